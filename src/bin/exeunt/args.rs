@@ -1,0 +1,251 @@
+//! The command line, as flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use exeunt::judge::Judge;
+use exeunt::read::Format;
+use exeunt::{Goal, Pos, Rule};
+
+const EXIT_CODES: &str = "Exit codes: 0 yes, 1 a proven no, 2 bad input or usage, 3 undecided (a limit or Ctrl-C).";
+
+/// Finds the provably fastest way out of a grid map.
+#[derive(Parser)]
+#[command(name = "exeunt", version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find the fastest way for one walker, or for a team that collects keys
+    Route {
+        /// The map, or - for standard input
+        map: PathBuf,
+        #[command(flatten)]
+        walker: Walker,
+        #[command(flatten)]
+        deadline: Deadline,
+    },
+    /// Prove that levels can be won and that the player cannot get stuck
+    Check {
+        /// The levels, or - for standard input
+        #[arg(required = true, value_name = "MAP")]
+        maps: Vec<PathBuf>,
+        #[command(flatten)]
+        walker: Walker,
+        /// Make a rule an error: unbeatable, softlock, missing-key, locked-in-key, unreachable, skippable-door
+        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
+        deny: Vec<Rule>,
+        /// Make a rule a note, so that it fails nothing
+        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
+        allow: Vec<Rule>,
+    },
+    /// Find the least time to get everyone out, a plan, and the bottleneck
+    Evacuate {
+        /// The map, or - for standard input
+        map: PathBuf,
+        #[command(flatten)]
+        deadline: Deadline,
+        #[command(flatten)]
+        closures: Closures,
+    },
+    /// Replay a result that was saved with --json, with no code from the solvers
+    Verify {
+        /// The map, or - for standard input
+        map: PathBuf,
+        /// The result, or - for standard input
+        #[arg(value_name = "RESULT.json")]
+        result: PathBuf,
+        #[command(flatten)]
+        walker: Walker,
+        #[command(flatten)]
+        deadline: Deadline,
+        #[command(flatten)]
+        closures: Closures,
+    },
+    /// Draw a map as it was understood
+    Show {
+        /// The map, or - for standard input
+        map: PathBuf,
+    },
+    /// Answer an online judge's input in the judge's own format
+    Judge {
+        judge: JudgeName,
+        /// The input; by default, standard input
+        #[arg(default_value = "-", hide_default_value = true)]
+        file: PathBuf,
+    },
+    /// Print the JSON Schema of scenario files
+    Schema,
+    /// Print a script that completes exeunt's commands and flags
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Default)]
+pub struct Walker {
+    /// What to reach [default: exit if the map has one, else keys]
+    #[arg(long)]
+    pub goal: Option<GoalName>,
+    /// Start here, in place of the people on the map
+    #[arg(long, value_name = "X,Y[,F]", value_parser = parsed::<Pos>)]
+    pub from: Option<Pos>,
+    /// End here, in place of the exits on the map
+    #[arg(long, value_name = "X,Y[,F]", value_parser = parsed::<Pos>)]
+    pub to: Option<Pos>,
+}
+
+#[derive(Args, Default)]
+pub struct Deadline {
+    /// Be out strictly before this time
+    #[arg(long, value_name = "T", value_parser = non_negative)]
+    pub before: Option<f64>,
+}
+
+#[derive(Args, Default)]
+pub struct Closures {
+    /// Wall up a gate, exit or empty cell, or take a stair out of use
+    #[arg(long, value_name = "X,Y[,F]|LABEL")]
+    pub close: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// How to read the map [default: by its extension, else grid]
+    #[arg(long, global = true)]
+    pub format: Option<FormatName>,
+    /// One case of a judge's input, counted from 1
+    #[arg(long, global = true, value_name = "N")]
+    pub case: Option<usize>,
+    /// How to read an editor's level or a picture
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub rules: Option<PathBuf>,
+    /// One level of an LDtk project [default: all, joined by world position]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub level: Option<String>,
+    /// Print one line of JSON a map
+    #[arg(long, global = true, conflicts_with = "quiet")]
+    pub json: bool,
+    /// Print only the time (-1 for a proven no, ? if undecided); for check, only what fails
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    /// Also write a picture
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub svg: Option<PathBuf>,
+    /// Also write a page that replays the answer
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub html: Option<PathBuf>,
+    /// Stop after this long, with the best answer so far; for check, this long a map
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Stop before needing more memory than this, such as 500M or 4GiB
+    #[arg(long, global = true, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
+    pub memory_limit: usize,
+    /// Threads to use [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GoalName {
+    /// Be out
+    Exit,
+    /// Have picked up every key
+    Keys,
+    /// Every key, and then out
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum JudgeName {
+    Hdu1429,
+    Boj1194,
+    Swea2383,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FormatName {
+    Grid,
+    #[value(alias = "toml")]
+    Scenario,
+    #[value(alias = "map")]
+    Movingai,
+    Ldtk,
+    #[value(alias = "tmx")]
+    Tiled,
+    Png,
+    Hdu1429,
+    Boj1194,
+    Swea2383,
+}
+
+impl From<GoalName> for Goal {
+    fn from(name: GoalName) -> Self {
+        match name {
+            GoalName::Exit => Self::Exit,
+            GoalName::Keys => Self::Keys,
+            GoalName::All => Self::All,
+        }
+    }
+}
+
+impl From<JudgeName> for Judge {
+    fn from(name: JudgeName) -> Self {
+        match name {
+            JudgeName::Hdu1429 => Self::Hdu1429,
+            JudgeName::Boj1194 => Self::Boj1194,
+            JudgeName::Swea2383 => Self::Swea2383,
+        }
+    }
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::Grid => Self::Grid,
+            FormatName::Scenario => Self::Scenario,
+            FormatName::Movingai => Self::MovingAi,
+            FormatName::Ldtk => Self::Ldtk,
+            FormatName::Tiled => Self::Tiled,
+            FormatName::Png => Self::Picture,
+            FormatName::Hdu1429 => Self::Judge(Judge::Hdu1429),
+            FormatName::Boj1194 => Self::Judge(Judge::Boj1194),
+            FormatName::Swea2383 => Self::Judge(Judge::Swea2383),
+        }
+    }
+}
+
+fn parsed<T: std::str::FromStr<Err = exeunt::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: exeunt::Error| exeunt::render::printable(error.message()))
+}
+
+fn non_negative(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
+        .ok_or_else(|| "write a number, 0 or more".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    non_negative(text.trim_end_matches('s'))
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+/// `K`, `M`, `G` and `KiB`, `MiB`, `GiB` are powers of 1024; `kB`, `MB`, `GB` are powers of 1000.
+fn size(text: &str) -> Result<usize, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.trim().to_lowercase();
+    let (prefix, base) = match unit.strip_suffix("ib") {
+        Some(prefix) => (prefix, 1024f64),
+        None => unit.strip_suffix('b').map_or((&*unit, 1024.0), |prefix| (prefix, 1000.0)),
+    };
+    let power = (0..).zip(["", "k", "m", "g", "t"]).find(|(_, known)| *known == prefix).map(|(power, _)| power);
+    let bytes = non_negative(number).ok().zip(power).map(|(number, power)| (number * base.powi(power)) as usize);
+    bytes.ok_or_else(|| "write a size such as 500M, 1.5GiB or 200MB".to_owned())
+}

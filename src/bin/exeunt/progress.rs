@@ -1,0 +1,44 @@
+//! A line on the terminal with the best answer and the bound, once a run has passed a second.
+
+use std::io::IsTerminal;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use exeunt::render::decimal;
+use exeunt::{Options, Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+
+const QUIET_START: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(200);
+
+pub fn shown<T>(options: Options, work: impl FnOnce(&Options) -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work(&options);
+    }
+    let latest = Arc::new(Mutex::new(None::<Progress>));
+    let heard = Arc::clone(&latest);
+    let options = options.on_progress(move |progress| _ = heard.lock().map(|mut latest| *latest = Some(progress)));
+    let (is_working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{elapsed} {wide_msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let line = ProgressBar::new_spinner().with_style(style);
+            let mut pause = QUIET_START;
+            while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let known = latest.lock().ok().and_then(|latest| *latest);
+                let best = known.and_then(|known| known.best).map_or("none yet".to_owned(), decimal);
+                line.set_message(format!(
+                    "best {best}, bound {} (Ctrl-C stops with the best so far)",
+                    decimal(known.map_or(0.0, |known| known.lower_bound))
+                ));
+                pause = REFRESH;
+            }
+            line.finish_and_clear();
+        });
+        let result = work(&options);
+        drop(is_working);
+        result
+    })
+}

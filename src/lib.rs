@@ -1,0 +1,53 @@
+//! Finds the provably fastest way out of a grid map.
+//!
+//! There are three questions, and each takes a [`Map`] and [`Options`] and gives plain data back:
+//!
+//! | question | answer |
+//! | --- | --- |
+//! | [`route`](fn@route): the fastest way through keys and doors | [`Route`] |
+//! | [`check`](fn@check): can a level be won, and can the player get stuck? | [`Report`] |
+//! | [`evacuate`](fn@evacuate): the least time to get a crowd out | [`Evacuation`] |
+//!
+//! A level generator builds a map in memory and checks it:
+//!
+//! ```
+//! use exeunt::{Map, Options, Rule, Tile};
+//!
+//! let mut level = Map::builder(7, 1, 1);
+//! let door = Tile::door(["small"]).spends();
+//! level.set([1, 0], door.clone()).set([5, 0], door).set([2, 0], Tile::key("small"));
+//! level.set([3, 0], Tile::person()).set([6, 0], Tile::exit());
+//! let report = exeunt::check(&level.build()?, &Options::new())?;
+//! assert_eq!(report.findings[0].rule, Rule::Softlock);
+//! # Ok::<(), exeunt::Error>(())
+//! ```
+//!
+//! [`read`] opens map files, [`render`] shows answers, [`verify`] gives a second opinion on them, and
+//! [`judge`] speaks the formats of three online judges. Nothing here prints. Work that uses threads runs on
+//! the current [rayon](https://docs.rs/rayon) pool, and gives the same answer on any number of them.
+
+#![warn(missing_docs)]
+
+mod answer;
+mod budget;
+mod check;
+mod error;
+mod evacuate;
+pub mod judge;
+mod map;
+mod options;
+pub mod read;
+pub mod render;
+mod route;
+mod story;
+mod text;
+pub mod verify;
+mod walk;
+
+pub use answer::{Status, Stopped};
+pub use check::{Finding, Report, Rule, Severity, check};
+pub use error::{Error, Result};
+pub use evacuate::{Evacuation, Party, PlaceUse, Proof, Stop, Window, evacuate};
+pub use map::{Direction, Edits, Map, MapBuilder, Pos, Tile};
+pub use options::{Goal, Options, Progress};
+pub use route::{Move, Obstacle, Route, route};

@@ -1,0 +1,75 @@
+//! Positions and directions.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+
+/// A cell of a map, counted from 0. In JSON it is `[x, y, floor]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[u32; 3]", into = "[u32; 3]")]
+pub struct Pos {
+    /// The column.
+    pub x: u32,
+    /// The row, from the top.
+    pub y: u32,
+    /// The floor, from the lowest.
+    pub floor: u32,
+}
+
+impl From<[u32; 3]> for Pos {
+    fn from([x, y, floor]: [u32; 3]) -> Self {
+        Self { x, y, floor }
+    }
+}
+
+impl From<[u32; 2]> for Pos {
+    fn from([x, y]: [u32; 2]) -> Self {
+        Self { x, y, floor: 0 }
+    }
+}
+
+impl From<Pos> for [u32; 3] {
+    fn from(pos: Pos) -> Self {
+        [pos.x, pos.y, pos.floor]
+    }
+}
+
+/// `x,y`, or `x,y,floor` above the lowest floor.
+impl fmt::Display for Pos {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{},{}", self.x, self.y)?;
+        if self.floor > 0 { write!(out, ",{}", self.floor) } else { Ok(()) }
+    }
+}
+
+impl FromStr for Pos {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers: Result<Vec<u32>, _> =
+            text.trim().trim_matches(['(', ')', '[', ']']).split(',').map(|part| part.trim().parse()).collect();
+        match numbers.as_deref() {
+            Ok(&[x, y]) => Ok([x, y].into()),
+            Ok(&[x, y, floor]) => Ok([x, y, floor].into()),
+            _ => Err(Error::new(format!("`{text}` is not a position: write X,Y or X,Y,FLOOR, counted from 0"))),
+        }
+    }
+}
+
+/// A side of a cell. North is up, towards row 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    /// Up.
+    North,
+    /// Right.
+    East,
+    /// Down.
+    South,
+    /// Left.
+    West,
+}

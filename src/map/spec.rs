@@ -1,0 +1,126 @@
+//! A kind of cell as people write it: in a legend, an area of a picture, or a rule.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::pos::Direction;
+
+/// What a cell is.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub(crate) struct Spec {
+    /// A name for reports.
+    pub label: Option<String>,
+    #[serde(flatten)]
+    pub kind: KindSpec,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum KindSpec {
+    /// Never entered.
+    Wall {},
+    /// Open ground.
+    Floor {
+        /// A step into it is this many times as long. Default 1.
+        cost: Option<u32>,
+    },
+    /// Floor on which people start.
+    Person {
+        /// How many people. Default 1.
+        count: Option<u32>,
+        /// The keys that each of them has.
+        holds: Option<KeysSpec>,
+    },
+    /// Floor that gives one key the first time it is entered.
+    Key {
+        /// The name that doors ask for.
+        name: String,
+    },
+    /// A key that no goal asks for.
+    Button {
+        /// The name that doors ask for.
+        name: String,
+        /// 0: it works when stood on. 1: it is wall, and works from the 4 cells beside it.
+        #[serde(default)]
+        reach: u32,
+    },
+    /// Entered only while holding keys.
+    Door {
+        /// The keys that it takes.
+        needs: KeysSpec,
+        /// Whether the first entry uses the keys up and leaves the door open.
+        #[serde(default)]
+        spends: bool,
+    },
+    /// Entered and left only by a step in one direction.
+    Oneway {
+        /// That direction.
+        dir: Direction,
+    },
+    /// Puts the walker on another cell at once.
+    Portal {
+        /// The glyph of that cell: a floor or a portal that stands once on the map.
+        to: char,
+    },
+    /// Floor with a flight to the stairs above or below it. The upper cell describes the flight.
+    Stairs {
+        /// Seconds for the flight down. Default 1.
+        transit: Option<u32>,
+        /// People a second, in each direction.
+        rate: Option<f64>,
+        /// Clear width in metres, in place of a rate.
+        width: Option<f64>,
+    },
+    /// A doorway that only so many people pass each second.
+    Gate {
+        /// People a second, both directions together.
+        rate: Option<f64>,
+        /// Clear width in metres, in place of a rate.
+        width: Option<f64>,
+    },
+    /// A way out.
+    Exit {
+        /// Seconds between reaching it and being able to start through.
+        #[serde(default)]
+        wait: u32,
+        /// Seconds between starting through and being out.
+        #[serde(default)]
+        transit: u32,
+        /// The most people in transit at once.
+        capacity: Option<u32>,
+        /// People a second.
+        rate: Option<f64>,
+        /// Clear width in metres, in place of a rate.
+        width: Option<f64>,
+        /// Whether it can be walked across.
+        #[serde(default)]
+        crossable: bool,
+    },
+}
+
+/// Keys: `"a"`, `["a", "b"]` or `{ gem = 3 }`.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "keys are written \"a\", [\"a\", \"b\"] or { gem = 3 }")]
+pub(crate) enum KeysSpec {
+    One(String),
+    Each(Vec<String>),
+    Counted(BTreeMap<String, u32>),
+}
+
+impl KeysSpec {
+    pub(crate) fn counts(&self) -> Vec<(&str, u32)> {
+        match self {
+            Self::One(name) => vec![(name, 1)],
+            Self::Each(names) => names.iter().map(|name| (name.as_str(), 1)).collect(),
+            Self::Counted(counts) => counts.iter().map(|(name, &count)| (name.as_str(), count)).collect(),
+        }
+    }
+}
+
+impl From<KindSpec> for Spec {
+    fn from(kind: KindSpec) -> Self {
+        Self { label: None, kind }
+    }
+}

@@ -1,0 +1,100 @@
+//! A cursor over text in which white space between tokens is free.
+
+use crate::error::{Error, Result};
+
+/// It always rests on a token or at the end.
+pub(super) struct Tokens<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut tokens = Self { text, offset: 0 };
+        tokens.skip(0);
+        tokens
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    pub(super) fn at_end(&self) -> bool {
+        self.offset == self.text.len()
+    }
+
+    /// Moves on by some bytes, and past the white space after them.
+    #[inline]
+    pub(super) fn skip(&mut self, bytes: usize) {
+        self.offset += bytes;
+        while let Some(&byte) = self.text.as_bytes().get(self.offset) {
+            match byte {
+                b' ' | b'\n' => self.offset += 1,
+                b'!'..=b'~' => return,
+                _ => return self.offset = self.text.len() - self.rest().trim_start().len(),
+            }
+        }
+    }
+
+    /// Passes up to `most` tokens that are `0 `, four at a time, and says how many. A room is mostly those.
+    #[inline]
+    pub(super) fn skip_zeros(&mut self, most: usize) -> usize {
+        let mut skipped = 0;
+        while let Some(&word) = self.text.as_bytes()[self.offset + 2 * skipped..].first_chunk::<8>() {
+            let zeros = (u64::from_le_bytes(word) ^ u64::from_le_bytes(*b"0 0 0 0 ")).trailing_zeros() as usize / 16;
+            skipped = most.min(skipped + zeros);
+            if zeros < 4 || skipped == most {
+                break;
+            }
+        }
+        self.skip(2 * skipped);
+        skipped
+    }
+
+    /// Reads a whole number. One too large for any limit comes back as the largest.
+    #[inline]
+    pub(super) fn number(&mut self, what: &str) -> Result<u64> {
+        let rest = &self.text.as_bytes()[self.offset..];
+        let (mut value, mut digits) = (0u64, 0);
+        while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
+            value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+            digits += 1;
+        }
+        let end = self.offset + digits;
+        self.skip(digits);
+        if digits == 0 || (self.offset == end && !self.at_end()) {
+            self.offset = end - digits;
+            return Err(self.not_a_number(what));
+        }
+        Ok(value)
+    }
+
+    #[cold]
+    fn not_a_number(&self, what: &str) -> Error {
+        match self.rest().split_whitespace().next() {
+            None => self.cut_short(format!("the input ends where {what} should be")),
+            Some(token) => {
+                let token: String = token.chars().take(24).collect();
+                self.blame(
+                    Error::new(format!("expected {what}, and found `{token}`"))
+                        .with_help("write a whole number here, or check the sizes above and the judge's name"),
+                )
+            }
+        }
+    }
+
+    pub(super) fn blame(&self, error: Error) -> Error {
+        error.at(self.text, self.offset)
+    }
+
+    pub(super) fn blame_part(&self, error: Error, part: &str) -> Error {
+        error.at_part(self.text, part)
+    }
+
+    /// An error that points just after the last token read.
+    pub(super) fn cut_short(&self, message: String) -> Error {
+        Error::new(message)
+            .with_help("add what is missing, or correct the sizes")
+            .at(self.text, self.text[..self.offset].trim_end().len())
+    }
+}

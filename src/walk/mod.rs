@@ -1,0 +1,13 @@
+//! Distances over cells, and the graph of points of interest that searches run on.
+
+pub(crate) mod bitboard;
+mod doorways;
+pub(crate) mod field;
+mod flood;
+pub(crate) mod graph;
+pub(crate) mod locks;
+pub(crate) mod queue;
+pub(crate) mod relaxed;
+pub(crate) mod sets;
+pub(crate) mod states;
+pub(crate) mod union;

@@ -1,0 +1,5 @@
+//! Slow and obvious answers. Nothing here uses the library: maps reach it only as text.
+
+pub mod flow;
+pub mod level;
+pub mod states;
