@@ -99,10 +99,11 @@ impl<'a> Surveyor<'a> {
                 .filter(|&&pickup| locks.item(pickup).is_some())
                 .flat_map(|&pickup| map.triggers(pickup)),
         );
-        // A walker who starts beside a button has to step off and on again, and no flood meets its own source.
-        for &start in starts.iter().filter(|&&start| map.pickups_from(start).any(|pickup| pickup != start)) {
-            map.moves(start, |step| cells.push(step.to));
-        }
+        // No flood meets its own source. Where stepping off a cell and on again does something, as for a walker
+        // who stands on a portal or starts beside a button, the cells round it are nodes.
+        let on_portals = starts.iter().chain(&targets).filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. }));
+        let by_buttons = starts.iter().filter(|&&start| map.pickups_from(start).any(|pickup| pickup != start));
+        on_portals.chain(by_buttons).for_each(|&cell| map.moves(cell, |step| cells.push(step.to)));
         surveyor.add_nodes(cells, locks, &mut nodes)?;
         map.cells_where(|tile| tile.exit.is_some()).for_each(|exit| surveyor.flood.marks[exit as usize] = NOTABLE);
         if map.cells.len() >= DOORWAYS_FROM && nodes.len() > 4 {

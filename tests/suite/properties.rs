@@ -93,6 +93,13 @@ fn a_team_passes_a_door_before_its_key_is_spent() {
 }
 
 #[test]
+fn a_walker_who_lands_on_a_portal_steps_off_and_on_again() {
+    let mut level = Level::new(vec![vec!["@1^#2.".chars().collect()]]);
+    level.legend.extend([('1', Cell::Portal('2')), ('2', Cell::Portal('1'))]);
+    assert!(assert_route(&level, GOALS[0], 0));
+}
+
+#[test]
 fn checks_agree_with_the_whole_state_graph() {
     let mut rules_met = BTreeSet::new();
     for seed in seeds(1500) {
