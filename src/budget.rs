@@ -1,8 +1,9 @@
 //! Keeps a search within its limits. Engines report their work and memory here, and stop when told to.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::answer::Stopped;
 use crate::map::Map;
@@ -14,6 +15,9 @@ pub(crate) type Limited<T> = Result<T, Stopped>;
 /// Code, stacks, the allocator's slack and whatever is too small to count.
 const UNCOUNTED_BYTES: usize = 8 << 20;
 
+/// How long writing out an answer may go on past a time limit or an interruption.
+const GRACE: Duration = Duration::from_secs(1);
+
 /// The clock is read once in 2^16 units of work; a unit is a few nanoseconds.
 const POLL_SHIFT: u32 = 16;
 
@@ -24,6 +28,7 @@ pub(crate) struct Budget<'a> {
     work_limit: AtomicU64,
     held: AtomicUsize,
     is_finishing: AtomicBool,
+    overdue_since: OnceLock<Instant>,
 }
 
 impl<'a> Budget<'a> {
@@ -35,6 +40,7 @@ impl<'a> Budget<'a> {
             work_limit: AtomicU64::new(u64::MAX),
             held: AtomicUsize::new(UNCOUNTED_BYTES + map.bytes()),
             is_finishing: AtomicBool::new(false),
+            overdue_since: OnceLock::new(),
         }
     }
 
@@ -48,19 +54,20 @@ impl<'a> Budget<'a> {
 
     #[cold]
     fn poll(&self, work: u64) -> Limited<()> {
-        if self.is_finishing.load(Relaxed) {
-            Ok(())
-        } else if self.options.stop.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
-            Err(Stopped::Interrupted)
+        let stopped = if self.options.stop.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            Stopped::Interrupted
         } else if work > self.work_limit.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end) {
-            Err(Stopped::TimeLimit)
+            Stopped::TimeLimit
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        let is_in_grace =
+            self.is_finishing.load(Relaxed) && self.overdue_since.get_or_init(Instant::now).elapsed() < GRACE;
+        if is_in_grace { Ok(()) } else { Err(stopped) }
     }
 
-    /// Runs a short last step that neither the clock nor the stop flag may cut off.
-    pub(crate) fn regardless<T>(&self, finish: impl FnOnce() -> T) -> T {
+    /// Runs a last step that writes out what was found. It may go on for a moment after the time is up.
+    pub(crate) fn finishing<T>(&self, finish: impl FnOnce() -> T) -> T {
         self.is_finishing.store(true, Relaxed);
         let result = finish();
         self.is_finishing.store(false, Relaxed);

@@ -108,16 +108,17 @@ impl fmt::Display for Error {
         let position = place.as_ref().map(|place| format!("line {}, column {}: ", place.line, place.column));
         let title = Level::ERROR.primary_title(position.unwrap_or_default() + &printable(message));
         let mut group = annotate_snippets::Group::with_title(title);
-        if let Some(file) = file {
-            let origin = Origin::path(printable(file));
-            group = group.element(match place {
-                Some(place) => origin.line(place.line).char_column(place.column),
-                None => origin,
-            });
+        let file = file.as_deref().map(printable);
+        // A snippet works out the column that it shows, which is wrong for a line that was cut.
+        let is_whole =
+            place.as_ref().is_some_and(|place| place.excerpt[..place.caret].chars().count() + 1 == place.column);
+        if let Some(file) = file.clone().filter(|_| !is_whole) {
+            group = group.element(Origin::path(file));
         }
         if let Some(Place { line, excerpt, caret, .. }) = place {
             let marker = AnnotationKind::Primary.span(*caret..excerpt.ceil_char_boundary(caret + 1));
-            group = group.element(Snippet::source(excerpt).line_start(*line).annotation(marker));
+            group = group
+                .element(Snippet::source(excerpt).path(file.filter(|_| is_whole)).line_start(*line).annotation(marker));
         }
         if let Some(help) = help {
             group = group.element(Level::HELP.message(printable(help)));

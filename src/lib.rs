@@ -51,3 +51,7 @@ pub use evacuate::{Evacuation, Party, PlaceUse, Proof, Stop, Window, evacuate};
 pub use map::{Direction, Edits, Map, MapBuilder, Pos, Tile};
 pub use options::{Goal, Options, Progress};
 pub use route::{Move, Obstacle, Route, route};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

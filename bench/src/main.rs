@@ -1,1 +1,102 @@
-fn main() {}
+//! Times one search in process, and prints `{"answer": …, "seconds": …}` for `compare.py`.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/suite/oracle/mod.rs"]
+mod oracle;
+mod peers;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use exeunt::read::Reader;
+use exeunt::render::View;
+use exeunt::{Goal, Map, Options, Rule};
+use oracle::level::{Cell, Level};
+use oracle::states::Game;
+use serde_json::{Value, json};
+
+/// A search is repeated for this long, and the fastest run counts.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+fn time(search: impl Fn() -> Value) {
+    let (started, mut least, mut answer) = (Instant::now(), f64::INFINITY, Value::Null);
+    while started.elapsed() < PATIENCE {
+        let run = Instant::now();
+        answer = black_box(search());
+        least = least.min(run.elapsed().as_secs_f64());
+    }
+    println!("{}", json!({ "answer": answer, "seconds": least }));
+}
+
+/// The map's rows of glyphs.
+fn rows(map: &Map) -> Vec<Vec<char>> {
+    let mut line = Vec::new();
+    View::new(map).write_json(&mut line).expect("memory takes any write");
+    let outline: Value = serde_json::from_slice(&line).expect("it is JSON");
+    outline["floors"][0]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .map(|row| row.chars().collect())
+        .collect()
+}
+
+fn verdict(time: Option<f64>, softlocks: bool) -> Value {
+    json!(format!(
+        "{}, {}",
+        time.map_or("no time".to_owned(), |time| time.to_string()),
+        if softlocks { "softlock" } else { "sound" }
+    ))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let [engine, path, rest @ ..] = &args[..] else {
+        return Err("usage: exeunt-bench ENGINE FILE [GOAL|RULES]".into());
+    };
+    let bytes = std::fs::read(path)?;
+    let reader = rest.iter().filter(|_| engine != "route").fold(Reader::new(), Reader::rules);
+    let read = || reader.read(&bytes, path).expect("the workload is valid").map;
+    match engine.as_str() {
+        "route" => {
+            let options = Options::new()
+                .goal(if rest == ["keys"] { Goal::Keys } else { Goal::Exit })
+                .time_limit(Duration::from_secs(60));
+            time(|| {
+                let route = exeunt::route(&read(), &options).expect("the workload is valid");
+                if route.stopped.is_none() {
+                    json!(route.time.map(|time| time as u64))
+                } else {
+                    json!([route.lower_bound, route.time])
+                }
+            });
+        }
+        "check" => time(|| {
+            let report = exeunt::check(&read(), &Options::new()).expect("the workload is valid");
+            assert!(report.stopped.is_none());
+            verdict(report.time, report.findings.iter().any(|finding| finding.rule == Rule::Softlock))
+        }),
+        "oracle" => {
+            // The level's one kind of key is drawn as k, and its doors as K.
+            let mut level = Level::new(vec![rows(&read())]);
+            level.legend.insert('K', Cell::Door { needs: vec!['k'], spends: true });
+            let game =
+                Game::new(&level, oracle::states::Goal::Exit, level.find(|cell| matches!(cell, Cell::Person { .. })));
+            time(|| {
+                let graph = game.explore(true);
+                verdict(game.least_time_in(&graph), game.first_lost(&graph).is_some())
+            });
+        }
+        "pathfinding" => time(|| json!(peers::collect_keys(&bytes))),
+        "flood" => {
+            let rows = rows(&read());
+            let is_open: Vec<bool> = rows.iter().flatten().map(|&glyph| glyph != '#').collect();
+            let start = rows.iter().flatten().position(|&glyph| glyph == '@').ok_or("there is no start")?;
+            time(|| json!(peers::flood(&is_open, rows[0].len(), start)));
+        }
+        _ => return Err(format!("there is no engine {engine}").into()),
+    }
+    Ok(())
+}

@@ -104,7 +104,7 @@ fn examine(map: &Map, locks: &Locks, start: Cell, goal: Goal, budget: &Budget<'_
                 .extend((risk == Risk::Certain).then(|| finding(map, Rule::Softlock, start, message.to_owned())));
         })?;
         if let Some(nodes) = found {
-            let cells = budget.regardless(|| surveyor.path(&level.graph, &nodes))?;
+            let cells = budget.finishing(|| surveyor.path(&level.graph, &nodes))?;
             let witness: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
             let mistake = finding(map, Rule::Softlock, cells[cells.len() - 1], softlock::tell(map, &witness, goal));
             report.findings.push(Finding { witness: Some(witness), ..mistake });

@@ -88,7 +88,7 @@ impl<'a> Roamer<'a> {
         let (mut name, mut work) = (anchor, nodes.len() / 8);
         loop {
             let mut gained = false;
-            for direction in 0..2 {
+            for (direction, edges) in edges.into_iter().enumerate() {
                 while let Some(node) = self.sides[direction].open.pop() {
                     if node != anchor && self.passage(node, set) != Passage::Open {
                         self.sides[direction].waiting.push(node);
@@ -100,8 +100,8 @@ impl<'a> Roamer<'a> {
                     }
                     let Side { is_met, is_in, open, .. } = &mut self.sides[direction];
                     is_in[node as usize] = true;
-                    work += 4 + edges[direction][node as usize].len();
-                    for edge in &edges[direction][node as usize] {
+                    work += 4 + edges[node as usize].len();
+                    for edge in &edges[node as usize] {
                         if !std::mem::replace(&mut is_met[edge.to as usize], true) {
                             open.push(edge.to);
                         }

@@ -84,7 +84,7 @@ pub(super) fn tell(map: &Map, witness: &[Pos], goal: Goal) -> String {
         (Deed::Takes, Kind::Key { .. }) => format!("took {}", map.describe(cell)),
         (Deed::Takes, _) => format!("pressed {}", map.describe(cell)),
         (Deed::Opens, Kind::Door { needs, spends: true }) => {
-            format!("spent {} on {}", map.describe_keys(needs), map.describe(cell))
+            format!("spent key {} on {}", map.describe_keys(needs), map.describe(cell))
         }
         (Deed::Opens, _) => format!("opened {}", map.describe(cell)),
         (Deed::Jumps, _) => format!("went through {}", map.describe(cell)),

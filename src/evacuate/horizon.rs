@@ -42,9 +42,6 @@ pub(super) fn close<'a>(
             None => Flow::by_own_ways(network, crowd, horizon, budget)?,
         };
         let left = flow.fill()?;
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!("h {horizon} left {left} work {} enough {:?}", budget.spent(), bracket.enough);
-        }
         if left == 0 {
             (bracket.enough, bracket.flow, is_fresh) = (Some(horizon), Some(flow), from_scratch);
             overshoots += 1;

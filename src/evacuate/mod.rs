@@ -136,7 +136,7 @@ fn solve(
     let site = Site { map, places, network: &network };
     answer.proof = bracket.cut.filter(|_| searched.is_ok()).map(|cut| cut.proof(&site, &crowd));
     // A plan that is known to exist is worth writing out, even past the limit.
-    budget.regardless(|| {
+    budget.finishing(|| {
         let flow = bracket.flow.map_or_else(|| Flow::by_own_ways(&network, &crowd, enough, budget), Ok)?;
         write_plan(&site, &crowd, flow, budget, answer).inspect_err(|_| answer.proof = None)
     })?;

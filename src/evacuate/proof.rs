@@ -98,7 +98,7 @@ impl Cut {
             }
             _ => {
                 let (cells, time) = (
-                    listed(starts.iter().take(100).map(ToString::to_string), 3),
+                    listed(starts.iter().take(5).map(|at| format!("({at})")), 4),
                     thousands(u64::from(self.horizon) + 1),
                 );
                 format!(

@@ -52,6 +52,7 @@ pub(super) struct Schedule<'a> {
     pub turns: Vec<Vec<Turn>>,
     /// The parcels that are out.
     out: Vec<Parcel>,
+    budget: &'a Budget<'a>,
     memory: Held<'a>,
 }
 
@@ -78,6 +79,7 @@ impl<'a> Schedule<'a> {
             trail: Vec::new(),
             turns: vec![Vec::new(); network.arcs.len()],
             out: Vec::new(),
+            budget,
             memory: budget.hold(0)?,
         };
         let mut at_exits = vec![Vec::new(); network.arcs.len()];
@@ -108,7 +110,7 @@ impl<'a> Schedule<'a> {
                 let passed = schedule.pass(parcel, tick, people);
                 walk_on(&mut schedule, &mut queue, passed);
             }
-            schedule.count_memory()?;
+            schedule.account()?;
         }
         for (arc, mut parcels) in network.arcs.iter().zip(at_exits) {
             parcels.sort_unstable_by_key(|parcel| (parcel.tick, parcel.journey, parcel.trail));
@@ -118,13 +120,14 @@ impl<'a> Schedule<'a> {
                     let passed = schedule.pass(parcel, tick, people);
                     schedule.out.push(passed);
                 });
-                schedule.count_memory()?;
+                schedule.account()?;
             }
         }
         Ok(schedule)
     }
 
-    fn count_memory(&mut self) -> Limited<()> {
+    fn account(&mut self) -> Limited<()> {
+        self.budget.spend(64)?;
         self.memory
             .resize(growing_bytes(&self.trail) + growing_bytes(&self.out) + 2 * size_of::<Turn>() * self.trail.len())
     }

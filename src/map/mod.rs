@@ -46,6 +46,8 @@ pub struct Map {
     pub(crate) before: Option<f64>,
     /// A judge's case asks for the way out even if it draws no exit.
     pub(crate) expects_exit: bool,
+    /// Some floor was read from a picture.
+    pub(crate) is_pictured: bool,
     /// A walker placed by position, in place of the people drawn.
     pub(crate) start: Option<Cell>,
     pub(crate) edits: Edits,
@@ -67,6 +69,7 @@ impl Map {
             speed: 1.0,
             before: None,
             expects_exit: false,
+            is_pictured: false,
             start: None,
             edits: Edits::default(),
         }

@@ -205,9 +205,8 @@ fn rate_of(rate: Option<f64>, width: Option<f64>, flow: u64) -> Result<Option<Ra
             let effective = ((width * 1e9).round() as u64).saturating_sub(BOUNDARY_LAYER);
             match effective.saturating_mul(flow) / 1_000_000_000 {
                 0 => {
-                    return Err(
-                        Error::new("the width must be above 0.30 m").with_help("0.15 m along each edge goes unused")
-                    );
+                    return Err(Error::new("the width must be above 0.30 m, by enough for a rate of 0.001")
+                        .with_help("0.15 m along each edge goes unused"));
                 }
                 thousandths => thousandths,
             }

@@ -29,10 +29,13 @@ pub(super) fn spread(map: &mut Map, mut cells: Vec<Cell>, spec: &Spec, density: 
         _ => return Err(Error::new("the density must be above 0 and at most 10 people a square metre")),
     };
     let total = cells.len() as u64;
-    let up_to = |index: u64| (index * people + total / 2) / total;
+    // Those left over after an equal share go by multiples of the golden ratio, which form no stripes.
+    let mut cells: Vec<(u64, Cell)> =
+        (0u64..).zip(cells).map(|(index, cell)| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15), cell)).collect();
+    cells.sort_unstable();
     let mut tiles = FxHashMap::default();
-    for (index, cell) in (0..).zip(cells) {
-        let share = (up_to(index + 1) - up_to(index)) as u32;
+    for (rank, (_, cell)) in (0..).zip(cells) {
+        let share = (people / total) as u32 + u32::from(rank < people % total);
         if share > 0 {
             let count = share.saturating_add(present(map.kind(cell), &holds).unwrap_or(0));
             let tile = match tiles.get(&count) {

@@ -114,6 +114,7 @@ impl<'a> Picture<'a> {
     }
 
     pub(super) fn paint(&self, map: &mut Map, floor: usize) -> Result<()> {
+        map.is_pictured = true;
         for y in self.span(1, 0, self.rows()) {
             map.row_mut(y, floor)[self.span(0, 0, self.columns)].fill(FLOOR);
         }

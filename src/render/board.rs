@@ -194,7 +194,7 @@ pub(super) fn meaning(map: &Map, tile: &TileData) -> String {
         ],
         Kind::Key { name } => vec![Some(map.key_name(*name).to_owned())],
         Kind::Button { names, in_wall } => vec![
-            names.last().map(|&key| map.key_name(key).to_owned()),
+            names.first().map(|&key| map.key_name(key).to_owned()),
             in_wall.then(|| "works from beside it".to_owned()),
         ],
         Kind::Door { needs, spends } => {

@@ -25,7 +25,7 @@ pub(super) fn headline(result: &Evacuation) -> String {
     let everyone = if out == 1 { "the one person is".to_owned() } else { format!("all {} are", people(out)) };
     let bound = seconds(result.lower_bound.unwrap_or(0));
     match (result.status, result.time.map(seconds), result.before) {
-        (Status::Trapped, None, _) => format!("Trapped: none of the {} has a way out.", people(result.people)),
+        (Status::Trapped, None, _) => format!("Trapped: nobody has a way out ({}).", people(result.people)),
         (Status::Trapped, Some(time), _) => format!(
             "Trapped: there is no way out for {} of the {}. The others can be out in {time}.",
             thousands(result.people - out),
@@ -48,10 +48,12 @@ pub(super) fn remarks(map: &Map, result: &Evacuation) -> Vec<String> {
     let mut remarks = Vec::new();
     if !result.trapped.is_empty() {
         let name = |&at: &Pos| match map.cell_at(at).and_then(|cell| map.tile(cell).label.as_ref()) {
-            Some(label) => format!("{at} ({label})"),
-            None => at.to_string(),
+            Some(label) => format!("({at}, {label})"),
+            None => format!("({at})"),
         };
         remarks.push(format!("There is no way out from {}.", listed(result.trapped.iter().map(name), 12)));
+        let hint = "A label or a door's arc in the picture may have sealed them in: look with --svg FILE, and add it to `erase`.";
+        remarks.extend(map.is_pictured.then(|| hint.to_owned()));
     }
     if let Some((before, out)) = result.before.zip(result.out_in_time).filter(|&(_, out)| out < result.people) {
         let most = result
@@ -151,7 +153,7 @@ fn ways(map: &Map, result: &Evacuation) -> Vec<String> {
             .or_insert((0, u32::MAX, 0));
         *way = (way.0 + u64::from(party.count), way.1.min(party.out), way.2.max(party.out));
     }
-    let line = |((floor, stairs, exit), (count, first, last)): ((u32, Option<[u32; 3]>, Option<[u32; 3]>), _)| {
+    let line = |((floor, stairs, exit), (count, first, last)): ((u32, Option<[u32; 3]>, _), _)| {
         let from = if map.floors() > 1 { format!(" from floor {floor}") } else { String::new() };
         let stops: Vec<String> = stairs.into_iter().chain(exit).map(|at| name(at.into())).collect();
         let when = if first == last {

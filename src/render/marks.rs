@@ -8,12 +8,13 @@ use super::symbols::{Colour, Symbols, arrow};
 use crate::map::{Cell, Kind, Parts, TileData};
 
 pub(super) const INK: &str = "#1f2933";
-const WALL: &str = "#3e4c59";
-const FLOOR: &str = "#f7f5f0";
+/// Light enough for a route to stand out beside it.
+const WALL: &str = "#9aa5b1";
+const FLOOR: &str = "#fdfcf9";
 
 /// A letter or number on a disc, or on a square.
 pub(super) fn badge([x, y]: Point, size: f64, (fill, ink): (&str, &str), is_round: bool, text: &str) -> Markup {
-    let font = size * if text.chars().count() > 2 { 0.46 } else { 0.66 };
+    let font = size * [0.66, 0.52, 0.36][text.chars().count().clamp(1, 3) - 1];
     html! {
         rect x=(short(x - size / 2.0)) y=(short(y - size / 2.0)) width=(short(size)) height=(short(size)) rx=(short(size * if is_round { 0.5 } else { 0.12 }))
             fill=(fill) stroke=(if fill == "#fff" { INK } else { "#fff" }) stroke-width=(short(size * 0.06)) {}
@@ -80,7 +81,7 @@ fn area(layout: &Layout<'_>, symbols: &Symbols, cells: &[Cell], size: f64) -> Ma
             });
             html! { path d=(outline) fill=(colour.0) {} (badge(middle, size * 1.1, colour, false, &letters.collect::<String>())) }
         }
-        Kind::Stairs { .. } => html! { path d=(outline) fill="#b8c4d0" {} (label(middle, size * 1.1, INK, "≡")) },
+        Kind::Stairs { .. } => html! { path d=(outline) fill="#dcd3ee" {} (label(middle, size * 1.1, INK, "≡")) },
         _ => html! { path d=(outline) fill="#a7d3ee" {} },
     }
 }
@@ -102,7 +103,7 @@ fn point(layout: &Layout<'_>, symbols: &Symbols, cell: Cell, size: f64) -> Marku
             true,
             &symbols.letter(key).to_string(),
         ),
-        _ => html! {},
+        _ => badge([x, y], size, ("#fff", INK), true, "?"),
     }
 }
 

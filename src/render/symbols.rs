@@ -73,8 +73,7 @@ impl Symbols {
     pub(super) fn keys(tile: &TileData) -> Vec<KeyId> {
         match &tile.kind {
             Kind::Key { name } => vec![*name],
-            // A wired button's first name is the rule's own, which no door needs.
-            Kind::Button { names, .. } => names.iter().rev().copied().collect(),
+            Kind::Button { names, .. } => names.clone(),
             Kind::Door { needs, .. } => needs.iter().map(|&(key, _)| key).collect(),
             _ => Vec::new(),
         }

@@ -133,6 +133,9 @@ pub(super) fn route_headline(map: &Map, route: &Route) -> String {
             cause(route.stopped),
             duration(map, time)
         ),
+        (_, Some(_), _) if route.goal == Goal::Keys && !map.has_key() => {
+            "The map has no key, so there is nothing to do.".to_owned()
+        }
         (_, Some(time), _) => format!("{} in {}. No route is faster.", capitalised(what), duration(map, time)),
         (Status::Impossible, ..) if route.goal == Goal::Exit => "Impossible: no walk gets out.".to_owned(),
         (Status::Impossible, ..) => format!("Impossible: no walk gets {what}."),

@@ -4,6 +4,7 @@ use super::landmarks::Landmarks;
 use super::puzzle::Puzzle;
 use super::tour::{Scratch, Tour};
 use crate::budget::Limited;
+use crate::walk::sets;
 use crate::walk::union::Union;
 
 /// Walkers who share no landmark do their work apart and their times add up, so their bounds do too.
@@ -50,6 +51,15 @@ impl<'a> Bounds<'a> {
             *tree = tour.tree(set, scratch);
             (total + *tree, work + 16 + tour.len() * tour.len() / 8)
         })
+    }
+
+    /// The least penalty of a lone walker's landmarks that are not in the set.
+    pub(super) fn least_penalty(&self, set: &[u64]) -> Option<f64> {
+        (0..)
+            .zip(&self.penalties)
+            .filter(|&(item, _)| !sets::has(set, item))
+            .filter_map(|(_, &penalty)| penalty)
+            .reduce(f64::min)
     }
 
     /// The bound for walkers on these nodes, with the set last prepared.

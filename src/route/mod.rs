@@ -147,11 +147,11 @@ fn search(
     findings.lower_bound = standing.lower_bound;
     if standing.best.is_finite() {
         // A route that was found is worth drawing, even past the limit.
-        findings.turns = Some(budget.regardless(|| trace(&puzzle, &mut surveyor, &standing.walks))?);
+        findings.turns = Some(budget.finishing(|| trace(&puzzle, &mut surveyor, &standing.walks))?);
     } else if searched.is_ok() {
         findings.obstacles = obstacles::explain(map, &puzzle, &reach);
     }
-    if standing.lower_bound < standing.best { searched } else { Ok(()) }
+    if standing.is_open() { searched } else { Ok(()) }
 }
 
 /// Turns walks over nodes into walks over cells.

@@ -12,10 +12,15 @@ use super::sweep::{Standing, Sweep};
 use crate::budget::Limited;
 use crate::walk::sets;
 
-/// Each sweep is this many times as wide as the last, so all the others cost a fraction of the final one.
-const WIDENING: usize = 4;
-/// Narrower sweeps than this find a first route, and settle most maps.
-const LENDING_WIDTH: usize = 64;
+/// The first sweeps find a route, and then a good one. From there on each is so much wider than the last that
+/// all the others cost a fraction of the final one.
+fn widths() -> impl Iterator<Item = usize> {
+    [1, 32].into_iter().chain(std::iter::successors(Some(1024usize), |width| Some(width.saturating_mul(4))))
+}
+
+/// While keys are lent, the real puzzle is swept this many times as narrowly, so that a search that is
+/// stopped has a good route to show.
+const REAL_SHARE: usize = 8;
 
 /// Improves `standing` until its bound meets its best, which is infinite if there is no route. `improved`
 /// is called after each sweep, even one that is stopped.
@@ -26,63 +31,49 @@ pub(super) fn solve(puzzle: &Puzzle<'_>, standing: &mut Standing, improved: impl
     };
     let mut lent: Vec<u32> = (0..puzzle.locks.items.len() as u32).filter(is_optional).collect();
     let mut bounds = Bounds::new(puzzle, &landmarks);
-    let mut width = 1;
-    while standing.lower_bound < standing.best {
-        if width < LENDING_WIDTH || lent.is_empty() {
+    let mut widest = 0;
+    let mut sweep_real = |width: usize, standing: &mut Standing| {
+        if width > widest && standing.is_open() {
+            widest = width;
             sweep(puzzle, &mut bounds, width, standing).inspect_err(|_| improved(standing))?;
-            width = width.saturating_mul(WIDENING);
-        } else {
-            sweep_eased(puzzle, &mut lent, &mut width, standing, &improved)?;
+            improved(standing);
         }
-        improved(standing);
+        Ok(())
+    };
+    sweep_real(1, standing)?;
+    while !lent.is_empty() && standing.is_open() {
+        let mut eased = puzzle.clone();
+        lent.iter().for_each(|&item| sets::add(&mut eased.first_set, item));
+        let eased_landmarks = Landmarks::find(&eased)?;
+        let mut eased_bounds = Bounds::new(&eased, &eased_landmarks);
+        for width in widths().skip(1) {
+            sweep_real(width / REAL_SHARE, standing)?;
+            let mut trial = Standing { walks: Vec::new(), ..*standing };
+            let swept = sweep(&eased, &mut eased_bounds, width, &mut trial);
+            standing.lower_bound = trial.lower_bound;
+            let lacking = puzzle.keys_lacking(&trial.walks);
+            if lacking.is_empty() && trial.best < standing.best {
+                *standing = trial;
+            }
+            improved(standing);
+            swept?;
+            lent.retain(|&item| !puzzle.locks.items[item as usize].iter().any(|key| lacking.contains(key)));
+            if !lacking.is_empty() || !standing.is_open() {
+                break;
+            }
+        }
+    }
+    let mut widths = widths();
+    while let Some(width) = widths.next().filter(|_| standing.is_open()) {
+        sweep_real(width, standing)?;
     }
     Ok(())
 }
 
 fn sweep(puzzle: &Puzzle<'_>, bounds: &mut Bounds<'_>, width: usize, standing: &mut Standing) -> Limited<()> {
+    if !standing.is_open() {
+        return Ok(());
+    }
     bounds.tune(puzzle, 30 * width.min(1000))?;
-    let r = Sweep::new(puzzle).run(bounds, width, standing);
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!(
-            "w {width} best {} lb {} work {} lent {}",
-            standing.best,
-            standing.lower_bound,
-            puzzle.budget.spent(),
-            sets::members(&puzzle.first_set).count()
-        );
-    }
-    r
-}
-
-/// Sweeps with the items `lent`, until the search is over or some of them have to be taken back.
-fn sweep_eased(
-    puzzle: &Puzzle<'_>,
-    lent: &mut Vec<u32>,
-    width: &mut usize,
-    standing: &mut Standing,
-    improved: &impl Fn(&Standing),
-) -> Limited<()> {
-    let mut eased = puzzle.clone();
-    lent.iter().for_each(|&item| sets::add(&mut eased.first_set, item));
-    let landmarks = Landmarks::find(&eased)?;
-    let mut bounds = Bounds::new(&eased, &landmarks);
-    // Most routes that need a lent key are found by a narrow sweep.
-    *width = LENDING_WIDTH;
-    while standing.lower_bound < standing.best {
-        let mut trial = Standing { walks: Vec::new(), ..*standing };
-        let swept = sweep(&eased, &mut bounds, *width, &mut trial);
-        standing.lower_bound = trial.lower_bound;
-        let lacking = puzzle.keys_lacking(&trial.walks);
-        if lacking.is_empty() && trial.best < standing.best {
-            *standing = trial;
-        }
-        improved(standing);
-        swept?;
-        if !lacking.is_empty() {
-            lent.retain(|&item| !puzzle.locks.items[item as usize].iter().any(|key| lacking.contains(key)));
-            break;
-        }
-        *width = width.saturating_mul(WIDENING);
-    }
-    Ok(())
+    Sweep::new(puzzle).run(bounds, width, standing)
 }

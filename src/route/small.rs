@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use multiversion::multiversion;
 
 use crate::map::{Cell, Exit, FLOOR, KeyId, Kind, Map, WALL};
-use crate::walk::bitboard::{Board, SIDE};
+use crate::walk::bitboard::{Board, LANES, SIDE};
 
 /// With so few key cells the whole search takes milliseconds at worst, and needs no limits.
 const MAX_KEYS: usize = 12;
@@ -48,8 +48,8 @@ pub(crate) enum Outcome {
 pub(crate) fn solve(map: &Map, limit: u32, wants_path: bool, scratch: &mut Scratch) -> Outcome {
     match (map.width() as usize, map.height() as usize) {
         _ if map.floors() > 1 || map.diagonals || !map.edits.is_empty() => Outcome::Unsuited,
-        (..=SIDE, ..=24) => solve_on::<3>(map, limit.min(FAR), wants_path, scratch),
-        (..=SIDE, ..=SIDE) => solve_on::<4>(map, limit.min(FAR), wants_path, scratch),
+        (..=SIDE, rows) if rows <= 5 * LANES => solve_on::<5>(map, limit.min(FAR), wants_path, scratch),
+        (..=SIDE, ..=SIDE) => solve_on::<8>(map, limit.min(FAR), wants_path, scratch),
         _ => Outcome::Unsuited,
     }
 }
@@ -269,7 +269,7 @@ impl<const N: usize> Maze<N> {
             path.pop();
             for front in fronts.into_iter().rev() {
                 let mut choices = front.and(goal);
-                let y = (0..SIDE).find(|&y| *choices.row(y) != 0).unwrap_or(0);
+                let y = (0..LANES * N).find(|&y| *choices.row(y) != 0).unwrap_or(0);
                 let x = choices.row(y).trailing_zeros() as usize;
                 path.push(map.cell(x, y, 0));
                 goal = Board::EMPTY;

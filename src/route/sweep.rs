@@ -20,6 +20,13 @@ pub(super) struct Standing {
     pub lower_bound: f64,
 }
 
+impl Standing {
+    /// Whether a faster route may still exist.
+    pub(super) fn is_open(&self) -> bool {
+        self.lower_bound < self.best
+    }
+}
+
 pub(super) struct Sweep<'a> {
     puzzle: &'a Puzzle<'a>,
     horizon: Horizon<'a>,
@@ -137,7 +144,9 @@ impl<'a> Sweep<'a> {
         let first = self.history.len() as u32;
         self.history.extend(self.states.iter().map(|state| (state.hop, state.parent)));
         let cutoff = self.puzzle.cutoff(standing.best);
-        let work = self.horizon.scan(set, self.states.iter().map(|state| (state.spot, state.time)), cutoff, true);
+        // Wherever the walker is, it has yet to reach some landmark and then to cover the tree from there.
+        let limit = cutoff - bounds.least_penalty(set).map_or(0.0, |penalty| (tree + penalty).max(0.0));
+        let work = self.horizon.scan(set, self.states.iter().map(|state| (state.spot, state.time)), limit, true);
         if let Some(Arrival { node, time, source }) = self.horizon.exit {
             self.finish(time, Hop { walker: 0, to: node }, first + source, standing);
         }

@@ -82,7 +82,7 @@ pub(super) fn evacuation(map: &Map, result: &Evacuation, options: &Options, budg
     let plan = format!("The plan gets {moved} out within every limit, and takes exactly {}.", say(last));
     match &result.proof {
         Some(cut) if time > 0 => proof::check(&building, cut, time - 1, &trapped)
-            .map(|()| format!("{plan} The proof holds: one second less is impossible.")),
+            .map(|()| format!("{plan} The proof holds: one second less is impossible. The figures for places and nearest exits are not checked.")),
         _ if time == 0 => Ok(plan),
         _ if result.status == Status::Feasible => Ok(format!("{plan} The result does not claim that this is least.")),
         _ => Err(Halt::False("the time is called least, but there is no proof".to_owned())),

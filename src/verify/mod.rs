@@ -57,7 +57,7 @@ use require;
 
 fn verdict(
     map: &Map,
-    edits: &Edits,
+    (edits, before): (&Edits, Option<f64>),
     options: &Options,
     check: impl FnOnce(&Map, &Budget<'_>) -> Checked<String>,
 ) -> Verdict {
@@ -69,8 +69,9 @@ fn verdict(
     }
     let Edits { from, to, closed } = &map.edits;
     let changes = [("--from", from.as_slice()), ("--to", to.as_slice()), ("--close", closed)];
-    let changes: Vec<String> =
+    let mut changes: Vec<String> =
         changes.iter().flat_map(|(flag, cells)| cells.iter().map(move |at| format!("{flag} {at}"))).collect();
+    changes.extend(before.filter(|_| before != map.before).map(|before| format!("--before {before}")));
     match check(&map, &Budget::new(options, &map)) {
         Ok(checked) if changes.is_empty() => Verdict::Holds(checked),
         Ok(checked) => Verdict::Holds(format!("{checked} This is for the map with {}.", changes.join(" "))),
@@ -84,18 +85,20 @@ fn verdict(
 ///
 /// A goal or deadline in `options` must be the answer's too.
 pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
-    verdict(map, &route.edits, options, |map, budget| walks::route(map, route, options, budget))
+    verdict(map, (&route.edits, route.before), options, |map, budget| walks::route(map, route, options, budget))
 }
 
 /// Replays the witnesses of a check. If the states are few enough, it also tries them all, to confirm the
 /// verdict and that each witness ends with the step that loses.
 pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
-    verdict(map, &report.edits, options, |map, budget| walks::report(map, report, options, budget))
+    verdict(map, (&report.edits, None), options, |map, budget| walks::report(map, report, options, budget))
 }
 
 /// Replays a plan against every limit, and checks the cut that shows one tick less to be impossible.
 pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verdict {
-    verdict(map, &evacuation.edits, options, |map, budget| evacuation::evacuation(map, evacuation, options, budget))
+    verdict(map, (&evacuation.edits, evacuation.before), options, |map, budget| {
+        evacuation::evacuation(map, evacuation, options, budget)
+    })
 }
 
 /// Verifies what `route`, `check` or `evacuate` printed with `--json`.

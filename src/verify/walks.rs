@@ -146,6 +146,6 @@ pub(super) fn report(map: &Map, report: &Report, options: &Options, budget: &Bud
         (false, _) => "there are too many states to confirm that the last step loses the game",
     };
     Ok(format!(
-        "{replayed} replayed, and {confirmed}. This does not check that the findings are complete, or that a time is least."
+        "{replayed} replayed, and {confirmed}. This does not check the time, the warnings and notes, or that no finding is missing."
     ))
 }

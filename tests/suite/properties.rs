@@ -67,7 +67,7 @@ fn routes_through_rooms_with_many_keys_are_least() {
 
 #[test]
 fn routes_past_many_optional_keys_are_least() {
-    for seed in seeds(4) {
+    for seed in seeds(20) {
         assert_route(&random::rooms(&mut Rng::with_seed(seed), 6, 2, "abcdefghijklm"), GOALS[0], seed);
     }
 }

@@ -107,10 +107,7 @@ impl Session {
     }
 
     pub fn mention(&self, name: &str, notes: &[String]) {
-        notes
-            .iter()
-            .filter(|_| !self.flags.quiet)
-            .for_each(|note| output::complain(&printable(&format!("note: {name}: {note}"))));
+        notes.iter().for_each(|note| output::complain(&printable(&format!("note: {name}: {note}"))));
     }
 
     pub fn mention_unused_rules(&self) {

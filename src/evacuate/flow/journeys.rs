@@ -32,6 +32,7 @@ impl Flow<'_> {
                     let first = journeys.steps.len();
                     let people = self.follow(self.crowd.entry(group, roster.column), left, &mut journeys.steps);
                     left -= people;
+                    self.budget.spend(32 * (journeys.steps.len() - first))?;
                     // A way that comes back to a place is better spent waiting there.
                     let place = |&(arc, _): &(u32, u32)| network.arcs[arc as usize].from;
                     let mut kept = first;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Rule, Rules};
+use super::rules::{NAMELESS, Rule, Rules};
 use super::{Block, Entity, Level, Value};
 use crate::error::{Error, Result};
-use crate::map::{Cell, FLOOR, KeyId, Kind, Map, Pos, Spec, TileId, WALL};
+use crate::map::{Cell, FLOOR, KeyId, Kind, KindSpec, Map, Pos, Spec, TileId, WALL};
 use crate::read::Loaded;
 use crate::text::listed;
 
@@ -109,17 +109,21 @@ impl<'a> Painter<'a> {
                 _ => Err(Error::new("only an entity can point at another")),
             };
             let what = || format!("value {} of layer {}", terrain.value.unwrap_or(0), terrain.layer);
-            meanings.push(tile.map_err(|error| self.misfit(rule, &what(), &error))?.map(|tile| (index as u32, tile)));
+            meanings.push(
+                tile.map_err(|error| self.misfit(rule, &what(), &error))?
+                    .map(|tile| ((self.rules.list.len() - index) as u32, tile)),
+            );
         }
-        let mut winners = vec![u32::MAX; self.map.cells.len()];
+        // For each cell, how many rules there are from its winner on. Zeros cost no memory until they are used.
+        let mut winners = vec![0; self.map.cells.len()];
         for patch in &self.level.patches {
             let columns = patch.block.size[0] / patch.scale;
             for (cell, [x, y]) in self.cells(&patch.block) {
                 let (cell, terrain) =
                     (cell as usize, patch.squares[(y / patch.scale * columns + x / patch.scale) as usize]);
-                let in_a_room = winners[cell] != u32::MAX || self.map.cells[cell] != WALL;
+                let in_a_room = winners[cell] != 0 || self.map.cells[cell] != WALL;
                 if let Some((rule, tile)) =
-                    meanings[terrain as usize].filter(|&(rule, _)| in_a_room && rule < winners[cell])
+                    meanings[terrain as usize].filter(|&(rule, _)| in_a_room && rule > winners[cell])
                 {
                     (winners[cell], self.map.cells[cell]) = (rule, tile);
                 }
@@ -201,7 +205,14 @@ impl<'a> Painter<'a> {
 
     fn piece(&mut self, rule: &Rule, entity: &Entity) -> Result<Option<(Kind, Option<String>)>> {
         rule.note_use();
-        rule.spec(&entity.fields)?.map(|spec| Ok((self.map.kind_of(&spec.kind)?, spec.label))).transpose()
+        let Some(Spec { kind, label }) = rule.spec(&entity.fields)? else { return Ok(None) };
+        let kind = match kind {
+            KindSpec::Button { name, reach } if name == NAMELESS => {
+                Kind::Button { names: Vec::new(), in_wall: reach == 1 }
+            }
+            other => self.map.kind_of(&other)?,
+        };
+        Ok(Some((kind, label)))
     }
 
     /// The entities that a field refers to, by reference or by pointing at one of their cells.
@@ -239,7 +250,20 @@ impl<'a> Painter<'a> {
                         let label = piece.take().and_then(|(_, label)| label);
                         *piece = Some((Kind::Door { needs: vec![(switch, 1)], spends: false }, label));
                     }
-                    _ => continue,
+                    Some((kind, _)) => {
+                        let (button, target) = (self.describe(entity), self.describe(&self.level.entities[target]));
+                        let error = Error::new(format!(
+                            "{button} opens {target}, which is of kind {} and cannot be a door too",
+                            kind.noun()
+                        ));
+                        return Err(self.rules.blame(
+                            error.with_help(
+                                "let the button target a door in front of it, or give it a rule of kind \"ignore\"",
+                            ),
+                            rule.offset,
+                        ));
+                    }
+                    None => continue,
                 }
                 switches.push(switch);
             }

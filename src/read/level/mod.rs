@@ -4,6 +4,7 @@ mod apply;
 pub(super) mod ldtk;
 mod rules;
 mod starter;
+mod template;
 pub(super) mod tiled;
 
 use std::collections::BTreeMap;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table};
 use wildmatch::WildMatch;
 
+use super::template::fill;
 use super::{Entity, Fields, Terrain, Value};
 use crate::error::{Error, Result};
 use crate::map::{Map, Spec};
@@ -21,6 +22,9 @@ struct RulesFile {
     #[serde(default)]
     rules: Vec<Spanned<Table>>,
 }
+
+/// Stands in for the name of a button that only opens its targets.
+pub(super) const NAMELESS: &str = "\0";
 
 /// The keys of a rule that pick what it applies to. All the others describe a kind of cell.
 const SELECTORS: [&str; 6] = ["layer", "value", "tileset", "tile", "entity", "fields"];
@@ -101,7 +105,7 @@ impl Rule {
         };
         let (opens, to) = (field("opens", "button")?, field("to", "portal")?);
         if opens.is_some() {
-            table.entry("name").or_insert("button".into());
+            table.entry("name").or_insert(NAMELESS.into());
         }
         if to.is_some() {
             table.insert("to".to_owned(), " ".into());
@@ -209,22 +213,4 @@ pub(super) fn text_of(value: &Value) -> String {
         Value::Text(text) | Value::Reference(text) => text.clone(),
         Value::Point([x, y]) => format!("{x},{y}"),
     }
-}
-
-/// Replaces each `"{field}"` by what `values` gives for the key that holds it and the field's name.
-fn fill(template: &Table, values: &dyn Fn(&str, &str) -> Result<Vec<String>>) -> Result<Table> {
-    let mut filled = template.clone();
-    for (key, slot) in filled.iter_mut() {
-        let Some(name) = slot.as_str().and_then(|text| text.strip_prefix('{')?.strip_suffix('}')) else { continue };
-        *slot = match (key.as_str(), &values(key, name)?[..]) {
-            ("needs" | "holds", names) => names.to_vec().into(),
-            ("name" | "label", [text]) => text.as_str().into(),
-            ("dir", [text]) => text.to_lowercase().into(),
-            (_, [text]) => text.parse().unwrap_or_else(|_| text.as_str().into()),
-            (_, all) => {
-                return Err(Error::new(format!("its field `{name}` has {} values, and `{key}` takes one", all.len())));
-            }
-        };
-    }
-    Ok(filled)
 }

@@ -1,0 +1,170 @@
+"""Runs exeunt and its peers side by side, asserts that the answers agree, and prints Markdown tables."""
+
+import argparse
+import functools
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import levels
+import workloads
+from measure import Run, fastest, once, self_timed
+
+ROOT = Path(__file__).resolve().parent.parent
+EXEUNT = ROOT / "target/release/exeunt"
+IN_PROCESS = ROOT / "target/release/exeunt-bench"
+TEXTBOOK = ROOT / "target/bench/textbook"
+
+# For the default seed, as found by A* over keys, CP-SAT and OR-Tools' maximum flow.
+KNOWN = {
+    "world-1k.txt exit": "5260",
+    "world-4k.txt exit": "23240",
+    "dungeon-26.txt exit": "798",
+    "dungeon-26.txt keys": "845",
+    "dungeon-40.toml exit": "940",
+    "dungeon-40.toml keys": "1331",
+}
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def heading(title: str) -> None:
+    print(f"\n### {title}\n\n| workload | answer | exeunt | memory | peer | peer's time | peer's memory | ratio |")
+    print("| --- | ---: | ---: | ---: | --- | ---: | ---: | ---: |")
+
+
+def row(name: str, ours: Run, peer: str = "", theirs: Run | None = None, *, agree: bool = True) -> None:
+    if theirs and agree and ours.output.split() != theirs.output.split():
+        sys.exit(f"{name}: the answers differ: {ours.output[:80]!r} against {theirs.output[:80]!r}")
+    lines = ours.output.splitlines()
+    cells = [name, lines[0] if len(lines) == 1 else f"{len(lines):,} lines", duration(ours.seconds)]
+    cells += [f"{ours.megabytes:,.0f} MB", peer]
+    if theirs:
+        ratio = theirs.seconds / ours.seconds
+        verdict = f"{1 / ratio:.1f} floods" if peer == "one flood" else f"{ratio:,.{int(ratio < 10)}f}×"
+        cells += [duration(theirs.seconds), f"{theirs.megabytes:,.0f} MB", verdict]
+    print("| " + " | ".join(cells + [""] * (8 - len(cells))) + " |", flush=True)
+
+
+class Bench:
+    def __init__(self, seed: int, data: Path | None) -> None:
+        self.seed, self.data = seed, data
+        self.folder = ROOT / f"target/bench/seed-{seed}"
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def workload(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            path.write_text(workloads.WORKLOADS[name](random.Random(f"{name}/{self.seed}")), encoding="utf-8")
+        return path
+
+    def route(self, name: str, goal: str) -> Run:
+        run = self_timed(IN_PROCESS, "route", self.workload(name), goal)
+        if self.seed == 1 and KNOWN.get(f"{name} {goal}", run.output) != run.output:
+            sys.exit(f"{name}, goal {goal}: {run.output} is not the known answer")
+        return run
+
+    @functools.cached_property
+    def yardstick(self) -> Run | None:
+        return self.data and self_timed(IN_PROCESS, "pathfinding", self.data / "puzzles/aoc-2019-18/full-2.txt")
+
+    def judges(self) -> None:
+        heading("Judges, whole process")
+        for judge in ("hdu1429", "swea2383"):
+            batch = self.workload(f"{judge}-batch.txt")
+            ours = fastest(EXEUNT, "judge", judge, "--threads", 1, stdin=batch)
+            row(f"`{judge}-batch`", ours, "`textbook.cpp`", fastest(TEXTBOOK, judge, stdin=batch))
+        rng = random.Random(self.seed)
+        maze = [["."] * 50 for _ in range(50)]
+        workloads.scatter(rng, maze, "01" + "abcdefABCDEF" * 20 + "#" * 400)
+        largest = {
+            "hdu1429": workloads.hdu1429(rng, 1),
+            "boj1194": "50 50\n" + workloads.text(maze),
+            "swea2383": workloads.swea2383(rng, 50),
+        }
+        for judge, text in largest.items():
+            (self.folder / "largest.txt").write_text(text, encoding="utf-8")
+            row(f"`{judge}`, largest legal size", fastest(EXEUNT, "judge", judge, self.folder / "largest.txt"))
+
+    def mazes(self) -> None:
+        heading("Key mazes, in process")
+        for path in sorted(self.data.glob("puzzles/aoc-2019-18/full-*.txt")) if self.data else []:
+            ours = self_timed(IN_PROCESS, "route", path, "keys")
+            theirs = self_timed(IN_PROCESS, "pathfinding", path)
+            row(f"`{path.stem}`", ours, "`pathfinding`", theirs)
+            whole = fastest(EXEUNT, "route", path, "--quiet", "--threads", 1)
+            row(f"`{path.stem}`, whole process", whole, "`pathfinding`", theirs)
+
+    def routes(self) -> None:
+        heading("Routes, in process")
+        for name in ("world-1k.txt", "world-4k.txt"):
+            flood = self_timed(IN_PROCESS, "flood", self.workload(name))
+            row(f"`{name}`", self.route(name, "exit"), "one flood", flood, agree=False)
+        for name in ("dungeon-26.txt", "dungeon-40.toml", "dungeon-64.toml"):
+            for goal in ("exit", "keys"):
+                peer = "`pathfinding` on `full-2`" if self.yardstick else ""
+                row(f"`{name}`, goal {goal}", self.route(name, goal), peer, self.yardstick, agree=False)
+        for name in ("hall-26.toml", "hall-60.toml"):
+            theirs = self_timed(sys.executable, ROOT / "bench/peer_circuit.py", self.workload(name))
+            row(f"`{name}`", self.route(name, "keys"), "CP-SAT, in `solve`", theirs)
+
+    def checks(self) -> None:
+        heading("Checks")
+        if self.data:
+            level = (self.data / "levels/bevy-jam-5/tile-based-game.ldtk", ROOT / "examples/rules/bevy-jam-5.toml")
+            ours, theirs = (self_timed(IN_PROCESS, engine, *level) for engine in ("check", "oracle"))
+            row("`tile-based-game.ldtk`, in process", ours, "the tests' oracle", theirs)
+        ours, flood = (
+            self_timed(IN_PROCESS, engine, self.workload("dungeon-64.toml")) for engine in ("check", "flood")
+        )
+        row("`dungeon-64.toml`, in process", ours, "one flood", flood, agree=False)
+        names = levels.write(self.folder / "levels", 10_000, self.seed)
+
+        def check(count: int, threads: int) -> Run:
+            return fastest(EXEUNT, "check", "--json", "--threads", threads, *names[:count], cwd=self.folder / "levels")
+
+        row("1,000 levels", check(1_000, 1))
+        alone = check(10_000, 1)
+        row("10,000 levels", alone)
+        row("10,000 levels, two threads", check(10_000, 2), "one thread", alone)
+
+    def evacuations(self) -> None:
+        heading("Evacuations, whole process")
+
+        def ours(name: str) -> Run:
+            return fastest(EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--quiet", "--threads", 1)
+
+        def theirs(name: str, part: str) -> Run:
+            run = once(sys.executable, ROOT / "bench/peer_flow.py", self.workload(f"{name}.toml"))
+            return Run(str(run.json()["answer"]), run.json()[part], run.megabytes)
+
+        for name in ("venue-10k", "venue-100k", "venue-1m"):
+            row(f"`{name}`", ours(name), "OR-Tools, with fields", theirs(name, "seconds"))
+        tower = theirs("tower-10", "solve")
+        row("`tower-10`", ours("tower-10"), "OR-Tools, in `solve`", tower)
+        row("`tower-50`", ours("tower-50"), "the same, on `tower-10`", tower, agree=False)
+
+
+GROUPS: dict[str, Callable[[Bench], None]] = {
+    group.__name__: group for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; by default all")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--data", type=Path, help="the folder of third-party puzzles and levels")
+    args = parser.parse_args()
+    if unknown := set(args.groups) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()}")
+    bench = Bench(args.seed, args.data and args.data.resolve())
+    for group in args.groups or GROUPS:
+        GROUPS[group](bench)
+
+
+if __name__ == "__main__":
+    main()
