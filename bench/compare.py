@@ -69,7 +69,9 @@ class Bench:
 
     @functools.cached_property
     def yardstick(self) -> Run | None:
-        return self.data and self_timed(IN_PROCESS, "pathfinding", self.data / "puzzles/aoc-2019-18/full-2.txt")
+        if not self.data:
+            return None
+        return self_timed(IN_PROCESS, "pathfinding", self.data / "puzzles/aoc-2019-18/full-2.txt")
 
     def judges(self) -> None:
         heading("Judges, whole process")

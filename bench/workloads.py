@@ -5,24 +5,28 @@ Each family is a function of a seeded generator, so a seed names one exact file.
 """
 
 import argparse
-import random
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from random import Random
+
+Grid = list[list[str]]
+Room = tuple[int, int]
 
 SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 KEYS = "abcdefghijklmnopqrstuvwxyz" + "".join(map(chr, range(0x430, 0x450))) + "αβγδεζηθικλμνξοπρστυφχψω"
 
 
-def text(grid):
+def text(grid: Grid) -> str:
     return "".join("".join(row) + "\n" for row in grid)
 
 
-def toml(floors, legend, top=""):
+def toml(floors: list[Grid], legend: dict[str, str], top: str = "") -> str:
     entries = "".join(f'"{glyph}" = {{ {fields} }}\n' for glyph, fields in legend.items())
     grids = "".join(f"\n[[floors]]\ngrid = '''\n{text(grid)}'''\n" for grid in floors)
     return f"{top}[legend]\n{entries}{grids}"
 
 
-def key_legend(count):
+def key_legend(count: int) -> dict[str, str]:
     legend = {}
     for key in KEYS[26:count]:
         legend[key] = f'kind = "key", name = "{key}"'
@@ -30,7 +34,7 @@ def key_legend(count):
     return legend
 
 
-def scatter(rng, grid, glyphs):
+def scatter(rng: Random, grid: Grid, glyphs: Iterable[str]) -> None:
     for glyph in glyphs:
         while True:
             x, y = rng.randrange(len(grid[0])), rng.randrange(len(grid))
@@ -39,23 +43,23 @@ def scatter(rng, grid, glyphs):
                 break
 
 
-def rooms(rng, side, size, locks, spread):
+def rooms(rng: Random, side: int, size: int, locks: int, spread: int) -> Grid:
     """A side x side lattice of rooms, grown zone by zone; a zone's key lies in one of the `spread` before it."""
     pitch = size + 1
     grid = [["." if x % pitch and y % pitch else "#" for x in range(side * pitch + 1)] for y in range(side * pitch + 1)]
 
-    def around(room):
+    def around(room: Room) -> list[Room]:
         near = ((room[0] + dx, room[1] + dy) for dx, dy in SIDES)
         return [r for r in near if 0 <= r[0] < side and 0 <= r[1] < side]
 
-    def join(a, b, glyph):
+    def join(a: Room, b: Room, glyph: str) -> None:
         offset = rng.randrange(1, pitch)
         x = max(a[0], b[0]) * pitch + (offset if a[0] == b[0] else 0)
         y = max(a[1], b[1]) * pitch + (offset if a[1] == b[1] else 0)
         grid[y][x] = glyph
         joined.add(frozenset((a, b)))
 
-    def put(choices, glyph):
+    def put(choices: list[Room], glyph: str) -> None:
         while True:
             room = rng.choice(choices)
             x, y = (c * pitch + rng.randrange(1, pitch) for c in room)
@@ -64,7 +68,8 @@ def rooms(rng, side, size, locks, spread):
                 return
 
     order = [(side // 2, side // 2)]
-    zone, joined, current = {order[0]: 0}, set(), 0
+    zone, current = {order[0]: 0}, 0
+    joined: set[frozenset[Room]] = set()
     per_zone = side * side // (locks + 1)
     put(order, "@")
     while len(order) < side * side:
@@ -87,7 +92,7 @@ def rooms(rng, side, size, locks, spread):
     return grid
 
 
-def open_floor(rng, side, blocks):
+def open_floor(rng: Random, side: int, blocks: int) -> Grid:
     """A walled square with `blocks` pillars on a lattice, which never cut it apart."""
     grid = [["#"] * side] + [["#"] + ["."] * (side - 2) + ["#"] for _ in range(side - 2)] + [["#"] * side]
     for _ in range(blocks):
@@ -98,13 +103,13 @@ def open_floor(rng, side, blocks):
     return grid
 
 
-def hall(rng, keys):
+def hall(rng: Random, keys: int) -> str:
     grid = open_floor(rng, 96, 60)
     scatter(rng, grid, "@" + KEYS[:keys])
     return toml([grid], key_legend(keys))
 
 
-def venue(rng, side, people, exits):
+def venue(rng: Random, side: int, people: int, exits: int) -> str:
     """One floor whose exits are stairs that hold a few people at once."""
     grid = open_floor(rng, side, side * side // 200)
     glyphs = [chr(0x100 + i) for i in range(exits)]
@@ -116,7 +121,7 @@ def venue(rng, side, people, exits):
     return toml([grid], legend)
 
 
-def tower(rng, storeys, per_storey):
+def tower(rng: Random, storeys: int, per_storey: int) -> str:
     """Offices along a corridor, each behind a gate; three stairs, two exits on the ground floor."""
     floors = []
     for storey in range(storeys):
@@ -140,7 +145,7 @@ def tower(rng, storeys, per_storey):
     return toml(floors, legend)
 
 
-def hdu1429(rng, cases):
+def hdu1429(rng: Random, cases: int) -> str:
     """Cases of the largest size, each with ten keys lying about and an exit behind doors."""
     out = []
     for _ in range(cases):
@@ -155,7 +160,7 @@ def hdu1429(rng, cases):
     return "\n".join(out)
 
 
-def swea2383(rng, cases):
+def swea2383(rng: Random, cases: int) -> str:
     out = [f"{cases}\n"]
     for _ in range(cases):
         grid = [["."] * 10 for _ in range(10)]
@@ -164,7 +169,7 @@ def swea2383(rng, cases):
     return "".join(out)
 
 
-WORKLOADS = {
+WORKLOADS: dict[str, Callable[[Random], str]] = {
     "hdu1429-batch.txt": lambda rng: hdu1429(rng, 2000),
     "swea2383-batch.txt": lambda rng: swea2383(rng, 20000),
     "world-1k.txt": lambda rng: text(rooms(rng, 32, 31, 10, 2)),
@@ -182,7 +187,7 @@ WORKLOADS = {
 }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(WORKLOADS))
@@ -190,7 +195,7 @@ def main():
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     for name in args.names or WORKLOADS:
-        (args.out / name).write_text(WORKLOADS[name](random.Random(f"{name}/{args.seed}")), encoding="utf-8")
+        (args.out / name).write_text(WORKLOADS[name](Random(f"{name}/{args.seed}")), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,11 @@ impl Map {
                 if has_noun { format!("{article}{label}") } else { format!("{article}{label} {noun}") }
             }
             (None, Kind::Key { name }, _) => format!("key {}", self.key_name(*name)),
-            (None, Kind::Door { .. }, Some(glyph)) => format!("door {glyph}"),
+            (None, Kind::Door { needs, .. }, Some(glyph))
+                if self.describe_keys(needs).to_uppercase() == glyph.to_string() =>
+            {
+                format!("door {glyph}")
+            }
             _ => format!("the {noun}"),
         }
     }

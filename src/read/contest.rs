@@ -54,7 +54,7 @@ impl Batch {
         let mut tokens = Tokens::new(text);
         match judge {
             Judge::Hdu1429 => {
-                while !tokens.at_end() {
+                while batch.cases.is_empty() || !tokens.at_end() {
                     batch.read_maze(&mut tokens)?;
                 }
             }

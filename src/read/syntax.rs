@@ -32,6 +32,7 @@ pub(crate) fn explain(message: &str, text: &str, offset: usize) -> Error {
     let (Some((_, what)), Some(word)) = (unknown, quoted.next()) else {
         let error = Error::new(plain(message)).at(text, offset);
         return match message {
+            _ if text.trim_start().starts_with("```") => error.with_help("remove the lines of ``` round the file"),
             _ if message.starts_with("missing field") => error.with_help("add it here"),
             _ if text[text.floor_char_boundary(offset)..].starts_with(['“', '”', '‘', '’']) => {
                 error.with_help("use straight quotes")

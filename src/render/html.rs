@@ -45,7 +45,8 @@ pub(super) fn page(view: &View<'_>) -> Markup {
             body {
                 header { p { (printable(view.name)) } h1 { (view.headline()) } }
                 main {
-                    div #stage { svg #scene role="img" aria-label="The map" { (svg::scene(view, &layout, &story, false)) } svg #live aria-hidden="true" {} }
+                    div #stage { svg #scene role="img" aria-label="The map" {
+                        (svg::scene(view, &layout, &story, false)) } svg #live aria-hidden="true" {} }
                     (controls(map.floors(), last))
                 }
                 aside {
@@ -127,7 +128,9 @@ fn walk_panel(view: &View<'_>, story: &Story) -> Markup {
             @if report.findings.is_empty() { p { "None." } }
             ul.findings {
                 @for (index, finding) in report.findings.iter().enumerate() {
-                    li { b style={ "color:" (svg::severity_colour(finding.severity)) } { (svg::finding_sign(index, finding.severity)) " " (finding.rule) } " " (printable(&finding.message)) }
+                    li { b style={ "color:" (svg::severity_colour(finding.severity)) } {
+                        (svg::finding_sign(index, finding.severity)) " " (finding.rule) } " "
+                        (printable(&finding.message)) }
                 }
             }
         }
@@ -136,7 +139,8 @@ fn walk_panel(view: &View<'_>, story: &Story) -> Markup {
         }
         @if story.frames.is_empty() {
             h2 { "On the map" }
-            ul.findings { @for entry in super::board::legend(map) { li { (entry.meaning) " (" (thousands(entry.cells)) ")" } } }
+            ul.findings { @for entry in super::board::legend(map) { li { (entry.meaning) " (" (thousands(entry.cells))
+                ")" } } }
         } @else {
             p #mistake hidden { "This step is the mistake: the goal is now out of reach." }
             h2 { "Keys held" }
@@ -144,7 +148,8 @@ fn walk_panel(view: &View<'_>, story: &Story) -> Markup {
             h2 { "What happens" }
             ol #events {
                 @for event in &story.events {
-                    li { button data-frame=(event.frame) { span { (decimal(short(story.frames[event.frame].seconds))) } (printable(&words::deed(map, event))) } }
+                    li { button data-frame=(event.frame) { span { (decimal(short(story.frames[event.frame].seconds))) }
+                        (printable(&words::deed(map, event))) } }
                 }
             }
         }
@@ -155,6 +160,7 @@ fn crowd_panel(view: &View<'_>, result: &Evacuation, replay: &Replay) -> Markup 
     let symbols = Symbols::of(view.map);
     html! {
         @for remark in evacuation::remarks(view.map, result) { p { (printable(&remark)) } }
+        p.small { "A dot has the colour of its exit. A grey disc grows with a queue, and a red ring marks the bottleneck." }
         h2 { "People out: " output #count {} }
         (chart(result, replay))
         h2 { "Places" }
@@ -164,15 +170,18 @@ fn crowd_panel(view: &View<'_>, result: &Evacuation, replay: &Replay) -> Markup 
                 @for place in &result.places {
                     tr.bottleneck[place.bottleneck] {
                         td {
-                            @if let Some(exit) = symbols.exit_at(view.map, place.at) { span.chip style={ "background:" (Colour(exit).fill()) ";color:" (Colour(exit).ink()) } { "E" (exit + 1) } }
+                            @if let Some(exit) = symbols.exit_at(view.map, place.at) { span.chip style={ "background:"
+                                (Colour(exit).fill()) ";color:" (Colour(exit).ink()) } { "E" (exit + 1) } }
                             (printable(&place.name)) @if place.bottleneck { " " b { "bottleneck" } }
                         }
-                        td { (thousands(place.count)) } td { (thousands(place.busy.into())) } td { (thousands(place.longest_queue)) } td.queue {}
+                        td { (thousands(place.count)) } td { (thousands(place.busy.into())) } td {
+                            (thousands(place.longest_queue)) } td.queue {}
                     }
                 }
             }
         }
-        p.small { @if replay.is_sample { "The dots are an even sample of the people; all numbers count everyone. " } (CAVEAT) }
+        p.small { @if replay.is_sample { "The dots are an even sample of the people; all numbers count everyone. " }
+            (CAVEAT) }
     }
 }
 

@@ -24,7 +24,8 @@ pub(super) fn scene(view: &View<'_>, layout: &Layout<'_>, story: &Story, with_cr
     let (map, symbols) = (view.map, Symbols::of(view.map));
     let ring = |at: Pos, scale: f64, colour: &str, sign: &str, title: &str| {
         html! {
-            @if let Some(cell) = map.cell_at(at) { (marks::ring(layout.centre(cell), scale * layout.mark, colour, sign, title)) }
+            @if let Some(cell) = map.cell_at(at) { (marks::ring(layout.centre(cell), scale * layout.mark, colour, sign,
+                title)) }
         }
     };
     let scale = if map.width() > 30 { 1.5 } else { 0.72 };
@@ -38,14 +39,17 @@ pub(super) fn scene(view: &View<'_>, layout: &Layout<'_>, story: &Story, with_cr
                 (marks::dots(layout, result.trapped.iter().filter_map(|&at| map.cell_at(at)), "#000"))
                 @for &at in result.trapped.iter().take(64) { (ring(at, 0.72, ALARM, "✕", "trapped")) }
                 @for place in result.places.iter().filter(|place| place.bottleneck) {
-                    @if let Some(middle) = crowd::middle_of(layout, place.at) { (marks::ring(middle, 1.25 * scale * layout.mark, ALARM, "!", &format!("bottleneck: {}", place.name))) }
+                    @if let Some(middle) = crowd::middle_of(layout, place.at) {
+                        (marks::ring(middle, 1.25 * scale * layout.mark, ALARM, "!",
+                        &format!("bottleneck: {}", place.name))) }
                 }
             }
             _ => { (marks::fixtures(layout, &symbols, false)) (marks::starts(layout)) (trail::numbers(layout, story)) }
         }
         @match view.answer {
             Answer::Check(report) => @for (index, finding) in report.findings.iter().enumerate().rev() {
-                @if let Some(at) = finding.at { (ring(at, scale, severity_colour(finding.severity), &finding_sign(index, finding.severity), &finding.message)) }
+                @if let Some(at) = finding.at { (ring(at, scale, severity_colour(finding.severity),
+                    &finding_sign(index, finding.severity), &finding.message)) }
             },
             Answer::Route(route) => @for obstacle in &route.obstacles {
                 @if let Some(at) = obstacle.at { (ring(at, scale, ALARM, "✕", &obstacle.message)) }
@@ -68,7 +72,8 @@ fn people(layout: &Layout<'_>, symbols: &Symbols, result: &Evacuation) -> Markup
     let mut by_exit = vec![Vec::new(); symbols.exits.all.len()];
     crowd::main_exits(layout.map, symbols, result)
         .for_each(|(start, exit)| by_exit[exit].extend(layout.map.cell_at(start)));
-    html! { @for (exit, cells) in by_exit.into_iter().enumerate() { (marks::dots(layout, cells.into_iter(), Colour(exit).fill())) } }
+    html! { @for (exit, cells) in by_exit.into_iter().enumerate() {
+    (marks::dots(layout, cells.into_iter(), Colour(exit).fill())) } }
 }
 
 /// The lines under the map, each with the colour of its swatch if it has one.
@@ -140,20 +145,25 @@ pub(super) fn document(view: &View<'_>) -> Markup {
     let bottom = (top + zoom * height).ceil();
     let page_height = bottom + LINE_HEIGHT * lines.len() as f64 + PADDING;
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(PAGE_WIDTH) height=(page_height) viewBox={ "0 0 " (PAGE_WIDTH) " " (page_height) } font-family="system-ui, sans-serif" role="img" {
+        svg xmlns="http://www.w3.org/2000/svg" width=(PAGE_WIDTH) height=(page_height) viewBox={ "0 0 " (PAGE_WIDTH)
+            " " (page_height) } font-family="system-ui, sans-serif" role="img" {
             title { (printable(view.name)) ": " (view.headline()) }
             rect width="100%" height="100%" fill="#fff" {}
             text x=(PADDING) y=(PADDING + 8.0) font-size="13" fill="#616e7c" { (printable(view.name)) }
             @for (index, line) in headline.iter().enumerate() {
-                text x=(PADDING) y=(PADDING + 10.0 + LINE_HEIGHT * (index + 1) as f64) font-size="16" font-weight="700" fill=(INK) { (line) }
+                text x=(PADDING) y=(PADDING + 10.0 + LINE_HEIGHT * (index + 1) as f64) font-size="16" font-weight="700"
+                    fill=(INK) { (line) }
             }
-            g transform={ "translate(" (short((PAGE_WIDTH - zoom * layout.size[0]) / 2.0)) " " (short(top + zoom * margin)) ") scale(" ((zoom * 1e5).round() / 1e5) ")" } {
+            g transform={ "translate(" (short((PAGE_WIDTH - zoom * layout.size[0]) / 2.0)) " "
+                (short(top + zoom * margin)) ") scale(" ((zoom * 1e5).round() / 1e5) ")" } {
                 (scene(view, &layout, &story, true))
             }
             @for (index, (swatch, is_first, line)) in lines.iter().enumerate() {
                 @let y = bottom + LINE_HEIGHT * (index as f64 + 0.7);
-                @if let Some(fill) = swatch.filter(|_| *is_first) { circle cx=(PADDING + 6.0) cy=(short(y - 5.0)) r="6" fill=(fill) {} }
-                text x=(PADDING + if swatch.is_some() { 20.0 } else { 0.0 }) y=(short(y)) font-size="14" fill=(INK) { (line) }
+                @if let Some(fill) = swatch.filter(|_| *is_first) { circle cx=(PADDING + 6.0) cy=(short(y - 5.0)) r="6"
+                    fill=(fill) {} }
+                text x=(PADDING + if swatch.is_some() { 20.0 } else { 0.0 }) y=(short(y)) font-size="14" fill=(INK) {
+                    (line) }
             }
         }
     }

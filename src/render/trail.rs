@@ -45,7 +45,8 @@ pub(super) fn line(layout: &Layout<'_>, story: &Story) -> Markup {
     let width = 0.11 * layout.mark * if layout.map.width() > 40 { 1.6 } else { 1.0 };
     html! {
         @for (shade, points, lane) in stretches {
-            path d=(shifted(&points, lane)) fill="none" stroke=(shade) stroke-width=(short(width)) stroke-linejoin="round" stroke-linecap="round" {}
+            path d=(shifted(&points, lane)) fill="none" stroke=(shade) stroke-width=(short(width))
+                stroke-linejoin="round" stroke-linecap="round" {}
             path d=(arrows(&points, lane, width, layout.mark)) fill=(shade) {}
         }
     }

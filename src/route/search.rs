@@ -74,6 +74,7 @@ fn sweep(puzzle: &Puzzle<'_>, bounds: &mut Bounds<'_>, width: usize, standing: &
     if !standing.is_open() {
         return Ok(());
     }
-    bounds.tune(puzzle, 30 * width.min(1000))?;
+    // Tuning takes a small part of the work of the sweep that it serves.
+    bounds.tune(puzzle, width.saturating_add(30))?;
     Sweep::new(puzzle).run(bounds, width, standing)
 }

@@ -110,6 +110,7 @@ fn white_space_in_judge_inputs_is_free() {
     assert_eq!(answer(Judge::Hdu1429, "2\n2\t9 @. .^ 1 2 9\n@ ^\u{a0}").unwrap(), "2\n1\n");
     assert_eq!(answer(Judge::Swea2383, "1 2\t1  0\r\n0 02").unwrap(), "#1 5\n");
     for (judge, text) in [
+        (Judge::Hdu1429, " \n"),
         (Judge::Hdu1429, "1 2 9\n@.^"),
         (Judge::Hdu1429, "1 2 9\n.^"),
         (Judge::Boj1194, "1 2\n01\n1 2\n01"),

@@ -19,7 +19,6 @@ struct RulesFile {
     start: Option<Spanned<Vec<u32>>>,
     exit: Option<Spanned<Vec<u32>>>,
     moves: Option<Spanned<u32>>,
-    #[serde(default)]
     rules: Vec<Spanned<Table>>,
 }
 

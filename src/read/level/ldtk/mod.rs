@@ -1,9 +1,11 @@
 //! LDtk projects (`.ldtk`) and levels in files of their own (`.ldtkl`).
 
+mod document;
+
 use std::path::Path;
 
+use document::{Definitions, Instance, Layer, Node, SparseValue};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
 use super::{Block, Entity, Level, Patch, Terrain, Value, plain_values, whole};
 use crate::error::{Error, Result};
@@ -11,138 +13,6 @@ use crate::map::Map;
 use crate::read::source::{folder_of, parse_file};
 use crate::read::syntax::from_json;
 use crate::text::{listed, nearest};
-
-/// A project, a world in it, or a level. A file may be the first or the last.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Node {
-    identifier: String,
-    defs: Definitions,
-    world_layout: Option<String>,
-    worlds: Vec<Node>,
-    levels: Vec<Node>,
-    world_x: i32,
-    world_y: i32,
-    world_depth: i32,
-    px_wid: u32,
-    px_hei: u32,
-    external_rel_path: Option<String>,
-    layer_instances: Option<Vec<Layer>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Definitions {
-    layers: Vec<LayerDefinition>,
-    entities: Vec<EntityDefinition>,
-    tilesets: Vec<Tileset>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct LayerDefinition {
-    identifier: String,
-    #[serde(default)]
-    int_grid_values: Vec<IntGridValue>,
-}
-
-#[derive(Deserialize)]
-struct IntGridValue {
-    /// Old files leave it out, and go by the place in the list.
-    value: Option<i64>,
-    identifier: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct EntityDefinition {
-    identifier: String,
-    width: f64,
-    height: f64,
-    pivot_x: f64,
-    pivot_y: f64,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Tileset {
-    uid: i64,
-    identifier: String,
-    enum_tags: Vec<EnumTag>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct EnumTag {
-    enum_value_id: String,
-    tile_ids: Vec<i64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Layer {
-    #[serde(rename = "__identifier")]
-    name: String,
-    #[serde(rename = "__type")]
-    kind: String,
-    #[serde(rename = "__cWid")]
-    columns: u32,
-    #[serde(rename = "__cHei")]
-    rows: u32,
-    #[serde(rename = "__gridSize")]
-    grid_size: u32,
-    #[serde(rename = "__pxTotalOffsetX", default)]
-    offset_x: f64,
-    #[serde(rename = "__pxTotalOffsetY", default)]
-    offset_y: f64,
-    #[serde(rename = "__tilesetDefUid")]
-    tileset: Option<i64>,
-    int_grid_csv: Option<Vec<u32>>,
-    int_grid: Option<Vec<SparseValue>>,
-    #[serde(default)]
-    grid_tiles: Vec<PlacedTile>,
-    #[serde(default)]
-    entity_instances: Vec<Instance>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct SparseValue {
-    coord_id: usize,
-    /// Counted from 0, where today's values count from 1.
-    v: u32,
-}
-
-#[derive(Deserialize)]
-struct PlacedTile {
-    px: [u32; 2],
-    #[serde(default)]
-    t: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Instance {
-    #[serde(rename = "__identifier")]
-    class: String,
-    #[serde(default)]
-    iid: String,
-    px: [f64; 2],
-    #[serde(rename = "__pivot")]
-    pivot: Option<[f64; 2]>,
-    width: Option<f64>,
-    height: Option<f64>,
-    #[serde(default)]
-    field_instances: Vec<Field>,
-}
-
-#[derive(Deserialize)]
-struct Field {
-    #[serde(rename = "__identifier")]
-    name: String,
-    #[serde(rename = "__value", default)]
-    value: serde_json::Value,
-}
 
 pub(in crate::read) fn read(text: &str, path: &Path, wanted: Option<&str>) -> Result<Level> {
     let mut root: Node = from_json(text)?;
