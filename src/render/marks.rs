@@ -63,7 +63,8 @@ pub(super) fn fixtures(layout: &Layout<'_>, symbols: &Symbols, colours_exits: bo
         @for area in &areas.all { (titled(area.first(), self::area(layout, symbols, &area.cells, size))) }
         @for cell in map.cells_where(is_point) { (titled(cell, point(layout, symbols, cell, size))) }
         @for (index, exit) in symbols.exits.all.iter().enumerate() {
-            @let (fill, ink) = if colours_exits { (Colour(index).fill(), Colour(index).ink()) } else { (INK, "#fff") };
+            @let (fill, ink) =
+                if colours_exits { (Colour(index).fill(), Colour(index).ink()) } else { (INK, "#fff") };
             @let text = if colours_exits { format!("E{}", index + 1) } else { "OUT".to_owned() };
             (titled(exit.first(), html! {
                 @if exit.cells.len() > 1 { path d=(layout.outline(exit.cells.iter().copied())) fill=(fill) {} }
@@ -120,10 +121,10 @@ fn point(layout: &Layout<'_>, symbols: &Symbols, cell: Cell, size: f64) -> Marku
 /// The starts: a marker each if they are few, else dots.
 pub(super) fn starts(layout: &Layout<'_>) -> Markup {
     let starts = layout.map.starts();
+    let size = 0.9 * layout.mark * if layout.mark > 1.0 { 1.4 } else { 1.0 };
     html! {
         @if starts.len() <= 64 {
-            @for &start in &starts { (badge(layout.centre(start), 0.9 * layout.mark * if layout.mark > 1.0 { 1.4 } else
-                { 1.0 }, ("#fff", INK), true, "@")) }
+            @for &start in &starts { (badge(layout.centre(start), size, ("#fff", INK), true, "@")) }
         } @else { (dots(layout, starts.iter().copied(), INK)) }
     }
 }

@@ -22,8 +22,8 @@ pub fn shown<T>(options: Options, work: impl FnOnce(&Options) -> T) -> T {
     let (is_working, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{elapsed} {wide_msg}")
-                .unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let style =
+                ProgressStyle::with_template("{elapsed} {msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
             let line = ProgressBar::new_spinner().with_style(style);
             let mut pause = QUIET_START;
             while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
