@@ -13,7 +13,7 @@ from measure import Run, fastest, once, self_timed
 
 ROOT = Path(__file__).resolve().parent.parent
 EXEUNT = ROOT / "target/release/exeunt"
-IN_PROCESS = ROOT / "target/release/exeunt-bench"
+IN_PROCESS = ROOT / "target/release/examples/in-process"
 TEXTBOOK = ROOT / "target/bench/textbook"
 
 # For the default seed, as found by A* over keys, CP-SAT and OR-Tools' maximum flow.
@@ -136,18 +136,25 @@ class Bench:
     def evacuations(self) -> None:
         heading("Evacuations, whole process")
 
-        def ours(name: str) -> Run:
-            return fastest(EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--quiet", "--threads", 1)
+        def both(name: str, peer: str, theirs: Run, *, agree: bool = True) -> None:
+            command = (EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--threads", 1)
+            bare, whole = fastest(*command, "--quiet"), fastest(*command)
+            if f" out in {int(bare.output):,} s." not in whole.output:
+                sys.exit(f"{name}: the plan does not take the time that --quiet gives")
+            row(f"`{name}`, time only", bare, peer, theirs, agree=agree)
+            row(
+                f"`{name}`, plan and proof", Run(bare.output, whole.seconds, whole.megabytes), peer, theirs, agree=agree
+            )
 
         def theirs(name: str, part: str) -> Run:
             run = once(sys.executable, ROOT / "bench/peer_flow.py", self.workload(f"{name}.toml"))
             return Run(str(run.json()["answer"]), run.json()[part], run.megabytes)
 
         for name in ("venue-10k", "venue-100k", "venue-1m"):
-            row(f"`{name}`", ours(name), "OR-Tools, with fields", theirs(name, "seconds"))
+            both(name, "OR-Tools, with fields", theirs(name, "seconds"))
         tower = theirs("tower-10", "solve")
-        row("`tower-10`", ours("tower-10"), "OR-Tools, in `solve`", tower)
-        row("`tower-50`", ours("tower-50"), "the same, on `tower-10`", tower, agree=False)
+        both("tower-10", "OR-Tools, in `solve`", tower)
+        both("tower-50", "the same, on `tower-10`", tower, agree=False)
 
 
 GROUPS: dict[str, Callable[[Bench], None]] = {

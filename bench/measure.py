@@ -23,26 +23,33 @@ class Run:
         return json.loads(self.output)
 
 
-def once(*command: object, stdin: Path | None = None, cwd: Path | None = None) -> Run:
-    # GNU time starts the program from a small process. Python's own memory would be counted as the child's.
-    with tempfile.NamedTemporaryFile("r") as usage, open(stdin or "/dev/null") as source:
-        words = ["/usr/bin/time", "--quiet", "-f", "%M", "-o", usage.name, *map(str, command)]
+def timed(words: list[str], stdin: Path | None, cwd: Path | None) -> tuple[str, float]:
+    with open(stdin or "/dev/null") as source:
         started = time.perf_counter()
         done = subprocess.run(words, stdin=source, stdout=subprocess.PIPE, cwd=cwd, check=False)
         seconds = time.perf_counter() - started
-        if done.returncode not in (0, 1, 3) or not done.stdout:
-            raise SystemExit(f"{command[:3]} failed with exit code {done.returncode}")
-        return Run(done.stdout.decode(), seconds, int(usage.read()) * 1024 / 1e6)
+    if done.returncode not in (0, 1, 3) or not done.stdout:
+        raise SystemExit(f"{words[:9]} failed with exit code {done.returncode}")
+    return done.stdout.decode(), seconds
+
+
+def once(*command: object, stdin: Path | None = None, cwd: Path | None = None) -> Run:
+    # GNU time starts the program from a small process. Python's own memory would be counted as the child's.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        words = ["/usr/bin/time", "--quiet", "-f", "%M", "-o", usage.name, *map(str, command)]
+        return Run(*timed(words, stdin, cwd), int(usage.read()) * 1024 / 1e6)
 
 
 def fastest(*command: object, stdin: Path | None = None, cwd: Path | None = None) -> Run:
-    runs: list[Run] = []
-    while len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < PATIENCE:
-        runs.append(once(*command, stdin=stdin, cwd=cwd))
-    return min(runs, key=lambda run: run.seconds)
+    """The repeats run without GNU time, whose own start would show in a time of milliseconds."""
+    first = once(*command, stdin=stdin, cwd=cwd)
+    times = [first.seconds]
+    while len(times) < MOST_RUNS and sum(times) < PATIENCE:
+        times.append(timed([str(word) for word in command], stdin, cwd)[1])
+    return Run(first.output, min(times), first.megabytes)
 
 
 def self_timed(*command: object) -> Run:
     """For a program that prints its `answer`, and the `seconds` of the part that counts."""
     run = once(*command)
-    return Run(json.dumps(run.json()["answer"]), run.json()["seconds"], run.megabytes)
+    return Run(str(run.json()["answer"]), run.json()["seconds"], run.megabytes)

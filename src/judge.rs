@@ -109,6 +109,6 @@ fn evacuation_time(map: &Map, options: impl Fn() -> Options) -> Result<Option<u3
     if let Some(time) = evacuate::small::least_time(map) {
         return Ok(Some(time));
     }
-    let evacuation = evacuate::evacuate(map, &options())?;
+    let evacuation = evacuate::evacuate(map, &options().time_only())?;
     evacuation.stopped.map_or(Ok(evacuation.time), |why| Err(Halt::Stopped(why)))
 }

@@ -54,6 +54,7 @@ pub struct Progress {
 pub struct Options {
     pub(crate) goal: Option<Goal>,
     pub(crate) before: Option<f64>,
+    pub(crate) wants_plan: bool,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: usize,
     pub(crate) stop: Option<Arc<AtomicBool>>,
@@ -63,7 +64,15 @@ pub struct Options {
 impl Options {
     /// The map's own goal and deadline, no time limit, and 2 GiB of memory.
     pub fn new() -> Self {
-        Self { goal: None, before: None, time_limit: None, memory_limit: 2 << 30, stop: None, listener: None }
+        Self {
+            goal: None,
+            before: None,
+            wants_plan: true,
+            time_limit: None,
+            memory_limit: 2 << 30,
+            stop: None,
+            listener: None,
+        }
     }
 
     /// Sets the goal. The default is [`Goal::Exit`] if the map has an exit, else [`Goal::Keys`].
@@ -74,6 +83,12 @@ impl Options {
     /// Sets a deadline in place of the map's: be out strictly before this many seconds.
     pub fn before(self, seconds: f64) -> Self {
         Self { before: Some(seconds), ..self }
+    }
+
+    /// Makes [`evacuate`](fn@crate::evacuate) find the time alone, which is quicker. Its answer then has no plan,
+    /// proof or figures for places, and so does not verify.
+    pub fn time_only(self) -> Self {
+        Self { wants_plan: false, ..self }
     }
 
     /// Stops the search after this long, with what it has found and proven.

@@ -36,14 +36,13 @@ pub(super) struct Group {
 #[derive(Default)]
 pub(super) struct Crowd {
     pub zones: Vec<Zone>,
+    /// Soonest out first.
     pub groups: Vec<Group>,
     /// The tick at which a group can join the queue of each node of its zone.
     arrivals: Vec<u32>,
     /// Each start that has a way out, with its group.
     pub members: Vec<(Cell, u32)>,
     pub trapped: Vec<Cell>,
-    /// The groups, soonest out first.
-    pub by_haste: Vec<u32>,
 }
 
 impl Crowd {
@@ -108,11 +107,27 @@ impl Crowd {
             crowd.zones[zone].people += u64::from(people);
             crowd.members.push((start, group));
         }
-        let mut keys: Vec<u64> =
-            (0..).zip(&crowd.groups).map(|(index, group): (u64, _)| u64::from(group.alone) << 32 | index).collect();
-        keys.sort_unstable();
-        crowd.by_haste = keys.into_iter().map(|key| key as u32).collect();
+        drop(groups);
+        let _copy = budget.hold(4 * legs + 40 * crowd.groups.len())?;
+        crowd.sort_by_haste();
         Ok(crowd)
+    }
+
+    /// Flows take the groups in this order, so laying them out in it turns scattered reads into runs.
+    fn sort_by_haste(&mut self) {
+        let mut keys: Vec<u64> =
+            (0..).zip(&self.groups).map(|(index, group): (u64, _)| u64::from(group.alone) << 32 | index).collect();
+        keys.sort_unstable();
+        let mut arrivals = Vec::with_capacity(self.arrivals.len());
+        let mut renumbered = vec![0; keys.len()];
+        let mut groups: Vec<Group> = keys.iter().map(|&key| self.groups[key as u32 as usize]).collect();
+        for ((new, group), key) in (0..).zip(&mut groups).zip(keys) {
+            renumbered[key as u32 as usize] = new;
+            let row = std::mem::replace(&mut group.row, arrivals.len());
+            arrivals.extend_from_slice(&self.arrivals[row..][..self.zones[group.zone as usize].nodes.len()]);
+        }
+        self.members.iter_mut().for_each(|(_, group)| *group = renumbered[*group as usize]);
+        (self.groups, self.arrivals) = (groups, arrivals);
     }
 
     fn add_zone(&mut self, nodes: &[u32]) -> usize {
@@ -168,6 +183,6 @@ impl Crowd {
 
     /// The tick at which the furthest person is out with no queue.
     pub(super) fn longest_walk(&self) -> u32 {
-        self.by_haste.last().map_or(0, |&group| self.groups[group as usize].alone)
+        self.groups.last().map_or(0, |group| group.alone)
     }
 }

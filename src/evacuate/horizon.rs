@@ -17,6 +17,8 @@ pub(super) struct Bracket<'a> {
     pub enough: Option<u32>,
     /// The flow that shows it, unless everyone's own way does.
     pub flow: Option<Flow<'a>>,
+    /// Whether that flow was made for its horizon, and not kept from a shorter one.
+    pub is_fresh: bool,
 }
 
 /// Closes the bracket, or raises `least` past the longest horizon.
@@ -31,7 +33,7 @@ pub(super) fn close<'a>(
     }
     let mut short: Option<Flow<'a>> = None;
     let mut horizon = if bracket.cut.is_some() { bracket.least } else { bracket.least.saturating_sub(1) };
-    let (mut misses, mut overshoots, mut is_fresh) = (0u32, 0, true);
+    let (mut misses, mut overshoots) = (0u32, 0);
     while bracket.least <= MAX_TICKS
         && (bracket.enough != Some(bracket.least) || (bracket.cut.is_none() && bracket.least > 0))
     {
@@ -43,7 +45,7 @@ pub(super) fn close<'a>(
         };
         let left = flow.fill()?;
         if left == 0 {
-            (bracket.enough, bracket.flow, is_fresh) = (Some(horizon), Some(flow), from_scratch);
+            (bracket.enough, bracket.flow, bracket.is_fresh) = (Some(horizon), Some(flow), from_scratch);
             overshoots += 1;
             horizon = if overshoots == 1 { horizon.saturating_sub(1) } else { bracket.least.midpoint(horizon) };
             continue;
@@ -57,14 +59,16 @@ pub(super) fn close<'a>(
             .map_or(MAX_TICKS, |enough| if overshoots > 1 { bracket.least.midpoint(enough) } else { enough - 1 });
         horizon = horizon.saturating_add(guess).min(ceiling).max(bracket.least);
     }
-    drop(short);
-    // A flow that was kept from a shorter horizon has sent people round who now need not be. If there is no
-    // time to start afresh, that flow is optimal all the same.
-    if !is_fresh
+    Ok(())
+}
+
+/// A flow that was kept from a shorter horizon has sent people round who now need not be, so this starts
+/// afresh. If there is no time for that, the kept flow is optimal all the same.
+pub(super) fn refresh<'a>(network: &'a Network, crowd: &'a Crowd, bracket: &mut Bracket<'a>, budget: &'a Budget<'a>) {
+    if !bracket.is_fresh
         && let Ok(mut flow) = Flow::by_own_ways(network, crowd, bracket.least, budget)
         && flow.fill() == Ok(0)
     {
         bracket.flow = Some(flow);
     }
-    Ok(())
 }

@@ -82,7 +82,8 @@ pub fn evacuate(map: &Map, options: &Options) -> Result<Evacuation> {
         edits: map.edits.clone(),
         plan: Vec::new(),
     };
-    answer.stopped = solve(map, &places, &starts, locks, &Budget::new(options, map), &mut answer).err();
+    answer.stopped =
+        solve(map, &places, &starts, locks, options.wants_plan, &Budget::new(options, map), &mut answer).err();
     if answer.lower_bound.is_some_and(|least| least > MAX_TICKS) {
         return Err(Error::new(format!("the evacuation passes the limit of {} seconds", thousands(MAX_TICKS.into())))
             .with_help("check the counts, rates and units: rates are people a second"));
@@ -101,6 +102,7 @@ fn solve(
     places: &Parts,
     starts: &[Cell],
     locks: Option<Locks>,
+    wants_plan: bool,
     budget: &Budget<'_>,
     answer: &mut Evacuation,
 ) -> Limited<()> {
@@ -128,10 +130,17 @@ fn solve(
     }
     answer.nearest_out_over_time = nearest::out_over_time(&network, &crowd, budget)?.unwrap_or_default();
     answer.nearest_exit_time = answer.nearest_out_over_time.last().map(|&(tick, _)| tick);
-    let mut bracket = Bracket { least, cut: None, enough: answer.nearest_exit_time, flow: None };
+    let mut bracket = Bracket { least, cut: None, enough: answer.nearest_exit_time, flow: None, is_fresh: true };
     let searched = horizon::close(&network, &crowd, &mut bracket, budget);
     answer.lower_bound = Some(bracket.least);
     let Some(enough) = bracket.enough else { return searched };
+    if !wants_plan {
+        answer.time = Some(enough);
+        return searched;
+    }
+    if searched.is_ok() {
+        horizon::refresh(&network, &crowd, &mut bracket, budget);
+    }
 
     let site = Site { map, places, network: &network };
     answer.proof = bracket.cut.filter(|_| searched.is_ok()).map(|cut| cut.proof(&site, &crowd));

@@ -151,6 +151,8 @@ fn evacuations_agree_with_a_time_expanded_flow_and_verify() {
             assert!(building.most_out_by(time - 1) < free, "{}", context());
             rerouted += usize::from(result.nearest_exit_time.unwrap() > time);
         }
+        let bare = exeunt::evacuate(&map, &options.clone().time_only()).unwrap();
+        assert_eq!((bare.status, bare.time), (result.status, result.time), "{}", context());
         assert_eq!(result.most_out_in_time, Some(building.most_out_by(7).into()), "{}", context());
         let verdict = verify::evacuation(&map, &result, &options);
         assert!(matches!(verdict, Verdict::Holds(_)), "{verdict:?} {}", context());

@@ -22,8 +22,11 @@ pub fn route(session: &Session, path: &Path, walker: &Walker, deadline: &Deadlin
 pub fn evacuate(session: &Session, path: &Path, deadline: &Deadline, closures: &Closures) -> Result<Outcome, Failure> {
     let walker = Walker::default();
     let (map, name) = (session.open(path, &walker, closures)?, name_of(path));
-    let result = progress::shown(session.options(&walker, deadline), |options| exeunt::evacuate(&map, options))
-        .map_err(|error| error.in_file(&name))?;
+    let (flags, options) = (&session.flags, session.options(&walker, deadline));
+    let options =
+        if flags.quiet && flags.svg.is_none() && flags.html.is_none() { options.time_only() } else { options };
+    let result =
+        progress::shown(options, |options| exeunt::evacuate(&map, options)).map_err(|error| error.in_file(&name))?;
     present(session, &View::new(&map).name(&name).evacuation(&result), result.status, result.time.map(f64::from))
 }
 

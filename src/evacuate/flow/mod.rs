@@ -86,7 +86,7 @@ impl<'a> Flow<'a> {
         };
         flow.reset_nodes();
         let mut path = Vec::new();
-        for &group in &crowd.by_haste {
+        for group in 0..crowd.groups.len() as u32 {
             while flow.unsent[group as usize] > 0 && flow.own_way(group, &mut path).is_some() {
                 flow.send(group, &path, u32::MAX)?;
             }
@@ -95,8 +95,11 @@ impl<'a> Flow<'a> {
     }
 
     fn bytes(network: &Network, crowd: &Crowd, horizon: u32) -> usize {
-        let rosters: usize =
-            crowd.zones.iter().map(|zone| (4 * zone.groups + 256) * zone.nodes.len() + 48 * zone.groups).sum();
+        let rosters: usize = crowd
+            .zones
+            .iter()
+            .map(|zone| (6 * zone.groups + 256 + 16 * zone.nodes.len()) * zone.nodes.len() + 48 * zone.groups)
+            .sum();
         rosters + (5 * horizon as usize + 512) * (network.arcs.len() + network.nodes.len())
     }
 
@@ -154,7 +157,7 @@ impl<'a> Flow<'a> {
     pub(super) fn fill(&mut self) -> Limited<u64> {
         let mut search = Search::new(self);
         let mut path = Vec::new();
-        for &group in &self.crowd.by_haste {
+        for group in 0..self.crowd.groups.len() as u32 {
             while self.unsent[group as usize] > 0 {
                 let Some(most) = search.find(self, group, &mut path)? else { break };
                 self.send(group, &path, most)?;

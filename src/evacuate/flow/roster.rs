@@ -1,6 +1,7 @@
 //! The groups of one zone that have been sent to one node, by their tick of arrival. It answers: of those
 //! who arrive in these ticks, how soon could one be at each of the zone's other nodes instead?
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::evacuate::crowd::{Crowd, Zone};
@@ -15,6 +16,10 @@ pub(super) struct Roster {
     pub buckets: Vec<Vec<(u32, u32)>>,
     /// A segment tree over the buckets: the least arrival for each column. Empty until it is first asked.
     least: Vec<u32>,
+    /// For each bucket and column, how many entries have that least arrival. While one is left, it stands.
+    ties: Vec<u32>,
+    /// For each column, the bucket and entry that were last found. The next is mostly close by.
+    hints: Vec<Cell<(usize, usize)>>,
     stale: Vec<u32>,
     is_stale: Vec<bool>,
 }
@@ -33,6 +38,8 @@ impl Roster {
             shift,
             buckets,
             least: Vec::new(),
+            ties: Vec::new(),
+            hints: vec![Cell::default(); zone.nodes.len()],
             stale: Vec::new(),
             is_stale: Vec::new(),
         }
@@ -44,16 +51,24 @@ impl Roster {
 
     /// Sends more people of a group here, or fewer.
     pub(super) fn add(&mut self, crowd: &Crowd, group: u32, people: i32) {
-        let index = self.bucket(crowd.arrivals_of(group)[self.column as usize]);
+        let row = crowd.arrivals_of(group);
+        let index = self.bucket(row[self.column as usize]);
         let bucket = &mut self.buckets[index];
         let is_whole = people == crowd.groups[group as usize].people as i32;
         match if is_whole { None } else { bucket.iter().rposition(|entry| entry.0 == group) } {
             Some(entry) if bucket[entry].1 as i32 == -people => _ = bucket.swap_remove(entry),
-            Some(entry) => bucket[entry].1 = bucket[entry].1.strict_add_signed(people),
+            Some(entry) => return bucket[entry].1 = bucket[entry].1.strict_add_signed(people),
             None => bucket.push((group, people as u32)),
         }
-        if self.is_stale.get_mut(index).is_some_and(|is_stale| !std::mem::replace(is_stale, true)) {
-            self.stale.push(index as u32);
+        if self.is_stale.get(index) == Some(&false) {
+            let leaf = &self.least[(self.buckets.len() + index) * row.len()..];
+            let mut has_changed = false;
+            for ((ties, &least), &arrival) in self.ties[index * row.len()..].iter_mut().zip(leaf).zip(row) {
+                *ties = ties.wrapping_add_signed(if arrival == least { people.signum() } else { 0 });
+                has_changed |= arrival < least || *ties == 0;
+            }
+            self.is_stale[index] = has_changed;
+            self.stale.extend(has_changed.then_some(index as u32));
         }
     }
 
@@ -98,6 +113,7 @@ impl Roster {
     fn refresh(&mut self, crowd: &Crowd, width: usize) {
         let count = self.buckets.len();
         if self.least.is_empty() {
+            self.ties = vec![0; count * width];
             (self.least, self.is_stale, self.stale) =
                 (vec![u32::MAX; 2 * count * width], vec![true; count], (0..count as u32).collect());
         }
@@ -105,7 +121,13 @@ impl Roster {
             self.is_stale[bucket] = false;
             let leaf = &mut self.least[(count + bucket) * width..][..width];
             leaf.fill(u32::MAX);
-            self.buckets[bucket].iter().for_each(|&(group, _)| lower(leaf, crowd.arrivals_of(group)));
+            let ties = &mut self.ties[bucket * width..][..width];
+            for &(group, _) in &self.buckets[bucket] {
+                for ((least, ties), &arrival) in leaf.iter_mut().zip(&mut *ties).zip(crowd.arrivals_of(group)) {
+                    *ties = if arrival < *least { 1 } else { *ties + u32::from(arrival == *least) };
+                    *least = arrival.min(*least);
+                }
+            }
             let mut node = (count + bucket) / 2;
             while node > 0 {
                 let (parents, children) = self.least.split_at_mut(2 * node * width);
@@ -125,8 +147,19 @@ impl Roster {
         let may_hold = |bucket: &usize| {
             !filled.contains(bucket) || self.least[(self.buckets.len() + bucket) * width + column as usize] == arrival
         };
-        let mut entries = touched.rev().filter(may_hold).flat_map(|bucket| self.entries(crowd, bucket, ticks));
-        entries.find(|&(group, _)| crowd.arrivals_of(group)[column as usize] == arrival)
+        let (last_bucket, last_entry) = self.hints[column as usize].get();
+        let hinted = touched.contains(&last_bucket).then_some(last_bucket);
+        hinted.into_iter().chain(touched.rev()).filter(may_hold).find_map(|bucket| {
+            let entries = &self.buckets[bucket];
+            let is_it = |&entry: &usize| {
+                let row = crowd.arrivals_of(entries[entry].0);
+                row[column as usize] == arrival && ticks.contains(&row[self.column as usize])
+            };
+            let middle = last_entry.min(entries.len());
+            let entry = (middle..entries.len()).chain(0..middle).find(is_it)?;
+            self.hints[column as usize].set((bucket, entry));
+            Some(entries[entry])
+        })
     }
 }
 

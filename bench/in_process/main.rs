@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let args: Vec<String> = std::env::args().skip(1).collect();
     let [engine, path, rest @ ..] = &args[..] else {
-        return Err("usage: exeunt-bench ENGINE FILE [GOAL|RULES]".into());
+        return Err("usage: in-process ENGINE FILE [GOAL|RULES]".into());
     };
     let bytes = std::fs::read(path)?;
     let reader = rest.iter().filter(|_| engine != "route").fold(Reader::new(), Reader::rules);
