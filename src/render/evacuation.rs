@@ -173,7 +173,14 @@ fn picture(view: &View<'_>, result: &Evacuation) -> String {
         return board::for_report(view, &Overlay::default(), std::iter::empty());
     };
     let mark = |exit: usize| (char::from_digit(exit as u32 + 1, 10).unwrap_or('+'), Colour(exit).style());
-    let mut overlay = Overlay::default();
+    // An exit's own glyph may be a digit too, so all exits are drawn alike.
+    let exit_cells = symbols
+        .exits
+        .all
+        .iter()
+        .enumerate()
+        .flat_map(|(index, exit)| exit.cells.iter().map(move |&cell| (cell, index)));
+    let mut overlay: Overlay = exit_cells.map(|(cell, exit)| (cell, ('^', Colour(exit).style()))).collect();
     for (start, exit) in super::crowd::main_exits(map, &symbols, result) {
         overlay.extend(map.cell_at(start).map(|cell| (cell, mark(exit))));
     }
