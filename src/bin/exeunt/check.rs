@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::args::{Closures, Walker};
 use crate::output::{self, Failure, Outcome};
-use crate::session::{Session, name_of};
+use crate::settings::{Settings, name_of};
 
 /// Maps whose reports are held at once, so that memory stays flat however many there are.
 const BATCH: usize = 256;
@@ -22,7 +22,7 @@ struct Checked {
 }
 
 pub fn run(
-    session: &Session,
+    settings: &Settings,
     paths: &[PathBuf],
     walker: &Walker,
     deny: &[Rule],
@@ -32,16 +32,16 @@ pub fn run(
         return Err(Failure::Other(format!("{rule} is both denied and allowed")));
     }
     if paths.len() > 1 {
-        session.refuse_pictures("take one map")?;
+        settings.refuse_pictures("take one map")?;
     }
-    session.protect(&paths[0])?;
-    if let Some(path) = paths.iter().find(|path| session.reader.lacks_rules(path)) {
-        session.load(path, walker, &Closures::default())?;
+    settings.protect(&paths[0])?;
+    if let Some(path) = paths.iter().find(|path| settings.reader.lacks_rules(path)) {
+        settings.load(path, walker, &Closures::default())?;
     }
-    let checker = Checker { session, walker, deny, allow, colour: output::has_colour() };
-    let whole = session.flags.memory_limit;
+    let checker = Checker { settings, walker, deny, allow, colour: output::has_colour() };
+    let whole = settings.flags.memory_limit;
     let mut tally = BTreeMap::<Outcome, usize>::new();
-    for batch in paths.chunks(BATCH).take_while(|_| !session.is_interrupted()) {
+    for batch in paths.chunks(BATCH).take_while(|_| !settings.is_interrupted()) {
         let results: Vec<_> = match batch {
             [only] => vec![checker.check(only, whole)],
             _ => batch.par_iter().map(|path| checker.check(path, whole / rayon::current_num_threads())).collect(),
@@ -58,10 +58,10 @@ pub fn run(
             }
             match result {
                 Ok(Checked { report, notes, .. }) => {
-                    session.mention(&name_of(path), &notes);
+                    settings.mention(&name_of(path), &notes);
                     reports += &report;
                     reports +=
-                        if paths.len() > 1 && !session.flags.json && report.contains("\n\n") { "\n" } else { "" };
+                        if paths.len() > 1 && !settings.flags.json && report.contains("\n\n") { "\n" } else { "" };
                 }
                 Err(failure) => output::complain(&failure),
             }
@@ -72,9 +72,9 @@ pub fn run(
     if skipped > 0 {
         *tally.entry(Outcome::Undecided).or_default() += skipped;
     } else if !tally.contains_key(&Outcome::BadInput) {
-        session.mention_unused_rules();
+        settings.mention_unused_rules();
     }
-    if paths.len() > 1 && !session.flags.json && !session.flags.quiet {
+    if paths.len() > 1 && !settings.flags.json && !settings.flags.quiet {
         let words = |(outcome, count): (&Outcome, &usize)| {
             format!("{count} {}", ["passed", "undecided", "failed", "not readable"][*outcome as usize])
         };
@@ -88,7 +88,7 @@ pub fn run(
 }
 
 struct Checker<'a> {
-    session: &'a Session,
+    settings: &'a Settings,
     walker: &'a Walker,
     deny: &'a [Rule],
     allow: &'a [Rule],
@@ -97,10 +97,10 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check(&self, path: &Path, memory: usize) -> Result<Checked, Failure> {
-        let (session, name) = (self.session, name_of(path));
-        let loaded = session.load(path, self.walker, &Closures::default())?;
+        let (settings, name) = (self.settings, name_of(path));
+        let loaded = settings.load(path, self.walker, &Closures::default())?;
         let options =
-            self.walker.goal.into_iter().map(Into::into).fold(session.limits().memory_limit(memory), Options::goal);
+            self.walker.goal.into_iter().map(Into::into).fold(settings.limits().memory_limit(memory), Options::goal);
         let mut report = exeunt::check(&loaded.map, &options).map_err(|error| error.in_file(&name))?;
         for finding in &mut report.findings {
             if self.deny.contains(&finding.rule) {
@@ -118,12 +118,12 @@ impl Checker<'_> {
             Outcome::Undecided
         };
         let view = View::new(&loaded.map).name(&name).colour(self.colour).check(&report);
-        session.save_pictures(&view)?;
-        let text = if session.flags.json {
+        settings.save_pictures(&view)?;
+        let text = if settings.flags.json {
             let mut line = Vec::new();
             view.write_json(&mut line).map_err(|cause| Failure::Other(cause.to_string()))?;
             String::from_utf8_lossy(&line).into_owned()
-        } else if !session.flags.quiet {
+        } else if !settings.flags.quiet {
             view.text()
         } else {
             view.text().split_inclusive('\n').take(usize::from(outcome != Outcome::Yes)).collect()

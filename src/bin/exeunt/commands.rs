@@ -10,91 +10,96 @@ use exeunt::verify::Verdict;
 use crate::args::{Closures, Deadline, Walker};
 use crate::output::{self, Failure, Outcome};
 use crate::progress;
-use crate::session::{Session, bytes_of, name_of};
+use crate::settings::{Settings, bytes_of, name_of};
 
-pub fn route(session: &Session, path: &Path, walker: &Walker, deadline: &Deadline) -> Result<Outcome, Failure> {
-    let (map, name) = (session.open(path, walker, &Closures::default())?, name_of(path));
-    let route = progress::shown(session.options(walker, deadline), |options| exeunt::route(&map, options))
+pub fn route(settings: &Settings, path: &Path, walker: &Walker, deadline: &Deadline) -> Result<Outcome, Failure> {
+    let (map, name) = (settings.open(path, walker, &Closures::default())?, name_of(path));
+    let route = progress::shown(settings.options(walker, deadline), |options| exeunt::route(&map, options))
         .map_err(|error| error.in_file(&name))?;
-    present(session, &View::new(&map).name(&name).route(&route), route.status, route.time)
+    present(settings, &View::new(&map).name(&name).route(&route), route.status, route.time)
 }
 
-pub fn evacuate(session: &Session, path: &Path, deadline: &Deadline, closures: &Closures) -> Result<Outcome, Failure> {
+pub fn evacuate(
+    settings: &Settings,
+    path: &Path,
+    deadline: &Deadline,
+    closures: &Closures,
+) -> Result<Outcome, Failure> {
     let walker = Walker::default();
-    let (map, name) = (session.open(path, &walker, closures)?, name_of(path));
-    let (flags, options) = (&session.flags, session.options(&walker, deadline));
+    let (map, name) = (settings.open(path, &walker, closures)?, name_of(path));
+    let (flags, options) = (&settings.flags, settings.options(&walker, deadline));
     let options =
         if flags.quiet && flags.svg.is_none() && flags.html.is_none() { options.time_only() } else { options };
     let result =
         progress::shown(options, |options| exeunt::evacuate(&map, options)).map_err(|error| error.in_file(&name))?;
-    present(session, &View::new(&map).name(&name).evacuation(&result), result.status, result.time.map(f64::from))
+    present(settings, &View::new(&map).name(&name).evacuation(&result), result.status, result.time.map(f64::from))
 }
 
-fn present(session: &Session, view: &View<'_>, status: Status, time: Option<f64>) -> Result<Outcome, Failure> {
+fn present(settings: &Settings, view: &View<'_>, status: Status, time: Option<f64>) -> Result<Outcome, Failure> {
     let outcome = Outcome::from(status);
     match (outcome, time) {
-        _ if session.flags.json => output::stream(|out| view.write_json(out)),
-        _ if !session.flags.quiet => output::print(&view.colour(output::has_colour()).text()),
+        _ if settings.flags.json => output::stream(|out| view.write_json(out)),
+        _ if !settings.flags.quiet => output::print(&view.colour(output::has_colour()).text()),
         (Outcome::Yes, Some(time)) => output::print(&(decimal(time) + "\n")),
         (Outcome::No, _) => output::print("-1\n"),
         _ => output::print("?\n"),
     }?;
-    session.save_pictures(view).map(|()| outcome)
+    settings.save_pictures(view).map(|()| outcome)
 }
 
-pub fn show(session: &Session, path: &Path) -> Result<Outcome, Failure> {
-    session.protect(path)?;
+pub fn show(settings: &Settings, path: &Path) -> Result<Outcome, Failure> {
+    settings.protect(path)?;
     let (bytes, name) = (bytes_of(path)?, name_of(path));
-    let loaded = session.reader.read(&bytes, &name)?;
+    let loaded = settings.reader.read(&bytes, &name)?;
     let view = View::new(&loaded.map).name(&name).colour(output::has_colour());
-    if session.flags.json {
+    if settings.flags.json {
         output::stream(|out| view.write_json(out))?;
-    } else if !session.flags.quiet {
+    } else if !settings.flags.quiet {
         output::print(&view.text())?;
-        if session.reader.lacks_rules(path) {
-            output::print(&format!("\n{}", session.reader.starter_rules(&bytes, &name)?))?;
+        if settings.reader.lacks_rules(path) {
+            output::print(&format!("\n{}", settings.reader.starter_rules(&bytes, &name)?))?;
         }
     }
-    session.mention(&name, &loaded.notes);
-    session.mention_unused_rules();
-    session.save_pictures(&view).map(|()| Outcome::Yes)
+    settings.mention(&name, &loaded.notes);
+    settings.mention_unused_rules();
+    settings.save_pictures(&view).map(|()| Outcome::Yes)
 }
 
 pub fn verify(
-    session: &Session,
+    settings: &Settings,
     path: &Path,
     result: &Path,
     walker: &Walker,
     deadline: &Deadline,
     closures: &Closures,
 ) -> Result<Outcome, Failure> {
-    session.refuse_pictures("are for route, check, evacuate and show")?;
+    settings.refuse_pictures("are for route, check, evacuate and show")?;
     if path == "-" && result == "-" {
         return Err(Failure::Other("only one of the map and the result can be standard input".to_owned()));
     }
-    let (map, json) = (session.open(path, walker, closures)?, bytes_of(result)?);
-    let verdict = exeunt::verify::json(&map, &json, &session.options(walker, deadline))
+    let (map, json) = (settings.open(path, walker, closures)?, bytes_of(result)?);
+    let verdict = exeunt::verify::json(&map, &json, &settings.options(walker, deadline))
         .map_err(|error| error.in_file(&name_of(result)))?;
     let (outcome, verified, opening, message) = match verdict {
         Verdict::Holds(message) => (Outcome::Yes, Some(true), "Verified.", message),
         Verdict::Fails(message) => (Outcome::No, Some(false), "Does not verify:", message),
         Verdict::Undecided(message) => (Outcome::Undecided, None, "Undecided.", message),
     };
-    if session.flags.json {
+    if settings.flags.json {
         output::print(&format!("{}\n", serde_json::json!({ "verified": verified, "message": message })))?;
-    } else if !session.flags.quiet {
+    } else if !settings.flags.quiet {
         output::print(&format!("{opening} {}\n", printable(&message)))?;
     }
     Ok(outcome)
 }
 
-pub fn judge(session: &Session, judge: Judge, path: &Path) -> Result<Outcome, Failure> {
-    session.refuse_pictures("are for route, check, evacuate and show")?;
-    if session.flags.json || session.flags.case.is_some() {
+pub fn judge(settings: &Settings, judge: Judge, path: &Path) -> Result<Outcome, Failure> {
+    settings.refuse_pictures("are for route, check, evacuate and show")?;
+    if settings.flags.json || settings.flags.case.is_some() {
         return Err(Failure::Other("judge prints the judge's own output for every case; for --json or --case, use route or evacuate with --format".to_owned()));
     }
     let input = bytes_of(path)?;
-    let options = session.options(&Walker::default(), &Deadline::default());
+    let options = settings.options(&Walker::default(), &Deadline::default());
     match exeunt::judge::answer(judge, &input, &options).map_err(|error| error.in_file(&name_of(path)))? {
         Ok(answers) => output::print(&answers).map(|()| Outcome::Yes),
         Err(_) => {

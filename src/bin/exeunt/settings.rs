@@ -13,7 +13,7 @@ use exeunt::{Map, Options, Pos};
 use crate::args::{Closures, Deadline, Shared, Walker};
 use crate::output::{self, Failure};
 
-pub struct Session {
+pub struct Settings {
     pub flags: Shared,
     pub reader: Reader,
     started: Instant,
@@ -31,7 +31,7 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Failure> {
     read.map_err(|cause| Failure::Other(format!("cannot read {}: {cause}", name_of(path))))
 }
 
-impl Session {
+impl Settings {
     pub fn new(flags: Shared) -> Result<Self, Failure> {
         if let Some(threads) = flags.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
@@ -97,7 +97,7 @@ impl Session {
         Ok(loaded)
     }
 
-    /// As [`Session::load`] for the only map of a run, and says what the reader passed over.
+    /// As [`Settings::load`] for the only map of a run, and says what the reader passed over.
     pub fn open(&self, path: &Path, walker: &Walker, closures: &Closures) -> Result<Map, Failure> {
         self.protect(path)?;
         let loaded = self.load(path, walker, closures)?;
