@@ -30,10 +30,7 @@ impl<'a> Level<'a> {
         budget: &'a Budget<'a>,
     ) -> Limited<(Self, Surveyor<'a>)> {
         let mut risky: Vec<Cell> = map.cells_where(|tile| matches!(tile.kind, Kind::Oneway { .. })).collect();
-        let portals = map.cells_where(|tile| matches!(tile.kind, Kind::Portal { .. }));
-        let landings: Vec<Cell> = portals
-            .filter_map(|cell| if let Kind::Portal { to } = *map.kind(cell) { Some(to) } else { None })
-            .collect();
+        let landings: Vec<Cell> = map.portals().map(|(_, to)| to).collect();
         // Stepping off a portal cannot be undone, as stepping back on jumps.
         for &cell in landings.iter().chain([&start]).filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. })) {
             map.moves(cell, |step| risky.push(step.to));

@@ -101,6 +101,11 @@ impl Network {
         self.nodes.len() as u32 - 1
     }
 
+    /// For each node, the first tick at which even its fastest way out ends past the horizon.
+    pub(super) fn too_late_from(&self, horizon: u32) -> Vec<u32> {
+        self.nodes.iter().map(|node| (horizon + 1).saturating_sub(node.to_go)).collect()
+    }
+
     /// Keeps the wanted arcs, and lists them at their nodes.
     fn link(&mut self, wanted: impl Fn(u32, &Arc) -> bool) {
         let arcs = std::mem::take(&mut self.arcs);

@@ -18,7 +18,7 @@ pub(super) struct Cut {
 impl Cut {
     /// The cut with no windows, which holds the people who have too far to walk.
     pub(super) fn of_walks(network: &Network, horizon: u32) -> Self {
-        Self { horizon, dead_from: network.nodes.iter().map(|node| (horizon + 1).saturating_sub(node.to_go)).collect() }
+        Self { horizon, dead_from: network.too_late_from(horizon) }
     }
 
     /// The ticks at which each arc leads from the dead side to the other.
@@ -33,7 +33,7 @@ impl Cut {
     /// on at full pace, and people drop out of the cut as nodes with no queue come within their range.
     pub(super) fn ticks_to_make_up(&self, network: &Network, crowd: &Crowd, left: u64) -> u32 {
         let pace: f64 = self.windows(network).map(|(arc, _)| arc.limit.pace()).sum();
-        let by_walks = Self::of_walks(network, self.horizon).dead_from;
+        let by_walks = network.too_late_from(self.horizon);
         let drops_out = |group: u32| {
             let ways = crowd.zone_of(group).nodes.iter().zip(crowd.arrivals_of(group));
             let clear = ways.filter(|&(&node, _)| self.dead_from[node as usize] == by_walks[node as usize]);

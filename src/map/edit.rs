@@ -136,7 +136,7 @@ impl Map {
     }
 
     fn dead_portal(&self) -> Option<Cell> {
-        self.cells_where(|tile| matches!(tile.kind, Kind::Portal { to } if self.tile(to).is_solid())).next()
+        self.portals().find(|&(_, to)| self.tile(to).is_solid()).map(|(portal, _)| portal)
     }
 
     fn clear(&mut self, unwanted: impl Fn(&TileData) -> bool) {

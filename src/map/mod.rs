@@ -192,6 +192,13 @@ impl Map {
         self.cells_where(wanted).next().is_some()
     }
 
+    /// Each portal cell and its target, in reading order.
+    pub(crate) fn portals(&self) -> impl Iterator<Item = (Cell, Cell)> {
+        let target = |tile: &TileData| if let Kind::Portal { to } = tile.kind { Some(to) } else { None };
+        self.cells_where(move |tile| target(tile).is_some())
+            .filter_map(move |cell| Some((cell, target(self.tile(cell))?)))
+    }
+
     pub(crate) fn has_exit(&self) -> bool {
         self.has(|tile| tile.exit.is_some())
     }

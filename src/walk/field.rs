@@ -41,13 +41,8 @@ impl<'a> Ground<'a> {
     /// `stops` are in reading order.
     pub(crate) fn new(map: &'a Map, stops: Vec<Cell>) -> Self {
         let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
-        for cell in map
-            .cells_where(|tile| matches!(tile.kind, Kind::Portal { .. }))
-            .filter(|cell| stops.binary_search(cell).is_err())
-        {
-            if let Kind::Portal { to } = *map.kind(cell) {
-                portals.entry(to).or_default().push(cell);
-            }
+        for (cell, to) in map.portals().filter(|(cell, _)| stops.binary_search(cell).is_err()) {
+            portals.entry(to).or_default().push(cell);
         }
         Self { map, stops, is_even: map.has_even_steps() && portals.is_empty(), portals }
     }

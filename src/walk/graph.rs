@@ -87,10 +87,7 @@ impl<'a> Surveyor<'a> {
             starts.iter().map(|&cell| Node { cell, door: None, items: Vec::new(), jumps: false }).collect();
         let mut cells: Vec<Cell> =
             map.cells_where(|tile| matches!(tile.kind, Kind::Door { .. } | Kind::Portal { .. })).collect();
-        let targets: Vec<Cell> = cells
-            .iter()
-            .filter_map(|&cell| if let Kind::Portal { to } = *map.kind(cell) { Some(to) } else { None })
-            .collect();
+        let targets: Vec<Cell> = map.portals().map(|(_, to)| to).collect();
         cells.extend(targets.iter().chain(stops));
         cells.extend(
             locks

@@ -105,7 +105,7 @@ impl<'a> Flow<'a> {
 
     fn reset_nodes(&mut self) {
         self.waiting.iter_mut().for_each(|waiting| waiting.extend_to(self.horizon));
-        self.dead_from = self.network.nodes.iter().map(|node| (self.horizon + 1).saturating_sub(node.to_go)).collect();
+        self.dead_from = self.network.too_late_from(self.horizon);
     }
 
     /// The path along a group's fastest way, with each arc taken as soon as it has room.
