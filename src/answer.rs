@@ -30,7 +30,11 @@ pub enum Status {
 impl Status {
     /// The status of a time that is proven least.
     pub(crate) fn of_least(time: f64, before: Option<f64>) -> Self {
-        if before.is_some_and(|deadline| time >= deadline - TOLERANCE) { Self::Late } else { Self::Optimal }
+        if before.is_some_and(|deadline| time >= deadline - TOLERANCE) {
+            Self::Late
+        } else {
+            Self::Optimal
+        }
     }
 }
 
@@ -54,7 +58,9 @@ where
     S: Serializer,
 {
     match (*time).into() {
-        Some(time) if time.fract() == 0.0 && (0.0..9e15).contains(&time) => out.serialize_u64(time as u64),
+        Some(time) if time.fract() == 0.0 && (0.0..9e15).contains(&time) => {
+            out.serialize_u64(time as u64)
+        }
         other => other.serialize(out),
     }
 }

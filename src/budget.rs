@@ -35,7 +35,9 @@ impl<'a> Budget<'a> {
     pub(crate) fn new(options: &'a Options, map: &Map) -> Self {
         Self {
             options,
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: options
+                .time_limit
+                .and_then(|limit| Instant::now().checked_add(limit)),
             work: AtomicU64::new(0),
             work_limit: AtomicU64::new(u64::MAX),
             held: AtomicUsize::new(UNCOUNTED_BYTES + map.bytes()),
@@ -49,20 +51,31 @@ impl<'a> Budget<'a> {
     pub(crate) fn spend(&self, units: usize) -> Limited<()> {
         let before = self.work.fetch_add(units as u64, Relaxed);
         let after = before + units as u64;
-        if before >> POLL_SHIFT == after >> POLL_SHIFT { Ok(()) } else { self.poll(after) }
+        if before >> POLL_SHIFT == after >> POLL_SHIFT {
+            Ok(())
+        } else {
+            self.poll(after)
+        }
     }
 
     #[cold]
     fn poll(&self, work: u64) -> Limited<()> {
-        let stopped = if self.options.stop.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+        let stopped = if self
+            .options
+            .stop
+            .as_ref()
+            .is_some_and(|flag| flag.load(Relaxed))
+        {
             Stopped::Interrupted
-        } else if work > self.work_limit.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end) {
+        } else if work > self.work_limit.load(Relaxed)
+            || self.deadline.is_some_and(|end| Instant::now() >= end)
+        {
             Stopped::TimeLimit
         } else {
             return Ok(());
         };
-        let is_in_grace =
-            self.is_finishing.load(Relaxed) && self.overdue_since.get_or_init(Instant::now).elapsed() < GRACE;
+        let is_in_grace = self.is_finishing.load(Relaxed)
+            && self.overdue_since.get_or_init(Instant::now).elapsed() < GRACE;
         if is_in_grace { Ok(()) } else { Err(stopped) }
     }
 
@@ -81,19 +94,25 @@ impl<'a> Budget<'a> {
 
     /// Treats `units` more work as the time limit.
     pub(crate) fn allow_only(&self, units: u64) {
-        self.work_limit.store(self.spent().saturating_add(units), Relaxed);
+        self.work_limit
+            .store(self.spent().saturating_add(units), Relaxed);
     }
 
     /// Counts `bytes` against the memory limit until the result is dropped.
     pub(crate) fn hold(&self, bytes: usize) -> Limited<Held<'_>> {
-        let mut held = Held { budget: self, bytes: 0 };
+        let mut held = Held {
+            budget: self,
+            bytes: 0,
+        };
         held.resize(bytes)?;
         Ok(held)
     }
 
     /// The memory that nobody holds.
     pub(crate) fn room(&self) -> usize {
-        self.options.memory_limit.saturating_sub(self.held.load(Relaxed))
+        self.options
+            .memory_limit
+            .saturating_sub(self.held.load(Relaxed))
     }
 
     pub(crate) fn report(&self, best: Option<f64>, lower_bound: f64) {
@@ -114,7 +133,9 @@ impl Held<'_> {
         if bytes.saturating_sub(self.bytes) > self.budget.room() {
             return Err(Stopped::MemoryLimit);
         }
-        self.budget.held.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+        self.budget
+            .held
+            .fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
         self.bytes = bytes;
         Ok(())
     }

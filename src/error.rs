@@ -38,7 +38,12 @@ const EXCERPT_REACH: usize = 100;
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), help: None, file: None, place: None }))
+        Self(Box::new(Details {
+            message: message.into(),
+            help: None,
+            file: None,
+            place: None,
+        }))
     }
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
@@ -53,20 +58,34 @@ impl Error {
         }
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
         let head = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
-        let tail = after.chars().take_while(|c| !matches!(c, '\n' | '\r')).take(EXCERPT_REACH);
+        let tail = after
+            .chars()
+            .take_while(|c| !matches!(c, '\n' | '\r'))
+            .take(EXCERPT_REACH);
         let column = head.chars().count() + 1;
-        let shown: String = head.chars().skip(column.saturating_sub(EXCERPT_REACH + 1)).collect();
+        let shown: String = head
+            .chars()
+            .skip(column.saturating_sub(EXCERPT_REACH + 1))
+            .collect();
         let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let visible = |part: &str| printable(&part.replace('\t', " "));
         let shown = visible(&shown);
         let caret = shown.len();
-        self.0.place = Some(Place { line, column, excerpt: shown + &visible(&tail.collect::<String>()), caret });
+        self.0.place = Some(Place {
+            line,
+            column,
+            excerpt: shown + &visible(&tail.collect::<String>()),
+            caret,
+        });
         self
     }
 
     /// Points at the start of `part`, which is a slice of `text`.
     pub(crate) fn at_part(self, text: &str, part: &str) -> Self {
-        self.at(text, part.as_ptr().addr().saturating_sub(text.as_ptr().addr()))
+        self.at(
+            text,
+            part.as_ptr().addr().saturating_sub(text.as_ptr().addr()),
+        )
     }
 
     /// Names the file that the error is about, unless it already names one.
@@ -104,21 +123,40 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, help, file, place } = &*self.0;
-        let position = place.as_ref().map(|place| format!("line {}, column {}: ", place.line, place.column));
+        let Details {
+            message,
+            help,
+            file,
+            place,
+        } = &*self.0;
+        let position = place
+            .as_ref()
+            .map(|place| format!("line {}, column {}: ", place.line, place.column));
         let title = Level::ERROR.primary_title(position.unwrap_or_default() + &printable(message));
         let mut group = annotate_snippets::Group::with_title(title);
         let file = file.as_deref().map(printable);
         // A snippet works out the column that it shows, which is wrong for a line that was cut.
-        let is_whole =
-            place.as_ref().is_some_and(|place| place.excerpt[..place.caret].chars().count() + 1 == place.column);
+        let is_whole = place
+            .as_ref()
+            .is_some_and(|place| place.excerpt[..place.caret].chars().count() + 1 == place.column);
         if let Some(file) = file.clone().filter(|_| !is_whole) {
             group = group.element(Origin::path(file));
         }
-        if let Some(Place { line, excerpt, caret, .. }) = place {
-            let marker = AnnotationKind::Primary.span(*caret..excerpt.ceil_char_boundary(caret + 1));
-            group = group
-                .element(Snippet::source(excerpt).path(file.filter(|_| is_whole)).line_start(*line).annotation(marker));
+        if let Some(Place {
+            line,
+            excerpt,
+            caret,
+            ..
+        }) = place
+        {
+            let marker =
+                AnnotationKind::Primary.span(*caret..excerpt.ceil_char_boundary(caret + 1));
+            group = group.element(
+                Snippet::source(excerpt)
+                    .path(file.filter(|_| is_whole))
+                    .line_start(*line)
+                    .annotation(marker),
+            );
         }
         if let Some(help) = help {
             group = group.element(Level::HELP.message(printable(help)));

@@ -35,13 +35,18 @@ pub fn answer(judge: Judge, input: &[u8], options: &Options) -> Result<Result<St
     let started = std::time::Instant::now();
     let batch = Batch::read(judge, &decode(input)?)?;
     let answer_share = |(share, cases): (usize, &[_])| {
-        let (mut canvas, mut scratch, mut output) = (Canvas::default(), Scratch::default(), String::new());
+        let (mut canvas, mut scratch, mut output) =
+            (Canvas::default(), Scratch::default(), String::new());
         for (index, case) in cases.iter().enumerate() {
             // The limit is for the whole input.
             let left = || {
                 options.time_limit.map_or_else(
                     || options.clone(),
-                    |limit| options.clone().time_limit(limit.saturating_sub(started.elapsed())),
+                    |limit| {
+                        options
+                            .clone()
+                            .time_limit(limit.saturating_sub(started.elapsed()))
+                    },
                 )
             };
             if index == 0 {
@@ -62,7 +67,12 @@ pub fn answer(judge: Judge, input: &[u8], options: &Options) -> Result<Result<St
     };
     let shares: Vec<Result<String, Halt>> = match batch.cases.len() {
         ..=SHARE => vec![answer_share((0, &batch.cases))],
-        _ => batch.cases.par_chunks(SHARE).enumerate().map(answer_share).collect(),
+        _ => batch
+            .cases
+            .par_chunks(SHARE)
+            .enumerate()
+            .map(answer_share)
+            .collect(),
     };
     match shares.into_iter().collect() {
         Ok(output) => Ok(Ok(output)),
@@ -84,23 +94,42 @@ impl From<Error> for Halt {
 
 /// The engines for small maps are too quick to look at limits themselves.
 fn check_limits(options: &Options) -> Result<(), Halt> {
-    if options.stop.as_deref().is_some_and(|flag: &AtomicBool| flag.load(std::sync::atomic::Ordering::Relaxed)) {
+    if options
+        .stop
+        .as_deref()
+        .is_some_and(|flag: &AtomicBool| flag.load(std::sync::atomic::Ordering::Relaxed))
+    {
         return Err(Halt::Stopped(Stopped::Interrupted));
     }
-    if options.time_limit.is_some_and(|left| left.is_zero()) { Err(Halt::Stopped(Stopped::TimeLimit)) } else { Ok(()) }
+    if options.time_limit.is_some_and(|left| left.is_zero()) {
+        Err(Halt::Stopped(Stopped::TimeLimit))
+    } else {
+        Ok(())
+    }
 }
 
-fn steps_out(map: &Map, scratch: &mut Scratch, options: impl Fn() -> Options) -> Result<Option<u32>, Halt> {
-    match route::small::solve(map, map.before.map_or(u32::MAX, |before| before as u32), false, scratch) {
+fn steps_out(
+    map: &Map,
+    scratch: &mut Scratch,
+    options: impl Fn() -> Options,
+) -> Result<Option<u32>, Halt> {
+    match route::small::solve(
+        map,
+        map.before.map_or(u32::MAX, |before| before as u32),
+        false,
+        scratch,
+    ) {
         Outcome::Out(steps, _) => Ok(Some(steps)),
         Outcome::NoWay => Ok(None),
         Outcome::Unsuited => {
             let route = route::route(map, &options())?;
-            route
-                .stopped
-                .map_or(Ok(route.time.filter(|_| route.status == Status::Optimal).map(|steps| steps as u32)), |why| {
-                    Err(Halt::Stopped(why))
-                })
+            route.stopped.map_or(
+                Ok(route
+                    .time
+                    .filter(|_| route.status == Status::Optimal)
+                    .map(|steps| steps as u32)),
+                |why| Err(Halt::Stopped(why)),
+            )
         }
     }
 }
@@ -110,5 +139,7 @@ fn evacuation_time(map: &Map, options: impl Fn() -> Options) -> Result<Option<u3
         return Ok(Some(time));
     }
     let evacuation = evacuate::evacuate(map, &options().time_only())?;
-    evacuation.stopped.map_or(Ok(evacuation.time), |why| Err(Halt::Stopped(why)))
+    evacuation
+        .stopped
+        .map_or(Ok(evacuation.time), |why| Err(Halt::Stopped(why)))
 }

@@ -77,57 +77,83 @@ impl Options {
 
     /// Sets the goal. The default is [`Goal::Exit`] if the map has an exit, else [`Goal::Keys`].
     pub fn goal(self, goal: Goal) -> Self {
-        Self { goal: Some(goal), ..self }
+        Self {
+            goal: Some(goal),
+            ..self
+        }
     }
 
     /// Sets a deadline in place of the map's: be out strictly before this many seconds.
     pub fn before(self, seconds: f64) -> Self {
-        Self { before: Some(seconds), ..self }
+        Self {
+            before: Some(seconds),
+            ..self
+        }
     }
 
     /// Makes [`evacuate`](fn@crate::evacuate) find the time alone, which is quicker. Its answer then has no plan,
     /// proof or figures for places, and so does not verify.
     pub fn time_only(self) -> Self {
-        Self { wants_plan: false, ..self }
+        Self {
+            wants_plan: false,
+            ..self
+        }
     }
 
     /// Stops the search after this long, with what it has found and proven.
     pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+        Self {
+            time_limit: Some(limit),
+            ..self
+        }
     }
 
     /// Stops the search before the map and the search together need more than this many bytes.
     pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { memory_limit: bytes, ..self }
+        Self {
+            memory_limit: bytes,
+            ..self
+        }
     }
 
     /// Stops the search once `flag` is set, from a signal handler or another thread.
     pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
-        Self { stop: Some(flag), ..self }
+        Self {
+            stop: Some(flag),
+            ..self
+        }
     }
 
     /// Calls `listener` when the best answer or the lower bound may have improved.
     pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), ..self }
+        Self {
+            listener: Some(Arc::new(listener)),
+            ..self
+        }
     }
 
     pub(crate) fn goal_for(&self, map: &Map) -> Result<Goal> {
         let has_exit = map.has_exit() || map.expects_exit;
         match self.goal {
-            Some(goal) if goal.wants_exit() && !has_exit => {
-                Err(Error::new("the goal is to get out, but the map has no exit")
-                    .with_help("draw an exit (^), name one with --to X,Y, or use --goal keys"))
-            }
+            Some(goal) if goal.wants_exit() && !has_exit => Err(Error::new(
+                "the goal is to get out, but the map has no exit",
+            )
+            .with_help("draw an exit (^), name one with --to X,Y, or use --goal keys")),
             Some(goal) => Ok(goal),
             None if has_exit => Ok(Goal::Exit),
             None if map.has_key() => Ok(Goal::Keys),
-            None => Err(Error::new("the map has no exit and no key, so there is nothing to reach")
-                .with_help("draw an exit (^) or a key (a to z), or name an exit with --to X,Y")),
+            None => Err(
+                Error::new("the map has no exit and no key, so there is nothing to reach")
+                    .with_help("draw an exit (^) or a key (a to z), or name an exit with --to X,Y"),
+            ),
         }
     }
 
     pub(crate) fn deadline_for(&self, map: &Map) -> Result<Option<f64>> {
-        self.before.map(crate::map::valid_deadline).or(map.before.map(Ok)).transpose()
+        self.before
+            .map(crate::map::valid_deadline)
+            .or(map.before.map(Ok))
+            .transpose()
     }
 }
 

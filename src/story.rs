@@ -56,12 +56,25 @@ impl Story {
                 let previous = index.checked_sub(1).map(|index| cells[index]);
                 elapsed += previous.and_then(|_| times.next()).unwrap_or_default();
                 let frame = story.frames.len();
-                story.frames.push(Frame { person, cell, seconds: map.seconds(elapsed) });
-                let mut note = |deed: Deed, cell: Cell| story.events.push(Event { deed, cell, person, frame });
+                story.frames.push(Frame {
+                    person,
+                    cell,
+                    seconds: map.seconds(elapsed),
+                });
+                let mut note = |deed: Deed, cell: Cell| {
+                    story.events.push(Event {
+                        deed,
+                        cell,
+                        person,
+                        frame,
+                    })
+                };
                 let has_landed = std::mem::take(&mut has_jumped);
                 match (map.kind(cell), previous) {
                     (Kind::Door { .. }, _)
-                        if doors.index_of(cell).is_some_and(|door| done.insert(doors.all[door].first())) =>
+                        if doors
+                            .index_of(cell)
+                            .is_some_and(|door| done.insert(doors.all[door].first())) =>
                     {
                         note(Deed::Opens, cell)
                     }
@@ -69,16 +82,24 @@ impl Story {
                         has_jumped = true;
                         note(Deed::Jumps, cell);
                     }
-                    (Kind::Oneway { .. }, Some(previous)) if !matches!(map.kind(previous), Kind::Oneway { .. }) => {
+                    (Kind::Oneway { .. }, Some(previous))
+                        if !matches!(map.kind(previous), Kind::Oneway { .. }) =>
+                    {
                         note(Deed::Drops, cell)
                     }
-                    (Kind::Stairs { .. }, Some(previous)) if map.pos(previous).floor != map.pos(cell).floor => {
+                    (Kind::Stairs { .. }, Some(previous))
+                        if map.pos(previous).floor != map.pos(cell).floor =>
+                    {
                         note(Deed::Climbs, cell)
                     }
                     _ => {}
                 }
-                let pickups = map.pickups_from(cell).filter(|&pickup| previous.is_some() || pickup == cell);
-                pickups.filter(|&pickup| done.insert(pickup)).for_each(|pickup| note(Deed::Takes, pickup));
+                let pickups = map
+                    .pickups_from(cell)
+                    .filter(|&pickup| previous.is_some() || pickup == cell);
+                pickups
+                    .filter(|&pickup| done.insert(pickup))
+                    .for_each(|pickup| note(Deed::Takes, pickup));
             }
         }
         story

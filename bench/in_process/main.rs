@@ -31,7 +31,9 @@ fn time(search: impl Fn() -> Value) {
 /// The map's rows of glyphs.
 fn rows(map: &Map) -> Vec<Vec<char>> {
     let mut line = Vec::new();
-    View::new(map).write_json(&mut line).expect("memory takes any write");
+    View::new(map)
+        .write_json(&mut line)
+        .expect("memory takes any write");
     let outline: Value = serde_json::from_slice(&line).expect("it is JSON");
     outline["floors"][0]
         .as_array()
@@ -51,18 +53,33 @@ fn verdict(time: Option<f64>, softlocks: bool) -> Value {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global()?;
     let args: Vec<String> = std::env::args().skip(1).collect();
     let [engine, path, rest @ ..] = &args[..] else {
         return Err("usage: in-process ENGINE FILE [GOAL|RULES]".into());
     };
     let bytes = std::fs::read(path)?;
-    let reader = rest.iter().filter(|_| engine != "route").fold(Reader::new(), Reader::rules);
-    let read = || reader.read(&bytes, path).expect("the workload is valid").map;
+    let reader = rest
+        .iter()
+        .filter(|_| engine != "route")
+        .fold(Reader::new(), Reader::rules);
+    let read = || {
+        reader
+            .read(&bytes, path)
+            .expect("the workload is valid")
+            .map
+    };
     match engine.as_str() {
         "route" => {
             let options = Options::new()
-                .goal(if rest == ["keys"] { Goal::Keys } else { Goal::Exit })
+                .goal(if rest == ["keys"] {
+                    Goal::Keys
+                } else {
+                    Goal::Exit
+                })
                 .time_limit(Duration::from_secs(60));
             time(|| {
                 let route = exeunt::route(&read(), &options).expect("the workload is valid");
@@ -76,24 +93,46 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "check" => time(|| {
             let report = exeunt::check(&read(), &Options::new()).expect("the workload is valid");
             assert!(report.stopped.is_none());
-            verdict(report.time, report.findings.iter().any(|finding| finding.rule == Rule::Softlock))
+            verdict(
+                report.time,
+                report
+                    .findings
+                    .iter()
+                    .any(|finding| finding.rule == Rule::Softlock),
+            )
         }),
         "oracle" => {
             // The level's one kind of key is drawn as k, and its doors as K.
             let mut level = Level::new(vec![rows(&read())]);
-            level.legend.insert('K', Cell::Door { needs: vec!['k'], spends: true });
-            let game =
-                Game::new(&level, oracle::states::Goal::Exit, level.find(|cell| matches!(cell, Cell::Person { .. })));
+            level.legend.insert(
+                'K',
+                Cell::Door {
+                    needs: vec!['k'],
+                    spends: true,
+                },
+            );
+            let game = Game::new(
+                &level,
+                oracle::states::Goal::Exit,
+                level.find(|cell| matches!(cell, Cell::Person { .. })),
+            );
             time(|| {
                 let graph = game.explore(true);
-                verdict(game.least_time_in(&graph), game.first_lost(&graph).is_some())
+                verdict(
+                    game.least_time_in(&graph),
+                    game.first_lost(&graph).is_some(),
+                )
             });
         }
         "pathfinding" => time(|| json!(peers::collect_keys(&bytes))),
         "flood" => {
             let rows = rows(&read());
             let is_open: Vec<bool> = rows.iter().flatten().map(|&glyph| glyph != '#').collect();
-            let start = rows.iter().flatten().position(|&glyph| glyph == '@').ok_or("there is no start")?;
+            let start = rows
+                .iter()
+                .flatten()
+                .position(|&glyph| glyph == '@')
+                .ok_or("there is no start")?;
             time(|| json!(peers::flood(&is_open, rows[0].len(), start)));
         }
         _ => return Err(format!("there is no engine {engine}").into()),

@@ -29,32 +29,48 @@ pub fn flood(is_open: &[bool], width: usize, start: usize) -> u32 {
 pub fn collect_keys(grid: &[u8]) -> Option<usize> {
     const ANYONE: u8 = u8::MAX;
     let stride = grid.iter().position(|&byte| byte == b'\n')? as u16 + 1;
-    let all_keys =
-        grid.iter().filter(|byte| byte.is_ascii_lowercase()).fold(0u32, |keys, key| keys | 1 << (key - b'a'));
-    let starts: Vec<u16> = (0..).zip(grid).filter(|&(_, &byte)| byte == b'@').map(|(cell, _)| cell).collect();
+    let all_keys = grid
+        .iter()
+        .filter(|byte| byte.is_ascii_lowercase())
+        .fold(0u32, |keys, key| keys | 1 << (key - b'a'));
+    let starts: Vec<u16> = (0..)
+        .zip(grid)
+        .filter(|&(_, &byte)| byte == b'@')
+        .map(|(cell, _)| cell)
+        .collect();
     let steps = move |cell: u16, keys: u32| {
-        [cell - stride, cell + 1, cell + stride, cell - 1].into_iter().filter_map(move |next| {
-            match grid[usize::from(next)] {
+        [cell - stride, cell + 1, cell + stride, cell - 1]
+            .into_iter()
+            .filter_map(move |next| match grid[usize::from(next)] {
                 b'#' => None,
                 door @ b'A'..=b'Z' if keys >> (door - b'A') & 1 == 0 => None,
                 key @ b'a'..=b'z' => Some((next, keys | 1 << (key - b'a'))),
                 _ => Some((next, keys)),
-            }
-        })
+            })
     };
     let length = match starts[..] {
-        [start] => bfs(&(start, 0), |&(cell, keys)| steps(cell, keys), |&(_, keys)| keys == all_keys)?.len(),
+        [start] => bfs(
+            &(start, 0),
+            |&(cell, keys)| steps(cell, keys),
+            |&(_, keys)| keys == all_keys,
+        )?
+        .len(),
         [a, b, c, d] => {
             let moves = |&(cells, keys, turn): &([u16; 4], u32, u8)| {
-                (0..4).filter(move |&walker| turn == ANYONE || turn == walker).flat_map(move |walker| {
-                    steps(cells[usize::from(walker)], keys).map(move |(cell, more)| {
-                        let mut cells = cells;
-                        cells[usize::from(walker)] = cell;
-                        (cells, more, if more == keys { walker } else { ANYONE })
+                (0..4)
+                    .filter(move |&walker| turn == ANYONE || turn == walker)
+                    .flat_map(move |walker| {
+                        steps(cells[usize::from(walker)], keys).map(move |(cell, more)| {
+                            let mut cells = cells;
+                            cells[usize::from(walker)] = cell;
+                            (cells, more, if more == keys { walker } else { ANYONE })
+                        })
                     })
-                })
             };
-            bfs(&([a, b, c, d], 0, ANYONE), moves, |&(_, keys, _)| keys == all_keys)?.len()
+            bfs(&([a, b, c, d], 0, ANYONE), moves, |&(_, keys, _)| {
+                keys == all_keys
+            })?
+            .len()
         }
         _ => return None,
     };

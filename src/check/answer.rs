@@ -40,7 +40,9 @@ impl Report {
 
     /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+        self.findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error)
     }
 }
 
@@ -107,7 +109,12 @@ impl FromStr for Rule {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = RULES.iter().find(|rule| rule.1 == name).map(|rule| rule.0);
-        found.ok_or_else(|| Error::new(format!("the rules are {}", RULES.map(|rule| rule.1).join(", "))))
+        found.ok_or_else(|| {
+            Error::new(format!(
+                "the rules are {}",
+                RULES.map(|rule| rule.1).join(", ")
+            ))
+        })
     }
 }
 

@@ -46,11 +46,23 @@ impl<'a> Explorer<'a> {
         let (state, is_new) = self.rows.intern(&self.row);
         if is_new {
             let set = &self.row[..words];
-            self.roamer.reached.iter().for_each(|&node| self.reached[node as usize] = true);
-            let wins = self.level.has_all_keys(set) && self.roamer.reached.iter().any(|&node| self.level.wins_at(node));
+            self.roamer
+                .reached
+                .iter()
+                .for_each(|&node| self.reached[node as usize] = true);
+            let wins = self.level.has_all_keys(set)
+                && self
+                    .roamer
+                    .reached
+                    .iter()
+                    .any(|&node| self.level.wins_at(node));
             let choices = self.roamer.choices(set);
-            self.memory.grow(128 + 16 * words + 4 * choices.capacity())?;
-            self.states.push(State { choices, can_win: wins.then_some(true) });
+            self.memory
+                .grow(128 + 16 * words + 4 * choices.capacity())?;
+            self.states.push(State {
+                choices,
+                can_win: wins.then_some(true),
+            });
         }
         Ok(state)
     }
@@ -62,7 +74,9 @@ impl<'a> Explorer<'a> {
 
     /// The state that a choice leads to, or `None` past the last choice.
     fn follow(&mut self, state: u32, choice: usize) -> Limited<Option<u32>> {
-        let Some(&node) = self.states[state as usize].choices.get(choice) else { return Ok(None) };
+        let Some(&node) = self.states[state as usize].choices.get(choice) else {
+            return Ok(None);
+        };
         self.row.copy_from_slice(self.rows.get(state));
         self.roamer.choose(node, &mut self.row);
         self.settle(node).map(Some)
@@ -82,7 +96,9 @@ impl<'a> Explorer<'a> {
         let mut trail = vec![(first, 0)];
         while let Some((state, choice)) = trail.pop() {
             match self.states[state as usize].can_win {
-                Some(true) => trail.drain(..).for_each(|(state, _)| self.states[state as usize].can_win = Some(true)),
+                Some(true) => trail
+                    .drain(..)
+                    .for_each(|(state, _)| self.states[state as usize].can_win = Some(true)),
                 Some(false) => {}
                 None => match self.follow(state, choice)? {
                     Some(next) => trail.extend([(state, choice + 1), (next, 0)]),

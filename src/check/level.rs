@@ -29,27 +29,63 @@ impl<'a> Level<'a> {
         goal: Goal,
         budget: &'a Budget<'a>,
     ) -> Limited<(Self, Surveyor<'a>)> {
-        let mut risky: Vec<Cell> = map.cells_where(|tile| matches!(tile.kind, Kind::Oneway { .. })).collect();
+        let mut risky: Vec<Cell> = map
+            .cells_where(|tile| matches!(tile.kind, Kind::Oneway { .. }))
+            .collect();
         let landings: Vec<Cell> = map.portals().map(|(_, to)| to).collect();
         // Stepping off a portal cannot be undone, as stepping back on jumps.
-        for &cell in landings.iter().chain([&start]).filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. })) {
+        for &cell in landings
+            .iter()
+            .chain([&start])
+            .filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. }))
+        {
             map.moves(cell, |step| risky.push(step.to));
         }
         risky.extend(landings);
         risky.sort_unstable();
 
         let exits = map.cells_where(|tile| tile.exit.is_some());
-        let pickups = locks.pickups.iter().flat_map(|&pickup| map.triggers(pickup));
-        let stops: Vec<Cell> = risky.iter().copied().chain(exits).chain(pickups).chain([start]).collect();
-        let brief = Brief { starts: &[start], stops: &stops, crosses_exits: goal != Goal::Exit, from_anywhere: true };
+        let pickups = locks
+            .pickups
+            .iter()
+            .flat_map(|&pickup| map.triggers(pickup));
+        let stops: Vec<Cell> = risky
+            .iter()
+            .copied()
+            .chain(exits)
+            .chain(pickups)
+            .chain([start])
+            .collect();
+        let brief = Brief {
+            starts: &[start],
+            stops: &stops,
+            crosses_exits: goal != Goal::Exit,
+            from_anywhere: true,
+        };
         let (surveyor, graph) = Surveyor::survey(map, locks, &brief, budget)?;
         let first_set = locks.first_set(&[start]);
-        let changes_nothing =
-            |&node: &u32| !graph.nodes[node as usize].jumps && map.pickups_from(start).all(|pickup| pickup == start);
+        let changes_nothing = |&node: &u32| {
+            !graph.nodes[node as usize].jumps
+                && map.pickups_from(start).all(|pickup| pickup == start)
+        };
         let origin = surveyor.node_at(start).filter(changes_nothing).unwrap_or(0);
-        let is_risky = graph.nodes.iter().map(|node| !node.jumps && risky.binary_search(&node.cell).is_ok()).collect();
+        let is_risky = graph
+            .nodes
+            .iter()
+            .map(|node| !node.jumps && risky.binary_search(&node.cell).is_ok())
+            .collect();
         Ok((
-            Self { map, locks, goal, reversed: graph.reversed(), graph, first_set, origin, is_risky, budget },
+            Self {
+                map,
+                locks,
+                goal,
+                reversed: graph.reversed(),
+                graph,
+                first_set,
+                origin,
+                is_risky,
+                budget,
+            },
             surveyor,
         ))
     }
@@ -66,6 +102,10 @@ impl<'a> Level<'a> {
     /// As [`Level::wins_at`], and with no choice of walking on.
     pub(super) fn ends_at(&self, node: u32) -> bool {
         !self.goal.wants_exit()
-            || self.map.tile(self.graph.nodes[node as usize].cell).exit.is_some_and(|exit| !exit.crossable)
+            || self
+                .map
+                .tile(self.graph.nodes[node as usize].cell)
+                .exit
+                .is_some_and(|exit| !exit.crossable)
     }
 }

@@ -42,8 +42,11 @@ const EFFORT_A_CELL: u64 = 8;
 /// If the map has no start or several, has nothing to reach, or passes a limit on keys or doors.
 pub fn check(map: &Map, options: &Options) -> Result<Report> {
     let &[start] = &map.some_starts()?[..] else {
-        return Err(Error::new("several people start on the map, and a check is for one")
-            .with_help("pick the start with --from X,Y, or use `exeunt evacuate` to get them all out"));
+        return Err(
+            Error::new("several people start on the map, and a check is for one").with_help(
+                "pick the start with --from X,Y, or use `exeunt evacuate` to get them all out",
+            ),
+        );
     };
     let goal = options.goal_for(map)?;
     let locks = Locks::new(map, goal.wants_keys(), &[start])?;
@@ -58,14 +61,19 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
     };
     lints::missing_keys(map, &locks, &mut report.findings);
     report.stopped = examine(map, &locks, start, goal, &budget, &mut report).err();
-    report.findings.sort_by_key(|finding| (finding.rule, finding.at.map(|at| (at.floor, at.y, at.x))));
+    report
+        .findings
+        .sort_by_key(|finding| (finding.rule, finding.at.map(|at| (at.floor, at.y, at.x))));
 
     if report.stopped.is_some() && !report.has_errors() {
         // "Beatable, with no findings" would read as "fine".
         report.beatable = None;
     } else if report.stopped.is_none() && report.beatable == Some(true) {
-        let effort =
-            if locks.bits() <= FEW_BITS { EFFORT_FOR_FEW + 100 * map.cells.len() as u64 } else { EFFORT_FOR_MANY };
+        let effort = if locks.bits() <= FEW_BITS {
+            EFFORT_FOR_FEW + 100 * map.cells.len() as u64
+        } else {
+            EFFORT_FOR_MANY
+        };
         budget.allow_only(effort + EFFORT_A_CELL * map.cells.len() as u64);
         let route = crate::route::answer(map, &locks, &[start], goal, None, &budget);
         report.time = route.time.filter(|_| route.status == Status::Optimal);
@@ -73,7 +81,14 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
     Ok(report)
 }
 
-fn examine(map: &Map, locks: &Locks, start: Cell, goal: Goal, budget: &Budget<'_>, report: &mut Report) -> Limited<()> {
+fn examine(
+    map: &Map,
+    locks: &Locks,
+    start: Cell,
+    goal: Goal,
+    budget: &Budget<'_>,
+    report: &mut Report,
+) -> Limited<()> {
     let (level, mut surveyor) = Level::survey(map, locks, start, goal, budget)?;
     let mut explorer = Explorer::new(&level, Variant::default())?;
     let beatable = explorer.can_win_at_start()?;
@@ -106,8 +121,16 @@ fn examine(map: &Map, locks: &Locks, start: Cell, goal: Goal, budget: &Budget<'_
         if let Some(nodes) = found {
             let cells = budget.finishing(|| surveyor.path(&level.graph, &nodes))?;
             let witness: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
-            let mistake = finding(map, Rule::Softlock, cells[cells.len() - 1], softlock::tell(map, &witness, goal));
-            report.findings.push(Finding { witness: Some(witness), ..mistake });
+            let mistake = finding(
+                map,
+                Rule::Softlock,
+                cells[cells.len() - 1],
+                softlock::tell(map, &witness, goal),
+            );
+            report.findings.push(Finding {
+                witness: Some(witness),
+                ..mistake
+            });
         }
     }
     drop(explorer);

@@ -43,14 +43,25 @@ pub(super) struct Roamer<'a> {
 
 impl<'a> Roamer<'a> {
     pub(super) fn new(level: &'a Level<'a>, variant: Variant<'a>) -> Self {
-        Self { level, variant, sides: Default::default(), stock: Vec::new(), reached: Vec::new() }
+        Self {
+            level,
+            variant,
+            sides: Default::default(),
+            stock: Vec::new(),
+            reached: Vec::new(),
+        }
     }
 
     /// `Pay` is any entry that is possible but cannot be undone.
     fn passage(&self, node: u32, set: &[u64]) -> Passage {
         let (locks, node) = (self.level.locks, &self.level.graph.nodes[node as usize]);
-        if let Some(last) = self.variant.last.filter(|&last| node.items.contains(&last) && !sets::has(set, last)) {
-            return if sets::members(&locks.wanted).all(|item| item == last || sets::has(set, item)) {
+        if let Some(last) = self
+            .variant
+            .last
+            .filter(|&last| node.items.contains(&last) && !sets::has(set, last))
+        {
+            return if sets::members(&locks.wanted).all(|item| item == last || sets::has(set, item))
+            {
                 Passage::Pay(last)
             } else {
                 Passage::Shut
@@ -60,7 +71,13 @@ impl<'a> Roamer<'a> {
             None => Passage::Open,
             door if door == self.variant.barred => Passage::Shut,
             Some(door) => match &locks.doors[door as usize] {
-                door if door.needs.iter().any(|(key, _)| self.variant.unlocked.contains(key)) => Passage::Open,
+                door if door
+                    .needs
+                    .iter()
+                    .any(|(key, _)| self.variant.unlocked.contains(key)) =>
+                {
+                    Passage::Open
+                }
                 door => door.passage(set, &self.stock),
             },
         }
@@ -70,11 +87,16 @@ impl<'a> Roamer<'a> {
     /// way back, which names the state, and the work done.
     pub(super) fn roam(&mut self, anchor: u32, set: &mut [u64]) -> (u32, usize) {
         let level = self.level;
-        let (nodes, edges): (_, [&[Vec<Edge>]; 2]) = (&level.graph.nodes, [&level.graph.edges, &level.reversed]);
+        let (nodes, edges): (_, [&[Vec<Edge>]; 2]) =
+            (&level.graph.nodes, [&level.graph.edges, &level.reversed]);
         level.locks.stock(set, &mut self.stock);
         // If the last key could come in the middle of roaming, the end of the game is ignored. That can
         // only add to what is reached after a win.
-        let may_end = level.has_all_keys(if self.variant.last.is_some() { set } else { &level.first_set });
+        let may_end = level.has_all_keys(if self.variant.last.is_some() {
+            set
+        } else {
+            &level.first_set
+        });
         for side in &mut self.sides {
             for flags in [&mut side.is_met, &mut side.is_in] {
                 flags.clear();
@@ -98,7 +120,12 @@ impl<'a> Roamer<'a> {
                     if may_end && level.ends_at(node) {
                         continue;
                     }
-                    let Side { is_met, is_in, open, .. } = &mut self.sides[direction];
+                    let Side {
+                        is_met,
+                        is_in,
+                        open,
+                        ..
+                    } = &mut self.sides[direction];
                     is_in[node as usize] = true;
                     work += 4 + edges[node as usize].len();
                     for edge in &edges[node as usize] {
@@ -111,7 +138,9 @@ impl<'a> Roamer<'a> {
                         for &item in &nodes[node as usize].items {
                             if !sets::has(set, item) {
                                 sets::add(set, item);
-                                level.locks.items[item as usize].iter().for_each(|&key| self.stock[key as usize] += 1);
+                                level.locks.items[item as usize]
+                                    .iter()
+                                    .for_each(|&key| self.stock[key as usize] += 1);
                                 gained = true;
                             }
                         }
@@ -121,17 +150,24 @@ impl<'a> Roamer<'a> {
             if !gained {
                 return (name, work);
             }
-            self.sides.iter_mut().for_each(|side| side.open.append(&mut side.waiting));
+            self.sides
+                .iter_mut()
+                .for_each(|side| side.open.append(&mut side.waiting));
         }
     }
 
     /// The nodes that the moves left to choose from lead to, after a roam that ended with this set.
     pub(super) fn choices(&self, set: &[u64]) -> Vec<u32> {
         let is_home = |node: u32| self.sides.iter().all(|side| side.is_in[node as usize]);
-        let edges =
-            self.reached.iter().filter(|&&node| is_home(node)).flat_map(|&node| &self.level.graph.edges[node as usize]);
-        let mut choices: Vec<u32> =
-            edges.map(|edge| edge.to).filter(|&to| !is_home(to) && self.passage(to, set) != Passage::Shut).collect();
+        let edges = self
+            .reached
+            .iter()
+            .filter(|&&node| is_home(node))
+            .flat_map(|&node| &self.level.graph.edges[node as usize]);
+        let mut choices: Vec<u32> = edges
+            .map(|edge| edge.to)
+            .filter(|&to| !is_home(to) && self.passage(to, set) != Passage::Shut)
+            .collect();
         // An exit that leads nowhere and gives nothing is no choice: roaming has reached it.
         choices.retain(|&to| {
             !self.level.graph.edges[to as usize].is_empty()
@@ -149,8 +185,17 @@ impl<'a> Roamer<'a> {
         let node = &self.level.graph.nodes[node as usize];
         let door = node.door.map(|door| &self.level.locks.doors[door as usize]);
         let paid = door
-            .filter(|door| !door.needs.iter().any(|(key, _)| self.variant.unlocked.contains(key)))
+            .filter(|door| {
+                !door
+                    .needs
+                    .iter()
+                    .any(|(key, _)| self.variant.unlocked.contains(key))
+            })
             .and_then(|door| door.paid);
-        node.items.iter().copied().chain(paid).for_each(|bit| sets::add(set, bit));
+        node.items
+            .iter()
+            .copied()
+            .chain(paid)
+            .for_each(|bit| sets::add(set, bit));
     }
 }

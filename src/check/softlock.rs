@@ -26,10 +26,12 @@ pub(super) fn risk(level: &Level<'_>, explorer: &mut Explorer<'_>) -> Limited<Ri
     Ok(match (has_drops, locks.spends()) {
         (false, false) => Risk::None,
         // Every key that could be fetched still can, so only the doors paid matter, and roaming tries them all.
-        (false, true) if locks.doors.iter().all(|door| !door.fragile) => match explorer.finds_lost_state()? {
-            true => Risk::Certain,
-            false => Risk::None,
-        },
+        (false, true) if locks.doors.iter().all(|door| !door.fragile) => {
+            match explorer.finds_lost_state()? {
+                true => Risk::Certain,
+                false => Risk::None,
+            }
+        }
         (true, false) if survives_every_drop(level)? => Risk::None,
         _ => Risk::Possible,
     })
@@ -49,7 +51,11 @@ fn survives_every_drop(level: &Level<'_>) -> Limited<bool> {
     for item in 0..level.locks.items.len() as u32 {
         let without = reach(Some(item));
         level.budget.spend(4 * without.len())?;
-        drops.iter().zip(&mut held).filter(|&(&node, _)| !without[node]).for_each(|(_, set)| sets::add(set, item));
+        drops
+            .iter()
+            .zip(&mut held)
+            .filter(|&(&node, _)| !without[node])
+            .for_each(|(_, set)| sets::add(set, item));
     }
     let mut explorer = Explorer::new(level, Variant::default())?;
     for (node, mut set) in drops.into_iter().zip(held) {
@@ -63,17 +69,24 @@ fn survives_every_drop(level: &Level<'_>) -> Limited<bool> {
 
 /// The nodes of a fastest walk into a lost state. A step that can be undone never leads into the first one.
 pub(super) fn witness(level: &Level<'_>, explorer: &mut Explorer<'_>) -> Limited<Option<Vec<u32>>> {
-    fastest_first(&level.graph, level.locks, (0, &level.first_set), level.budget, |node, set, _| {
-        let spends =
-            level.graph.nodes[node as usize].door.is_some_and(|door| level.locks.doors[door as usize].paid.is_some());
-        Ok(if level.has_all_keys(set) && level.ends_at(node) {
-            Next::EndWalk
-        } else if (spends || level.is_risky[node as usize]) && !explorer.can_win(node, set)? {
-            Next::EndSearch
-        } else {
-            Next::WalkOn
-        })
-    })
+    fastest_first(
+        &level.graph,
+        level.locks,
+        (0, &level.first_set),
+        level.budget,
+        |node, set, _| {
+            let spends = level.graph.nodes[node as usize]
+                .door
+                .is_some_and(|door| level.locks.doors[door as usize].paid.is_some());
+            Ok(if level.has_all_keys(set) && level.ends_at(node) {
+                Next::EndWalk
+            } else if (spends || level.is_risky[node as usize]) && !explorer.can_win(node, set)? {
+                Next::EndSearch
+            } else {
+                Next::WalkOn
+            })
+        },
+    )
 }
 
 /// The moves that lead to a softlock, in words.
@@ -83,8 +96,18 @@ pub(super) fn tell(map: &Map, witness: &[Pos], goal: Goal) -> String {
     let phrase = |&Event { deed, cell, .. }: &Event| match (deed, map.kind(cell)) {
         (Deed::Takes, Kind::Key { .. }) => format!("took {}", map.describe(cell)),
         (Deed::Takes, _) => format!("pressed {}", map.describe(cell)),
-        (Deed::Opens, Kind::Door { needs, spends: true }) => {
-            format!("spent key {} on {}", map.describe_keys(needs), map.describe(cell))
+        (
+            Deed::Opens,
+            Kind::Door {
+                needs,
+                spends: true,
+            },
+        ) => {
+            format!(
+                "spent key {} on {}",
+                map.describe_keys(needs),
+                map.describe(cell)
+            )
         }
         (Deed::Opens, _) => format!("opened {}", map.describe(cell)),
         (Deed::Jumps, _) => format!("went through {}", map.describe(cell)),
@@ -92,14 +115,20 @@ pub(super) fn tell(map: &Map, witness: &[Pos], goal: Goal) -> String {
         (Deed::Climbs, _) => format!("took the stairs to floor {}", map.pos(cell).floor),
     };
     let skipped = story.events.len().saturating_sub(MOST);
-    let mut phrases: Vec<String> =
-        (skipped > 0).then(|| format!("after {skipped} earlier moves")).into_iter().collect();
+    let mut phrases: Vec<String> = (skipped > 0)
+        .then(|| format!("after {skipped} earlier moves"))
+        .into_iter()
+        .collect();
     phrases.extend(story.events[skipped..].iter().map(phrase));
-    let ends_in_event = story
-        .events
-        .last()
-        .is_some_and(|event| event.frame + 1 + usize::from(event.deed == Deed::Jumps) == witness.len());
-    phrases.extend(witness.last().filter(|_| !ends_in_event).map(|at| format!("stepped to {at}")));
+    let ends_in_event = story.events.last().is_some_and(|event| {
+        event.frame + 1 + usize::from(event.deed == Deed::Jumps) == witness.len()
+    });
+    phrases.extend(
+        witness
+            .last()
+            .filter(|_| !ends_in_event)
+            .map(|at| format!("stepped to {at}")),
+    );
     let lost = if goal == Goal::Exit {
         "the exit is"
     } else if goal == Goal::Keys {

@@ -28,7 +28,11 @@ pub struct Evacuation {
     #[serde(default)]
     pub nearest_exit_time: Option<u32>,
     /// The deadline in force.
-    #[serde(default, serialize_with = "whole_if_possible", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        serialize_with = "whole_if_possible",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub before: Option<f64>,
     /// With a deadline: the people whom this plan has out before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]

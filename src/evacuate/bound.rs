@@ -12,7 +12,12 @@ use super::network::{NEVER, Network};
 use crate::budget::{Budget, Limited};
 
 /// The least horizon, from `first` on, at which such a flow carries everyone. It may pass the longest one.
-pub(super) fn least_horizon(network: &Network, crowd: &Crowd, first: u32, budget: &Budget<'_>) -> Limited<u32> {
+pub(super) fn least_horizon(
+    network: &Network,
+    crowd: &Crowd,
+    first: u32,
+    budget: &Budget<'_>,
+) -> Limited<u32> {
     let earliest = earliest_arrivals(network, crowd);
     let capacity = |arc: usize, horizon: u32| {
         let arc = network.arcs[arc];
@@ -22,15 +27,24 @@ pub(super) fn least_horizon(network: &Network, crowd: &Crowd, first: u32, budget
         )
     };
     // Zones are nodes after the network's, and their links come after its arcs.
-    let mut flow = StillFlow::new(network.nodes.len() + crowd.zones.len(), network.outside() as usize);
-    network.arcs.iter().for_each(|arc| flow.add_link(arc.from as usize, arc.to as usize, 0));
+    let mut flow = StillFlow::new(
+        network.nodes.len() + crowd.zones.len(),
+        network.outside() as usize,
+    );
+    network
+        .arcs
+        .iter()
+        .for_each(|arc| flow.add_link(arc.from as usize, arc.to as usize, 0));
     for (from, zone) in (network.nodes.len()..).zip(&crowd.zones) {
         flow.supply[from] = zone.people;
-        zone.nodes.iter().for_each(|&to| flow.add_link(from, to as usize, u64::MAX / 2));
+        zone.nodes
+            .iter()
+            .for_each(|&to| flow.add_link(from, to as usize, u64::MAX / 2));
     }
     let mut horizon = first;
     while horizon <= MAX_TICKS {
-        (0..network.arcs.len()).for_each(|arc| flow.room[2 * arc] = capacity(arc, horizon) - flow.room[2 * arc + 1]);
+        (0..network.arcs.len())
+            .for_each(|arc| flow.room[2 * arc] = capacity(arc, horizon) - flow.room[2 * arc + 1]);
         let is_stuck = flow.fill(budget)?;
         let left: u64 = flow.supply.iter().sum();
         if left == 0 {
@@ -38,13 +52,23 @@ pub(super) fn least_horizon(network: &Network, crowd: &Crowd, first: u32, budget
         }
         // The arcs out of where people are stuck must pass that many more.
         let cut: Vec<usize> = (0..network.arcs.len())
-            .filter(|&arc| is_stuck[network.arcs[arc].from as usize] && !is_stuck[network.arcs[arc].to as usize])
+            .filter(|&arc| {
+                is_stuck[network.arcs[arc].from as usize]
+                    && !is_stuck[network.arcs[arc].to as usize]
+            })
             .collect();
-        let passes = |horizon: u32| cut.iter().fold(0u64, |sum, &arc| sum.saturating_add(capacity(arc, horizon)));
+        let passes = |horizon: u32| {
+            cut.iter()
+                .fold(0u64, |sum, &arc| sum.saturating_add(capacity(arc, horizon)))
+        };
         let (needed, mut enough) = (passes(horizon) + left, MAX_TICKS + 1);
         while enough - horizon > 1 {
             let middle = horizon.midpoint(enough);
-            *if passes(middle) >= needed { &mut enough } else { &mut horizon } = middle;
+            *if passes(middle) >= needed {
+                &mut enough
+            } else {
+                &mut horizon
+            } = middle;
         }
         horizon = enough;
     }
@@ -53,12 +77,20 @@ pub(super) fn least_horizon(network: &Network, crowd: &Crowd, first: u32, budget
 
 fn earliest_arrivals(network: &Network, crowd: &Crowd) -> Vec<u32> {
     let mut earliest = vec![NEVER; network.nodes.len()];
-    let entries = crowd.zones.iter().flat_map(|zone| zone.spans.iter().zip(&zone.nodes));
-    let mut queue: BinaryHeap<_> = entries.map(|(span, &node)| Reverse((span.0, node))).collect();
+    let entries = crowd
+        .zones
+        .iter()
+        .flat_map(|zone| zone.spans.iter().zip(&zone.nodes));
+    let mut queue: BinaryHeap<_> = entries
+        .map(|(span, &node)| Reverse((span.0, node)))
+        .collect();
     while let Some(Reverse((tick, node))) = queue.pop() {
         if earliest[node as usize] == NEVER && tick <= MAX_TICKS {
             earliest[node as usize] = tick;
-            let arcs = network.nodes[node as usize].outgoing.iter().map(|&arc| network.arcs[arc as usize]);
+            let arcs = network.nodes[node as usize]
+                .outgoing
+                .iter()
+                .map(|&arc| network.arcs[arc as usize]);
             queue.extend(arcs.map(|arc| Reverse((tick + arc.delay, arc.to))));
         }
     }
@@ -76,7 +108,13 @@ struct StillFlow {
 
 impl StillFlow {
     fn new(nodes: usize, sink: usize) -> Self {
-        Self { sink, supply: vec![0; nodes], links: vec![Vec::new(); nodes], heads: Vec::new(), room: Vec::new() }
+        Self {
+            sink,
+            supply: vec![0; nodes],
+            links: vec![Vec::new(); nodes],
+            heads: Vec::new(),
+            room: Vec::new(),
+        }
     }
 
     fn add_link(&mut self, from: usize, to: usize, room: u64) {
@@ -106,11 +144,17 @@ impl StillFlow {
                 budget.spend(8 * seen.len())?;
                 // What a failed search has seen can never lead to the sink, and stays marked.
                 if is_seen[self.sink] {
-                    let path: Vec<usize> = std::iter::successors(Some(came_by[self.sink]), |&link| {
-                        Some(self.heads[link ^ 1]).filter(|&node| node != source).map(|node| came_by[node])
-                    })
-                    .collect();
-                    let amount = path.iter().map(|&link| self.room[link]).fold(self.supply[source], u64::min);
+                    let path: Vec<usize> =
+                        std::iter::successors(Some(came_by[self.sink]), |&link| {
+                            Some(self.heads[link ^ 1])
+                                .filter(|&node| node != source)
+                                .map(|node| came_by[node])
+                        })
+                        .collect();
+                    let amount = path
+                        .iter()
+                        .map(|&link| self.room[link])
+                        .fold(self.supply[source], u64::min);
                     for link in path {
                         self.room[link] -= amount;
                         self.room[link ^ 1] += amount;

@@ -54,20 +54,34 @@ impl Crowd {
         budget: &Budget<'_>,
         memory: &mut Held<'_>,
     ) -> Limited<Self> {
-        let legs: usize =
-            approaches.iter().map(|approach| approach.from_starts.iter().filter(|&&leg| leg != NO_LEG).count()).sum();
+        let legs: usize = approaches
+            .iter()
+            .map(|approach| {
+                approach
+                    .from_starts
+                    .iter()
+                    .filter(|&&leg| leg != NO_LEG)
+                    .count()
+            })
+            .sum();
         memory.grow(4 * legs + 64 * starts.len())?;
-        let mut crowd =
-            Self { arrivals: Vec::with_capacity(legs), groups: Vec::with_capacity(starts.len()), ..Self::default() };
-        let mut pending: Vec<u32> =
-            (0..approaches.len() as u32).filter(|&place| network.nodes[place as usize].to_go != NEVER).collect();
+        let mut crowd = Self {
+            arrivals: Vec::with_capacity(legs),
+            groups: Vec::with_capacity(starts.len()),
+            ..Self::default()
+        };
+        let mut pending: Vec<u32> = (0..approaches.len() as u32)
+            .filter(|&place| network.nodes[place as usize].to_go != NEVER)
+            .collect();
         pending.sort_by_key(|&place| std::cmp::Reverse(approaches[place as usize].first_start));
         let (mut active, mut nodes, mut row) = (Vec::new(), Vec::new(), Vec::new());
         let mut zones = FxHashMap::default();
         let mut groups = HashTable::<(u32, u32)>::with_capacity(starts.len());
         let mut zone = 0;
         for (index, &start) in starts.iter().enumerate() {
-            while let Some(place) = pending.pop_if(|&mut place| approaches[place as usize].first_start <= index) {
+            while let Some(place) =
+                pending.pop_if(|&mut place| approaches[place as usize].first_start <= index)
+            {
                 active.insert(active.partition_point(|&other| other < place), place);
             }
             nodes.clear();
@@ -87,7 +101,9 @@ impl Crowd {
                 continue;
             }
             if crowd.zones.get(zone).is_none_or(|last| last.nodes != nodes) {
-                zone = *zones.entry(nodes.clone()).or_insert_with(|| crowd.add_zone(&nodes));
+                zone = *zones
+                    .entry(nodes.clone())
+                    .or_insert_with(|| crowd.add_zone(&nodes));
             }
             // The hash is kept beside each group, so that a miss reads no arrivals.
             let hash = FxBuildHasher.hash_one((zone, &row));
@@ -97,10 +113,17 @@ impl Crowd {
                     && crowd.arrivals_of(group) == row
             };
             let group = match groups.entry(hash, is_same, |&(group, _)| {
-                FxBuildHasher.hash_one((crowd.groups[group as usize].zone as usize, crowd.arrivals_of(group)))
+                FxBuildHasher.hash_one((
+                    crowd.groups[group as usize].zone as usize,
+                    crowd.arrivals_of(group),
+                ))
             }) {
                 Entry::Occupied(known) => known.get().0,
-                Entry::Vacant(slot) => slot.insert((crowd.add_group(zone, &row, network), hash as u32)).get().0,
+                Entry::Vacant(slot) => {
+                    slot.insert((crowd.add_group(zone, &row, network), hash as u32))
+                        .get()
+                        .0
+                }
             };
             let people = map.people_on(start).0;
             crowd.groups[group as usize].people += people;
@@ -115,18 +138,27 @@ impl Crowd {
 
     /// Flows take the groups in this order, so laying them out in it turns scattered reads into runs.
     fn sort_by_haste(&mut self) {
-        let mut keys: Vec<u64> =
-            (0..).zip(&self.groups).map(|(index, group): (u64, _)| u64::from(group.alone) << 32 | index).collect();
+        let mut keys: Vec<u64> = (0..)
+            .zip(&self.groups)
+            .map(|(index, group): (u64, _)| u64::from(group.alone) << 32 | index)
+            .collect();
         keys.sort_unstable();
         let mut arrivals = Vec::with_capacity(self.arrivals.len());
         let mut renumbered = vec![0; keys.len()];
-        let mut groups: Vec<Group> = keys.iter().map(|&key| self.groups[key as u32 as usize]).collect();
+        let mut groups: Vec<Group> = keys
+            .iter()
+            .map(|&key| self.groups[key as u32 as usize])
+            .collect();
         for ((new, group), key) in (0..).zip(&mut groups).zip(keys) {
             renumbered[key as u32 as usize] = new;
             let row = std::mem::replace(&mut group.row, arrivals.len());
-            arrivals.extend_from_slice(&self.arrivals[row..][..self.zones[group.zone as usize].nodes.len()]);
+            arrivals.extend_from_slice(
+                &self.arrivals[row..][..self.zones[group.zone as usize].nodes.len()],
+            );
         }
-        self.members.iter_mut().for_each(|(_, group)| *group = renumbered[*group as usize]);
+        self.members
+            .iter_mut()
+            .for_each(|(_, group)| *group = renumbered[*group as usize]);
         (self.groups, self.arrivals) = (groups, arrivals);
     }
 
@@ -142,9 +174,17 @@ impl Crowd {
     }
 
     fn add_group(&mut self, zone: usize, row: &[u32], network: &Network) -> u32 {
-        let Zone { nodes, spans, groups, .. } = &mut self.zones[zone];
+        let Zone {
+            nodes,
+            spans,
+            groups,
+            ..
+        } = &mut self.zones[zone];
         *groups += 1;
-        spans.iter_mut().zip(row).for_each(|(span, &arrival)| *span = (span.0.min(arrival), span.1.max(arrival)));
+        spans
+            .iter_mut()
+            .zip(row)
+            .for_each(|(span, &arrival)| *span = (span.0.min(arrival), span.1.max(arrival)));
         let way = |column: usize| {
             (
                 row[column] + network.nodes[nodes[column] as usize].to_go,
@@ -153,13 +193,21 @@ impl Crowd {
             )
         };
         let (alone, _, fastest) = (0..row.len()).map(way).min().unwrap_or_default();
-        self.groups.push(Group { zone: zone as u32, people: 0, row: self.arrivals.len(), fastest, alone });
+        self.groups.push(Group {
+            zone: zone as u32,
+            people: 0,
+            row: self.arrivals.len(),
+            fastest,
+            alone,
+        });
         self.arrivals.extend(row);
         self.groups.len() as u32 - 1
     }
 
     pub(super) fn columns(&self) -> usize {
-        self.zones.last().map_or(0, |zone| zone.first_column + zone.nodes.len())
+        self.zones
+            .last()
+            .map_or(0, |zone| zone.first_column + zone.nodes.len())
     }
 
     pub(super) fn zone_of(&self, group: u32) -> &Zone {
@@ -173,7 +221,10 @@ impl Crowd {
 
     /// The node that a column of a group leads to, and the tick at which it gets there.
     pub(super) fn entry(&self, group: u32, column: u32) -> (u32, u32) {
-        (self.zone_of(group).nodes[column as usize], self.arrivals_of(group)[column as usize])
+        (
+            self.zone_of(group).nodes[column as usize],
+            self.arrivals_of(group)[column as usize],
+        )
     }
 
     /// Everyone who has a way out.

@@ -29,10 +29,17 @@ pub(super) fn close<'a>(
     budget: &'a Budget<'a>,
 ) -> Limited<()> {
     if bracket.least <= crowd.longest_walk() {
-        bracket.cut = bracket.least.checked_sub(1).map(|horizon| Cut::of_walks(network, horizon));
+        bracket.cut = bracket
+            .least
+            .checked_sub(1)
+            .map(|horizon| Cut::of_walks(network, horizon));
     }
     let mut short: Option<Flow<'a>> = None;
-    let mut horizon = if bracket.cut.is_some() { bracket.least } else { bracket.least.saturating_sub(1) };
+    let mut horizon = if bracket.cut.is_some() {
+        bracket.least
+    } else {
+        bracket.least.saturating_sub(1)
+    };
     let (mut misses, mut overshoots) = (0u32, 0);
     while bracket.least <= MAX_TICKS
         && (bracket.enough != Some(bracket.least) || (bracket.cut.is_none() && bracket.least > 0))
@@ -45,26 +52,49 @@ pub(super) fn close<'a>(
         };
         let left = flow.fill()?;
         if left == 0 {
-            (bracket.enough, bracket.flow, bracket.is_fresh) = (Some(horizon), Some(flow), from_scratch);
+            (bracket.enough, bracket.flow, bracket.is_fresh) =
+                (Some(horizon), Some(flow), from_scratch);
             overshoots += 1;
-            horizon = if overshoots == 1 { horizon.saturating_sub(1) } else { bracket.least.midpoint(horizon) };
+            horizon = if overshoots == 1 {
+                horizon.saturating_sub(1)
+            } else {
+                bracket.least.midpoint(horizon)
+            };
             continue;
         }
-        let cut = Cut { horizon, dead_from: flow.dead_from.clone() };
+        let cut = Cut {
+            horizon,
+            dead_from: flow.dead_from.clone(),
+        };
         // Doubling keeps a run of poor guesses short.
-        let guess = cut.ticks_to_make_up(network, crowd, left).max(1 << misses.saturating_sub(5).min(24));
-        (bracket.least, bracket.cut, short, misses) = (horizon + 1, Some(cut), Some(flow), misses + 1);
-        let ceiling = bracket
-            .enough
-            .map_or(MAX_TICKS, |enough| if overshoots > 1 { bracket.least.midpoint(enough) } else { enough - 1 });
-        horizon = horizon.saturating_add(guess).min(ceiling).max(bracket.least);
+        let guess = cut
+            .ticks_to_make_up(network, crowd, left)
+            .max(1 << misses.saturating_sub(5).min(24));
+        (bracket.least, bracket.cut, short, misses) =
+            (horizon + 1, Some(cut), Some(flow), misses + 1);
+        let ceiling = bracket.enough.map_or(MAX_TICKS, |enough| {
+            if overshoots > 1 {
+                bracket.least.midpoint(enough)
+            } else {
+                enough - 1
+            }
+        });
+        horizon = horizon
+            .saturating_add(guess)
+            .min(ceiling)
+            .max(bracket.least);
     }
     Ok(())
 }
 
 /// A flow that was kept from a shorter horizon has sent people round who now need not be, so this starts
 /// afresh. If there is no time for that, the kept flow is optimal all the same.
-pub(super) fn refresh<'a>(network: &'a Network, crowd: &'a Crowd, bracket: &mut Bracket<'a>, budget: &'a Budget<'a>) {
+pub(super) fn refresh<'a>(
+    network: &'a Network,
+    crowd: &'a Crowd,
+    bracket: &mut Bracket<'a>,
+    budget: &'a Budget<'a>,
+) {
     if !bracket.is_fresh
         && let Ok(mut flow) = Flow::by_own_ways(network, crowd, bracket.least, budget)
         && flow.fill() == Ok(0)

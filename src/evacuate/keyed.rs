@@ -22,18 +22,35 @@ pub(super) fn approaches(
     budget: &Budget<'_>,
     memory: &mut Held<'_>,
 ) -> Limited<Vec<Approach>> {
-    let exit_cells: Vec<Cell> = exits.all.iter().flat_map(|exit| &exit.cells).copied().collect();
+    let exit_cells: Vec<Cell> = exits
+        .all
+        .iter()
+        .flat_map(|exit| &exit.cells)
+        .copied()
+        .collect();
     // No field leads from a point of interest, so people who may start on one get nodes of their own.
     let by_portal = |start: Cell| matches!(map.kind(start), crate::map::Kind::Portal { .. });
     let on_points: Vec<Cell> = starts
         .iter()
         .copied()
-        .filter(|&start| map.pickups_from(start).next().is_some() || map.tile(start).exit.is_some() || by_portal(start))
+        .filter(|&start| {
+            map.pickups_from(start).next().is_some()
+                || map.tile(start).exit.is_some()
+                || by_portal(start)
+        })
         .collect();
-    let brief = Brief { starts: &on_points, stops: &exit_cells, crosses_exits: false, from_anywhere: true };
+    let brief = Brief {
+        starts: &on_points,
+        stops: &exit_cells,
+        crosses_exits: false,
+        from_anywhere: true,
+    };
     let (surveyor, graph) = Surveyor::survey(map, &locks, &brief, budget)?;
-    let mut points: Vec<(Cell, u32)> =
-        graph.nodes.iter().filter_map(|node| Some((node.cell, surveyor.node_at(node.cell)?))).collect();
+    let mut points: Vec<(Cell, u32)> = graph
+        .nodes
+        .iter()
+        .filter_map(|node| Some((node.cell, surveyor.node_at(node.cell)?)))
+        .collect();
     points.sort_unstable();
     points.dedup();
     drop(surveyor);
@@ -42,10 +59,13 @@ pub(super) fn approaches(
     let mut holders: Vec<Cell> = Vec::new();
     let holdings: Vec<usize> = (starts.iter())
         .map(|&start| {
-            holders.iter().position(|&other| map.people_on(other).1 == map.people_on(start).1).unwrap_or_else(|| {
-                holders.push(start);
-                holders.len() - 1
-            })
+            holders
+                .iter()
+                .position(|&other| map.people_on(other).1 == map.people_on(start).1)
+                .unwrap_or_else(|| {
+                    holders.push(start);
+                    holders.len() - 1
+                })
         })
         .collect();
     let count = exits.all.len();
@@ -55,10 +75,9 @@ pub(super) fn approaches(
         locks.start_with(map, &[holder]);
         let from_point = |&(_, node): &(Cell, u32)| {
             let mut set = vec![0; locks.words()];
-            if graph.nodes[node as usize]
-                .door
-                .is_some_and(|door| locks.doors[door as usize].passage(&set, &locks.held) == Passage::Shut)
-            {
+            if graph.nodes[node as usize].door.is_some_and(|door| {
+                locks.doors[door as usize].passage(&set, &locks.held) == Passage::Shut
+            }) {
                 return Ok(vec![f64::INFINITY; count]);
             }
             graph.enter(node, &locks, &mut set);
@@ -68,17 +87,27 @@ pub(super) fn approaches(
     }
 
     let least = Mutex::new(vec![f64::INFINITY; count * starts.len()]);
-    let targets: Vec<&[Cell]> = points.iter().map(|(cell, _)| std::slice::from_ref(cell)).collect();
-    Ground::new(map, points.iter().map(|&(cell, _)| cell).collect()).fields(&targets, budget, |point, field| {
-        let mut least = least.lock().unwrap_or_else(PoisonError::into_inner);
-        for (index, walk) in field.span(starts).filter_map(|index| Some((index, field.time(starts[index])?))) {
-            least[index * count..]
-                .iter_mut()
-                .zip(&onward[holdings[index]][point])
-                .for_each(|(least, rest)| *least = least.min(walk + rest));
-        }
-        Ok(())
-    })?;
+    let targets: Vec<&[Cell]> = points
+        .iter()
+        .map(|(cell, _)| std::slice::from_ref(cell))
+        .collect();
+    Ground::new(map, points.iter().map(|&(cell, _)| cell).collect()).fields(
+        &targets,
+        budget,
+        |point, field| {
+            let mut least = least.lock().unwrap_or_else(PoisonError::into_inner);
+            for (index, walk) in field
+                .span(starts)
+                .filter_map(|index| Some((index, field.time(starts[index])?)))
+            {
+                least[index * count..]
+                    .iter_mut()
+                    .zip(&onward[holdings[index]][point])
+                    .for_each(|(least, rest)| *least = least.min(walk + rest));
+            }
+            Ok(())
+        },
+    )?;
     let mut least = least.into_inner().unwrap_or_else(PoisonError::into_inner);
     for (node, &start) in (0..).zip(&on_points) {
         locks.start_with(map, &[start]);
@@ -91,7 +120,13 @@ pub(super) fn approaches(
             budget,
         )?);
     }
-    let leg = |&steps: &f64| if steps.is_finite() { ticks(map, steps) } else { NO_LEG };
+    let leg = |&steps: &f64| {
+        if steps.is_finite() {
+            ticks(map, steps)
+        } else {
+            NO_LEG
+        }
+    };
     Ok((0..count)
         .map(|exit| Approach {
             first_start: 0,
@@ -112,11 +147,18 @@ fn times_to_exits(
     let mut times = vec![f64::INFINITY; exits.all.len()];
     let mut missing = times.len();
     fastest_first(graph, locks, state, budget, |node, _, time| {
-        if let Some(exit) = exits.index_of(graph.nodes[node as usize].cell).filter(|&exit| times[exit].is_infinite()) {
+        if let Some(exit) = exits
+            .index_of(graph.nodes[node as usize].cell)
+            .filter(|&exit| times[exit].is_infinite())
+        {
             times[exit] = time;
             missing -= 1;
         }
-        Ok(if missing == 0 { Next::EndSearch } else { Next::WalkOn })
+        Ok(if missing == 0 {
+            Next::EndSearch
+        } else {
+            Next::WalkOn
+        })
     })?;
     Ok(times)
 }

@@ -24,7 +24,9 @@ pub(super) fn ticks(map: &Map, steps: f64) -> u32 {
     let seconds = map.steps_to_seconds(steps) - TOLERANCE;
     // This is `ceil`, without the call that it takes on processors of the baseline.
     let whole = seconds as u32;
-    whole.saturating_add(u32::from(f64::from(whole) < seconds)).min(MAX_TICKS + 1)
+    whole
+        .saturating_add(u32::from(f64::from(whole) < seconds))
+        .min(MAX_TICKS + 1)
 }
 
 /// The approach to each place, on a map with no doors.
@@ -39,13 +41,23 @@ pub(super) fn approaches(
     let memory = Mutex::new(memory);
     Ground::new(map, places::uncrossable(map, places)).fields(&targets, budget, |_, field| {
         let span = field.span(starts);
-        memory.lock().map_or(Ok(()), |mut memory| memory.grow(4 * span.len() + 64 * field.met.len()))?;
+        memory.lock().map_or(Ok(()), |mut memory| {
+            memory.grow(4 * span.len() + 64 * field.met.len())
+        })?;
         let leg = |&cell: &Cell| field.time(cell).map_or(NO_LEG, |steps| ticks(map, steps));
-        let passages = field.met.iter().filter(|&&cell| map.tile(cell).exit.is_none());
-        let mut from_places: Vec<(u32, u32)> =
-            passages.filter_map(|cell| Some((places.index_of(*cell)? as u32, leg(cell)))).collect();
+        let passages = field
+            .met
+            .iter()
+            .filter(|&&cell| map.tile(cell).exit.is_none());
+        let mut from_places: Vec<(u32, u32)> = passages
+            .filter_map(|cell| Some((places.index_of(*cell)? as u32, leg(cell))))
+            .collect();
         from_places.sort_unstable();
         from_places.dedup_by_key(|(place, _)| *place);
-        Ok(Approach { first_start: span.start, from_starts: starts[span].iter().map(leg).collect(), from_places })
+        Ok(Approach {
+            first_start: span.start,
+            from_starts: starts[span].iter().map(leg).collect(),
+            from_places,
+        })
     })
 }

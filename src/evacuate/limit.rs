@@ -25,7 +25,10 @@ impl Limit {
         match exit.limit {
             None => Self::None,
             Some(ExitLimit::Rate(rate)) => Self::of_rate(Some(rate)),
-            Some(ExitLimit::Capacity(people)) => Self::Capacity { people, transit: exit.transit },
+            Some(ExitLimit::Capacity(people)) => Self::Capacity {
+                people,
+                transit: exit.transit,
+            },
         }
     }
 
@@ -35,7 +38,9 @@ impl Limit {
             _ if end <= first => 0,
             Self::None => u64::from(u32::MAX),
             Self::Rate(rate) => u64::from(end) * rate / 1000 - u64::from(first) * rate / 1000,
-            Self::Capacity { people, transit } => u64::from(people) * u64::from((end - first).div_ceil(transit)),
+            Self::Capacity { people, transit } => {
+                u64::from(people) * u64::from((end - first).div_ceil(transit))
+            }
         }
     }
 
@@ -45,7 +50,9 @@ impl Limit {
     /// loses nothing: in any schedule, each person can be put off to the latest slot that is still free.
     pub(super) fn room(self, tick: u32, horizon: u32) -> u32 {
         match self {
-            Self::Capacity { transit, .. } if tick + transit > horizon || !(horizon - tick).is_multiple_of(transit) => {
+            Self::Capacity { transit, .. }
+                if tick + transit > horizon || !(horizon - tick).is_multiple_of(transit) =>
+            {
                 0
             }
             _ => self.within(tick, tick + 1) as u32,
@@ -74,12 +81,22 @@ pub(super) struct Turnstile {
 
 impl Turnstile {
     pub(super) fn new(limit: Limit) -> Self {
-        Self { limit, tick: 0, taken: 0, leaving: VecDeque::new() }
+        Self {
+            limit,
+            tick: 0,
+            taken: 0,
+            leaving: VecDeque::new(),
+        }
     }
 
     /// Calls `start` with each tick at which some of these people start, and how many. Gives up, and says
     /// so, past the longest horizon.
-    pub(super) fn admit(&mut self, arrival: u32, mut count: u32, mut start: impl FnMut(u32, u32)) -> bool {
+    pub(super) fn admit(
+        &mut self,
+        arrival: u32,
+        mut count: u32,
+        mut start: impl FnMut(u32, u32),
+    ) -> bool {
         self.move_to(arrival);
         while count > 0 && self.tick <= MAX_TICKS {
             let room = match self.limit {
@@ -87,9 +104,10 @@ impl Turnstile {
                 limit => limit.within(self.tick, self.tick + 1) as u32 - self.taken,
             };
             match (count.min(room), self.limit) {
-                (0, Limit::Rate(rate)) => {
-                    self.move_to((((u64::from(self.tick) + 1) * rate / 1000 + 1) * 1000).div_ceil(rate) as u32 - 1)
-                }
+                (0, Limit::Rate(rate)) => self.move_to(
+                    (((u64::from(self.tick) + 1) * rate / 1000 + 1) * 1000).div_ceil(rate) as u32
+                        - 1,
+                ),
                 (0, _) => self.move_to(self.leaving.front().map_or(u32::MAX, |&(out, _)| out)),
                 (people, limit) => {
                     start(self.tick, people);

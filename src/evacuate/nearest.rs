@@ -9,7 +9,11 @@ use crate::budget::{Budget, Limited};
 /// The people out by each tick at which somebody gets out, or `None` if that passes the longest horizon.
 ///
 /// Fastest ways form trees, and all who meet at a node go on alike, so counts by tick are enough.
-pub(super) fn out_over_time(network: &Network, crowd: &Crowd, budget: &Budget<'_>) -> Limited<Option<Vec<(u32, u64)>>> {
+pub(super) fn out_over_time(
+    network: &Network,
+    crowd: &Crowd,
+    budget: &Budget<'_>,
+) -> Limited<Option<Vec<(u32, u64)>>> {
     let mut memory = budget.hold(16 * crowd.groups.len())?;
     let mut arrivals = vec![Vec::new(); network.nodes.len()];
     for (index, group) in (0..).zip(&crowd.groups) {
@@ -24,17 +28,26 @@ pub(super) fn out_over_time(network: &Network, crowd: &Crowd, budget: &Budget<'_
             * people
                 .min(waiting.len() + (people as f64 / arc.limit.pace()) as usize + 1)
                 .min(waiting.len() + MAX_TICKS as usize);
-        memory.resize(most + arrivals.iter().map(|list| 8 * list.capacity()).sum::<usize>())?;
+        memory.resize(
+            most + arrivals
+                .iter()
+                .map(|list| 8 * list.capacity())
+                .sum::<usize>(),
+        )?;
         let (mut turnstile, next) = (Turnstile::new(arc.limit), &mut arrivals[arc.to as usize]);
         for (tick, count) in waiting {
-            if !turnstile.admit(tick, count, |tick, count| next.push((tick + arc.delay, count))) {
+            if !turnstile.admit(tick, count, |tick, count| {
+                next.push((tick + arc.delay, count))
+            }) {
                 return Ok(None);
             }
         }
         budget.spend(most / 4 + 16)?;
     }
-    Ok(Some(running_total(std::mem::take(&mut arrivals[network.outside() as usize])))
-        .filter(|curve| curve.last().is_none_or(|last| last.0 <= MAX_TICKS)))
+    Ok(Some(running_total(std::mem::take(
+        &mut arrivals[network.outside() as usize],
+    )))
+    .filter(|curve| curve.last().is_none_or(|last| last.0 <= MAX_TICKS)))
 }
 
 /// Counts by tick, in order and one to a tick.

@@ -44,37 +44,67 @@ pub(super) struct Network {
 }
 
 impl Network {
-    pub(super) fn new(map: &Map, places: &Parts, approaches: &[Approach], budget: &Budget<'_>) -> Limited<Self> {
+    pub(super) fn new(
+        map: &Map,
+        places: &Parts,
+        approaches: &[Approach],
+        budget: &Budget<'_>,
+    ) -> Limited<Self> {
         let node = |place: usize| Node {
             place: place as u32,
-            wait: map.tile(places.all[place].first()).exit.map_or(0, |exit| exit.wait),
+            wait: map
+                .tile(places.all[place].first())
+                .exit
+                .map_or(0, |exit| exit.wait),
             ..Node::default()
         };
         let mut nodes: Vec<Node> = (0..places.all.len()).map(node).collect();
-        let gates =
-            (0..places.all.len()).filter(|&place| matches!(map.kind(places.all[place].first()), Kind::Gate { .. }));
+        let gates = (0..places.all.len())
+            .filter(|&place| matches!(map.kind(places.all[place].first()), Kind::Gate { .. }));
         let mut far_side: Vec<u32> = (0..places.all.len() as u32).collect();
         for gate in gates {
             far_side[gate] = nodes.len() as u32;
             nodes.push(node(gate));
         }
         let outside = nodes.len() as u32;
-        nodes.push(Node { place: u32::MAX, ..Node::default() });
+        nodes.push(Node {
+            place: u32::MAX,
+            ..Node::default()
+        });
 
         let mut arcs = Vec::new();
         for (from, place) in (0..).zip(&places.all) {
-            let passage = |from, to, delay, limit| Arc { from, to, delay, limit, is_leg: false };
+            let passage = |from, to, delay, limit| Arc {
+                from,
+                to,
+                delay,
+                limit,
+                is_leg: false,
+            };
             match *map.kind(place.first()) {
-                Kind::Exit(exit) => arcs.push(passage(from, outside, exit.transit, Limit::of_exit(exit))),
-                Kind::Gate { rate } => arcs.push(passage(from, far_side[from as usize], 0, Limit::of_rate(rate))),
+                Kind::Exit(exit) => {
+                    arcs.push(passage(from, outside, exit.transit, Limit::of_exit(exit)))
+                }
+                Kind::Gate { rate } => arcs.push(passage(
+                    from,
+                    far_side[from as usize],
+                    0,
+                    Limit::of_rate(rate),
+                )),
                 Kind::Stairs { transit, rate } => {
-                    let mut lower: Vec<usize> =
-                        place.cells.iter().filter_map(|&cell| places.index_of(map.stairs_below(cell)?)).collect();
+                    let mut lower: Vec<usize> = place
+                        .cells
+                        .iter()
+                        .filter_map(|&cell| places.index_of(map.stairs_below(cell)?))
+                        .collect();
                     lower.sort_unstable();
                     lower.dedup();
                     let limit = Limit::of_rate(rate);
                     arcs.extend(lower.into_iter().flat_map(|lower| {
-                        [passage(from, lower as u32, transit, limit), passage(lower as u32, from, transit, limit)]
+                        [
+                            passage(from, lower as u32, transit, limit),
+                            passage(lower as u32, from, transit, limit),
+                        ]
                     }));
                 }
                 _ => {}
@@ -90,7 +120,11 @@ impl Network {
             };
             arcs.extend(approach.from_places.iter().map(leg));
         }
-        let mut network = Self { nodes, arcs, order: Vec::new() };
+        let mut network = Self {
+            nodes,
+            arcs,
+            order: Vec::new(),
+        };
         network.link(|_, _| true);
         network.find_fastest_ways();
         network.drop_needless_legs(budget)?;
@@ -103,23 +137,32 @@ impl Network {
 
     /// For each node, the first tick at which even its fastest way out ends past the horizon.
     pub(super) fn too_late_from(&self, horizon: u32) -> Vec<u32> {
-        self.nodes.iter().map(|node| (horizon + 1).saturating_sub(node.to_go)).collect()
+        self.nodes
+            .iter()
+            .map(|node| (horizon + 1).saturating_sub(node.to_go))
+            .collect()
     }
 
     /// Keeps the wanted arcs, and lists them at their nodes.
     fn link(&mut self, wanted: impl Fn(u32, &Arc) -> bool) {
         let arcs = std::mem::take(&mut self.arcs);
         let mut renumbered = vec![0; arcs.len()];
-        self.nodes.iter_mut().for_each(|node| (node.outgoing, node.incoming) = Default::default());
-        for (index, arc) in (0..).zip(arcs).filter(|(index, arc)| wanted(*index, arc)) {
-            renumbered[index as usize] = self.arcs.len() as u32;
-            self.nodes[arc.from as usize].outgoing.push(self.arcs.len() as u32);
-            self.nodes[arc.to as usize].incoming.push(self.arcs.len() as u32);
-            self.arcs.push(arc);
-        }
         self.nodes
             .iter_mut()
-            .for_each(|node| node.fastest = renumbered.get(node.fastest as usize).copied().unwrap_or(0));
+            .for_each(|node| (node.outgoing, node.incoming) = Default::default());
+        for (index, arc) in (0..).zip(arcs).filter(|(index, arc)| wanted(*index, arc)) {
+            renumbered[index as usize] = self.arcs.len() as u32;
+            self.nodes[arc.from as usize]
+                .outgoing
+                .push(self.arcs.len() as u32);
+            self.nodes[arc.to as usize]
+                .incoming
+                .push(self.arcs.len() as u32);
+            self.arcs.push(arc);
+        }
+        self.nodes.iter_mut().for_each(|node| {
+            node.fastest = renumbered.get(node.fastest as usize).copied().unwrap_or(0)
+        });
     }
 
     /// Ties go to the first exit in reading order, and then to the first next place.
@@ -137,7 +180,13 @@ impl Network {
             for &incoming in &node.incoming {
                 let Arc { from, delay, .. } = self.arcs[incoming as usize];
                 let exit = if index == outside { from } else { exit };
-                queue.push(Reverse(((to_go + delay).min(MAX_TICKS + 1), exit, node.place, from, incoming)));
+                queue.push(Reverse((
+                    (to_go + delay).min(MAX_TICKS + 1),
+                    exit,
+                    node.place,
+                    from,
+                    incoming,
+                )));
             }
         }
     }
@@ -149,26 +198,36 @@ impl Network {
         self.link(|_, arc| is_live[arc.to as usize]);
         // A leg to a gate is needless if all that lies beyond is no further by a leg straight there.
         self.drop_legs_where(budget, |network, leg, direct| {
-            let beyond = network.nodes[leg.to as usize].outgoing.first().map(|&gate| network.arcs[gate as usize].to);
+            let beyond = network.nodes[leg.to as usize]
+                .outgoing
+                .first()
+                .map(|&gate| network.arcs[gate as usize].to);
             let beyond = beyond.filter(|&node| network.nodes[node as usize].place == leg.to);
             let home = network.nodes[leg.from as usize].place;
             beyond.is_some_and(|node| {
-                network
-                    .legs_from(node)
-                    .all(|next| next.to == home || direct[next.to as usize] <= leg.delay + next.delay)
+                network.legs_from(node).all(|next| {
+                    next.to == home || direct[next.to as usize] <= leg.delay + next.delay
+                })
             })
         })?;
         // A leg is needless if it is no faster than two shorter ones by way of a landing, which has no limit.
         self.drop_legs_where(budget, |network, leg, direct| {
-            let last_legs = network.nodes[leg.to as usize].incoming.iter().map(|&arc| &network.arcs[arc as usize]);
-            let mut last_legs =
-                last_legs.filter(|last| last.is_leg && last.delay > 0 && direct[last.from as usize] > 0);
+            let last_legs = network.nodes[leg.to as usize]
+                .incoming
+                .iter()
+                .map(|&arc| &network.arcs[arc as usize]);
+            let mut last_legs = last_legs
+                .filter(|last| last.is_leg && last.delay > 0 && direct[last.from as usize] > 0);
             last_legs.any(|last| direct[last.from as usize].saturating_add(last.delay) <= leg.delay)
         })
     }
 
     fn legs_from(&self, node: u32) -> impl Iterator<Item = &Arc> {
-        self.nodes[node as usize].outgoing.iter().map(|&arc| &self.arcs[arc as usize]).filter(|arc| arc.is_leg)
+        self.nodes[node as usize]
+            .outgoing
+            .iter()
+            .map(|&arc| &self.arcs[arc as usize])
+            .filter(|arc| arc.is_leg)
     }
 
     /// `is_needless` gets a leg, and the ticks from its start to each node by one leg. Fastest ways stay.
@@ -181,11 +240,17 @@ impl Network {
         let mut direct = vec![NEVER; self.nodes.len()];
         for (index, node) in (0..).zip(&self.nodes) {
             budget.spend(node.outgoing.len().pow(2))?;
-            self.legs_from(index).for_each(|leg| direct[leg.to as usize] = leg.delay);
-            for &arc in node.outgoing.iter().filter(|&&arc| arc != node.fastest && self.arcs[arc as usize].is_leg) {
+            self.legs_from(index)
+                .for_each(|leg| direct[leg.to as usize] = leg.delay);
+            for &arc in node
+                .outgoing
+                .iter()
+                .filter(|&&arc| arc != node.fastest && self.arcs[arc as usize].is_leg)
+            {
                 keeps[arc as usize] = !is_needless(self, &self.arcs[arc as usize], &direct);
             }
-            self.legs_from(index).for_each(|leg| direct[leg.to as usize] = NEVER);
+            self.legs_from(index)
+                .for_each(|leg| direct[leg.to as usize] = NEVER);
         }
         self.link(|arc, _| keeps[arc as usize]);
         Ok(())

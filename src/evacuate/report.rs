@@ -15,7 +15,11 @@ pub(super) struct Site<'a> {
 impl Site<'_> {
     /// The first cell of an arc's place and, for a flight, of the landing that it leads to.
     fn cells(&self, arc: &Arc) -> (Cell, Option<Cell>) {
-        let to = self.places.all.get(arc.to as usize).map(|place| place.first());
+        let to = self
+            .places
+            .all
+            .get(arc.to as usize)
+            .map(|place| place.first());
         (self.places.all[arc.from as usize].first(), to)
     }
 
@@ -29,15 +33,31 @@ impl Site<'_> {
         let (map, (cell, to)) = (self.map, self.cells(arc));
         let (at, label) = (map.pos(cell), &map.tile(cell).label);
         let is_namesake = |other: Cell| {
-            other != cell && map.tile(other).label == *label && (to.is_none() || map.pos(other).floor == at.floor)
+            other != cell
+                && map.tile(other).label == *label
+                && (to.is_none() || map.pos(other).floor == at.floor)
         };
-        let is_unique = label.is_some() && !self.places.all.iter().any(|other| is_namesake(other.first()));
+        let is_unique = label.is_some()
+            && !self
+                .places
+                .all
+                .iter()
+                .any(|other| is_namesake(other.first()));
         match to {
             None if is_unique => map.name(cell),
             None => map.describe(cell),
             Some(to) => {
-                let place = if is_unique { String::new() } else { format!(" at {},{}", at.x, at.y) };
-                format!("{}{place} {}from floor {}", map.name(cell), if to > cell { "up " } else { "" }, at.floor)
+                let place = if is_unique {
+                    String::new()
+                } else {
+                    format!(" at {},{}", at.x, at.y)
+                };
+                format!(
+                    "{}{place} {}from floor {}",
+                    map.name(cell),
+                    if to > cell { "up " } else { "" },
+                    at.floor
+                )
             }
         }
     }
@@ -45,10 +65,20 @@ impl Site<'_> {
     /// The bottleneck first, then by use. Flights that nobody takes are left out.
     pub(super) fn uses(&self, turns: &mut [Vec<Turn>], proof: Option<&Proof>) -> Vec<PlaceUse> {
         let mut uses = Vec::new();
-        for (arc, turns) in self.network.arcs.iter().zip(turns).filter(|(arc, _)| !arc.is_leg) {
+        for (arc, turns) in self
+            .network
+            .arcs
+            .iter()
+            .zip(turns)
+            .filter(|(arc, _)| !arc.is_leg)
+        {
             let (at, to) = self.ends(arc);
-            let bottleneck =
-                proof.is_some_and(|proof| proof.windows.iter().any(|window| (window.at, window.to) == (at, to)));
+            let bottleneck = proof.is_some_and(|proof| {
+                proof
+                    .windows
+                    .iter()
+                    .any(|window| (window.at, window.to) == (at, to))
+            });
             if to.is_none() || bottleneck || !turns.is_empty() {
                 let count = turns.iter().map(|turn| u64::from(turn.people)).sum();
                 turns.sort_by_key(|turn| turn.arrives);
@@ -70,7 +100,11 @@ impl Site<'_> {
 
 /// `turns` are in order of arrival.
 fn busy(turns: &[Turn], limit: Limit) -> u32 {
-    let lasts = if let Limit::Capacity { transit, .. } = limit { transit } else { 1 };
+    let lasts = if let Limit::Capacity { transit, .. } = limit {
+        transit
+    } else {
+        1
+    };
     let add = |(ticks, until): (u32, u32), turn: &Turn| {
         let end = until.max(turn.starts + lasts);
         (ticks + end - until.max(turn.arrives), end)
@@ -80,11 +114,17 @@ fn busy(turns: &[Turn], limit: Limit) -> u32 {
 
 /// `turns` are in order of arrival.
 fn longest_queue(turns: &[Turn]) -> u64 {
-    let mut starts: Vec<(u32, u32)> = turns.iter().map(|turn| (turn.starts, turn.people)).collect();
+    let mut starts: Vec<(u32, u32)> = turns
+        .iter()
+        .map(|turn| (turn.starts, turn.people))
+        .collect();
     starts.sort_by_key(|&(tick, _)| tick);
     let (mut starts, mut queue, mut longest) = (starts.into_iter().peekable(), 0, 0);
     for together in turns.chunk_by(|a, b| a.arrives == b.arrives) {
-        queue += together.iter().map(|turn| u64::from(turn.people)).sum::<u64>();
+        queue += together
+            .iter()
+            .map(|turn| u64::from(turn.people))
+            .sum::<u64>();
         while let Some((_, people)) = starts.next_if(|&(tick, _)| tick <= together[0].arrives) {
             queue -= u64::from(people);
         }

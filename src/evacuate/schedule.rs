@@ -64,14 +64,25 @@ impl<'a> Schedule<'a> {
         horizon: u32,
         budget: &'a Budget<'a>,
     ) -> Limited<Self> {
-        let is_inner = |arc: &super::network::Arc| arc.limit != Limit::None && arc.to != network.outside();
+        let is_inner =
+            |arc: &super::network::Arc| arc.limit != Limit::None && arc.to != network.outside();
         let _timelines = budget.hold(
-            5 * horizon as usize * network.arcs.iter().filter(|arc| is_inner(arc)).count() + 64 * journeys.all.len(),
+            5 * horizon as usize * network.arcs.iter().filter(|arc| is_inner(arc)).count()
+                + 64 * journeys.all.len(),
         )?;
         let mut timelines: Vec<Timeline> = network
             .arcs
             .iter()
-            .map(|arc| Timeline::new(if is_inner(arc) { arc.limit } else { Limit::None }, horizon))
+            .map(|arc| {
+                Timeline::new(
+                    if is_inner(arc) {
+                        arc.limit
+                    } else {
+                        Limit::None
+                    },
+                    horizon,
+                )
+            })
             .collect();
         let mut schedule = Self {
             network,
@@ -97,11 +108,20 @@ impl<'a> Schedule<'a> {
             walk_on(
                 &mut schedule,
                 &mut queue,
-                Parcel { tick, journey: index, step: journey.steps.start, people: journey.people, trail: u32::MAX },
+                Parcel {
+                    tick,
+                    journey: index,
+                    step: journey.steps.start,
+                    people: journey.people,
+                    trail: u32::MAX,
+                },
             );
         }
         while let Some(Reverse((planned, parcel))) = queue.pop() {
-            let (timeline, mut left) = (&mut timelines[journeys.steps[parcel.step as usize].0 as usize], parcel.people);
+            let (timeline, mut left) = (
+                &mut timelines[journeys.steps[parcel.step as usize].0 as usize],
+                parcel.people,
+            );
             while left > 0 {
                 let tick = timeline.next_free(parcel.tick).unwrap_or(planned);
                 let people = left.min(timeline.spare(tick));
@@ -128,8 +148,11 @@ impl<'a> Schedule<'a> {
 
     fn account(&mut self) -> Limited<()> {
         self.budget.spend(64)?;
-        self.memory
-            .resize(growing_bytes(&self.trail) + growing_bytes(&self.out) + 2 * size_of::<Turn>() * self.trail.len())
+        self.memory.resize(
+            growing_bytes(&self.trail)
+                + growing_bytes(&self.out)
+                + 2 * size_of::<Turn>() * self.trail.len(),
+        )
     }
 
     /// Sends some people of a parcel along its next arc at a tick.
@@ -138,24 +161,45 @@ impl<'a> Schedule<'a> {
         let (arc, mut trail) = (self.network.arcs[index], parcel.trail);
         let node = &self.network.nodes[arc.from as usize];
         if !arc.is_leg {
-            self.turns[index].push(Turn { arrives: parcel.tick, starts: tick, people });
+            self.turns[index].push(Turn {
+                arrives: parcel.tick,
+                starts: tick,
+                people,
+            });
         }
         // The far side of a gate is the same stop as its near side.
         if node.place == arc.from {
-            self.trail.push(Visit { place: node.place, arrive: parcel.tick - node.wait, leave: tick, previous: trail });
+            self.trail.push(Visit {
+                place: node.place,
+                arrive: parcel.tick - node.wait,
+                leave: tick,
+                previous: trail,
+            });
             trail = self.trail.len() as u32 - 1;
         }
-        Parcel { tick: tick + arc.delay, step: parcel.step + 1, people, trail, ..parcel }
+        Parcel {
+            tick: tick + arc.delay,
+            step: parcel.step + 1,
+            people,
+            trail,
+            ..parcel
+        }
     }
 
     /// Deals each group's parcels out to its start cells. `places` holds a position for each place.
     pub(super) fn plan(&mut self, map: &Map, crowd: &Crowd, places: &[Pos]) -> Limited<Vec<Party>> {
         let group_of = |parcel: &Parcel| self.journeys.all[parcel.journey as usize].group as usize;
-        let mut order: Vec<(u32, u32, u32)> =
-            (0..).zip(&self.out).map(|(index, parcel)| (group_of(parcel) as u32, parcel.tick, index)).collect();
+        let mut order: Vec<(u32, u32, u32)> = (0..)
+            .zip(&self.out)
+            .map(|(index, parcel)| (group_of(parcel) as u32, parcel.tick, index))
+            .collect();
         order.sort_unstable();
         let mut next = vec![0; crowd.groups.len()];
-        order.iter().enumerate().rev().for_each(|(index, &(group, ..))| next[group as usize] = index);
+        order
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(index, &(group, ..))| next[group as usize] = index);
         self.memory.grow(16 * order.len() + 8 * next.len())?;
 
         let mut plan: Vec<Party> = Vec::with_capacity(crowd.members.len().max(order.len()));
@@ -168,19 +212,30 @@ impl<'a> Schedule<'a> {
                 (left, parcel.people) = (left - count, parcel.people - count);
                 next[group as usize] += usize::from(parcel.people == 0);
                 visits.clear();
-                visits.extend(std::iter::successors(self.trail.get(parcel.trail as usize), |visit| {
-                    self.trail.get(visit.previous as usize)
-                }));
+                visits.extend(std::iter::successors(
+                    self.trail.get(parcel.trail as usize),
+                    |visit| self.trail.get(visit.previous as usize),
+                ));
                 let stops: Vec<Stop> = visits
                     .iter()
                     .rev()
-                    .map(|visit| Stop { at: places[visit.place as usize], arrive: visit.arrive, tick: visit.leave })
+                    .map(|visit| Stop {
+                        at: places[visit.place as usize],
+                        arrive: visit.arrive,
+                        tick: visit.leave,
+                    })
                     .collect();
                 match plan.last_mut() {
                     Some(last) if last.from == from && last.stops == stops => last.count += count,
                     _ => {
-                        self.memory.grow(size_of::<Party>() + size_of_val(&stops[..]) + 24)?;
-                        plan.push(Party { from, count, stops, out: parcel.tick });
+                        self.memory
+                            .grow(size_of::<Party>() + size_of_val(&stops[..]) + 24)?;
+                        plan.push(Party {
+                            from,
+                            count,
+                            stops,
+                            out: parcel.tick,
+                        });
                     }
                 }
             }

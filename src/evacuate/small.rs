@@ -33,7 +33,8 @@ struct Matching {
 
 /// `None` if the map is of another kind.
 pub(crate) fn least_time(map: &Map) -> Option<u32> {
-    let is_plain = map.floors() == 1 && !map.diagonals && map.cell_size == map.speed && map.edits.is_empty();
+    let is_plain =
+        map.floors() == 1 && !map.diagonals && map.cell_size == map.speed && map.edits.is_empty();
     if !is_plain || map.width().max(map.height()) > MAX_SIDE {
         return None;
     }
@@ -49,20 +50,34 @@ pub(crate) fn least_time(map: &Map) -> Option<u32> {
     let (mut people, mut count) = ([(0, 0); MAX_PEOPLE], 0);
     for y in 0..map.height() {
         let row = map.row(y as usize, 0);
-        let mut special = row.iter().rev().fold(0u64, |bits, &tile| bits << 1 | u64::from(tile != FLOOR));
+        let mut special = row
+            .iter()
+            .rev()
+            .fold(0u64, |bits, &tile| bits << 1 | u64::from(tile != FLOOR));
         while special != 0 {
             let x = special.trailing_zeros();
             special &= special - 1;
             let tile = row[x as usize];
             match map.tiles[usize::from(tile)].kind {
-                Kind::Person { count: 1, .. } => (*people.get_mut(count)?, count) = ((x, y), count + 1),
-                Kind::Exit(Exit { wait, transit, limit: Some(ExitLimit::Capacity(capacity)), crossable: true })
-                    if map
-                        .sides(map.cell(x as usize, y as usize, 0))
-                        .iter()
-                        .all(|&side| map.cells[side as usize] != tile) =>
+                Kind::Person { count: 1, .. } => {
+                    (*people.get_mut(count)?, count) = ((x, y), count + 1)
+                }
+                Kind::Exit(Exit {
+                    wait,
+                    transit,
+                    limit: Some(ExitLimit::Capacity(capacity)),
+                    crossable: true,
+                }) if map
+                    .sides(map.cell(x as usize, y as usize, 0))
+                    .iter()
+                    .all(|&side| map.cells[side as usize] != tile) =>
                 {
-                    *matching.stairs.get_mut(matching.stair_count)? = Stair { at: (x, y), wait, transit, capacity };
+                    *matching.stairs.get_mut(matching.stair_count)? = Stair {
+                        at: (x, y),
+                        wait,
+                        transit,
+                        capacity,
+                    };
                     matching.stair_count += 1;
                 }
                 _ => return None,
@@ -72,12 +87,16 @@ pub(crate) fn least_time(map: &Map) -> Option<u32> {
     // With no wall, a walk is as long as the sides of its rectangle.
     for (ready, &(x, y)) in matching.ready.iter_mut().zip(&people[..count]) {
         let stairs = &matching.stairs[..matching.stair_count];
-        ready
-            .iter_mut()
-            .zip(stairs)
-            .for_each(|(ready, stair)| *ready = x.abs_diff(stair.at.0) + y.abs_diff(stair.at.1) + stair.wait);
-        matching.horizon =
-            matching.horizon.max(ready.iter().zip(stairs).map(|(ready, stair)| ready + stair.transit).min()?);
+        ready.iter_mut().zip(stairs).for_each(|(ready, stair)| {
+            *ready = x.abs_diff(stair.at.0) + y.abs_diff(stair.at.1) + stair.wait
+        });
+        matching.horizon = matching.horizon.max(
+            ready
+                .iter()
+                .zip(stairs)
+                .map(|(ready, stair)| ready + stair.transit)
+                .min()?,
+        );
     }
     for person in 0..count as u8 {
         while !matching.search_from(person) {
@@ -99,9 +118,13 @@ impl Matching {
         for (index, stair) in self.stairs[..self.stair_count].iter().enumerate() {
             let ready = self.ready[usize::from(person)][index];
             let rounds = self.horizon.saturating_sub(ready) / stair.transit;
-            usable[index] = (u64::from(rounds) * u64::from(stair.capacity)).min(MAX_PEOPLE as u64) as usize;
+            usable[index] =
+                (u64::from(rounds) * u64::from(stair.capacity)).min(MAX_PEOPLE as u64) as usize;
             self.next_horizon = self.next_horizon.min(ready + (rounds + 1) * stair.transit);
-            if let Some(owner) = self.owners[index][..usable[index]].iter_mut().rfind(|owner| **owner == NOBODY) {
+            if let Some(owner) = self.owners[index][..usable[index]]
+                .iter_mut()
+                .rfind(|owner| **owner == NOBODY)
+            {
                 *owner = person;
                 return true;
             }

@@ -31,7 +31,11 @@ macro_rules! field {
 
 impl Tile {
     fn of(kind: KindSpec) -> Self {
-        Self { spec: kind.into(), target: None, misplaced: None }
+        Self {
+            spec: kind.into(),
+            target: None,
+            misplaced: None,
+        }
     }
 
     /// Never entered.
@@ -46,22 +50,33 @@ impl Tile {
 
     /// Floor on which a person starts.
     pub fn person() -> Self {
-        Self::of(KindSpec::Person { count: None, holds: None })
+        Self::of(KindSpec::Person {
+            count: None,
+            holds: None,
+        })
     }
 
     /// Floor that gives one key the first time it is entered.
     pub fn key(name: &str) -> Self {
-        Self::of(KindSpec::Key { name: name.to_owned() })
+        Self::of(KindSpec::Key {
+            name: name.to_owned(),
+        })
     }
 
     /// A key that no goal asks for.
     pub fn button(name: &str) -> Self {
-        Self::of(KindSpec::Button { name: name.to_owned(), reach: 0 })
+        Self::of(KindSpec::Button {
+            name: name.to_owned(),
+            reach: 0,
+        })
     }
 
     /// Entered only while holding all of these keys. Repeat a name to ask for several of it.
     pub fn door<S: Into<String>>(needs: impl IntoIterator<Item = S>) -> Self {
-        Self::of(KindSpec::Door { needs: keys(needs), spends: false })
+        Self::of(KindSpec::Door {
+            needs: keys(needs),
+            spends: false,
+        })
     }
 
     /// Entered and left only by a step in this direction.
@@ -71,22 +86,39 @@ impl Tile {
 
     /// Puts the walker on another cell, which must be a floor or a portal.
     pub fn portal(to: impl Into<Pos>) -> Self {
-        Self { target: Some(to.into()), ..Self::of(KindSpec::Portal { to: ' ' }) }
+        Self {
+            target: Some(to.into()),
+            ..Self::of(KindSpec::Portal { to: ' ' })
+        }
     }
 
     /// Floor with a flight of `transit` seconds to the stairs below it.
     pub fn stairs(transit: u32) -> Self {
-        Self::of(KindSpec::Stairs { transit: Some(transit), rate: None, width: None })
+        Self::of(KindSpec::Stairs {
+            transit: Some(transit),
+            rate: None,
+            width: None,
+        })
     }
 
     /// A doorway; give it a [`rate`](Self::rate) or a [`width`](Self::width).
     pub fn gate() -> Self {
-        Self::of(KindSpec::Gate { rate: None, width: None })
+        Self::of(KindSpec::Gate {
+            rate: None,
+            width: None,
+        })
     }
 
     /// A way out.
     pub fn exit() -> Self {
-        Self::of(KindSpec::Exit { wait: 0, transit: 0, capacity: None, rate: None, width: None, crossable: false })
+        Self::of(KindSpec::Exit {
+            wait: 0,
+            transit: 0,
+            capacity: None,
+            rate: None,
+            width: None,
+            crossable: false,
+        })
     }
 
     /// Names the tile in reports.
@@ -134,7 +166,11 @@ impl Map {
     /// ```
     pub fn builder(width: u32, height: u32, floors: u32) -> MapBuilder {
         let defined = vec![(Tile::wall(), super::WALL), (Tile::floor(), FLOOR)];
-        let mut builder = MapBuilder { map: Self::empty(), defined, mistake: None };
+        let mut builder = MapBuilder {
+            map: Self::empty(),
+            defined,
+            mistake: None,
+        };
         builder.attempt(|MapBuilder { map, .. }| {
             map.reshape(width as usize, height as usize, floors as usize)?;
             for floor in 0..floors as usize {
@@ -160,7 +196,9 @@ impl MapBuilder {
         self.attempt(|Self { map, defined, .. }| {
             let cell = map.locate(at)?;
             if let Some(field) = tile.misplaced {
-                return Err(Error::new(format!("the tile at {at} is of a kind that has no `{field}`")));
+                return Err(Error::new(format!(
+                    "the tile at {at} is of a kind that has no `{field}`"
+                )));
             }
             map.cells[cell as usize] = match defined.iter().find(|(other, _)| *other == tile) {
                 Some(&(_, id)) => id,
@@ -181,12 +219,16 @@ impl MapBuilder {
 
     /// Sets the side of a cell in metres. The default is 1.
     pub fn cell(&mut self, metres: f64) -> &mut Self {
-        self.attempt(|builder| valid_measure("cell", metres).map(|metres| builder.map.cell_size = metres))
+        self.attempt(|builder| {
+            valid_measure("cell", metres).map(|metres| builder.map.cell_size = metres)
+        })
     }
 
     /// Sets the walking speed in metres a second. The default is 1.
     pub fn speed(&mut self, metres: f64) -> &mut Self {
-        self.attempt(|builder| valid_measure("speed", metres).map(|metres| builder.map.speed = metres))
+        self.attempt(|builder| {
+            valid_measure("speed", metres).map(|metres| builder.map.speed = metres)
+        })
     }
 
     /// The map as it stands. The builder can go on to make variations of it.

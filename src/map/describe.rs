@@ -29,9 +29,19 @@ impl Map {
         match (&tile.label, &tile.kind, tile.glyph) {
             (Some(label), ..) => {
                 let lower = label.to_lowercase();
-                let article = if lower.starts_with("the ") { "" } else { "the " };
-                let has_noun = [noun.trim_end_matches('s'), "door", "exit"].iter().any(|word| lower.contains(word));
-                if has_noun { format!("{article}{label}") } else { format!("{article}{label} {noun}") }
+                let article = if lower.starts_with("the ") {
+                    ""
+                } else {
+                    "the "
+                };
+                let has_noun = [noun.trim_end_matches('s'), "door", "exit"]
+                    .iter()
+                    .any(|word| lower.contains(word));
+                if has_noun {
+                    format!("{article}{label}")
+                } else {
+                    format!("{article}{label} {noun}")
+                }
             }
             (None, Kind::Key { name }, _) => format!("key {}", self.key_name(*name)),
             (None, Kind::Door { needs, .. }, Some(glyph))
@@ -58,6 +68,10 @@ impl Map {
             1 => self.key_name(key).to_owned(),
             _ => format!("{count} × {}", self.key_name(key)),
         };
-        if keys.is_empty() { "no key".to_owned() } else { listed(keys.iter().map(one), 8) }
+        if keys.is_empty() {
+            "no key".to_owned()
+        } else {
+            listed(keys.iter().map(one), 8)
+        }
     }
 }

@@ -37,7 +37,10 @@ impl Map {
         let at = at.into();
         let cell = self.locate(at)?;
         if self.tile(cell).is_solid() || matches!(self.kind(cell), Kind::Door { .. }) {
-            return Err(Error::new(format!("nobody can start in {}", self.describe(cell))).with_help(POSITION_HELP));
+            return Err(
+                Error::new(format!("nobody can start in {}", self.describe(cell)))
+                    .with_help(POSITION_HELP),
+            );
         }
         self.clear(|tile| matches!(tile.kind, Kind::Person { .. }));
         self.start = Some(cell);
@@ -53,15 +56,25 @@ impl Map {
         let at = at.into();
         let cell = self.locate(at)?;
         if self.tile(cell).is_solid() || matches!(self.kind(cell), Kind::Portal { .. }) {
-            return Err(Error::new(format!("nobody can stop in {}", self.describe(cell))).with_help(POSITION_HELP));
+            return Err(
+                Error::new(format!("nobody can stop in {}", self.describe(cell)))
+                    .with_help(POSITION_HELP),
+            );
         }
         self.clear(|tile| matches!(tile.kind, Kind::Exit(_)));
-        for tile in self.tiles.iter_mut().filter(|tile| !matches!(tile.kind, Kind::Exit(_))) {
+        for tile in self
+            .tiles
+            .iter_mut()
+            .filter(|tile| !matches!(tile.kind, Kind::Exit(_)))
+        {
             tile.exit = None;
         }
         let id = self.add_tile(Kind::Exit(Exit::default()), None, None)?;
         if *self.kind(cell) != (Kind::Floor { cost: 1 }) {
-            self.tiles[usize::from(id)] = TileData { exit: Some(Exit::default()), ..self.tile(cell).clone() };
+            self.tiles[usize::from(id)] = TileData {
+                exit: Some(Exit::default()),
+                ..self.tile(cell).clone()
+            };
         }
         self.cells[cell as usize] = id;
         self.edits.to = Some(at);
@@ -77,18 +90,24 @@ impl Map {
         let at = at.into();
         let cell = self.locate(at)?;
         if matches!(self.kind(cell), Kind::Person { .. }) || self.start == Some(cell) {
-            return Err(Error::new(format!("cannot close {at}: there are people on it")).with_help(POSITION_HELP));
+            return Err(
+                Error::new(format!("cannot close {at}: there are people on it"))
+                    .with_help(POSITION_HELP),
+            );
         }
         match self.kind(cell) {
             Kind::Wall => {
-                return Err(Error::new(format!("cannot close {at}: it is wall already")).with_help(POSITION_HELP));
+                return Err(Error::new(format!("cannot close {at}: it is wall already"))
+                    .with_help(POSITION_HELP));
             }
             Kind::Stairs { .. } => self.close_stair(cell),
             Kind::Gate { .. } | Kind::Exit(_) | Kind::Door { .. } => {
                 let family = self.tile(cell).family;
                 let parts = Parts::of(self, |tile| tile.family == family);
                 for part in parts.all.iter().filter(|part| part.cells.contains(&cell)) {
-                    part.cells.iter().for_each(|&cell| self.cells[cell as usize] = WALL);
+                    part.cells
+                        .iter()
+                        .for_each(|&cell| self.cells[cell as usize] = WALL);
                 }
             }
             _ => self.cells[cell as usize] = WALL,
@@ -106,14 +125,23 @@ impl Map {
     /// # Errors
     /// If nothing has the label, or people do.
     pub fn close_labelled(&mut self, label: &str) -> Result<()> {
-        let cells: Vec<Cell> = self.cells_where(|tile| tile.label.as_deref() == Some(label)).collect();
+        let cells: Vec<Cell> = self
+            .cells_where(|tile| tile.label.as_deref() == Some(label))
+            .collect();
         if cells.is_empty() {
-            let help = match nearest(label, self.tiles.iter().filter_map(|tile| tile.label.as_deref())) {
-                Some(other) if other == label => "it is closed already, or no cell uses it".to_owned(),
+            let help = match nearest(
+                label,
+                self.tiles.iter().filter_map(|tile| tile.label.as_deref()),
+            ) {
+                Some(other) if other == label => {
+                    "it is closed already, or no cell uses it".to_owned()
+                }
                 Some(other) => format!("perhaps `{other}`"),
                 None => "the map has no labels; give a position, X,Y[,FLOOR]".to_owned(),
             };
-            return Err(Error::new(format!("nothing on the map has the label `{label}`")).with_help(help));
+            return Err(
+                Error::new(format!("nothing on the map has the label `{label}`")).with_help(help),
+            );
         }
         for cell in cells {
             if self.tile(cell).label.is_some() {
@@ -132,11 +160,17 @@ impl Map {
             self.set_exit(to)?;
         }
         let done = self.edits.closed.clone();
-        edits.closed.iter().filter(|at| !done.contains(at)).try_for_each(|&at| self.close(at))
+        edits
+            .closed
+            .iter()
+            .filter(|at| !done.contains(at))
+            .try_for_each(|&at| self.close(at))
     }
 
     fn dead_portal(&self) -> Option<Cell> {
-        self.portals().find(|&(_, to)| self.tile(to).is_solid()).map(|(portal, _)| portal)
+        self.portals()
+            .find(|&(_, to)| self.tile(to).is_solid())
+            .map(|(portal, _)| portal)
     }
 
     fn clear(&mut self, unwanted: impl Fn(&TileData) -> bool) {
@@ -149,7 +183,10 @@ impl Map {
         let landings = Parts::of(self, |tile| matches!(tile.kind, Kind::Stairs { .. }));
         let mut open = vec![first];
         while let Some(cell) = open.pop() {
-            let Some(landing) = landings.index_of(cell).filter(|_| self.cells[cell as usize] != FLOOR) else {
+            let Some(landing) = landings
+                .index_of(cell)
+                .filter(|_| self.cells[cell as usize] != FLOOR)
+            else {
                 continue;
             };
             for &cell in &landings.all[landing].cells {

@@ -15,7 +15,9 @@ pub(crate) use parts::Parts;
 pub use pos::{Direction, Pos};
 pub(crate) use spec::{KeysSpec, KindSpec, Spec};
 pub(crate) use step::Duration;
-pub(crate) use tile::{Exit, ExitLimit, FLOOR, KeyId, Keys, Kind, Rate, Tile as TileData, TileId, WALL};
+pub(crate) use tile::{
+    Exit, ExitLimit, FLOOR, KeyId, Keys, Kind, Rate, Tile as TileData, TileId, WALL,
+};
 
 use crate::error::{Error, Result};
 use crate::text::thousands;
@@ -56,7 +58,13 @@ pub struct Map {
 impl Map {
     /// A map with no cells, and the tiles [`WALL`] and [`FLOOR`].
     pub(crate) fn empty() -> Self {
-        let tile = |kind, family| TileData { kind, label: None, glyph: None, family, exit: None };
+        let tile = |kind, family| TileData {
+            kind,
+            label: None,
+            glyph: None,
+            family,
+            exit: None,
+        };
         Self {
             width: 0,
             height: 0,
@@ -81,9 +89,15 @@ impl Map {
             0 => Err(Error::new("the map has no cells")),
             1..=MAX_CELLS => Ok(()),
             _ => {
-                let storeys = if floors > 1 { format!(" × {floors}") } else { String::new() };
+                let storeys = if floors > 1 {
+                    format!(" × {floors}")
+                } else {
+                    String::new()
+                };
                 let limit = thousands(MAX_CELLS);
-                Err(Error::new(format!("a map of size {width} × {height}{storeys} passes the limit of {limit} cells")))
+                Err(Error::new(format!(
+                    "a map of size {width} × {height}{storeys} passes the limit of {limit} cells"
+                )))
             }
         }
     }
@@ -93,13 +107,18 @@ impl Map {
         Self::check_size(width as u64, height as u64, floors as u64)?;
         (self.width, self.height, self.floors) = (width as u32, height as u32, floors as u32);
         self.cells.clear();
-        self.cells.resize(floors * self.plane() + self.stride() + 1, WALL);
+        self.cells
+            .resize(floors * self.plane() + self.stride() + 1, WALL);
         Ok(())
     }
 
     pub(crate) fn set_moves(&mut self, moves: u32) -> Result<()> {
         self.diagonals = moves == 8;
-        if moves == 4 || moves == 8 { Ok(()) } else { Err(Error::new("moves must be 4 or 8")) }
+        if moves == 4 || moves == 8 {
+            Ok(())
+        } else {
+            Err(Error::new("moves must be 4 or 8"))
+        }
     }
 
     /// The number of columns.
@@ -119,7 +138,8 @@ impl Map {
 
     /// Whether nobody can stand at a position. Off the grid is wall.
     pub fn is_wall(&self, at: impl Into<Pos>) -> bool {
-        self.cell_at(at.into()).is_none_or(|cell| self.tile(cell).is_solid())
+        self.cell_at(at.into())
+            .is_none_or(|cell| self.tile(cell).is_solid())
     }
 
     /// The distance in `cells` from one row to the next.
@@ -154,7 +174,11 @@ impl Map {
     pub(crate) fn pos(&self, cell: Cell) -> Pos {
         let (plane, stride) = (self.plane() as u32, self.stride() as u32);
         let index = cell - stride - 1;
-        Pos { x: index % stride, y: index % plane / stride, floor: index / plane }
+        Pos {
+            x: index % stride,
+            y: index % plane / stride,
+            floor: index / plane,
+        }
     }
 
     pub(crate) fn row(&self, y: usize, floor: usize) -> &[TileId] {
@@ -177,12 +201,27 @@ impl Map {
     }
 
     /// The cells whose tile passes `wanted`, in reading order. Bare wall and floor are never offered.
-    pub(crate) fn cells_where(&self, wanted: impl Fn(&TileData) -> bool) -> impl Iterator<Item = Cell> {
+    pub(crate) fn cells_where(
+        &self,
+        wanted: impl Fn(&TileData) -> bool,
+    ) -> impl Iterator<Item = Cell> {
         const RUN: usize = 32;
-        let wanted: Vec<bool> = self.tiles.iter().enumerate().map(|(id, tile)| id > 1 && wanted(tile)).collect();
-        let cells = if wanted.contains(&true) { &self.cells[..] } else { &[] };
+        let wanted: Vec<bool> = self
+            .tiles
+            .iter()
+            .enumerate()
+            .map(|(id, tile)| id > 1 && wanted(tile))
+            .collect();
+        let cells = if wanted.contains(&true) {
+            &self.cells[..]
+        } else {
+            &[]
+        };
         // Most runs of a large map are bare, and the test for that is a few vector instructions.
-        let runs = cells.chunks(RUN).enumerate().filter(|(_, run)| run.iter().fold(0, |all, id| all | id) > FLOOR);
+        let runs = cells
+            .chunks(RUN)
+            .enumerate()
+            .filter(|(_, run)| run.iter().fold(0, |all, id| all | id) > FLOOR);
         runs.flat_map(|(index, run)| (index * RUN..).zip(run))
             .filter(move |&(_, &id)| wanted[usize::from(id)])
             .map(|(cell, _)| cell as Cell)
@@ -194,7 +233,13 @@ impl Map {
 
     /// Each portal cell and its target, in reading order.
     pub(crate) fn portals(&self) -> impl Iterator<Item = (Cell, Cell)> {
-        let target = |tile: &TileData| if let Kind::Portal { to } = tile.kind { Some(to) } else { None };
+        let target = |tile: &TileData| {
+            if let Kind::Portal { to } = tile.kind {
+                Some(to)
+            } else {
+                None
+            }
+        };
         self.cells_where(move |tile| target(tile).is_some())
             .filter_map(move |cell| Some((cell, target(self.tile(cell))?)))
     }
@@ -209,15 +254,20 @@ impl Map {
 
     /// The cells on which people start, in reading order.
     pub(crate) fn starts(&self) -> Vec<Cell> {
-        self.cells_where(|tile| matches!(tile.kind, Kind::Person { .. })).chain(self.start).collect()
+        self.cells_where(|tile| matches!(tile.kind, Kind::Person { .. }))
+            .chain(self.start)
+            .collect()
     }
 
     /// As [`Map::starts`], for a question that needs somebody.
     pub(crate) fn some_starts(&self) -> Result<Vec<Cell>> {
-        Some(self.starts()).filter(|starts| !starts.is_empty()).ok_or_else(|| {
-            Error::new("there is nobody on the map: it has no @")
-                .with_help("draw a person (@) or, for route and check, name the start with --from X,Y")
-        })
+        Some(self.starts())
+            .filter(|starts| !starts.is_empty())
+            .ok_or_else(|| {
+                Error::new("there is nobody on the map: it has no @").with_help(
+                    "draw a person (@) or, for route and check, name the start with --from X,Y",
+                )
+            })
     }
 
     /// How many people start on a start cell, and the keys that each holds.

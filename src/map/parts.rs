@@ -40,7 +40,10 @@ impl Parts {
                 done += 1;
                 for side in map.sides(cell) {
                     let tile = map.tile(side);
-                    if tile.family == family && wanted(tile) && parts.index.insert(side, id).is_none() {
+                    if tile.family == family
+                        && wanted(tile)
+                        && parts.index.insert(side, id).is_none()
+                    {
                         cells.push(side);
                     }
                 }

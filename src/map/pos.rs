@@ -42,7 +42,11 @@ impl From<Pos> for [u32; 3] {
 impl fmt::Display for Pos {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{},{}", self.x, self.y)?;
-        if self.floor > 0 { write!(out, ",{}", self.floor) } else { Ok(()) }
+        if self.floor > 0 {
+            write!(out, ",{}", self.floor)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -50,12 +54,18 @@ impl FromStr for Pos {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let numbers: Result<Vec<u32>, _> =
-            text.trim().trim_matches(['(', ')', '[', ']']).split(',').map(|part| part.trim().parse()).collect();
+        let numbers: Result<Vec<u32>, _> = text
+            .trim()
+            .trim_matches(['(', ')', '[', ']'])
+            .split(',')
+            .map(|part| part.trim().parse())
+            .collect();
         match numbers.as_deref() {
             Ok(&[x, y]) => Ok([x, y].into()),
             Ok(&[x, y, floor]) => Ok([x, y, floor].into()),
-            _ => Err(Error::new(format!("`{text}` is not a position: write X,Y or X,Y,FLOOR, counted from 0"))),
+            _ => Err(Error::new(format!(
+                "`{text}` is not a position: write X,Y or X,Y,FLOOR, counted from 0"
+            ))),
         }
     }
 }

@@ -102,7 +102,10 @@ pub(crate) enum KindSpec {
 
 /// Keys: `"a"`, `["a", "b"]` or `{ gem = 3 }`.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "keys are written \"a\", [\"a\", \"b\"] or { gem = 3 }")]
+#[serde(
+    untagged,
+    expecting = "keys are written \"a\", [\"a\", \"b\"] or { gem = 3 }"
+)]
 pub(crate) enum KeysSpec {
     One(String),
     Each(Vec<String>),
@@ -114,7 +117,10 @@ impl KeysSpec {
         match self {
             Self::One(name) => vec![(name, 1)],
             Self::Each(names) => names.iter().map(|name| (name.as_str(), 1)).collect(),
-            Self::Counted(counts) => counts.iter().map(|(name, &count)| (name.as_str(), count)).collect(),
+            Self::Counted(counts) => counts
+                .iter()
+                .map(|(name, &count)| (name.as_str(), count))
+                .collect(),
         }
     }
 }

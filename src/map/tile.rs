@@ -69,12 +69,19 @@ impl Tile {
 
     /// Whether a diagonal step may pass its corner.
     pub(crate) fn is_open_ground(&self) -> bool {
-        matches!(self.kind, Kind::Floor { .. } | Kind::Person { .. } | Kind::Key { .. }) && self.exit.is_none()
+        matches!(
+            self.kind,
+            Kind::Floor { .. } | Kind::Person { .. } | Kind::Key { .. }
+        ) && self.exit.is_none()
     }
 
     /// How many times as long a step into it is.
     pub(crate) fn cost(&self) -> u32 {
-        if let Kind::Floor { cost } = self.kind { cost } else { 1 }
+        if let Kind::Floor { cost } = self.kind {
+            cost
+        } else {
+            1
+        }
     }
 }
 
@@ -92,11 +99,30 @@ impl Map {
         self.add_tile(kind, spec.label.clone(), glyph)
     }
 
-    pub(crate) fn add_tile(&mut self, kind: Kind, label: Option<String>, glyph: Option<char>) -> Result<TileId> {
-        let family = TileId::try_from(self.tiles.len()).ok().filter(|&id| id < TileId::MAX);
-        let family = family.ok_or_else(|| Error::new("the map passes the limit of 65,535 different kinds of cell"))?;
-        let exit = if let Kind::Exit(exit) = kind { Some(exit) } else { None };
-        self.tiles.push(Tile { kind, label, glyph, family, exit });
+    pub(crate) fn add_tile(
+        &mut self,
+        kind: Kind,
+        label: Option<String>,
+        glyph: Option<char>,
+    ) -> Result<TileId> {
+        let family = TileId::try_from(self.tiles.len())
+            .ok()
+            .filter(|&id| id < TileId::MAX);
+        let family = family.ok_or_else(|| {
+            Error::new("the map passes the limit of 65,535 different kinds of cell")
+        })?;
+        let exit = if let Kind::Exit(exit) = kind {
+            Some(exit)
+        } else {
+            None
+        };
+        self.tiles.push(Tile {
+            kind,
+            label,
+            glyph,
+            family,
+            exit,
+        });
         Ok(family)
     }
 
@@ -133,28 +159,56 @@ impl Map {
     pub(crate) fn kind_of(&mut self, spec: &KindSpec) -> Result<Kind> {
         Ok(match *spec {
             KindSpec::Wall {} => Kind::Wall,
-            KindSpec::Floor { cost } => Kind::Floor { cost: within("cost", cost.unwrap_or(1), 1)? },
+            KindSpec::Floor { cost } => Kind::Floor {
+                cost: within("cost", cost.unwrap_or(1), 1)?,
+            },
             KindSpec::Person { count: Some(0), .. } => {
-                return Err(Error::new("the count must be at least 1").with_help("for nobody, use kind = \"floor\""));
+                return Err(Error::new("the count must be at least 1")
+                    .with_help("for nobody, use kind = \"floor\""));
             }
             KindSpec::Person { count, ref holds } => Kind::Person {
                 count: count.unwrap_or(1),
-                holds: holds.as_ref().map(|keys| self.keys_of(keys)).transpose()?.unwrap_or_default(),
+                holds: holds
+                    .as_ref()
+                    .map(|keys| self.keys_of(keys))
+                    .transpose()?
+                    .unwrap_or_default(),
             },
-            KindSpec::Key { ref name } => Kind::Key { name: self.key_id(name)? },
-            KindSpec::Button { reach: 2.., .. } => return Err(Error::new("the reach must be 0 or 1")),
-            KindSpec::Button { ref name, reach } => {
-                Kind::Button { names: vec![self.key_id(name)?], in_wall: reach == 1 }
+            KindSpec::Key { ref name } => Kind::Key {
+                name: self.key_id(name)?,
+            },
+            KindSpec::Button { reach: 2.., .. } => {
+                return Err(Error::new("the reach must be 0 or 1"));
             }
-            KindSpec::Door { ref needs, spends } => Kind::Door { needs: self.keys_of(needs)?, spends },
+            KindSpec::Button { ref name, reach } => Kind::Button {
+                names: vec![self.key_id(name)?],
+                in_wall: reach == 1,
+            },
+            KindSpec::Door { ref needs, spends } => Kind::Door {
+                needs: self.keys_of(needs)?,
+                spends,
+            },
             KindSpec::Oneway { dir } => Kind::Oneway { dir },
             KindSpec::Portal { .. } => Kind::Portal { to: 0 },
-            KindSpec::Stairs { transit, rate, width } => Kind::Stairs {
+            KindSpec::Stairs {
+                transit,
+                rate,
+                width,
+            } => Kind::Stairs {
                 transit: within("transit", transit.unwrap_or(1), 0)?,
                 rate: rate_of(rate, width, STAIR_FLOW)?,
             },
-            KindSpec::Gate { rate, width } => Kind::Gate { rate: rate_of(rate, width, DOOR_FLOW)? },
-            KindSpec::Exit { wait, transit, capacity, rate, width, crossable } => Kind::Exit(Exit {
+            KindSpec::Gate { rate, width } => Kind::Gate {
+                rate: rate_of(rate, width, DOOR_FLOW)?,
+            },
+            KindSpec::Exit {
+                wait,
+                transit,
+                capacity,
+                rate,
+                width,
+                crossable,
+            } => Kind::Exit(Exit {
                 wait: within("wait", wait, 0)?,
                 transit: within("transit", transit, 0)?,
                 limit: exit_limit(rate_of(rate, width, DOOR_FLOW)?, capacity, transit)?,
@@ -168,17 +222,32 @@ fn within(field: &str, value: u32, least: u32) -> Result<u32> {
     if (least..=MAX_FIELD).contains(&value) {
         return Ok(value);
     }
-    Err(Error::new(format!("the {field} must be from {least} to the limit of {}", thousands(MAX_FIELD.into()))))
+    Err(Error::new(format!(
+        "the {field} must be from {least} to the limit of {}",
+        thousands(MAX_FIELD.into())
+    )))
 }
 
-fn exit_limit(rate: Option<Rate>, capacity: Option<u32>, transit: u32) -> Result<Option<ExitLimit>> {
+fn exit_limit(
+    rate: Option<Rate>,
+    capacity: Option<u32>,
+    transit: u32,
+) -> Result<Option<ExitLimit>> {
     match (rate, capacity) {
-        (Some(_), Some(_)) => Err(Error::new("give a rate or a capacity, not both")
-            .with_help("a rate (or width) is people a second; a capacity is people in transit at once")),
-        (None, Some(0)) => Err(Error::new("the capacity must be at least 1").with_help("to shut an exit, use --close")),
-        (None, Some(_)) if transit == 0 => Err(Error::new("a capacity needs a transit of at least 1")
-            .with_help("add transit = SECONDS: how long each person takes to pass")),
-        _ => Ok(rate.map(ExitLimit::Rate).or(capacity.map(ExitLimit::Capacity))),
+        (Some(_), Some(_)) => Err(Error::new("give a rate or a capacity, not both").with_help(
+            "a rate (or width) is people a second; a capacity is people in transit at once",
+        )),
+        (None, Some(0)) => {
+            Err(Error::new("the capacity must be at least 1")
+                .with_help("to shut an exit, use --close"))
+        }
+        (None, Some(_)) if transit == 0 => {
+            Err(Error::new("a capacity needs a transit of at least 1")
+                .with_help("add transit = SECONDS: how long each person takes to pass"))
+        }
+        _ => Ok(rate
+            .map(ExitLimit::Rate)
+            .or(capacity.map(ExitLimit::Capacity))),
     }
 }
 
@@ -205,16 +274,20 @@ fn rate_of(rate: Option<f64>, width: Option<f64>, flow: u64) -> Result<Option<Ra
             let effective = ((width * 1e9).round() as u64).saturating_sub(BOUNDARY_LAYER);
             match effective.saturating_mul(flow) / 1_000_000_000 {
                 0 => {
-                    return Err(Error::new("the width must be above 0.30 m, by enough for a rate of 0.001")
-                        .with_help("0.15 m along each edge goes unused"));
+                    return Err(Error::new(
+                        "the width must be above 0.30 m, by enough for a rate of 0.001",
+                    )
+                    .with_help("0.15 m along each edge goes unused"));
                 }
                 thousandths => thousandths,
             }
         }
     };
     if thousandths > u64::from(MAX_FIELD) * 1000 {
-        return Err(Error::new("the rate passes the limit of 1,000,000 people a second")
-            .with_help("for no limit, leave it out"));
+        return Err(
+            Error::new("the rate passes the limit of 1,000,000 people a second")
+                .with_help("for no limit, leave it out"),
+        );
     }
     Ok(Some(Rate(thousandths as u32)))
 }

@@ -50,7 +50,11 @@ const MAX_STAIR: u64 = 1_000_000;
 
 impl Batch {
     pub(crate) fn read(judge: Judge, text: &str) -> Result<Self> {
-        let mut batch = Self { judge, cases: Vec::new(), marks: Vec::new() };
+        let mut batch = Self {
+            judge,
+            cases: Vec::new(),
+            marks: Vec::new(),
+        };
         let mut tokens = Tokens::new(text);
         match judge {
             Judge::Hdu1429 => {
@@ -63,7 +67,9 @@ impl Batch {
                 let promised = tokens.number("the number of cases")?;
                 for done in 0..promised {
                     if tokens.at_end() {
-                        return Err(tokens.cut_short(format!("the file promises {promised} cases and has {done}")));
+                        return Err(tokens.cut_short(format!(
+                            "the file promises {promised} cases and has {done}"
+                        )));
                     }
                     batch.read_room(&mut tokens)?;
                 }
@@ -73,33 +79,57 @@ impl Batch {
             return Ok(batch);
         }
         Err(tokens.blame(
-            Error::new("there is more after the last case").with_help("remove it, or correct the sizes above it"),
+            Error::new("there is more after the last case")
+                .with_help("remove it, or correct the sizes above it"),
         ))
     }
 
     fn read_maze(&mut self, tokens: &mut Tokens<'_>) -> Result<()> {
         let number = self.cases.len() + 1;
         let header = tokens.rest();
-        let (height, width) = (tokens.number("the number of rows")?, tokens.number("the number of columns")?);
-        let before = if self.judge == Judge::Hdu1429 { Some(tokens.number("the deadline")? as f64) } else { None };
-        Map::check_size(width, height, 1).map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
+        let (height, width) = (
+            tokens.number("the number of rows")?,
+            tokens.number("the number of columns")?,
+        );
+        let before = if self.judge == Judge::Hdu1429 {
+            Some(tokens.number("the deadline")? as f64)
+        } else {
+            None
+        };
+        Map::check_size(width, height, 1)
+            .map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
         let (width, height, first) = (width as usize, height as usize, self.marks.len());
         for y in 0..height {
-            let next_case = self.judge == Judge::Hdu1429 && tokens.rest().starts_with(|c: char| c.is_ascii_digit());
+            let next_case = self.judge == Judge::Hdu1429
+                && tokens.rest().starts_with(|c: char| c.is_ascii_digit());
             if tokens.at_end() || next_case {
                 let promised = counted(height as u64, "row", "rows");
-                return Err(tokens.cut_short(format!("case {number} promises {promised} and has {y}")));
+                return Err(
+                    tokens.cut_short(format!("case {number} promises {promised} and has {y}"))
+                );
             }
             self.read_row(tokens, width, (y + 1) * (width + 1) + 1)?;
         }
-        let starts = self.marks[first..].iter().filter(|mark| mark.value == u32::from('@')).count();
+        let starts = self.marks[first..]
+            .iter()
+            .filter(|mark| mark.value == u32::from('@'))
+            .count();
         if starts != 1 {
-            let glyph = if self.judge == Judge::Hdu1429 { '@' } else { '0' };
+            let glyph = if self.judge == Judge::Hdu1429 {
+                '@'
+            } else {
+                '0'
+            };
             let error = Error::new(format!("case {number} has {starts} starts"))
                 .with_help(format!("draw exactly one `{glyph}`"));
             return Err(tokens.blame_part(error, header));
         }
-        self.cases.push(Case { width, height, before, marks: first..self.marks.len() });
+        self.cases.push(Case {
+            width,
+            height,
+            before,
+            marks: first..self.marks.len(),
+        });
         Ok(())
     }
 
@@ -108,8 +138,9 @@ impl Batch {
         let row = tokens.rest();
         let mut chars = row.chars();
         let mut x = 0;
-        let wrong_length =
-            |problem: String, rest: &str| tokens.blame_part(Error::new(problem).with_help(CHECK_SIZES), rest);
+        let wrong_length = |problem: String, rest: &str| {
+            tokens.blame_part(Error::new(problem).with_help(CHECK_SIZES), rest)
+        };
         while x < width {
             let rest = chars.as_str();
             let plain = match (self.judge, chars.next()) {
@@ -122,17 +153,27 @@ impl Batch {
                 (Judge::Hdu1429, Some('↑')) | (Judge::Boj1194, Some('1')) => '^',
                 (Judge::Boj1194, Some('0')) => '@',
                 (_, None | Some('\n')) => {
-                    return Err(wrong_length(format!("this row has {x} cells and the header promises {width}"), rest));
+                    return Err(wrong_length(
+                        format!("this row has {x} cells and the header promises {width}"),
+                        rest,
+                    ));
                 }
                 (_, Some(space)) if space.is_whitespace() => continue,
                 (judge, Some(glyph)) => {
-                    let known = if judge == Judge::Hdu1429 { ". * @ ^ a-j A-J" } else { ". # 0 1 a-f A-F" };
+                    let known = if judge == Judge::Hdu1429 {
+                        ". * @ ^ a-j A-J"
+                    } else {
+                        ". # 0 1 a-f A-F"
+                    };
                     let error = Error::new(format!("unknown glyph `{glyph}`"))
                         .with_help(format!("this judge's glyphs are {known}"));
                     return Err(tokens.blame_part(error, rest));
                 }
             };
-            self.marks.push(Mark { cell: (first_cell + x) as u32, value: plain.into() });
+            self.marks.push(Mark {
+                cell: (first_cell + x) as u32,
+                value: plain.into(),
+            });
             x += 1;
         }
         if chars.as_str().starts_with(|c: char| !c.is_whitespace()) {
@@ -148,29 +189,42 @@ impl Batch {
     fn read_room(&mut self, tokens: &mut Tokens<'_>) -> Result<()> {
         let header = tokens.rest();
         let side = tokens.number("the size of the room")?;
-        Map::check_size(side, side, 1).map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
+        Map::check_size(side, side, 1)
+            .map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
         let (side, first) = (side as usize, self.marks.len());
         for y in 0..side {
             let mut x = tokens.skip_zeros(side);
             while x < side {
                 if tokens.at_end() {
                     let (number, found) = (self.cases.len() + 1, y * side + x);
-                    return Err(
-                        tokens.cut_short(format!("case {number} promises {} numbers and has {found}", side * side))
-                    );
+                    return Err(tokens.cut_short(format!(
+                        "case {number} promises {} numbers and has {found}",
+                        side * side
+                    )));
                 }
                 let token = tokens.rest();
                 match tokens.number("0, 1 or the length of a stair")? {
                     0 => {}
-                    value @ 1..=MAX_STAIR => {
-                        self.marks.push(Mark { cell: ((y + 1) * (side + 1) + x + 1) as u32, value: value as u32 })
+                    value @ 1..=MAX_STAIR => self.marks.push(Mark {
+                        cell: ((y + 1) * (side + 1) + x + 1) as u32,
+                        value: value as u32,
+                    }),
+                    _ => {
+                        return Err(tokens.blame_part(
+                            Error::new("this stair passes the limit of 1,000,000"),
+                            token,
+                        ));
                     }
-                    _ => return Err(tokens.blame_part(Error::new("this stair passes the limit of 1,000,000"), token)),
                 }
                 x += 1 + tokens.skip_zeros(side - x - 1);
             }
         }
-        self.cases.push(Case { width: side, height: side, before: None, marks: first..self.marks.len() });
+        self.cases.push(Case {
+            width: side,
+            height: side,
+            before: None,
+            marks: first..self.marks.len(),
+        });
         Ok(())
     }
 
@@ -182,8 +236,13 @@ impl Batch {
             (None, _) => None,
         };
         let case = case.ok_or_else(|| {
-            Error::new(format!("the file has {}", counted(self.cases.len() as u64, "case", "cases")))
-                .with_help("pick one with --case N, counted from 1, or answer them all with `exeunt judge`")
+            Error::new(format!(
+                "the file has {}",
+                counted(self.cases.len() as u64, "case", "cases")
+            ))
+            .with_help(
+                "pick one with --case N, counted from 1, or answer them all with `exeunt judge`",
+            )
         })?;
         let mut canvas = Canvas::default();
         canvas.draw(self, case)?;
@@ -202,7 +261,11 @@ pub(crate) struct Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { map: Map::empty(), glyphs: Glyphs::default(), stairs: FxHashMap::default() }
+        Self {
+            map: Map::empty(),
+            glyphs: Glyphs::default(),
+            stairs: FxHashMap::default(),
+        }
     }
 }
 
@@ -240,8 +303,14 @@ impl Canvas {
         if let Some(&tile) = self.stairs.get(&key) {
             return Ok(tile);
         }
-        let exit =
-            KindSpec::Exit { wait: 1, transit: length, capacity: Some(3), rate: None, width: None, crossable: true };
+        let exit = KindSpec::Exit {
+            wait: 1,
+            transit: length,
+            capacity: Some(3),
+            rate: None,
+            width: None,
+            crossable: true,
+        };
         let tile = self.map.define(&exit.into(), None)?;
         self.stairs.insert(key, tile);
         Ok(tile)

@@ -8,8 +8,15 @@ use crate::map::{Cell, Keys, Kind, KindSpec, Map, Spec};
 /// Sealed floor under this many square metres is the inside of a letter or a bed, not a room.
 const POCKET_AREA: f64 = 4.0;
 
-pub(super) fn spread(map: &mut Map, mut cells: Vec<Cell>, spec: &Spec, density: Option<f64>) -> Result<()> {
-    let Kind::Person { count, holds } = map.kind_of(&spec.kind)? else { return Ok(()) };
+pub(super) fn spread(
+    map: &mut Map,
+    mut cells: Vec<Cell>,
+    spec: &Spec,
+    density: Option<f64>,
+) -> Result<()> {
+    let Kind::Person { count, holds } = map.kind_of(&spec.kind)? else {
+        return Ok(());
+    };
     // People with the same keys can share a cell, so crowds may overlap.
     cells.retain(|&cell| present(map.kind(cell), &holds).is_some());
     let roomy = outside_pockets(map, &cells);
@@ -24,14 +31,21 @@ pub(super) fn spread(map: &mut Map, mut cells: Vec<Cell>, spec: &Spec, density: 
             return Err(Error::new("give a count or a density, not both"));
         }
         (Some(density), _) if density > 0.0 && density <= 10.0 => {
-            ((density * cells.len() as f64 * map.cell_size.powi(2)).round() as u64).clamp(1, u32::MAX.into())
+            ((density * cells.len() as f64 * map.cell_size.powi(2)).round() as u64)
+                .clamp(1, u32::MAX.into())
         }
-        _ => return Err(Error::new("the density must be above 0 and at most 10 people a square metre")),
+        _ => {
+            return Err(Error::new(
+                "the density must be above 0 and at most 10 people a square metre",
+            ));
+        }
     };
     let total = cells.len() as u64;
     // Those left over after an equal share go by multiples of the golden ratio, which form no stripes.
-    let mut cells: Vec<(u64, Cell)> =
-        (0u64..).zip(cells).map(|(index, cell)| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15), cell)).collect();
+    let mut cells: Vec<(u64, Cell)> = (0u64..)
+        .zip(cells)
+        .map(|(index, cell)| (index.wrapping_mul(0x9e37_79b9_7f4a_7c15), cell))
+        .collect();
     cells.sort_unstable();
     let mut tiles = FxHashMap::default();
     for (rank, (_, cell)) in (0..).zip(cells) {
@@ -40,7 +54,14 @@ pub(super) fn spread(map: &mut Map, mut cells: Vec<Cell>, spec: &Spec, density: 
             let count = share.saturating_add(present(map.kind(cell), &holds).unwrap_or(0));
             let tile = match tiles.get(&count) {
                 Some(&tile) => tile,
-                None => map.add_tile(Kind::Person { count, holds: holds.clone() }, spec.label.clone(), None)?,
+                None => map.add_tile(
+                    Kind::Person {
+                        count,
+                        holds: holds.clone(),
+                    },
+                    spec.label.clone(),
+                    None,
+                )?,
             };
             tiles.insert(count, tile);
             map.cells[cell as usize] = tile;
@@ -71,9 +92,17 @@ fn outside_pockets(map: &Map, cells: &[Cell]) -> Vec<Cell> {
                 roomy.extend(seen);
                 return true;
             }
-            open.extend(map.sides(cell).into_iter().filter(|&side| !map.tile(side).is_solid() && seen.insert(side)));
+            open.extend(
+                map.sides(cell)
+                    .into_iter()
+                    .filter(|&side| !map.tile(side).is_solid() && seen.insert(side)),
+            );
         }
         false
     };
-    cells.iter().copied().filter(|&cell| is_roomy(cell)).collect()
+    cells
+        .iter()
+        .copied()
+        .filter(|&cell| is_roomy(cell))
+        .collect()
 }

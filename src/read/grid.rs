@@ -23,7 +23,10 @@ pub(crate) fn read(text: &str) -> Result<Map> {
 
 /// Names the format that a file seems to be in, if that is not a plain grid.
 fn other_format(first: &str, text: &str) -> Option<Error> {
-    let numbers = first.split_whitespace().map(|token| token.parse::<u64>().ok()).collect::<Option<Vec<_>>>();
+    let numbers = first
+        .split_whitespace()
+        .map(|token| token.parse::<u64>().ok())
+        .collect::<Option<Vec<_>>>();
     let (what, format) = match numbers.map(|numbers| numbers.len()) {
         Some(1) => ("a judge input", "swea2383"),
         Some(2) => ("a judge input", "boj1194"),
@@ -33,7 +36,10 @@ fn other_format(first: &str, text: &str) -> Option<Error> {
         _ if text.contains('[') && text.contains("[[floors]]") => ("a scenario", "scenario"),
         _ => return None,
     };
-    Some(Error::new(format!("this looks like {what}, not a plain grid")).with_help(format!("try --format {format}")))
+    Some(
+        Error::new(format!("this looks like {what}, not a plain grid"))
+            .with_help(format!("try --format {format}")),
+    )
 }
 
 /// The tile of each glyph. Plain glyphs get theirs when they are first met.
@@ -48,13 +54,18 @@ const UNSEEN: TileId = TileId::MAX;
 
 impl Default for Glyphs {
     fn default() -> Self {
-        Self { ascii: [UNSEEN; 128], others: BTreeMap::new(), taken: Vec::new() }
+        Self {
+            ascii: [UNSEEN; 128],
+            others: BTreeMap::new(),
+            taken: Vec::new(),
+        }
     }
 }
 
 impl Glyphs {
     pub(crate) fn define(&mut self, glyph: char, tile: TileId) {
-        self.taken.extend(SEPARATORS.iter().filter(|&&separator| separator == glyph));
+        self.taken
+            .extend(SEPARATORS.iter().filter(|&&separator| separator == glyph));
         self.remember(glyph, tile);
     }
 
@@ -67,7 +78,11 @@ impl Glyphs {
 
     #[inline]
     pub(crate) fn known(&self, glyph: char) -> Option<TileId> {
-        self.ascii.get(glyph as usize).or_else(|| self.others.get(&glyph)).copied().filter(|&tile| tile != UNSEEN)
+        self.ascii
+            .get(glyph as usize)
+            .or_else(|| self.others.get(&glyph))
+            .copied()
+            .filter(|&tile| tile != UNSEEN)
     }
 
     /// The tile of a glyph, or `None` if it means nothing.
@@ -79,10 +94,16 @@ impl Glyphs {
         let kind = match glyph {
             '#' | '*' => Kind::Wall,
             '.' | ' ' => Kind::Floor { cost: 1 },
-            '@' => Kind::Person { count: 1, holds: Vec::new() },
+            '@' => Kind::Person {
+                count: 1,
+                holds: Vec::new(),
+            },
             '^' | '↑' => Kind::Exit(Exit::default()),
             'a'..='z' => Kind::Key { name: key()? },
-            'A'..='Z' => Kind::Door { needs: vec![(key()?, 1)], spends: false },
+            'A'..='Z' => Kind::Door {
+                needs: vec![(key()?, 1)],
+                spends: false,
+            },
             _ => return Ok(None),
         };
         let tile = match kind {
@@ -108,30 +129,57 @@ pub(crate) struct Drawing<'a> {
 /// Drops the indent that all the drawings share, and each one's separators.
 pub(crate) fn drop_margins(drawings: &mut [&mut Drawing<'_>], glyphs: &Glyphs) {
     let shared = |a: &'_ str, b: &str| {
-        a.bytes().zip(b.bytes()).take_while(|&(a, b)| a == b && matches!(a, b' ' | b'\t')).count()
+        a.bytes()
+            .zip(b.bytes())
+            .take_while(|&(a, b)| a == b && matches!(a, b' ' | b'\t'))
+            .count()
     };
     let mut rows = drawings.iter().flat_map(|drawing| &drawing.rows).peekable();
     let Some(&&first) = rows.peek() else { return };
     let indent = rows.map(|row| shared(first, row)).min().unwrap_or(0);
     for drawing in drawings {
-        drawing.rows.iter_mut().for_each(|row| *row = &row[indent..]);
+        drawing
+            .rows
+            .iter_mut()
+            .for_each(|row| *row = &row[indent..]);
         let separates = |separator: &char| {
             !glyphs.taken.contains(separator)
-                && drawing.rows.iter().all(|row| row.chars().skip(1).step_by(2).all(|c| c == *separator))
+                && drawing
+                    .rows
+                    .iter()
+                    .all(|row| row.chars().skip(1).step_by(2).all(|c| c == *separator))
         };
-        drawing.pitch = if SEPARATORS.iter().any(separates) { 2 } else { 1 };
+        drawing.pitch = if SEPARATORS.iter().any(separates) {
+            2
+        } else {
+            1
+        };
     }
 }
 
 impl<'a> Drawing<'a> {
     pub(crate) fn new(grid: &'a str, file: &'a str, anchor: Option<usize>) -> Result<Self> {
-        let mut rows: Vec<&str> = grid.lines().map(str::trim_end).skip_while(|row| row.is_empty()).collect();
-        rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
-        let drawing = Self { file, anchor, rows, pitch: 1 };
+        let mut rows: Vec<&str> = grid
+            .lines()
+            .map(str::trim_end)
+            .skip_while(|row| row.is_empty())
+            .collect();
+        rows.truncate(
+            rows.iter()
+                .rposition(|row| !row.is_empty())
+                .map_or(0, |last| last + 1),
+        );
+        let drawing = Self {
+            file,
+            anchor,
+            rows,
+            pitch: 1,
+        };
         if drawing.rows.is_empty() {
-            return Err(
-                drawing.blame(Error::new("the grid is empty").with_help(format!("draw it with {PLAIN_GLYPHS}")), grid)
-            );
+            return Err(drawing.blame(
+                Error::new("the grid is empty").with_help(format!("draw it with {PLAIN_GLYPHS}")),
+                grid,
+            ));
         }
         if let Some(blank) = drawing.rows.iter().find(|row| row.is_empty()) {
             let error = Error::new("a blank line inside the grid")
@@ -153,7 +201,11 @@ impl<'a> Drawing<'a> {
     }
 
     pub(crate) fn width(&self) -> usize {
-        self.rows.iter().map(|row| self.length(row)).max().unwrap_or(0)
+        self.rows
+            .iter()
+            .map(|row| self.length(row))
+            .max()
+            .unwrap_or(0)
     }
 
     pub(crate) fn height(&self) -> usize {
@@ -175,9 +227,9 @@ impl<'a> Drawing<'a> {
             for (x, (offset, glyph)) in row.char_indices().step_by(self.pitch).enumerate() {
                 let tile = match glyphs.known(glyph) {
                     Some(tile) => tile,
-                    None => {
-                        glyphs.tile(glyph, map)?.ok_or_else(|| self.blame(unknown_glyph(glyph, row), &row[offset..]))?
-                    }
+                    None => glyphs
+                        .tile(glyph, map)?
+                        .ok_or_else(|| self.blame(unknown_glyph(glyph, row), &row[offset..]))?,
                 };
                 map.row_mut(y, floor)[x] = tile;
             }
@@ -188,7 +240,12 @@ impl<'a> Drawing<'a> {
     /// A short row is only safe to pad with wall if no row could have lost floor at its end.
     fn check_lengths(&self, map: &Map, floor: usize) -> Result<()> {
         let lengths: Vec<usize> = self.rows.iter().map(|row| self.length(row)).collect();
-        let is_closed = |y: usize| matches!(map.kind(map.cell(lengths[y] - 1, y, floor)), Kind::Wall | Kind::Exit(_));
+        let is_closed = |y: usize| {
+            matches!(
+                map.kind(map.cell(lengths[y] - 1, y, floor)),
+                Kind::Wall | Kind::Exit(_)
+            )
+        };
         if lengths.iter().all(|&length| length == lengths[0]) || (0..lengths.len()).all(is_closed) {
             return Ok(());
         }
@@ -196,13 +253,25 @@ impl<'a> Drawing<'a> {
         (0..lengths.len())
             .filter(|&y| !is_prose(self.rows[y]))
             .for_each(|y| *tally.entry(lengths[y]).or_default() += 1);
-        let usual = tally.into_iter().max_by_key(|&(_, rows)| rows).map_or(lengths[0], |(length, _)| length);
-        let odd = (0..lengths.len()).filter(|&y| lengths[y] != usual).min_by_key(|&y| is_closed(y)).unwrap_or(0);
+        let usual = tally
+            .into_iter()
+            .max_by_key(|&(_, rows)| rows)
+            .map_or(lengths[0], |(length, _)| length);
+        let odd = (0..lengths.len())
+            .filter(|&y| lengths[y] != usual)
+            .min_by_key(|&y| is_closed(y))
+            .unwrap_or(0);
         let row = self.rows[odd];
         Err(if is_prose(row) {
-            self.blame(Error::new("this line is not a row of the grid").with_help(NO_TITLES), row)
+            self.blame(
+                Error::new("this line is not a row of the grid").with_help(NO_TITLES),
+                row,
+            )
         } else {
-            let end = row.char_indices().nth(usual * self.pitch).map_or(row.len(), |(offset, _)| offset);
+            let end = row
+                .char_indices()
+                .nth(usual * self.pitch)
+                .map_or(row.len(), |(offset, _)| offset);
             let error = Error::new(format!("this row is {} cells long, but others are {usual}", lengths[odd]))
                 .with_help(
                     "make the rows equal (spaces at the end are dropped, so use dots), or end every row in a wall",
@@ -220,12 +289,16 @@ fn is_prose(row: &str) -> bool {
 }
 
 fn unknown_glyph(glyph: char, row: &str) -> Error {
-    let shown =
-        if glyph.is_ascii_graphic() { format!("`{glyph}`") } else { format!("`{glyph}` (U+{:04X})", glyph as u32) };
+    let shown = if glyph.is_ascii_graphic() {
+        format!("`{glyph}`")
+    } else {
+        format!("`{glyph}` (U+{:04X})", glyph as u32)
+    };
     let help = match glyph {
         _ if is_prose(row) => NO_TITLES.to_owned(),
         _ if SEPARATORS.contains(&glyph) => {
-            "a separator must stand between every two cells of every row, and no cell may be empty".to_owned()
+            "a separator must stand between every two cells of every row, and no cell may be empty"
+                .to_owned()
         }
         _ => format!("a grid has {PLAIN_GLYPHS}; a scenario's [legend] adds others"),
     };

@@ -15,8 +15,12 @@ pub(crate) fn read(text: &str) -> Result<Map> {
         let line = lines.next().ok_or_else(|| malformed(&text[text.len()..]))?;
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["type", "octile"] => {}
-            ["height", number] => height = Some(number.parse::<u64>().map_err(|_| malformed(number))?),
-            ["width", number] => width = Some(number.parse::<u64>().map_err(|_| malformed(number))?),
+            ["height", number] => {
+                height = Some(number.parse::<u64>().map_err(|_| malformed(number))?)
+            }
+            ["width", number] => {
+                width = Some(number.parse::<u64>().map_err(|_| malformed(number))?)
+            }
             ["map"] => break line,
             _ => return Err(malformed(line)),
         }
@@ -25,17 +29,25 @@ pub(crate) fn read(text: &str) -> Result<Map> {
     Map::check_size(width, height, 1).map_err(|error| error.at_part(text, last))?;
     let rows: Vec<&str> = lines.collect();
     let mismatch = |message: String, part: &str| {
-        Error::new(message).with_help("correct the header or the rows").at_part(text, part)
+        Error::new(message)
+            .with_help("correct the header or the rows")
+            .at_part(text, part)
     };
     if rows.len() as u64 != height {
         return Err(mismatch(
-            format!("the header promises {height} rows and there are {}", rows.len()),
+            format!(
+                "the header promises {height} rows and there are {}",
+                rows.len()
+            ),
             rows.last().unwrap_or(&last),
         ));
     }
     if let Some(row) = rows.iter().find(|row| row.chars().count() as u64 != width) {
         return Err(mismatch(
-            format!("the header promises {width} columns and this row has {}", row.chars().count()),
+            format!(
+                "the header promises {width} columns and this row has {}",
+                row.chars().count()
+            ),
             row,
         ));
     }

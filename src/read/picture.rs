@@ -40,24 +40,38 @@ pub(super) struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     pub(super) fn new(png: &[u8], floor: &'a Floor, file: &'a str, cell_size: f64) -> Result<Self> {
-        let scale = floor.scale.filter(|scale| scale.is_finite() && *scale > 0.0).ok_or_else(|| {
-            Error::new("an image needs a scale above 0")
-                .with_help("add scale = METRES A PIXEL: a known length over its length in pixels")
-        })?;
+        let scale = floor
+            .scale
+            .filter(|scale| scale.is_finite() && *scale > 0.0)
+            .ok_or_else(|| {
+                Error::new("an image needs a scale above 0").with_help(
+                    "add scale = METRES A PIXEL: a known length over its length in pixels",
+                )
+            })?;
         let offset = floor.offset.unwrap_or_default();
         if !offset.iter().all(|pixels| (0.0..1e9).contains(pixels)) {
-            return Err(
-                Error::new("an offset must be 0 or more").with_help("move the other floors right or down instead")
-            );
+            return Err(Error::new("an offset must be 0 or more")
+                .with_help("move the other floors right or down instead"));
         }
         let threshold = floor.threshold.unwrap_or(DEFAULT_THRESHOLD);
         if !(0.0..=1.0).contains(&threshold) {
-            return Err(Error::new("the threshold must be from 0 (black) to 1 (white)"));
+            return Err(Error::new(
+                "the threshold must be from 0 (black) to 1 (white)",
+            ));
         }
         let (columns, dark) = dark_pixels(png, threshold)?;
-        let mut picture = Self { floor, file, columns, dark, cells_per_pixel: scale / cell_size, offset };
+        let mut picture = Self {
+            floor,
+            file,
+            columns,
+            dark,
+            cells_per_pixel: scale / cell_size,
+            offset,
+        };
         for patch in &floor.erase {
-            picture.fill(*patch.get_ref(), Some(false)).map_err(|error| error.at(file, patch.span().start))?;
+            picture
+                .fill(*patch.get_ref(), Some(false))
+                .map_err(|error| error.at(file, patch.span().start))?;
         }
         for area in &floor.areas {
             let Area { rect, spec, .. } = area.get_ref();
@@ -66,7 +80,9 @@ impl<'a> Picture<'a> {
                 KindSpec::Wall {} => Some(true),
                 _ => Some(false),
             };
-            picture.fill(*rect, dark).map_err(|error| error.at(file, area.span().start))?;
+            picture
+                .fill(*rect, dark)
+                .map_err(|error| error.at(file, area.span().start))?;
         }
         Ok(picture)
     }
@@ -95,7 +111,8 @@ impl<'a> Picture<'a> {
     /// The cells that some pixels overlap, along one axis. It is never empty, so no wall is lost.
     fn span(&self, axis: usize, first: usize, count: usize) -> Range<usize> {
         const SLACK: f64 = 1e-6;
-        let edge = |pixel: usize| ((pixel as f64 + self.offset[axis]) * self.cells_per_pixel).min(1e12);
+        let edge =
+            |pixel: usize| ((pixel as f64 + self.offset[axis]) * self.cells_per_pixel).min(1e12);
         let start = (edge(first) + SLACK) as usize;
         start..((edge(first + count) - SLACK).ceil() as usize).max(start + 1)
     }
@@ -121,14 +138,16 @@ impl<'a> Picture<'a> {
         // One dark pixel makes its cell a wall, so a line stays unbroken however coarse the cells are.
         for (row, pixels) in self.dark.chunks(self.columns).enumerate() {
             for column in (0..self.columns).filter(|&column| pixels[column]) {
-                self.span(1, row, 1).for_each(|y| map.row_mut(y, floor)[self.span(0, column, 1)].fill(WALL));
+                self.span(1, row, 1)
+                    .for_each(|y| map.row_mut(y, floor)[self.span(0, column, 1)].fill(WALL));
             }
         }
         // Crowds come last, to stand on what floor the rest leaves.
         let mut areas: Vec<_> = self.floor.areas.iter().collect();
         areas.sort_by_key(|area| matches!(area.get_ref().spec.kind, KindSpec::Person { .. }));
         for area in areas {
-            self.place(area.get_ref(), map, floor).map_err(|error| error.at(self.file, area.span().start))?;
+            self.place(area.get_ref(), map, floor)
+                .map_err(|error| error.at(self.file, area.span().start))?;
         }
         Ok(())
     }
@@ -138,41 +157,72 @@ impl<'a> Picture<'a> {
         cells.retain(|&cell| map.cells[cell as usize] != WALL);
         match area.spec.kind {
             KindSpec::Person { .. } => return crowd::spread(map, cells, &area.spec, area.density),
-            _ if area.density.is_some() => return Err(Error::new("only kind = \"person\" takes a density")),
+            _ if area.density.is_some() => {
+                return Err(Error::new("only kind = \"person\" takes a density"));
+            }
             KindSpec::Wall {} => return Ok(()),
             KindSpec::Portal { .. } => {
-                return Err(Error::new("a portal needs glyphs, so it cannot be an area of an image"));
+                return Err(Error::new(
+                    "a portal needs glyphs, so it cannot be an area of an image",
+                ));
             }
             _ if cells.is_empty() => {
-                return Err(Error::new("every cell under this area also holds a piece of wall")
-                    .with_help("set a smaller `cell`, widen the rectangle, or erase the lines beside it"));
+                return Err(
+                    Error::new("every cell under this area also holds a piece of wall").with_help(
+                        "set a smaller `cell`, widen the rectangle, or erase the lines beside it",
+                    ),
+                );
             }
             KindSpec::Key { .. } | KindSpec::Button { .. } => cells = vec![cells[cells.len() / 2]],
             _ => {}
         }
         let tile = map.define(&area.spec, None)?;
-        cells.into_iter().for_each(|cell| map.cells[cell as usize] = tile);
+        cells
+            .into_iter()
+            .for_each(|cell| map.cells[cell as usize] = tile);
         Ok(())
     }
 }
 
 /// The width of a PNG, and whether each pixel is dark when laid on white.
 fn dark_pixels(png: &[u8], threshold: f64) -> Result<(usize, Vec<bool>)> {
-    let unreadable =
-        |cause| Error::new(format!("the image is not a readable PNG: {cause}")).with_help("export the plan as PNG");
+    let unreadable = |cause| {
+        Error::new(format!("the image is not a readable PNG: {cause}"))
+            .with_help("export the plan as PNG")
+    };
     let mut decoder = png::Decoder::new(Cursor::new(png));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let (width, height) = reader.info().size();
-    let size = reader.output_buffer_size().filter(|_| u64::from(width) * u64::from(height) <= MAX_PIXELS);
-    let too_large = || Error::new(format!("an image of {width} × {height} passes the limit of 100,000,000 pixels"));
+    let size = reader
+        .output_buffer_size()
+        .filter(|_| u64::from(width) * u64::from(height) <= MAX_PIXELS);
+    let too_large = || {
+        Error::new(format!(
+            "an image of {width} × {height} passes the limit of 100,000,000 pixels"
+        ))
+    };
     let mut pixels = vec![0; size.ok_or_else(too_large)?];
     let frame = reader.next_frame(&mut pixels).map_err(unreadable)?;
     let is_dark = |pixel: &[u8]| {
         let level = |channel: usize| f64::from(pixel[channel]) / 255.0;
-        let light = if pixel.len() < 3 { level(0) } else { 0.299 * level(0) + 0.587 * level(1) + 0.114 * level(2) };
-        let opacity = if pixel.len().is_multiple_of(2) { level(pixel.len() - 1) } else { 1.0 };
+        let light = if pixel.len() < 3 {
+            level(0)
+        } else {
+            0.299 * level(0) + 0.587 * level(1) + 0.114 * level(2)
+        };
+        let opacity = if pixel.len().is_multiple_of(2) {
+            level(pixel.len() - 1)
+        } else {
+            1.0
+        };
         1.0 - opacity * (1.0 - light) < threshold
     };
-    Ok((frame.width as usize, pixels[..frame.buffer_size()].chunks(frame.color_type.samples()).map(is_dark).collect()))
+    Ok((
+        frame.width as usize,
+        pixels[..frame.buffer_size()]
+            .chunks(frame.color_type.samples())
+            .map(is_dark)
+            .collect(),
+    ))
 }

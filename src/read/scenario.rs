@@ -68,7 +68,10 @@ pub(super) struct Floor {
 /// The JSON Schema of scenario files, for editors that complete and check TOML.
 pub fn scenario_schema() -> String {
     let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    format!("{:#}\n", generator.into_root_schema_for::<Scenario>().as_value())
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<Scenario>().as_value()
+    )
 }
 
 enum Layout<'a> {
@@ -90,13 +93,21 @@ pub(crate) fn read(text: &str, folder: &Path, picture: Option<&[u8]>) -> Result<
     }
     let mut drawings: Vec<_> = layouts
         .iter_mut()
-        .filter_map(|layout| if let Layout::Drawn(drawing) = layout { Some(drawing) } else { None })
+        .filter_map(|layout| {
+            if let Layout::Drawn(drawing) = layout {
+                Some(drawing)
+            } else {
+                None
+            }
+        })
         .collect();
     drop_margins(&mut drawings, &glyphs);
-    let (width, height) = layouts.iter().fold((0, 0), |(width, height), layout| match layout {
-        Layout::Drawn(drawing) => (drawing.width().max(width), drawing.height().max(height)),
-        Layout::Pictured(picture) => (picture.width().max(width), picture.height().max(height)),
-    });
+    let (width, height) = layouts
+        .iter()
+        .fold((0, 0), |(width, height), layout| match layout {
+            Layout::Drawn(drawing) => (drawing.width().max(width), drawing.height().max(height)),
+            Layout::Pictured(picture) => (picture.width().max(width), picture.height().max(height)),
+        });
     map.reshape(width, height, layouts.len())?;
     for (floor, layout) in layouts.iter().enumerate() {
         match layout {
@@ -122,13 +133,19 @@ fn apply_settings(scenario: &Scenario, text: &str, map: &mut Map) -> Result<()> 
     ) -> Result<Option<U>> {
         field
             .as_ref()
-            .map(|field| check(*field.get_ref()).map_err(|error| error.at(text, field.span().start)))
+            .map(|field| {
+                check(*field.get_ref()).map_err(|error| error.at(text, field.span().start))
+            })
             .transpose()
     }
     checked(&scenario.moves, text, |moves| map.set_moves(moves))?;
     map.before = checked(&scenario.before, text, valid_deadline)?;
-    map.cell_size = checked(&scenario.cell, text, |metres| valid_measure("cell", metres))?.unwrap_or(1.0);
-    map.speed = checked(&scenario.speed, text, |metres| valid_measure("speed", metres))?.unwrap_or(1.0);
+    map.cell_size =
+        checked(&scenario.cell, text, |metres| valid_measure("cell", metres))?.unwrap_or(1.0);
+    map.speed = checked(&scenario.speed, text, |metres| {
+        valid_measure("speed", metres)
+    })?
+    .unwrap_or(1.0);
     Ok(())
 }
 
@@ -149,7 +166,9 @@ fn define_legend(scenario: &Scenario, text: &str, map: &mut Map) -> Result<(Glyp
                 .with_help("put a longer name in `label`")
                 .at(text, offset)
         })?;
-        let tile = map.define(spec, Some(glyph)).map_err(|error| error.at(text, offset))?;
+        let tile = map
+            .define(spec, Some(glyph))
+            .map_err(|error| error.at(text, offset))?;
         glyphs.define(glyph, tile);
         if let KindSpec::Portal { to } = spec.kind {
             portals.push(Portal { tile, to, offset });
@@ -165,11 +184,15 @@ fn lay_out<'a>(
     picture: Option<&[u8]>,
     cell: f64,
 ) -> Result<Layout<'a>> {
-    let for_pictures =
-        floor.image.is_some() || floor.scale.is_some() || floor.offset.is_some() || floor.threshold.is_some();
+    let for_pictures = floor.image.is_some()
+        || floor.scale.is_some()
+        || floor.offset.is_some()
+        || floor.threshold.is_some();
     match (&floor.grid, &floor.image, picture) {
         (Some(_), ..) if for_pictures || !floor.erase.is_empty() || !floor.areas.is_empty() => {
-            Err(Error::new("a floor with a grid takes no image, scale, offset, threshold, erase or areas"))
+            Err(Error::new(
+                "a floor with a grid takes no image, scale, offset, threshold, erase or areas",
+            ))
         }
         (Some(grid), ..) => {
             let (written, rows) = (&text[grid.span()], grid.get_ref().as_str());
@@ -191,12 +214,17 @@ fn lay_out<'a>(
 
 fn sole_cell(map: &Map, glyph: char, glyphs: &Glyphs) -> Result<Cell> {
     let tile = glyphs.known(glyph);
-    let mut cells = (0..).zip(&map.cells).filter(|&(_, &id)| Some(id) == tile).map(|(cell, _)| cell);
+    let mut cells = (0..)
+        .zip(&map.cells)
+        .filter(|&(_, &id)| Some(id) == tile)
+        .map(|(cell, _)| cell);
     let problem = match (cells.next(), cells.next()) {
         (Some(cell), None) => return Ok(cell),
         (None, _) => "is not on the map",
         _ => "stands more than once on the map",
     };
-    Err(Error::new(format!("this portal leads to `{glyph}`, which {problem}"))
-        .with_help("give the target a glyph of its own, and draw it once"))
+    Err(
+        Error::new(format!("this portal leads to `{glyph}`, which {problem}"))
+            .with_help("give the target a glyph of its own, and draw it once"),
+    )
 }

@@ -40,8 +40,11 @@ impl<'a> Tokens<'a> {
     #[inline]
     pub(super) fn skip_zeros(&mut self, most: usize) -> usize {
         let mut skipped = 0;
-        while let Some(&word) = self.text.as_bytes()[self.offset + 2 * skipped..].first_chunk::<8>() {
-            let zeros = (u64::from_le_bytes(word) ^ u64::from_le_bytes(*b"0 0 0 0 ")).trailing_zeros() as usize / 16;
+        while let Some(&word) = self.text.as_bytes()[self.offset + 2 * skipped..].first_chunk::<8>()
+        {
+            let zeros = (u64::from_le_bytes(word) ^ u64::from_le_bytes(*b"0 0 0 0 "))
+                .trailing_zeros() as usize
+                / 16;
             skipped = most.min(skipped + zeros);
             if zeros < 4 || skipped == most {
                 break;
@@ -57,7 +60,9 @@ impl<'a> Tokens<'a> {
         let rest = &self.text.as_bytes()[self.offset..];
         let (mut value, mut digits) = (0u64, 0);
         while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
-            value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+            value = value
+                .saturating_mul(10)
+                .saturating_add(u64::from(digit - b'0'));
             digits += 1;
         }
         let end = self.offset + digits;
@@ -76,8 +81,9 @@ impl<'a> Tokens<'a> {
             Some(token) => {
                 let token: String = token.chars().take(24).collect();
                 self.blame(
-                    Error::new(format!("expected {what}, and found `{token}`"))
-                        .with_help("write a whole number here, or check the sizes above and the judge's name"),
+                    Error::new(format!("expected {what}, and found `{token}`")).with_help(
+                        "write a whole number here, or check the sizes above and the judge's name",
+                    ),
                 )
             }
         }

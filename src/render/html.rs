@@ -15,14 +15,21 @@ use crate::map::{KeyId, Kind};
 use crate::story::{Deed, Story};
 use crate::text::{decimal, printable, thousands};
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 pub(super) fn page(view: &View<'_>) -> Markup {
     let (map, layout, story) = (view.map, Layout::of(view.map), view.story());
-    let crowd =
-        if let Answer::Evacuate(result) = view.answer { Some((result, Replay::of(&layout, result))) } else { None };
-    let last =
-        crowd.as_ref().map_or(story.frames.len().saturating_sub(1), |(result, _)| result.time.unwrap_or(0) as usize);
+    let crowd = if let Answer::Evacuate(result) = view.answer {
+        Some((result, Replay::of(&layout, result)))
+    } else {
+        None
+    };
+    let last = crowd
+        .as_ref()
+        .map_or(story.frames.len().saturating_sub(1), |(result, _)| {
+            result.time.unwrap_or(0) as usize
+        });
     let data = json!({
         "size": layout.size,
         "mark": layout.mark,
@@ -94,22 +101,48 @@ fn walk(view: &View<'_>, layout: &Layout<'_>, story: &Story) -> Value {
         .iter()
         .flat_map(|&start| map.people_on(start).1)
         .for_each(|&(key, count)| *stock.entry(key).or_default() += i64::from(count));
-    let mut changes: Vec<(usize, KeyId, i64)> = stock.into_iter().map(|(key, count)| (0, key, count)).collect();
+    let mut changes: Vec<(usize, KeyId, i64)> = stock
+        .into_iter()
+        .map(|(key, count)| (0, key, count))
+        .collect();
     for event in &story.events {
         match (event.deed, map.kind(event.cell)) {
-            (Deed::Takes, _) => changes.extend(map.gifts(event.cell).iter().map(|&key| (event.frame, key, 1))),
-            (Deed::Opens, Kind::Door { needs, spends: true }) => {
-                changes.extend(needs.iter().map(|&(key, count)| (event.frame, key, -i64::from(count))))
-            }
+            (Deed::Takes, _) => changes.extend(
+                map.gifts(event.cell)
+                    .iter()
+                    .map(|&key| (event.frame, key, 1)),
+            ),
+            (
+                Deed::Opens,
+                Kind::Door {
+                    needs,
+                    spends: true,
+                },
+            ) => changes.extend(
+                needs
+                    .iter()
+                    .map(|&(key, count)| (event.frame, key, -i64::from(count))),
+            ),
             _ => {}
         }
     }
     let key = |(key, name): (KeyId, &String)| {
-        json!([printable(name), symbols.letter(key), Colour(key as usize).fill(), Colour(key as usize).ink()])
+        json!([
+            printable(name),
+            symbols.letter(key),
+            Colour(key as usize).fill(),
+            Colour(key as usize).ink()
+        ])
     };
     let frame = |frame: &crate::story::Frame| {
         let [x, y] = layout.centre(frame.cell);
-        json!([x, y, map.pos(frame.cell).floor, frame.person, short(frame.seconds)])
+        json!([
+            x,
+            y,
+            map.pos(frame.cell).floor,
+            frame.person,
+            short(frame.seconds)
+        ])
     };
     json!({
         "starts": starts.iter().map(|&start| layout.centre(start)).collect::<Vec<_>>(),
@@ -187,7 +220,11 @@ fn crowd_panel(view: &View<'_>, result: &Evacuation, replay: &Replay) -> Markup 
 
 /// People out against time, for the plan and for everyone's own fastest way.
 fn chart(result: &Evacuation, replay: &Replay) -> Markup {
-    let ticks = result.time.max(result.nearest_exit_time).unwrap_or(0).max(1);
+    let ticks = result
+        .time
+        .max(result.nearest_exit_time)
+        .unwrap_or(0)
+        .max(1);
     let curve = |points: &[(u32, u64)]| {
         let step = |&(tick, out): &(u32, u64)| {
             format!(

@@ -13,7 +13,13 @@ const WALL: &str = "#9aa5b1";
 const FLOOR: &str = "#fdfcf9";
 
 /// A letter or number on a disc, or on a square.
-pub(super) fn badge([x, y]: Point, size: f64, (fill, ink): (&str, &str), is_round: bool, text: &str) -> Markup {
+pub(super) fn badge(
+    [x, y]: Point,
+    size: f64,
+    (fill, ink): (&str, &str),
+    is_round: bool,
+    text: &str,
+) -> Markup {
     let font = size * [0.66, 0.52, 0.36][text.chars().count().clamp(1, 3) - 1];
     html! {
         rect x=(short(x - size / 2.0)) y=(short(y - size / 2.0)) width=(short(size)) height=(short(size))
@@ -31,9 +37,11 @@ fn label([x, y]: Point, font: f64, ink: &str, text: &str) -> Markup {
 
 pub(super) fn terrain(layout: &Layout<'_>) -> Markup {
     let map = layout.map;
-    let rows =
-        (0..map.floors() as usize).flat_map(|floor| (0..map.height() as usize).map(move |y| map.cell(0, y, floor)));
-    let walls = rows.flat_map(|first| first..first + map.width()).filter(|&cell| map.tile(cell).is_solid());
+    let rows = (0..map.floors() as usize)
+        .flat_map(|floor| (0..map.height() as usize).map(move |y| map.cell(0, y, floor)));
+    let walls = rows
+        .flat_map(|first| first..first + map.width())
+        .filter(|&cell| map.tile(cell).is_solid());
     html! {
         @for floor in 0..map.floors() {
             @let [x, y] = layout.origin(floor);
@@ -51,9 +59,17 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Markup {
 pub(super) fn fixtures(layout: &Layout<'_>, symbols: &Symbols, colours_exits: bool) -> Markup {
     let map = layout.map;
     let is_point = |tile: &TileData| {
-        matches!(tile.kind, Kind::Key { .. } | Kind::Button { .. } | Kind::Oneway { .. } | Kind::Portal { .. })
+        matches!(
+            tile.kind,
+            Kind::Key { .. } | Kind::Button { .. } | Kind::Oneway { .. } | Kind::Portal { .. }
+        )
     };
-    let areas = Parts::of(map, |tile| matches!(tile.kind, Kind::Door { .. } | Kind::Gate { .. } | Kind::Stairs { .. }));
+    let areas = Parts::of(map, |tile| {
+        matches!(
+            tile.kind,
+            Kind::Door { .. } | Kind::Gate { .. } | Kind::Stairs { .. }
+        )
+    });
     let titled = |cell: Cell, shape: Markup| {
         html! { g { title { (meaning(map, map.tile(cell))) " at " (map.pos(cell))
         } (shape) } }
@@ -76,22 +92,32 @@ pub(super) fn fixtures(layout: &Layout<'_>, symbols: &Symbols, colours_exits: bo
 }
 
 fn area(layout: &Layout<'_>, symbols: &Symbols, cells: &[Cell], size: f64) -> Markup {
-    let (tile, outline, middle) =
-        (layout.map.tile(cells[0]), layout.outline(cells.iter().copied()), layout.middle(cells));
+    let (tile, outline, middle) = (
+        layout.map.tile(cells[0]),
+        layout.outline(cells.iter().copied()),
+        layout.middle(cells),
+    );
     match &tile.kind {
         Kind::Door { needs, .. } => {
-            let colour = Symbols::colour(tile).map_or(("#9aa5b1", "#000"), |colour| (colour.fill(), colour.ink()));
+            let colour = Symbols::colour(tile)
+                .map_or(("#9aa5b1", "#000"), |colour| (colour.fill(), colour.ink()));
             let letters = needs.iter().take(3).map(|&(key, count)| {
                 format!(
                     "{}{}",
-                    if count > 1 { count.to_string() } else { String::new() },
+                    if count > 1 {
+                        count.to_string()
+                    } else {
+                        String::new()
+                    },
                     symbols.letter(key).to_uppercase()
                 )
             });
             html! { @if cells.len() > 1 { path d=(outline) fill=(colour.0) {} }
             (badge(middle, size * 1.1, colour, false, &letters.collect::<String>())) }
         }
-        Kind::Stairs { .. } => html! { path d=(outline) fill="#dcd3ee" {} (label(middle, size * 1.1, INK, "≡")) },
+        Kind::Stairs { .. } => {
+            html! { path d=(outline) fill="#dcd3ee" {} (label(middle, size * 1.1, INK, "≡")) }
+        }
         _ => html! { path d=(outline) fill="#a7d3ee" {} },
     }
 }
@@ -99,7 +125,9 @@ fn area(layout: &Layout<'_>, symbols: &Symbols, cells: &[Cell], size: f64) -> Ma
 fn point(layout: &Layout<'_>, symbols: &Symbols, cell: Cell, size: f64) -> Markup {
     let (tile, [x, y]) = (layout.map.tile(cell), layout.centre(cell));
     match (&tile.kind, Symbols::keys(tile).first()) {
-        (Kind::Oneway { dir }, _) => label([x, y], 0.7, "#616e7c", &format!("{}\u{fe0e}", arrow(*dir))),
+        (Kind::Oneway { dir }, _) => {
+            label([x, y], 0.7, "#616e7c", &format!("{}\u{fe0e}", arrow(*dir)))
+        }
         (Kind::Portal { to }, _) => html! {
             @let [to_x, to_y] = layout.centre(*to);
             path d={ "M" (x) " " (y) "L" (to_x) " " (to_y) } stroke="#7b61a8" stroke-width=(short(0.05 * size))
@@ -130,7 +158,10 @@ pub(super) fn starts(layout: &Layout<'_>) -> Markup {
 }
 
 pub(super) fn dots(layout: &Layout<'_>, cells: impl Iterator<Item = Cell>, colour: &str) -> Markup {
-    let data: String = cells.map(|cell| layout.centre(cell)).map(|[x, y]| format!("M{x} {y}h0")).collect();
+    let data: String = cells
+        .map(|cell| layout.centre(cell))
+        .map(|[x, y]| format!("M{x} {y}h0"))
+        .collect();
     html! { path d=(data) stroke=(colour) stroke-width=(if layout.mark > 2.0 { 1.3 } else { 0.72 })
     stroke-linecap="round" {} }
 }

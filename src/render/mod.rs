@@ -52,22 +52,36 @@ enum Answer<'a> {
 impl<'a> View<'a> {
     /// The map alone.
     pub fn new(map: &'a Map) -> Self {
-        Self { map, answer: Answer::Show, name: "map", colour: false }
+        Self {
+            map,
+            answer: Answer::Show,
+            name: "map",
+            colour: false,
+        }
     }
 
     /// Shows a route on the map.
     pub fn route(self, route: &'a Route) -> Self {
-        Self { answer: Answer::Route(route), ..self }
+        Self {
+            answer: Answer::Route(route),
+            ..self
+        }
     }
 
     /// Shows the findings of a check.
     pub fn check(self, report: &'a Report) -> Self {
-        Self { answer: Answer::Check(report), ..self }
+        Self {
+            answer: Answer::Check(report),
+            ..self
+        }
     }
 
     /// Shows an evacuation.
     pub fn evacuation(self, evacuation: &'a Evacuation) -> Self {
-        Self { answer: Answer::Evacuate(evacuation), ..self }
+        Self {
+            answer: Answer::Evacuate(evacuation),
+            ..self
+        }
     }
 
     /// Names the map, usually by its file.
@@ -105,7 +119,15 @@ impl<'a> View<'a> {
             map: Option<board::Outline>,
         }
         let map = matches!(self.answer, Answer::Show).then(|| board::Outline::of(self.map));
-        serde_json::to_writer(&mut out, &Line { version: RESULT_VERSION, file: self.name, answer: self.answer, map })?;
+        serde_json::to_writer(
+            &mut out,
+            &Line {
+                version: RESULT_VERSION,
+                file: self.name,
+                answer: self.answer,
+                map,
+            },
+        )?;
         writeln!(out)
     }
 
@@ -123,9 +145,12 @@ impl<'a> View<'a> {
     fn story(&self) -> Story {
         let turns: Vec<(usize, &[Pos])> = match self.answer {
             Answer::Route(route) => route.turns(),
-            Answer::Check(report) => {
-                report.findings.iter().filter_map(|finding| Some((0, finding.witness.as_deref()?))).take(1).collect()
-            }
+            Answer::Check(report) => report
+                .findings
+                .iter()
+                .filter_map(|finding| Some((0, finding.witness.as_deref()?)))
+                .take(1)
+                .collect(),
             _ => Vec::new(),
         };
         Story::of(self.map, &turns)
@@ -142,6 +167,10 @@ impl<'a> View<'a> {
 
     /// Makes users' text safe for a terminal, and styles it if colour is on.
     fn paint(&self, style: anstyle::Style, text: &str) -> String {
-        if self.colour { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
+        if self.colour {
+            format!("{style}{}{style:#}", printable(text))
+        } else {
+            printable(text)
+        }
     }
 }

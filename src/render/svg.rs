@@ -20,7 +20,12 @@ const LINE_HEIGHT: f64 = 21.0;
 const MOST_NOTES: usize = 24;
 
 /// The map and the answer, in cells. A page moves the people itself, so it leaves them out.
-pub(super) fn scene(view: &View<'_>, layout: &Layout<'_>, story: &Story, with_crowd: bool) -> Markup {
+pub(super) fn scene(
+    view: &View<'_>,
+    layout: &Layout<'_>,
+    story: &Story,
+    with_crowd: bool,
+) -> Markup {
     let (map, symbols) = (view.map, Symbols::of(view.map));
     let ring = |at: Pos, scale: f64, colour: &str, sign: &str, title: &str| {
         html! {
@@ -86,7 +91,11 @@ fn notes(view: &View<'_>, story: &Story) -> Vec<(Option<&'static str>, String)> 
                 .enumerate()
                 .take(150)
                 .map(|(index, event)| {
-                    format!("({})\u{a0}{}", index + 1, words::deed(map, event).replace(' ', "\u{a0}"))
+                    format!(
+                        "({})\u{a0}{}",
+                        index + 1,
+                        words::deed(map, event).replace(' ', "\u{a0}")
+                    )
                 })
                 .collect();
             route
@@ -100,7 +109,12 @@ fn notes(view: &View<'_>, story: &Story) -> Vec<(Option<&'static str>, String)> 
             .map(|(index, finding)| {
                 (
                     Some(severity_colour(finding.severity)),
-                    format!("{} {}: {}", finding_sign(index, finding.severity), finding.rule, finding.message),
+                    format!(
+                        "{} {}: {}",
+                        finding_sign(index, finding.severity),
+                        finding.rule,
+                        finding.message
+                    ),
                 )
             })
             .collect(),
@@ -113,9 +127,21 @@ fn notes(view: &View<'_>, story: &Story) -> Vec<(Option<&'static str>, String)> 
                 .collect();
             exits.sort_by_key(|&(exit, _)| exit);
             let exits = exits.into_iter().map(|(exit, place)| {
-                (Some(Colour(exit).fill()), format!("E{}, {}: {} people", exit + 1, place.name, thousands(place.count)))
+                (
+                    Some(Colour(exit).fill()),
+                    format!(
+                        "E{}, {}: {} people",
+                        exit + 1,
+                        place.name,
+                        thousands(place.count)
+                    ),
+                )
             });
-            evacuation::remarks(map, result).into_iter().map(|remark| (None, remark)).chain(exits).collect()
+            evacuation::remarks(map, result)
+                .into_iter()
+                .map(|remark| (None, remark))
+                .chain(exits)
+                .collect()
         }
     };
     if notes.len() > MOST_NOTES {
@@ -130,8 +156,13 @@ pub(super) fn document(view: &View<'_>) -> Markup {
     let (layout, story) = (Layout::of(view.map), view.story());
     let margin = layout.mark * if view.map.width() > 30 { 2.5 } else { 1.1 };
     let [width, height] = layout.size.map(|size| size + 2.0 * margin);
-    let zoom = ((PAGE_WIDTH - 2.0 * PADDING) / width).min(900.0 / height).min(56.0);
-    let headline: Vec<String> = wrapped(&view.headline()).lines().map(str::to_owned).collect();
+    let zoom = ((PAGE_WIDTH - 2.0 * PADDING) / width)
+        .min(900.0 / height)
+        .min(56.0);
+    let headline: Vec<String> = wrapped(&view.headline())
+        .lines()
+        .map(str::to_owned)
+        .collect();
     let top = PADDING + LINE_HEIGHT * (headline.len() + 1) as f64;
     let lines: Vec<(Option<&str>, bool, String)> = (notes(view, &story).into_iter())
         .flat_map(|(swatch, note)| {

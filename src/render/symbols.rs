@@ -33,7 +33,9 @@ impl Colour {
     }
 
     pub(super) fn style(self) -> Style {
-        Style::new().bold().fg_color(Some(Ansi256Color(PALETTE[self.0 % PALETTE.len()].2).into()))
+        Style::new()
+            .bold()
+            .fg_color(Some(Ansi256Color(PALETTE[self.0 % PALETTE.len()].2).into()))
     }
 }
 
@@ -45,16 +47,31 @@ pub(super) struct Symbols {
 
 impl Symbols {
     pub(super) fn of(map: &Map) -> Self {
-        let own = |name: &String| name.parse::<char>().ok().filter(|letter| letter.is_alphanumeric());
+        let own = |name: &String| {
+            name.parse::<char>()
+                .ok()
+                .filter(|letter| letter.is_alphanumeric())
+        };
         let mut taken: Vec<char> = map.key_names.iter().filter_map(own).collect();
         let mut pick = |(key, name): (KeyId, &String)| {
             own(name).unwrap_or_else(|| {
-                let drawn =
-                    map.tiles.iter().filter(|tile| tile.kind == Kind::Key { name: key }).filter_map(|tile| tile.glyph);
-                let last_word = name.chars().rev().filter(char::is_ascii_uppercase).chain(name.chars());
-                let mut choices = drawn.chain(last_word).map(|letter| letter.to_ascii_lowercase()).chain('a'..='z');
-                let letter =
-                    choices.find(|letter| letter.is_ascii_lowercase() && !taken.contains(letter)).unwrap_or('?');
+                let drawn = map
+                    .tiles
+                    .iter()
+                    .filter(|tile| tile.kind == Kind::Key { name: key })
+                    .filter_map(|tile| tile.glyph);
+                let last_word = name
+                    .chars()
+                    .rev()
+                    .filter(char::is_ascii_uppercase)
+                    .chain(name.chars());
+                let mut choices = drawn
+                    .chain(last_word)
+                    .map(|letter| letter.to_ascii_lowercase())
+                    .chain('a'..='z');
+                let letter = choices
+                    .find(|letter| letter.is_ascii_lowercase() && !taken.contains(letter))
+                    .unwrap_or('?');
                 taken.push(letter);
                 letter
             })
@@ -90,8 +107,14 @@ impl Symbols {
 
     /// The glyph that a tile was drawn with or, if it has none that can be printed, a usual one.
     pub(super) fn glyph(&self, tile: &TileData) -> char {
-        let letter = Self::keys(tile).first().map_or('?', |&key| self.letter(key));
-        match (tile.glyph.filter(|glyph| printable(&glyph.to_string()) == glyph.to_string()), &tile.kind) {
+        let letter = Self::keys(tile)
+            .first()
+            .map_or('?', |&key| self.letter(key));
+        match (
+            tile.glyph
+                .filter(|glyph| printable(&glyph.to_string()) == glyph.to_string()),
+            &tile.kind,
+        ) {
             (None, _) | (_, Kind::Floor { .. }) if tile.exit.is_some() => '^',
             (Some(glyph), _) => glyph,
             (_, Kind::Wall) => '#',

@@ -52,7 +52,9 @@ pub(super) fn wrapped(text: &str) -> String {
     for word in printable(text).split(' ') {
         let size = word.chars().count();
         // A unit stays with its number.
-        let breaks = length > 0 && length + size >= LINE_WIDTH && word.trim_end_matches([',', '.', ':']) != "s";
+        let breaks = length > 0
+            && length + size >= LINE_WIDTH
+            && word.trim_end_matches([',', '.', ':']) != "s";
         out += if breaks {
             "\n"
         } else if length > 0 {
@@ -69,12 +71,23 @@ pub(super) fn wrapped(text: &str) -> String {
 /// Lines of a list, cut to a readable length.
 pub(super) fn list(lines: impl ExactSizeIterator<Item = String>) -> String {
     let rest = lines.len().saturating_sub(LIST_LENGTH);
-    let shown: String = lines.take(LIST_LENGTH).map(|line| format!("  {}\n", printable(&line))).collect();
-    if rest > 0 { format!("{shown}  … and {rest} more; --json has them all\n") } else { shown }
+    let shown: String = lines
+        .take(LIST_LENGTH)
+        .map(|line| format!("  {}\n", printable(&line)))
+        .collect();
+    if rest > 0 {
+        format!("{shown}  … and {rest} more; --json has them all\n")
+    } else {
+        shown
+    }
 }
 
 pub(super) fn map_headline(map: &Map) -> String {
-    let floors = if map.floors() > 1 { format!(" on each of {} floors", map.floors()) } else { String::new() };
+    let floors = if map.floors() > 1 {
+        format!(" on each of {} floors", map.floors())
+    } else {
+        String::new()
+    };
     let mut line = format!(
         "{} × {} cells{floors}, steps to {} neighbours",
         map.width(),
@@ -82,18 +95,31 @@ pub(super) fn map_headline(map: &Map) -> String {
         if map.diagonals { 8 } else { 4 }
     );
     if map.cell_size != 1.0 || map.speed != 1.0 {
-        _ = write!(line, ", {} m a cell, {} m a second", decimal(map.cell_size), decimal(map.speed));
+        _ = write!(
+            line,
+            ", {} m a cell, {} m a second",
+            decimal(map.cell_size),
+            decimal(map.speed)
+        );
     }
-    map.before.into_iter().for_each(|before| _ = write!(line, ", out before {}", decimal(before)));
+    map.before
+        .into_iter()
+        .for_each(|before| _ = write!(line, ", out before {}", decimal(before)));
     line + "."
 }
 
 pub(super) fn show(view: &View<'_>) -> String {
     let map = view.map;
-    let crop =
-        Crop { columns: 0..map.width().min(SHOW_SIZE), rows: 0..map.height().min(SHOW_SIZE), ..Crop::whole(map) };
-    let mut out =
-        format!("{}\n\n{}", view.paint(BOLD, &view.headline()), board::draw(view, &crop, &Overlay::default(), true));
+    let crop = Crop {
+        columns: 0..map.width().min(SHOW_SIZE),
+        rows: 0..map.height().min(SHOW_SIZE),
+        ..Crop::whole(map)
+    };
+    let mut out = format!(
+        "{}\n\n{}",
+        view.paint(BOLD, &view.headline()),
+        board::draw(view, &crop, &Overlay::default(), true)
+    );
     if map.width().max(map.height()) > SHOW_SIZE {
         _ = writeln!(
             out,
@@ -103,7 +129,13 @@ pub(super) fn show(view: &View<'_>) -> String {
     let legend = board::legend(map);
     out += if legend.is_empty() { "" } else { "\n" };
     legend.iter().for_each(|entry| {
-        _ = writeln!(out, "{}  {} ({})", entry.glyph, entry.meaning, counted(entry.cells, "cell", "cells"))
+        _ = writeln!(
+            out,
+            "{}  {} ({})",
+            entry.glyph,
+            entry.meaning,
+            counted(entry.cells, "cell", "cells")
+        )
     });
     out
 }
@@ -136,10 +168,19 @@ pub(super) fn route_headline(map: &Map, route: &Route) -> String {
         (_, Some(_), _) if route.goal == Goal::Keys && !map.has_key() => {
             "The map has no key, so there is nothing to do.".to_owned()
         }
-        (_, Some(time), _) => format!("{} in {}. No route is faster.", capitalised(what), duration(map, time)),
-        (Status::Impossible, ..) if route.goal == Goal::Exit => "Impossible: no walk gets out.".to_owned(),
+        (_, Some(time), _) => format!(
+            "{} in {}. No route is faster.",
+            capitalised(what),
+            duration(map, time)
+        ),
+        (Status::Impossible, ..) if route.goal == Goal::Exit => {
+            "Impossible: no walk gets out.".to_owned()
+        }
         (Status::Impossible, ..) => format!("Impossible: no walk gets {what}."),
-        _ => format!("{}: no route so far, and none takes less than {bound}.", cause(route.stopped)),
+        _ => format!(
+            "{}: no route so far, and none takes less than {bound}.",
+            cause(route.stopped)
+        ),
     }
 }
 
@@ -147,7 +188,11 @@ pub(super) fn route_headline(map: &Map, route: &Route) -> String {
 pub(super) fn deed(map: &Map, event: &Event) -> String {
     let name = map.name(event.cell);
     let name = name.strip_prefix("the ").unwrap_or(&name);
-    if event.deed == Deed::Climbs { format!("floor {}", map.pos(event.cell).floor) } else { name.to_owned() }
+    if event.deed == Deed::Climbs {
+        format!("floor {}", map.pos(event.cell).floor)
+    } else {
+        name.to_owned()
+    }
 }
 
 /// `key a at step 1, door A at step 3, out at 16`.
@@ -163,16 +208,37 @@ pub(super) fn retell(map: &Map, route: &Route, story: &Story) -> String {
     };
     let mut mover = None;
     let mut tell = |event: &Event| {
-        let is_new_turn = route.moves.is_some() && mover.replace(event.person) != Some(event.person);
-        let who = if is_new_turn { format!("person {}: ", event.person) } else { String::new() };
-        format!("{who}{} {}", deed(map, event), when(story.frames[event.frame].seconds))
+        let is_new_turn =
+            route.moves.is_some() && mover.replace(event.person) != Some(event.person);
+        let who = if is_new_turn {
+            format!("person {}: ", event.person)
+        } else {
+            String::new()
+        };
+        format!(
+            "{who}{} {}",
+            deed(map, event),
+            when(story.frames[event.frame].seconds)
+        )
     };
     let mut phrases: Vec<String> = story.events.iter().take(MOST).map(&mut tell).collect();
     phrases.extend((story.events.len() > MOST).then(|| "…".to_owned()));
-    if let Some((time, last)) = route.time.zip(story.frames.last()).filter(|_| route.goal != Goal::Keys) {
-        let label =
-            map.tile(last.cell).label.as_ref().map(|_| format!(" by {}", map.name(last.cell))).unwrap_or_default();
-        phrases.push(format!("out{label} at {}{}", decimal(time), if in_steps { "" } else { " s" }));
+    if let Some((time, last)) = route
+        .time
+        .zip(story.frames.last())
+        .filter(|_| route.goal != Goal::Keys)
+    {
+        let label = map
+            .tile(last.cell)
+            .label
+            .as_ref()
+            .map(|_| format!(" by {}", map.name(last.cell)))
+            .unwrap_or_default();
+        phrases.push(format!(
+            "out{label} at {}{}",
+            decimal(time),
+            if in_steps { "" } else { " s" }
+        ));
     }
     phrases.join(", ")
 }
@@ -180,12 +246,20 @@ pub(super) fn retell(map: &Map, route: &Route, story: &Story) -> String {
 pub(super) fn route(view: &View<'_>, route: &Route) -> String {
     let (map, story) = (view.map, view.story());
     let mut out = view.paint(BOLD, &view.headline()) + "\n";
-    out += &list(route.obstacles.iter().map(|obstacle| obstacle.message.clone()));
+    out += &list(
+        route
+            .obstacles
+            .iter()
+            .map(|obstacle| obstacle.message.clone()),
+    );
     let told = retell(map, route, &story);
     if !told.is_empty() {
         out += &wrapped(&told);
     }
-    let obstacles = route.obstacles.iter().filter_map(|obstacle| map.cell_at(obstacle.at?));
+    let obstacles = route
+        .obstacles
+        .iter()
+        .filter_map(|obstacle| map.cell_at(obstacle.at?));
     out + "\n"
         + &board::for_report(
             view,
@@ -195,20 +269,35 @@ pub(super) fn route(view: &View<'_>, route: &Route) -> String {
 }
 
 pub(super) fn check_headline(map: &Map, report: &Report) -> String {
-    let time = report.time.map(|time| format!(" in {}", duration(map, time))).unwrap_or_default();
-    let softlocks = report.findings.iter().any(|finding| finding.rule == crate::Rule::Softlock);
+    let time = report
+        .time
+        .map(|time| format!(" in {}", duration(map, time)))
+        .unwrap_or_default();
+    let softlocks = report
+        .findings
+        .iter()
+        .any(|finding| finding.rule == crate::Rule::Softlock);
     let mut line = match report.beatable {
-        None => format!("Undecided. {} before there was a verdict", cause(report.stopped)),
+        None => format!(
+            "Undecided. {} before there was a verdict",
+            cause(report.stopped)
+        ),
         Some(false) => "Cannot be won".to_owned(),
         Some(true) if softlocks => format!("Can be won{time}, but the player can get stuck"),
         Some(true) => format!("Can be won{time}, and the player cannot get stuck"),
     };
     let count = |severity: Severity| {
-        let found = report.findings.iter().filter(|finding| finding.severity == severity).count() as u64;
+        let found = report
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count() as u64;
         (found > 0).then(|| counted(found, &severity.to_string(), &format!("{severity}s")))
     };
-    let counts: Vec<String> =
-        [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(count).collect();
+    let counts: Vec<String> = [Severity::Error, Severity::Warning, Severity::Note]
+        .into_iter()
+        .filter_map(count)
+        .collect();
     if !counts.is_empty() {
         _ = write!(line, " ({})", counts.join(", "));
     }
@@ -220,21 +309,32 @@ pub(super) fn check_headline(map: &Map, report: &Report) -> String {
 }
 
 pub(super) fn check(view: &View<'_>, report: &Report) -> String {
-    let mut out = format!("{}: {}\n", printable(view.name), view.paint(BOLD, &view.headline()));
-    report.findings.iter().for_each(|finding| out += &diagnostic(view, finding));
+    let mut out = format!(
+        "{}: {}\n",
+        printable(view.name),
+        view.paint(BOLD, &view.headline())
+    );
+    report
+        .findings
+        .iter()
+        .for_each(|finding| out += &diagnostic(view, finding));
     out
 }
 
 fn diagnostic(view: &View<'_>, finding: &Finding) -> String {
     let map = view.map;
-    let colour =
-        [AnsiColor::BrightCyan, AnsiColor::Yellow, AnsiColor::Red][finding.severity as usize].on_default().bold();
+    let colour = [AnsiColor::BrightCyan, AnsiColor::Yellow, AnsiColor::Red]
+        [finding.severity as usize]
+        .on_default()
+        .bold();
     let mut out = format!(
         "\n{}: {}\n",
         view.paint(colour, &format!("{}[{}]", finding.severity, finding.rule)),
         printable(&finding.message)
     );
-    let Some(cell) = finding.at.and_then(|at| map.cell_at(at)) else { return out };
+    let Some(cell) = finding.at.and_then(|at| map.cell_at(at)) else {
+        return out;
+    };
     _ = writeln!(out, " --> {}:{}", printable(view.name), map.pos(cell));
     if let Some(witness) = &finding.witness {
         let story = Story::of(map, &[(0, witness)]);
@@ -246,8 +346,17 @@ fn diagnostic(view: &View<'_>, finding: &Finding) -> String {
     {
         let at = map.pos(cell);
         crop.rows = at.y.saturating_sub(2)..at.y + 1;
-        let glyph = if map.start == Some(cell) { '@' } else { super::symbols::Symbols::of(map).glyph(map.tile(cell)) };
-        out += &board::draw(view, &crop, &Overlay::from_iter([(cell, (glyph, colour))]), true);
+        let glyph = if map.start == Some(cell) {
+            '@'
+        } else {
+            super::symbols::Symbols::of(map).glyph(map.tile(cell))
+        };
+        out += &board::draw(
+            view,
+            &crop,
+            &Overlay::from_iter([(cell, (glyph, colour))]),
+            true,
+        );
         let indent = at.y.to_string().len() + 1 + (at.x - crop.columns.start) as usize;
         _ = writeln!(out, "{:indent$}{}", "", view.paint(colour, "^"));
     }

@@ -21,7 +21,11 @@ pub struct Route {
     /// What the route does.
     pub goal: Goal,
     /// The deadline in force.
-    #[serde(default, serialize_with = "whole_if_possible", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        serialize_with = "whole_if_possible",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub before: Option<f64>,
     /// For one walker: every position stood on, the start first. A jump lists the portal and then its target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -63,7 +67,15 @@ pub struct Obstacle {
 impl Route {
     /// Each stretch that is walked, with who walks it: one for a lone walker.
     pub(crate) fn turns(&self) -> Vec<(usize, &[Pos])> {
-        let team = self.moves.iter().flatten().map(|turn| (turn.person, &turn.path[..]));
-        self.path.iter().map(|path| (0, &path[..])).chain(team).collect()
+        let team = self
+            .moves
+            .iter()
+            .flatten()
+            .map(|turn| (turn.person, &turn.path[..]));
+        self.path
+            .iter()
+            .map(|path| (0, &path[..]))
+            .chain(team)
+            .collect()
     }
 }

@@ -16,23 +16,36 @@ pub(super) struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(puzzle: &Puzzle<'_>, landmarks: &'a Landmarks<'_>) -> Self {
-        let visitors =
-            |index: usize| (0..puzzle.walkers).filter(move |&walker| landmarks.all[index].times[walker].is_finite());
+        let visitors = |index: usize| {
+            (0..puzzle.walkers)
+                .filter(move |&walker| landmarks.all[index].times[walker].is_finite())
+        };
         let mut teams = Union::new(puzzle.walkers);
         for index in 0..landmarks.all.len() {
-            visitors(index).zip(visitors(index).skip(1)).for_each(|(a, b)| _ = teams.join(a, b));
+            visitors(index)
+                .zip(visitors(index).skip(1))
+                .for_each(|(a, b)| _ = teams.join(a, b));
         }
         let mut tours = Vec::new();
         for leader in 0..puzzle.walkers {
-            let walkers: Vec<usize> = (0..puzzle.walkers).filter(|&walker| teams.find(walker) == leader).collect();
-            let stops =
-                (0..landmarks.all.len()).filter(|&index| visitors(index).any(|walker| walkers.contains(&walker)));
+            let walkers: Vec<usize> = (0..puzzle.walkers)
+                .filter(|&walker| teams.find(walker) == leader)
+                .collect();
+            let stops = (0..landmarks.all.len())
+                .filter(|&index| visitors(index).any(|walker| walkers.contains(&walker)));
             let stops = stops.map(|index| &landmarks.all[index]).collect();
             if !walkers.is_empty() {
-                tours.push((Tour::new(walkers, stops, landmarks, puzzle.locks.words()), Scratch::default(), 0.0));
+                tours.push((
+                    Tour::new(walkers, stops, landmarks, puzzle.locks.words()),
+                    Scratch::default(),
+                    0.0,
+                ));
             }
         }
-        Self { tours, penalties: vec![None; puzzle.locks.items.len()] }
+        Self {
+            tours,
+            penalties: vec![None; puzzle.locks.items.len()],
+        }
     }
 
     pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
@@ -47,10 +60,12 @@ impl<'a> Bounds<'a> {
 
     /// Does the work that all the states of a set share. Returns the length of the trees, and the work done.
     pub(super) fn prepare(&mut self, set: &[u64]) -> (f64, usize) {
-        self.tours.iter_mut().fold((0.0, 0), |(total, work), (tour, scratch, tree)| {
-            *tree = tour.tree(set, scratch);
-            (total + *tree, work + 16 + tour.len() * tour.len() / 8)
-        })
+        self.tours
+            .iter_mut()
+            .fold((0.0, 0), |(total, work), (tour, scratch, tree)| {
+                *tree = tour.tree(set, scratch);
+                (total + *tree, work + 16 + tour.len() * tour.len() / 8)
+            })
     }
 
     /// The least penalty of a lone walker's landmarks that are not in the set.
@@ -64,6 +79,9 @@ impl<'a> Bounds<'a> {
 
     /// The bound for walkers on these nodes, with the set last prepared.
     pub(super) fn to_go(&self, nodes: &[u64]) -> f64 {
-        self.tours.iter().map(|(tour, scratch, tree)| tour.bound(*tree, nodes, scratch)).sum()
+        self.tours
+            .iter()
+            .map(|(tour, scratch, tree)| tour.bound(*tree, nodes, scratch))
+            .sum()
     }
 }

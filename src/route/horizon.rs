@@ -23,7 +23,12 @@ struct Label {
     is_detour: bool,
 }
 
-const UNREACHED: Label = Label { time: f64::INFINITY, source: 0, previous: u32::MAX, is_detour: false };
+const UNREACHED: Label = Label {
+    time: f64::INFINITY,
+    source: 0,
+    previous: u32::MAX,
+    is_detour: false,
+};
 
 /// A search over the graph with one set, from several sources at once.
 pub(super) struct Horizon<'a> {
@@ -70,13 +75,19 @@ impl<'a> Horizon<'a> {
         skips_detours: bool,
     ) -> usize {
         let Puzzle { graph, locks, .. } = self.puzzle;
-        self.touched.drain(..).for_each(|node| self.labels[node as usize] = UNREACHED);
+        self.touched
+            .drain(..)
+            .for_each(|node| self.labels[node as usize] = UNREACHED);
         self.queue.clear();
         self.events.clear();
         self.rests.clear();
         self.exit = None;
         for (source, (node, time)) in (0..).zip(sources) {
-            self.labels[node as usize] = Label { time, source, ..UNREACHED };
+            self.labels[node as usize] = Label {
+                time,
+                source,
+                ..UNREACHED
+            };
             self.touched.push(node);
             self.queue.push(time, node);
         }
@@ -85,15 +96,30 @@ impl<'a> Horizon<'a> {
         let may_leave = self.puzzle.goal.wants_exit() && sets::is_subset(&locks.wanted, set);
         let mut work = 16;
         while let Some((time, index)) = self.queue.pop().filter(|_| direct > 0) {
-            let Label { time: least, source, previous, mut is_detour } = self.labels[index as usize];
+            let Label {
+                time: least,
+                source,
+                previous,
+                mut is_detour,
+            } = self.labels[index as usize];
             if time > least {
                 continue;
             }
             direct -= usize::from(!is_detour);
             // A settled label is final, even if a free step should tie with it.
             self.labels[index as usize].is_detour = true;
-            let (node, arrival) = (&graph.nodes[index as usize], Arrival { node: index, time, source });
-            let door = node.door.filter(|_| previous != u32::MAX).map(|door| &locks.doors[door as usize]);
+            let (node, arrival) = (
+                &graph.nodes[index as usize],
+                Arrival {
+                    node: index,
+                    time,
+                    source,
+                },
+            );
+            let door = node
+                .door
+                .filter(|_| previous != u32::MAX)
+                .map(|door| &locks.doors[door as usize]);
             let pays = door.is_some_and(|door| door.paid.is_some_and(|bit| !sets::has(set, bit)));
             if pays || node.items.iter().any(|&item| !sets::has(set, item)) {
                 self.events.extend((!is_detour).then_some(arrival));
@@ -102,23 +128,30 @@ impl<'a> Horizon<'a> {
                 }
                 is_detour = true;
             } else if !is_detour {
-                let out = graph.finishes[index as usize].filter(|_| may_leave).map(|finish| time + finish.time);
-                if let Some(time) = out.filter(|&out| self.exit.is_none_or(|best| out < best.time)) {
+                let out = graph.finishes[index as usize]
+                    .filter(|_| may_leave)
+                    .map(|finish| time + finish.time);
+                if let Some(time) = out.filter(|&out| self.exit.is_none_or(|best| out < best.time))
+                {
                     self.exit = Some(Arrival { time, ..arrival });
                 }
-                self.rests
-                    .extend((self.puzzle.walkers > 1 && door.is_some_and(|door| door.fragile)).then_some(arrival));
+                self.rests.extend(
+                    (self.puzzle.walkers > 1 && door.is_some_and(|door| door.fragile))
+                        .then_some(arrival),
+                );
             }
             work += 8 + graph.edges[index as usize].len();
             for edge in &graph.edges[index as usize] {
                 let (time, label) = (time + edge.time, &mut self.labels[edge.to as usize]);
-                if time > label.time || time > limit || (time == label.time && (label.is_detour || !is_detour)) {
+                if time > label.time
+                    || time > limit
+                    || (time == label.time && (label.is_detour || !is_detour))
+                {
                     continue;
                 }
-                if graph.nodes[edge.to as usize]
-                    .door
-                    .is_some_and(|door| locks.doors[door as usize].passage(set, &self.stock) == Passage::Shut)
-                {
+                if graph.nodes[edge.to as usize].door.is_some_and(|door| {
+                    locks.doors[door as usize].passage(set, &self.stock) == Passage::Shut
+                }) {
                     continue;
                 }
                 match label.time.is_finite() {
@@ -129,7 +162,12 @@ impl<'a> Horizon<'a> {
                 if time < label.time {
                     self.queue.push(time, edge.to);
                 }
-                *label = Label { time, source, previous: index, is_detour };
+                *label = Label {
+                    time,
+                    source,
+                    previous: index,
+                    is_detour,
+                };
             }
         }
         work

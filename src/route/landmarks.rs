@@ -29,7 +29,9 @@ impl<'a> Landmarks<'a> {
         let mut memory = puzzle.budget.hold(0)?;
         let mut queue = TimeQueue::default();
         let mut all = Vec::new();
-        for item in (0..puzzle.locks.items.len() as u32).filter(|&item| !sets::has(&puzzle.first_set, item)) {
+        for item in
+            (0..puzzle.locks.items.len() as u32).filter(|&item| !sets::has(&puzzle.first_set, item))
+        {
             let reach = Reach::of(graph, puzzle.locks, &puzzle.first_set, Some(item));
             puzzle.budget.spend(4 * graph.nodes.len())?;
             if reach.wins(puzzle.locks, puzzle.goal) {
@@ -43,18 +45,33 @@ impl<'a> Landmarks<'a> {
                 .collect();
             let mut times = vec![f64::INFINITY; graph.nodes.len()];
             nodes.iter().for_each(|&node| times[node as usize] = 0.0);
-            puzzle.budget.spend(puzzle.spread_back(&mut times, &mut queue, |node| reach.nodes[node]))?;
-            all.push(Landmark { item, nodes, earlier: reach.items, times });
+            puzzle
+                .budget
+                .spend(puzzle.spread_back(&mut times, &mut queue, |node| reach.nodes[node]))?;
+            all.push(Landmark {
+                item,
+                nodes,
+                earlier: reach.items,
+                times,
+            });
         }
         // An item that must precede another has fewer that can come before it, so this order respects that.
         all.sort_by_key(|landmark| sets::members(&landmark.earlier).count());
 
         let mut to_end = vec![0.0; graph.nodes.len()];
         if puzzle.goal.wants_exit() {
-            to_end = graph.finishes.iter().map(|finish| finish.map_or(f64::INFINITY, |finish| finish.time)).collect();
+            to_end = graph
+                .finishes
+                .iter()
+                .map(|finish| finish.map_or(f64::INFINITY, |finish| finish.time))
+                .collect();
             puzzle.spread_back(&mut to_end, &mut queue, |_| true);
         }
-        Ok(Self { all, to_end, _memory: memory })
+        Ok(Self {
+            all,
+            to_end,
+            _memory: memory,
+        })
     }
 }
 
@@ -65,6 +82,9 @@ impl Landmark {
 
     /// The least of `times` over the nodes that pick it up.
     pub(super) fn least(&self, times: &[f64]) -> f64 {
-        self.nodes.iter().map(|&node| times[node as usize]).fold(f64::INFINITY, f64::min)
+        self.nodes
+            .iter()
+            .map(|&node| times[node as usize])
+            .fold(f64::INFINITY, f64::min)
     }
 }

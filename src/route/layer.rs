@@ -33,7 +33,11 @@ pub(super) struct Layer {
 
 impl Layer {
     pub(super) fn new(words: usize) -> Self {
-        Self { sets: Table::new(words), heads: Vec::new(), states: Vec::new() }
+        Self {
+            sets: Table::new(words),
+            heads: Vec::new(),
+            states: Vec::new(),
+        }
     }
 
     /// Adds a state, unless the same set and spot is there already at no later time.

@@ -56,10 +56,19 @@ pub fn route(map: &Map, options: &Options) -> Result<Route> {
         .with_help("use `exeunt evacuate` to get them all out, --from X,Y to pick one, or --goal keys for a team"));
     }
     if starts.len() > MAX_TEAM {
-        return Err(Error::new(format!("the team passes the limit of {MAX_TEAM} people")));
+        return Err(Error::new(format!(
+            "the team passes the limit of {MAX_TEAM} people"
+        )));
     }
     let locks = Locks::new(map, goal.wants_keys(), &starts)?;
-    Ok(answer(map, &locks, &starts, goal, options.deadline_for(map)?, &Budget::new(options, map)))
+    Ok(answer(
+        map,
+        &locks,
+        &starts,
+        goal,
+        options.deadline_for(map)?,
+        &Budget::new(options, map),
+    ))
 }
 
 /// The cells that one walker passes in one turn.
@@ -84,19 +93,36 @@ pub(crate) fn answer(
 ) -> Route {
     let mut findings = Findings::default();
     let stopped = search(map, locks, starts, goal, budget, &mut findings).err();
-    let time = findings.turns.as_ref().map(|turns| seconds_of(map, turns, goal));
+    let time = findings
+        .turns
+        .as_ref()
+        .map(|turns| seconds_of(map, turns, goal));
     let (status, lower_bound) = match (stopped, time) {
         (None, Some(time)) => (Status::of_least(time, before), Some(time)),
         (None, None) => (Status::Impossible, None),
-        (Some(_), Some(time)) => (Status::Feasible, Some(map.steps_to_seconds(findings.lower_bound).min(time))),
-        (Some(_), None) => (Status::Unknown, Some(map.steps_to_seconds(findings.lower_bound))),
+        (Some(_), Some(time)) => (
+            Status::Feasible,
+            Some(map.steps_to_seconds(findings.lower_bound).min(time)),
+        ),
+        (Some(_), None) => (
+            Status::Unknown,
+            Some(map.steps_to_seconds(findings.lower_bound)),
+        ),
     };
     let turns = findings.turns.into_iter().flatten();
-    let mut moves =
-        turns.map(|(person, cells)| Move { person, path: cells.into_iter().map(|cell| map.pos(cell)).collect() });
+    let mut moves = turns.map(|(person, cells)| Move {
+        person,
+        path: cells.into_iter().map(|cell| map.pos(cell)).collect(),
+    });
     let (path, moves) = match starts.len() {
-        1 => (Some(moves.next().map(|turn| turn.path).unwrap_or_default()), None),
-        _ => (None, Some(moves.filter(|turn| turn.path.len() > 1).collect())),
+        1 => (
+            Some(moves.next().map(|turn| turn.path).unwrap_or_default()),
+            None,
+        ),
+        _ => (
+            None,
+            Some(moves.filter(|turn| turn.path.len() > 1).collect()),
+        ),
     };
     Route {
         status,
@@ -126,17 +152,30 @@ fn search(
     }
     // With no way out, the full search runs all the same, for it can say why.
     if goal == Goal::Exit
-        && let small::Outcome::Out(_, path) = small::solve(map, u32::MAX, true, &mut small::Scratch::default())
+        && let small::Outcome::Out(_, path) =
+            small::solve(map, u32::MAX, true, &mut small::Scratch::default())
     {
         findings.turns = Some(vec![(0, path)]);
         return Ok(());
     }
-    let (mut surveyor, mut graph) =
-        Surveyor::survey(map, locks, &Brief { starts, crosses_exits: goal != Goal::Exit, ..Brief::default() }, budget)?;
+    let (mut surveyor, mut graph) = Surveyor::survey(
+        map,
+        locks,
+        &Brief {
+            starts,
+            crosses_exits: goal != Goal::Exit,
+            ..Brief::default()
+        },
+        budget,
+    )?;
     graph.drop_implied_edges(budget)?;
     let puzzle = Puzzle::new(&graph, locks, goal, budget);
     let reach = Reach::of(&graph, locks, &puzzle.first_set, None);
-    let mut standing = Standing { best: f64::INFINITY, walks: Vec::new(), lower_bound: 0.0 };
+    let mut standing = Standing {
+        best: f64::INFINITY,
+        walks: Vec::new(),
+        lower_bound: 0.0,
+    };
     let mut searched = Ok(());
     if reach.wins(locks, goal) {
         searched = search::solve(&puzzle, &mut standing, |standing| {
@@ -160,7 +199,9 @@ fn trace(puzzle: &Puzzle<'_>, surveyor: &mut Surveyor<'_>, walks: &[Walk]) -> Li
     for Walk { walker, nodes } in walks {
         let mut path = surveyor.path(puzzle.graph, nodes)?;
         let last = nodes[nodes.len() - 1];
-        if let Some(finish) = puzzle.graph.finishes[last as usize].filter(|_| puzzle.goal.wants_exit()) {
+        if let Some(finish) =
+            puzzle.graph.finishes[last as usize].filter(|_| puzzle.goal.wants_exit())
+        {
             surveyor.append_path(&puzzle.graph.nodes[last as usize], finish.exit, &mut path)?;
         }
         turns.push((*walker, path));
@@ -173,7 +214,10 @@ fn seconds_of(map: &Map, turns: &[Turn], goal: Goal) -> f64 {
     let mut total = Duration::default();
     for (_, cells) in turns {
         map.durations(cells).for_each(|takes| total += takes);
-        let exit = cells.last().and_then(|&last| map.tile(last).exit).filter(|_| goal.wants_exit());
+        let exit = cells
+            .last()
+            .and_then(|&last| map.tile(last).exit)
+            .filter(|_| goal.wants_exit());
         total += Duration::of_seconds(exit.map_or(0, |exit| exit.delay()));
     }
     map.seconds(total)

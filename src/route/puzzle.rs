@@ -23,9 +23,17 @@ pub(super) struct Puzzle<'a> {
 }
 
 impl<'a> Puzzle<'a> {
-    pub(super) fn new(graph: &'a Graph, locks: &'a Locks, goal: Goal, budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(
+        graph: &'a Graph,
+        locks: &'a Locks,
+        goal: Goal,
+        budget: &'a Budget<'a>,
+    ) -> Self {
         let walkers = graph.walkers;
-        let starts: Vec<_> = graph.nodes[..walkers].iter().map(|node| node.cell).collect();
+        let starts: Vec<_> = graph.nodes[..walkers]
+            .iter()
+            .map(|node| node.cell)
+            .collect();
         let times = graph
             .edges
             .iter()
@@ -51,12 +59,20 @@ impl<'a> Puzzle<'a> {
 
     /// A bound above this rules out beating `best`. The slack is far above the rounding error of a bound.
     pub(super) fn cutoff(&self, best: f64) -> f64 {
-        if self.is_whole { best * (1.0 + 1e-12) - 1.0 + 1e-4 } else { best - 1e-10 }
+        if self.is_whole {
+            best * (1.0 + 1e-12) - 1.0 + 1e-4
+        } else {
+            best - 1e-10
+        }
     }
 
     /// Rounds a bound up to a time that a route could take.
     pub(super) fn tightened(&self, bound: f64) -> f64 {
-        if self.is_whole { (bound * (1.0 - 1e-12) - 1e-4).ceil().max(0.0) } else { bound.max(0.0) }
+        if self.is_whole {
+            (bound * (1.0 - 1e-12) - 1e-4).ceil().max(0.0)
+        } else {
+            bound.max(0.0)
+        }
     }
 
     /// Lowers each node's time to that of walking to another and taking its time. A walk may only pass
@@ -67,7 +83,10 @@ impl<'a> Puzzle<'a> {
         queue: &mut TimeQueue,
         passable: impl Fn(usize) -> bool,
     ) -> usize {
-        (0..).zip(&*times).filter(|(_, time)| time.is_finite()).for_each(|(node, &time)| queue.push(time, node));
+        (0..)
+            .zip(&*times)
+            .filter(|(_, time)| time.is_finite())
+            .for_each(|(node, &time)| queue.push(time, node));
         let mut work = times.len();
         while let Some((time, node)) = queue.pop() {
             if time > times[node as usize] {

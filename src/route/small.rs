@@ -48,20 +48,34 @@ pub(crate) enum Outcome {
 pub(crate) fn solve(map: &Map, limit: u32, wants_path: bool, scratch: &mut Scratch) -> Outcome {
     match (map.width() as usize, map.height() as usize) {
         _ if map.floors() > 1 || map.diagonals || !map.edits.is_empty() => Outcome::Unsuited,
-        (..=SIDE, rows) if rows <= 5 * LANES => solve_on::<5>(map, limit.min(FAR), wants_path, scratch),
+        (..=SIDE, rows) if rows <= 5 * LANES => {
+            solve_on::<5>(map, limit.min(FAR), wants_path, scratch)
+        }
         (..=SIDE, ..=SIDE) => solve_on::<8>(map, limit.min(FAR), wants_path, scratch),
         _ => Outcome::Unsuited,
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn solve_on<const N: usize>(map: &Map, limit: u32, wants_path: bool, scratch: &mut Scratch) -> Outcome {
-    let Some(maze) = Maze::<N>::read(map, &mut scratch.doors) else { return Outcome::Unsuited };
+fn solve_on<const N: usize>(
+    map: &Map,
+    limit: u32,
+    wants_path: bool,
+    scratch: &mut Scratch,
+) -> Outcome {
+    let Some(maze) = Maze::<N>::read(map, &mut scratch.doors) else {
+        return Outcome::Unsuited;
+    };
     match maze.search(limit, scratch) {
         None => Outcome::NoWay,
-        Some((time, last)) => {
-            Outcome::Out(time, if wants_path { maze.path(map, &scratch.states, last) } else { Vec::new() })
-        }
+        Some((time, last)) => Outcome::Out(
+            time,
+            if wants_path {
+                maze.path(map, &scratch.states, last)
+            } else {
+                Vec::new()
+            },
+        ),
     }
 }
 
@@ -102,7 +116,11 @@ impl<const N: usize> Maze<N> {
                 special &= special - 1;
                 let tile = &map.tiles[usize::from(row[x])];
                 match &tile.kind {
-                    Kind::Exit(Exit { wait: 0, transit: 0, .. }) => *maze.exits.row(y) |= 1 << x,
+                    Kind::Exit(Exit {
+                        wait: 0,
+                        transit: 0,
+                        ..
+                    }) => *maze.exits.row(y) |= 1 << x,
                     _ if tile.exit.is_some() => return None,
                     Kind::Person { holds, .. } if holds.is_empty() => {
                         (maze.points[START], people) = ((x, y), people + 1)
@@ -111,7 +129,10 @@ impl<const N: usize> Maze<N> {
                         (maze.points[maze.key_count], names[maze.key_count]) = ((x, y), *name);
                         maze.key_count += 1;
                     }
-                    Kind::Door { needs, spends: false } if matches!(needs[..], [(_, 1)]) => {
+                    Kind::Door {
+                        needs,
+                        spends: false,
+                    } if matches!(needs[..], [(_, 1)]) => {
                         doors.push((needs[0].0, x, y));
                         ground &= !(1 << x);
                     }
@@ -121,9 +142,13 @@ impl<const N: usize> Maze<N> {
             *maze.ground.row(y) = ground;
         }
         for key in 0..maze.key_count {
-            maze.twins[key] =
-                (0..maze.key_count).fold(0, |twins, other| twins | u16::from(names[other] == names[key]) << other);
-            doors.iter().filter(|door| door.0 == names[key]).for_each(|&(_, x, y)| *maze.opens[key].row(y) |= 1 << x);
+            maze.twins[key] = (0..maze.key_count).fold(0, |twins, other| {
+                twins | u16::from(names[other] == names[key]) << other
+            });
+            doors
+                .iter()
+                .filter(|door| door.0 == names[key])
+                .for_each(|&(_, x, y)| *maze.opens[key].row(y) |= 1 << x);
         }
         (people == 1).then_some(maze)
     }
@@ -131,7 +156,8 @@ impl<const N: usize> Maze<N> {
     #[inline(always)]
     fn cells_of(&self, points: u16) -> Board<N> {
         let mut board = Board::EMPTY;
-        bits(points).for_each(|point| *board.row(self.points[point].1) |= 1 << self.points[point].0);
+        bits(points)
+            .for_each(|point| *board.row(self.points[point].1) |= 1 << self.points[point].0);
         board
     }
 
@@ -142,8 +168,9 @@ impl<const N: usize> Maze<N> {
 
     #[inline(always)]
     fn points_in(&self, board: &Board<N>, among: u16) -> u16 {
-        bits(among)
-            .fold(0, |found, point| found | u16::from(board.has(self.points[point].0, self.points[point].1)) << point)
+        bits(among).fold(0, |found, point| {
+            found | u16::from(board.has(self.points[point].0, self.points[point].1)) << point
+        })
     }
 
     /// The steps from each point to the nearest source, with every door open. `late` adds sources as time goes on.
@@ -168,7 +195,9 @@ impl<const N: usize> Maze<N> {
                 if time == FAR {
                     break;
                 }
-                let joining = bits(late).fold(0, |joining, point| joining | u16::from(starts[point] == time) << point);
+                let joining = bits(late).fold(0, |joining, point| {
+                    joining | u16::from(starts[point] == time) << point
+                });
                 late &= !joining;
                 (front, due) = (front.or(self.cells_of(joining).and(open)), next_start(late));
             }
@@ -187,7 +216,9 @@ impl<const N: usize> Maze<N> {
     /// The steps out and the index of the last state.
     #[inline(always)]
     fn search(&self, limit: u32, scratch: &mut Scratch) -> Option<(u32, usize)> {
-        let useful = (0..self.key_count).fold(0, |useful, key| useful | u16::from(!self.opens[key].is_empty()) << key);
+        let useful = (0..self.key_count).fold(0, |useful, key| {
+            useful | u16::from(!self.opens[key].is_empty()) << key
+        });
         let points = useful | 1 << START;
         let direct = self.distances(self.exits, 0, &[0; _], points);
         // From outside the door-free ground round the exits, a walker must hold the key of a door in its rim.
@@ -198,14 +229,25 @@ impl<const N: usize> Maze<N> {
             front = front.neighbours().and(self.ground).without(inside);
         }
         let rim = inside.neighbours();
-        let rim_keys = bits(useful).fold(0, |keys, key| keys | u16::from(!self.opens[key].and(rim).is_empty()) << key);
+        let rim_keys = bits(useful).fold(0, |keys, key| {
+            keys | u16::from(!self.opens[key].and(rim).is_empty()) << key
+        });
         let outside = points & !self.points_in(&inside, points);
         let by_rim_key = self.distances(Board::EMPTY, rim_keys, &direct, outside);
         let to_go = |point: usize, keys: u16| {
-            if outside >> point & 1 == 1 && keys & rim_keys == 0 { by_rim_key[point] } else { direct[point] }
+            if outside >> point & 1 == 1 && keys & rim_keys == 0 {
+                by_rim_key[point]
+            } else {
+                direct[point]
+            }
         };
 
-        let Scratch { states, queue, expanded, .. } = scratch;
+        let Scratch {
+            states,
+            queue,
+            expanded,
+            ..
+        } = scratch;
         states.clear();
         queue.clear();
         expanded.iter_mut().for_each(Vec::clear);
@@ -213,19 +255,38 @@ impl<const N: usize> Maze<N> {
         let rank = |bound: u32, time: u32, index: usize| {
             Reverse(u64::from(bound) << 42 | u64::from(FAR - time) << 21 | index as u64)
         };
-        states.push(State { keys: 0, point: START, time: 0, parent: usize::MAX });
+        states.push(State {
+            keys: 0,
+            point: START,
+            time: 0,
+            parent: usize::MAX,
+        });
         queue.push(rank(to_go(START, 0), 0, 0));
         let (mut best, mut last) = (limit, None);
-        while let Some(Reverse(ranked)) = queue.pop().filter(|ranked| ((ranked.0 >> 42) as u32) < best) {
+        while let Some(Reverse(ranked)) = queue
+            .pop()
+            .filter(|ranked| ((ranked.0 >> 42) as u32) < best)
+        {
             let index = (ranked & ((1 << 21) - 1)) as usize;
-            let State { keys, point, mut time, .. } = states[index];
+            let State {
+                keys,
+                point,
+                mut time,
+                ..
+            } = states[index];
             // A walker who stood here no later with these keys and more can do all that this one can.
-            if expanded[point].iter().any(|&(others, then)| keys & !others == 0 && then <= time) {
+            if expanded[point]
+                .iter()
+                .any(|&(others, then)| keys & !others == 0 && then <= time)
+            {
                 continue;
             }
             expanded[point].push((keys, time));
             let mut wanted = useful & !keys;
-            let (mut front, targets) = (self.cells_of(1 << point), self.cells_of(wanted).or(self.exits));
+            let (mut front, targets) = (
+                self.cells_of(1 << point),
+                self.cells_of(wanted).or(self.exits),
+            );
             let mut open = self.open_with(keys).without(front);
             while time + 1 < best && !front.is_empty() {
                 time += 1;
@@ -244,7 +305,12 @@ impl<const N: usize> Maze<N> {
                     let keys = keys | self.twins[point];
                     if time + to_go(point, keys) < best {
                         queue.push(rank(time + to_go(point, keys), time, states.len()));
-                        states.push(State { keys, point, time, parent: index });
+                        states.push(State {
+                            keys,
+                            point,
+                            time,
+                            parent: index,
+                        });
                     }
                 }
                 front = front.without(targets);

@@ -66,7 +66,12 @@ impl<'a> Sweep<'a> {
     }
 
     /// Sweeps once, keeping `width` sets a layer, and improves `standing` as it goes.
-    pub(super) fn run(mut self, bounds: &mut Bounds<'_>, width: usize, standing: &mut Standing) -> Limited<()> {
+    pub(super) fn run(
+        mut self,
+        bounds: &mut Bounds<'_>,
+        width: usize,
+        standing: &mut Standing,
+    ) -> Limited<()> {
         let swept = self.sweep(bounds, width, standing);
         if !self.found.is_empty() {
             standing.walks = self.puzzle.walks(&self.found);
@@ -74,30 +79,60 @@ impl<'a> Sweep<'a> {
         swept
     }
 
-    fn sweep(&mut self, bounds: &mut Bounds<'_>, width: usize, standing: &mut Standing) -> Limited<()> {
+    fn sweep(
+        &mut self,
+        bounds: &mut Bounds<'_>,
+        width: usize,
+        standing: &mut Standing,
+    ) -> Limited<()> {
         let puzzle = self.puzzle;
         let mut memory = puzzle.budget.hold(0)?;
         let mut layer = Layer::new(puzzle.locks.words());
-        let spot = self.spots.intern(&(0..puzzle.walkers as u64).collect::<Vec<_>>()).0;
+        let spot = self
+            .spots
+            .intern(&(0..puzzle.walkers as u64).collect::<Vec<_>>())
+            .0;
         layer.offer(
             &puzzle.first_set,
-            State { time: 0.0, bound: 0.0, spot, hop: Hop { walker: 0, to: NONE }, parent: NONE },
+            State {
+                time: 0.0,
+                bound: 0.0,
+                spot,
+                hop: Hop {
+                    walker: 0,
+                    to: NONE,
+                },
+                parent: NONE,
+            },
         );
         let mut least_dropped = f64::INFINITY;
         let mut ranked = Vec::new();
         while layer.sets.len() > 0 {
-            self.rank(&mut layer, bounds, puzzle.cutoff(standing.best), &mut ranked)?;
-            let least_left = ranked.iter().map(|set| set.bound).fold(least_dropped, f64::min);
-            standing.lower_bound = standing.lower_bound.max(puzzle.tightened(least_left).min(standing.best));
+            self.rank(
+                &mut layer,
+                bounds,
+                puzzle.cutoff(standing.best),
+                &mut ranked,
+            )?;
+            let least_left = ranked
+                .iter()
+                .map(|set| set.bound)
+                .fold(least_dropped, f64::min);
+            standing.lower_bound = standing
+                .lower_bound
+                .max(puzzle.tightened(least_left).min(standing.best));
             if ranked.len() > width {
-                ranked.select_nth_unstable_by(width, |a, b| a.bound.total_cmp(&b.bound).then(a.set.cmp(&b.set)));
+                ranked.select_nth_unstable_by(width, |a, b| {
+                    a.bound.total_cmp(&b.bound).then(a.set.cmp(&b.set))
+                });
                 least_dropped = least_dropped.min(ranked[width].bound);
                 ranked.truncate(width);
             }
             for &Ranked { set, tree, .. } in &ranked {
                 self.states.clear();
                 layer.for_each_state(set, |state| {
-                    self.states.extend((state.bound <= puzzle.cutoff(standing.best)).then_some(*state))
+                    self.states
+                        .extend((state.bound <= puzzle.cutoff(standing.best)).then_some(*state))
                 });
                 let set = layer.sets.get(set);
                 self.horizon.take_stock(set);
@@ -109,20 +144,33 @@ impl<'a> Sweep<'a> {
                 puzzle.budget.spend(work)?;
                 let ranking = size_of::<Ranked>() * (self.next.sets.len() + ranked.capacity());
                 memory.resize(
-                    layer.bytes() + self.next.bytes() + self.spots.bytes() + growing_bytes(&self.history) + ranking,
+                    layer.bytes()
+                        + self.next.bytes()
+                        + self.spots.bytes()
+                        + growing_bytes(&self.history)
+                        + ranking,
                 )?;
             }
             std::mem::swap(&mut layer, &mut self.next);
             self.next.clear();
         }
-        let proven =
-            if least_dropped > puzzle.cutoff(standing.best) { standing.best } else { puzzle.tightened(least_dropped) };
+        let proven = if least_dropped > puzzle.cutoff(standing.best) {
+            standing.best
+        } else {
+            puzzle.tightened(least_dropped)
+        };
         standing.lower_bound = standing.lower_bound.max(proven);
         Ok(())
     }
 
     /// Gives each state its bound, and lists the sets that have a state worth expanding.
-    fn rank(&self, layer: &mut Layer, bounds: &mut Bounds<'_>, cutoff: f64, ranked: &mut Vec<Ranked>) -> Limited<()> {
+    fn rank(
+        &self,
+        layer: &mut Layer,
+        bounds: &mut Bounds<'_>,
+        cutoff: f64,
+        ranked: &mut Vec<Ranked>,
+    ) -> Limited<()> {
         ranked.clear();
         for set in 0..layer.sets.len() as u32 {
             let (tree, work) = bounds.prepare(layer.sets.get(set));
@@ -130,38 +178,80 @@ impl<'a> Sweep<'a> {
             let mut bound = f64::INFINITY;
             layer.for_each_state(set, |state| {
                 let alone = [u64::from(state.spot)];
-                let nodes = if self.puzzle.walkers == 1 { &alone } else { self.spots.get(state.spot) };
+                let nodes = if self.puzzle.walkers == 1 {
+                    &alone
+                } else {
+                    self.spots.get(state.spot)
+                };
                 state.bound = state.time + bounds.to_go(nodes);
                 bound = bound.min(state.bound);
             });
-            ranked.extend((bound <= cutoff && bound.is_finite()).then_some(Ranked { bound, tree, set }));
+            ranked.extend((bound <= cutoff && bound.is_finite()).then_some(Ranked {
+                bound,
+                tree,
+                set,
+            }));
         }
         Ok(())
     }
 
     /// All the states of a set share one scan, since only the fastest way to each event matters.
-    fn expand_alone(&mut self, set: &[u64], tree: f64, bounds: &Bounds<'_>, standing: &mut Standing) -> usize {
+    fn expand_alone(
+        &mut self,
+        set: &[u64],
+        tree: f64,
+        bounds: &Bounds<'_>,
+        standing: &mut Standing,
+    ) -> usize {
         let first = self.history.len() as u32;
-        self.history.extend(self.states.iter().map(|state| (state.hop, state.parent)));
+        self.history
+            .extend(self.states.iter().map(|state| (state.hop, state.parent)));
         let cutoff = self.puzzle.cutoff(standing.best);
         // Wherever the walker is, it has yet to reach some landmark and then to cover the tree from there.
-        let limit = cutoff - bounds.least_penalty(set).map_or(0.0, |penalty| (tree + penalty).max(0.0));
-        let work = self.horizon.scan(set, self.states.iter().map(|state| (state.spot, state.time)), limit, true);
+        let limit = cutoff
+            - bounds
+                .least_penalty(set)
+                .map_or(0.0, |penalty| (tree + penalty).max(0.0));
+        let work = self.horizon.scan(
+            set,
+            self.states.iter().map(|state| (state.spot, state.time)),
+            limit,
+            true,
+        );
         if let Some(Arrival { node, time, source }) = self.horizon.exit {
-            self.finish(time, Hop { walker: 0, to: node }, first + source, standing);
+            self.finish(
+                time,
+                Hop {
+                    walker: 0,
+                    to: node,
+                },
+                first + source,
+                standing,
+            );
         }
         for index in 0..self.horizon.events.len() {
             let Arrival { node, time, source } = self.horizon.events[index];
             // The set's own tree already bounds a step onto one of its landmarks, at no cost.
-            let mut new_items =
-                self.puzzle.graph.nodes[node as usize].items.iter().filter(|&&item| !sets::has(set, item));
+            let mut new_items = self.puzzle.graph.nodes[node as usize]
+                .items
+                .iter()
+                .filter(|&&item| !sets::has(set, item));
             if new_items
                 .find_map(|&item| bounds.penalties[item as usize])
                 .is_none_or(|penalty| time + tree + penalty <= cutoff)
             {
                 self.advance(
                     set,
-                    State { time, bound: time, spot: node, hop: Hop { walker: 0, to: node }, parent: first + source },
+                    State {
+                        time,
+                        bound: time,
+                        spot: node,
+                        hop: Hop {
+                            walker: 0,
+                            to: node,
+                        },
+                        parent: first + source,
+                    },
                     standing,
                 );
             }
@@ -177,11 +267,19 @@ impl<'a> Sweep<'a> {
             self.history.push((state.hop, state.parent));
             for walker in 0..self.puzzle.walkers {
                 let source = (self.spots.get(state.spot)[walker] as u32, state.time);
-                work += self.horizon.scan(set, [source].into_iter(), self.puzzle.cutoff(standing.best), true);
+                work += self.horizon.scan(
+                    set,
+                    [source].into_iter(),
+                    self.puzzle.cutoff(standing.best),
+                    true,
+                );
                 let events = self.horizon.events.len();
                 for index in 0..events + self.horizon.rests.len() {
-                    let Arrival { node, time, .. } =
-                        *self.horizon.events.get(index).unwrap_or_else(|| &self.horizon.rests[index - events]);
+                    let Arrival { node, time, .. } = *self
+                        .horizon
+                        .events
+                        .get(index)
+                        .unwrap_or_else(|| &self.horizon.rests[index - events]);
                     self.row.clear();
                     self.row.extend(self.spots.get(state.spot));
                     self.row[walker] = node.into();
@@ -189,12 +287,19 @@ impl<'a> Sweep<'a> {
                         time,
                         bound: time,
                         spot: self.spots.intern(&self.row).0,
-                        hop: Hop { walker: walker as u32, to: node },
+                        hop: Hop {
+                            walker: walker as u32,
+                            to: node,
+                        },
                         parent,
                     };
                     if index < events {
                         self.advance(set, moved, standing);
-                    } else if self.states.iter().all(|other| other.spot != moved.spot || time < other.time) {
+                    } else if self
+                        .states
+                        .iter()
+                        .all(|other| other.spot != moved.spot || time < other.time)
+                    {
                         self.states.push(moved);
                     }
                     work += 32;
@@ -209,7 +314,9 @@ impl<'a> Sweep<'a> {
         self.successor.clear();
         self.successor.extend(set.iter().copied());
         self.puzzle.enter(state.hop.to, &mut self.successor);
-        if !self.puzzle.goal.wants_exit() && sets::is_subset(&self.puzzle.locks.wanted, &self.successor) {
+        if !self.puzzle.goal.wants_exit()
+            && sets::is_subset(&self.puzzle.locks.wanted, &self.successor)
+        {
             self.finish(state.time, state.hop, state.parent, standing);
         } else {
             self.next.offer(&self.successor, state);
@@ -218,9 +325,13 @@ impl<'a> Sweep<'a> {
 
     fn finish(&mut self, time: f64, last: Hop, parent: u32, standing: &mut Standing) {
         if time <= self.puzzle.cutoff(standing.best) {
-            let back =
-                std::iter::successors(Some((last, parent)), |&(_, parent)| self.history.get(parent as usize).copied());
-            self.found = back.map(|(hop, _)| hop).filter(|hop| hop.to != NONE).collect();
+            let back = std::iter::successors(Some((last, parent)), |&(_, parent)| {
+                self.history.get(parent as usize).copied()
+            });
+            self.found = back
+                .map(|(hop, _)| hop)
+                .filter(|hop| hop.to != NONE)
+                .collect();
             self.found.reverse();
             standing.best = time;
         }

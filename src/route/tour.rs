@@ -66,15 +66,34 @@ impl<'a> Tour<'a> {
         let time = |a: usize, b: usize| stops[a].least(&stops[b].times).min(FAR);
         // One walker cannot go straight from a to b if b comes first, or if a third must come between.
         let straight = |a: usize, b: usize| {
-            let between = following[a].iter().zip(&required[b]).any(|(after, before)| after & before != 0);
-            if between || sets::has(&required[a], stops[b].item) { FAR } else { time(a, b) }
+            let between = following[a]
+                .iter()
+                .zip(&required[b])
+                .any(|(after, before)| after & before != 0);
+            if between || sets::has(&required[a], stops[b].item) {
+                FAR
+            } else {
+                time(a, b)
+            }
         };
         let legs = (0..count * count)
-            .map(|index| straight(index / count, index % count).min(straight(index % count, index / count)))
+            .map(|index| {
+                straight(index / count, index % count).min(straight(index % count, index / count))
+            })
             .collect();
-        let mut tails: Vec<f64> = stops.iter().map(|stop| stop.least(&landmarks.to_end).min(FAR)).collect();
-        let ends =
-            (0..count).map(|a| if following[a].iter().all(|&word| word == 0) { tails[a] } else { FAR }).collect();
+        let mut tails: Vec<f64> = stops
+            .iter()
+            .map(|stop| stop.least(&landmarks.to_end).min(FAR))
+            .collect();
+        let ends = (0..count)
+            .map(|a| {
+                if following[a].iter().all(|&word| word == 0) {
+                    tails[a]
+                } else {
+                    FAR
+                }
+            })
+            .collect();
         for a in (0..count).rev() {
             for b in (a + 1..count).filter(|&b| sets::has(&following[a], stops[b].item)) {
                 tails[a] = tails[a].max(time(a, b) + tails[b]);
@@ -100,7 +119,10 @@ impl<'a> Tour<'a> {
 
     /// The penalty of each item that is a stop.
     pub(super) fn penalties(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.stops.iter().zip(&self.penalties).map(|(stop, &penalty)| (stop.item, penalty))
+        self.stops
+            .iter()
+            .zip(&self.penalties)
+            .map(|(stop, &penalty)| (stop.item, penalty))
     }
 
     /// The part of the bound that depends on the set alone. A lone walker who stands on a stop that is not
@@ -111,29 +133,49 @@ impl<'a> Tour<'a> {
 
     /// Also gives the stop that is joined to the end.
     fn tree_with(&self, penalties: &[f64], set: &[u64], scratch: &mut Scratch) -> (f64, usize) {
-        let Scratch { firsts, left, edges } = scratch;
+        let Scratch {
+            firsts,
+            left,
+            edges,
+        } = scratch;
         firsts.clear();
         left.clear();
         edges.clear();
         let (mut total, mut last) = (0.0, (FAR, 0));
         for stop in (0..self.len()).filter(|&stop| !sets::has(set, self.stops[stop].item)) {
-            left.push(Open { stop: stop as u32, nearest: 0, gap: f64::INFINITY });
+            left.push(Open {
+                stop: stop as u32,
+                nearest: 0,
+                gap: f64::INFINITY,
+            });
             firsts.extend(sets::is_subset(&self.required[stop], set).then_some(stop as u32));
             total -= 2.0 * penalties[stop];
             if self.ends[stop] + penalties[stop] < last.0 {
                 last = (self.ends[stop] + penalties[stop], stop);
             }
         }
-        let Some(Open { stop: mut newest, .. }) = left.pop() else { return (0.0, 0) };
+        let Some(Open {
+            stop: mut newest, ..
+        }) = left.pop()
+        else {
+            return (0.0, 0);
+        };
         while !left.is_empty() {
-            let (legs, penalty) =
-                (&self.legs[newest as usize * self.len()..][..self.len()], penalties[newest as usize]);
+            let (legs, penalty) = (
+                &self.legs[newest as usize * self.len()..][..self.len()],
+                penalties[newest as usize],
+            );
             let mut closest = (f64::INFINITY, 0);
             for (index, open) in left.iter_mut().enumerate() {
                 let gap = legs[open.stop as usize] + penalty + penalties[open.stop as usize];
-                open.nearest = std::hint::select_unpredictable(gap < open.gap, newest, open.nearest);
+                open.nearest =
+                    std::hint::select_unpredictable(gap < open.gap, newest, open.nearest);
                 open.gap = if gap < open.gap { gap } else { open.gap };
-                closest = std::hint::select_unpredictable(open.gap < closest.0, (open.gap, index), closest);
+                closest = std::hint::select_unpredictable(
+                    open.gap < closest.0,
+                    (open.gap, index),
+                    closest,
+                );
             }
             let joined = left.swap_remove(closest.1);
             edges.push((joined.stop, joined.nearest, joined.gap));
@@ -144,7 +186,10 @@ impl<'a> Tour<'a> {
             edges.sort_unstable_by(|a, b| a.2.total_cmp(&b.2));
             edges.truncate(edges.len().saturating_sub(self.walkers.len() - 1));
         }
-        (total + last.0 + edges.iter().map(|edge| edge.2).sum::<f64>(), last.1)
+        (
+            total + last.0 + edges.iter().map(|edge| edge.2).sum::<f64>(),
+            last.1,
+        )
     }
 
     /// The bound for walkers on these nodes, right after [`Tour::tree`] gave `tree` with this scratch.
@@ -172,7 +217,9 @@ impl<'a> Tour<'a> {
     /// Goes on with subgradient ascent: raises the penalty of stops with more than two edges in the tree from
     /// the start, and lowers that of leaves.
     pub(super) fn tune(&mut self, set: &[u64], rounds: usize, budget: &Budget<'_>) -> Limited<()> {
-        let &[start] = &self.walkers[..] else { return Ok(()) };
+        let &[start] = &self.walkers[..] else {
+            return Ok(());
+        };
         let (mut penalties, mut pace, mut best) = std::mem::take(&mut self.trial);
         let mut scratch = Scratch::default();
         let (mut direction, mut stalled) = (vec![0.0; self.len()], 0);

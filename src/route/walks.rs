@@ -22,8 +22,12 @@ impl Puzzle<'_> {
         let mut walks: Vec<Walk> = Vec::new();
         for &Hop { walker, mut to } in hops {
             let (walker, from) = (walker as usize, standing_on[walker as usize]);
-            let mut walk =
-                walks.pop_if(|walk| walk.walker == walker).unwrap_or_else(|| Walk { walker, nodes: vec![from] });
+            let mut walk = walks
+                .pop_if(|walk| walk.walker == walker)
+                .unwrap_or_else(|| Walk {
+                    walker,
+                    nodes: vec![from],
+                });
             horizon.take_stock(&set);
             horizon.scan(&set, [(from, 0.0)].into_iter(), f64::INFINITY, false);
             walk.nodes.extend(&horizon.nodes_to(to)[1..]);
@@ -44,9 +48,15 @@ impl Puzzle<'_> {
     pub(super) fn keys_lacking(&self, walks: &[Walk]) -> Vec<KeyId> {
         let (mut set, mut stock, mut lacking) = (self.first_set.clone(), Vec::new(), Vec::new());
         for &node in walks.iter().flat_map(|walk| &walk.nodes[1..]) {
-            if let Some(door) = self.graph.nodes[node as usize].door.map(|door| &self.locks.doors[door as usize]) {
+            if let Some(door) = self.graph.nodes[node as usize]
+                .door
+                .map(|door| &self.locks.doors[door as usize])
+            {
                 self.locks.stock(&set, &mut stock);
-                lacking.extend(door.lacks(&stock).filter(|_| door.passage(&set, &stock) == Passage::Shut));
+                lacking.extend(
+                    door.lacks(&stock)
+                        .filter(|_| door.passage(&set, &stock) == Passage::Shut),
+                );
             }
             self.enter(node, &mut set);
         }

@@ -65,16 +65,32 @@ fn verdict(
     if !edits.is_empty()
         && let Err(error) = map.to_mut().apply(edits)
     {
-        return Verdict::Fails(format!("the result is for another map: {}", error.message()));
+        return Verdict::Fails(format!(
+            "the result is for another map: {}",
+            error.message()
+        ));
     }
     let Edits { from, to, closed } = &map.edits;
-    let changes = [("--from", from.as_slice()), ("--to", to.as_slice()), ("--close", closed)];
-    let mut changes: Vec<String> =
-        changes.iter().flat_map(|(flag, cells)| cells.iter().map(move |at| format!("{flag} {at}"))).collect();
-    changes.extend(before.filter(|_| before != map.before).map(|before| format!("--before {before}")));
+    let changes = [
+        ("--from", from.as_slice()),
+        ("--to", to.as_slice()),
+        ("--close", closed),
+    ];
+    let mut changes: Vec<String> = changes
+        .iter()
+        .flat_map(|(flag, cells)| cells.iter().map(move |at| format!("{flag} {at}")))
+        .collect();
+    changes.extend(
+        before
+            .filter(|_| before != map.before)
+            .map(|before| format!("--before {before}")),
+    );
     match check(&map, &Budget::new(options, &map)) {
         Ok(checked) if changes.is_empty() => Verdict::Holds(checked),
-        Ok(checked) => Verdict::Holds(format!("{checked} This is for the map with {}.", changes.join(" "))),
+        Ok(checked) => Verdict::Holds(format!(
+            "{checked} This is for the map with {}.",
+            changes.join(" ")
+        )),
         Err(Halt::False(why)) => Verdict::Fails(why),
         Err(Halt::Open(why)) => Verdict::Undecided(why),
     }
@@ -85,20 +101,27 @@ fn verdict(
 ///
 /// A goal or deadline in `options` must be the answer's too.
 pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
-    verdict(map, (&route.edits, route.before), options, |map, budget| walks::route(map, route, options, budget))
+    verdict(map, (&route.edits, route.before), options, |map, budget| {
+        walks::route(map, route, options, budget)
+    })
 }
 
 /// Replays the witnesses of a check. If the states are few enough, it also tries them all, to confirm the
 /// verdict and that each witness ends with the step that loses.
 pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
-    verdict(map, (&report.edits, None), options, |map, budget| walks::report(map, report, options, budget))
+    verdict(map, (&report.edits, None), options, |map, budget| {
+        walks::report(map, report, options, budget)
+    })
 }
 
 /// Replays a plan against every limit, and checks the cut that shows one tick less to be impossible.
 pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verdict {
-    verdict(map, (&evacuation.edits, evacuation.before), options, |map, budget| {
-        evacuation::evacuation(map, evacuation, options, budget)
-    })
+    verdict(
+        map,
+        (&evacuation.edits, evacuation.before),
+        options,
+        |map, budget| evacuation::evacuation(map, evacuation, options, budget),
+    )
 }
 
 /// Verifies what `route`, `check` or `evacuate` printed with `--json`.
@@ -116,25 +139,41 @@ pub fn json(map: &Map, result: &[u8], options: &Options) -> Result<Verdict> {
     let text = decode(result)?;
     let help = "give one result, as route, check or evacuate print it for one map with --json";
     match from_json(&text).map_err(|error| error.with_help(help))? {
-        Outline { version: Some(version), .. } if version > RESULT_VERSION => {
-            Err(Error::new(format!("the result has version {version}, from a later exeunt"))
-                .with_help("upgrade exeunt"))
-        }
+        Outline {
+            version: Some(version),
+            ..
+        } if version > RESULT_VERSION => Err(Error::new(format!(
+            "the result has version {version}, from a later exeunt"
+        ))
+        .with_help("upgrade exeunt")),
         Outline { plan: Some(_), .. } => Ok(evacuation(map, &from_json(&text)?, options)),
-        Outline { findings: Some(_), .. } => Ok(check(map, &from_json(&text)?, options)),
-        Outline { status: Some(_), .. } => Ok(route(map, &from_json(&text)?, options)),
+        Outline {
+            findings: Some(_), ..
+        } => Ok(check(map, &from_json(&text)?, options)),
+        Outline {
+            status: Some(_), ..
+        } => Ok(route(map, &from_json(&text)?, options)),
         _ => Err(Error::new("this JSON is not a result").with_help(help)),
     }
 }
 
 /// Checks `optimal` and `late` against the deadline: the caller's, else the answer's, else the map's.
-fn check_deadline(map: &Map, options: &Options, own: Option<f64>, status: crate::Status, time: f64) -> Checked<()> {
+fn check_deadline(
+    map: &Map,
+    options: &Options,
+    own: Option<f64>,
+    status: crate::Status,
+    time: f64,
+) -> Checked<()> {
     let before = options.before.or(own).or(map.before);
     let is_late = before.is_some_and(|before| time >= before - 1e-9);
     require!(
         status != crate::Status::Optimal || !is_late,
         "the status is optimal, but the time is not under the deadline"
     );
-    require!(status != crate::Status::Late || is_late, "the status is late, but no deadline is missed");
+    require!(
+        status != crate::Status::Late || is_late,
+        "the status is late, but no deadline is missed"
+    );
     Ok(())
 }

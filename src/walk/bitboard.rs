@@ -42,7 +42,10 @@ impl<const N: usize> Board<N> {
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.into_iter().fold(u32x4::ZERO, |all, vector| all | vector) == u32x4::ZERO
+        self.0
+            .into_iter()
+            .fold(u32x4::ZERO, |all, vector| all | vector)
+            == u32x4::ZERO
     }
 
     /// The cells beside these.
@@ -50,8 +53,16 @@ impl<const N: usize> Board<N> {
     pub(crate) fn neighbours(self) -> Self {
         let ([_, b, c, d], [e, f, g, _]) = (self.0[0].to_array(), self.0[N - 1].to_array());
         Self(from_fn(|vector| {
-            let above = if vector == 0 { u32x4::from_array([0, e, f, g]) } else { self.0[vector - 1] };
-            let below = if vector == N - 1 { u32x4::from_array([b, c, d, 0]) } else { self.0[vector + 1] };
+            let above = if vector == 0 {
+                u32x4::from_array([0, e, f, g])
+            } else {
+                self.0[vector - 1]
+            };
+            let below = if vector == N - 1 {
+                u32x4::from_array([b, c, d, 0])
+            } else {
+                self.0[vector + 1]
+            };
             self.0[vector] << 1 | self.0[vector] >> 1 | above | below
         }))
     }

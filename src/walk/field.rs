@@ -41,10 +41,18 @@ impl<'a> Ground<'a> {
     /// `stops` are in reading order.
     pub(crate) fn new(map: &'a Map, stops: Vec<Cell>) -> Self {
         let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
-        for (cell, to) in map.portals().filter(|(cell, _)| stops.binary_search(cell).is_err()) {
+        for (cell, to) in map
+            .portals()
+            .filter(|(cell, _)| stops.binary_search(cell).is_err())
+        {
             portals.entry(to).or_default().push(cell);
         }
-        Self { map, stops, is_even: map.has_even_steps() && portals.is_empty(), portals }
+        Self {
+            map,
+            stops,
+            is_even: map.has_even_steps() && portals.is_empty(),
+            portals,
+        }
     }
 
     /// Lays a field to each set of targets, on threads, and collects what `read` makes of each.
@@ -60,21 +68,29 @@ impl<'a> Ground<'a> {
         let workers = if cells * targets.len() < THREADS_FROM {
             1
         } else {
-            rayon::current_num_threads().min(budget.room() / 4 / bytes).max(1)
+            rayon::current_num_threads()
+                .min(budget.room() / 4 / bytes)
+                .max(1)
         };
         let _memory = budget.hold(workers * bytes)?;
         let share = targets.len().div_ceil(workers).max(1);
         let work = |(worker, targets): (usize, &[&[Cell]])| {
             let mut field = Field::new(self);
-            let each = (worker * share..)
-                .zip(targets)
-                .map(|(index, targets)| field.lay(targets, budget).and_then(|()| read(index, &field)));
+            let each = (worker * share..).zip(targets).map(|(index, targets)| {
+                field
+                    .lay(targets, budget)
+                    .and_then(|()| read(index, &field))
+            });
             each.collect::<Limited<Vec<T>>>()
         };
         if workers == 1 {
             return work((0, targets));
         }
-        let shares: Vec<Vec<T>> = targets.par_chunks(share).enumerate().map(work).collect::<Limited<_>>()?;
+        let shares: Vec<Vec<T>> = targets
+            .par_chunks(share)
+            .enumerate()
+            .map(work)
+            .collect::<Limited<_>>()?;
         Ok(shares.into_iter().flatten().collect())
     }
 }
@@ -82,18 +98,42 @@ impl<'a> Ground<'a> {
 impl<'a> Field<'a> {
     fn new(ground: &'a Ground<'a>) -> Self {
         let map = ground.map;
-        let by_tile: Vec<u32> = map.tiles.iter().map(|tile| if tile.is_solid() { WALL } else { UNSEEN }).collect();
-        let mut steps: Vec<u32> = map.cells.iter().map(|&tile| by_tile[usize::from(tile)]).collect();
-        ground.stops.iter().for_each(|&stop| steps[stop as usize] = UNSEEN_STOP);
+        let by_tile: Vec<u32> = map
+            .tiles
+            .iter()
+            .map(|tile| if tile.is_solid() { WALL } else { UNSEEN })
+            .collect();
+        let mut steps: Vec<u32> = map
+            .cells
+            .iter()
+            .map(|&tile| by_tile[usize::from(tile)])
+            .collect();
+        ground
+            .stops
+            .iter()
+            .for_each(|&stop| steps[stop as usize] = UNSEEN_STOP);
         let times = vec![0.0; if ground.is_even { 0 } else { steps.len() }];
-        Self { ground, crossed: Vec::with_capacity(steps.len()), steps, times, met: Vec::new(), targets: Vec::new() }
+        Self {
+            ground,
+            crossed: Vec::with_capacity(steps.len()),
+            steps,
+            times,
+            met: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     /// The steps from a cell to the nearest target.
     #[inline]
     pub(crate) fn time(&self, cell: Cell) -> Option<f64> {
         let steps = self.steps[cell as usize];
-        (steps < WALL).then(|| if self.ground.is_even { steps.into() } else { self.times[cell as usize] })
+        (steps < WALL).then(|| {
+            if self.ground.is_even {
+                steps.into()
+            } else {
+                self.times[cell as usize]
+            }
+        })
     }
 
     /// The stretch of `cells`, which are in reading order, outside which the field reaches none.
@@ -101,22 +141,40 @@ impl<'a> Field<'a> {
         let (low, high) = [&self.crossed, &self.met]
             .into_iter()
             .flatten()
-            .fold((Cell::MAX, 0), |(low, high), &cell| (low.min(cell), high.max(cell)));
+            .fold((Cell::MAX, 0), |(low, high), &cell| {
+                (low.min(cell), high.max(cell))
+            });
         cells.partition_point(|&cell| cell < low)..cells.partition_point(|&cell| cell <= high)
     }
 
     fn lay(&mut self, targets: &[Cell], budget: &Budget<'_>) -> Limited<()> {
         if self.crossed.len() > self.steps.len() / 8 {
             // One pass in order beats as many scattered writes.
-            self.steps.iter_mut().for_each(|steps| *steps = if *steps < WALL { UNSEEN } else { *steps });
+            self.steps
+                .iter_mut()
+                .for_each(|steps| *steps = if *steps < WALL { UNSEEN } else { *steps });
             self.crossed.clear();
         }
-        self.crossed.drain(..).for_each(|cell| self.steps[cell as usize] = UNSEEN);
-        self.met.drain(..).for_each(|cell| self.steps[cell as usize] = UNSEEN_STOP);
-        self.targets.drain(..).for_each(|(cell, mark)| self.steps[cell as usize] = mark);
-        self.targets.extend(targets.iter().map(|&cell| (cell, std::mem::take(&mut self.steps[cell as usize]))));
+        self.crossed
+            .drain(..)
+            .for_each(|cell| self.steps[cell as usize] = UNSEEN);
+        self.met
+            .drain(..)
+            .for_each(|cell| self.steps[cell as usize] = UNSEEN_STOP);
+        self.targets
+            .drain(..)
+            .for_each(|(cell, mark)| self.steps[cell as usize] = mark);
+        self.targets.extend(
+            targets
+                .iter()
+                .map(|&cell| (cell, std::mem::take(&mut self.steps[cell as usize]))),
+        );
         self.crossed.extend(targets);
-        if self.ground.is_even { self.breadth_first(budget) } else { self.least_time_first(budget) }
+        if self.ground.is_even {
+            self.breadth_first(budget)
+        } else {
+            self.least_time_first(budget)
+        }
     }
 
     fn breadth_first(&mut self, budget: &Budget<'_>) -> Limited<()> {
@@ -163,8 +221,12 @@ impl<'a> Field<'a> {
                 budget.spend(64 * 16)?;
             }
             // Nobody comes to stand on a portal by stepping into it.
-            let by_step = (time == 0.0 || !matches!(map.kind(cell), Kind::Portal { .. })).then_some(&cell);
-            for &entered in by_step.into_iter().chain(portals.get(&cell).into_iter().flatten()) {
+            let by_step =
+                (time == 0.0 || !matches!(map.kind(cell), Kind::Portal { .. })).then_some(&cell);
+            for &entered in by_step
+                .into_iter()
+                .chain(portals.get(&cell).into_iter().flatten())
+            {
                 map.walks(entered, true, |step| {
                     let (from, time) = (step.to as usize, time + map.steps(step.takes));
                     match self.steps[from] {

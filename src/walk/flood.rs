@@ -36,13 +36,30 @@ pub(super) struct Flood<'a> {
 impl<'a> Flood<'a> {
     pub(super) fn new(map: &'a Map, budget: &'a Budget<'a>) -> Limited<Self> {
         let cells = map.cells.len();
-        let uneven = !map.has_even_steps() || map.has(|tile| matches!(tile.kind, Kind::Stairs { .. }));
+        let uneven =
+            !map.has_even_steps() || map.has(|tile| matches!(tile.kind, Kind::Stairs { .. }));
         let memory = budget.hold(cells * if uneven { 14 } else { 5 })?;
-        let mut marks: Vec<u8> =
-            map.cells.iter().map(|&tile| if tile == crate::map::WALL { SEEN } else { FREE }).collect();
-        map.cells_where(|tile| tile.is_solid()).for_each(|cell| marks[cell as usize] = SEEN);
+        let mut marks: Vec<u8> = map
+            .cells
+            .iter()
+            .map(|&tile| if tile == crate::map::WALL { SEEN } else { FREE })
+            .collect();
+        map.cells_where(|tile| tile.is_solid())
+            .for_each(|cell| marks[cell as usize] = SEEN);
         let (row, floor) = (map.stride() as i32, map.plane() as i32);
-        let offsets = [-row, 1, row, -1, 1 - row, 1 + row, row - 1, -row - 1, floor, -floor].map(i32::cast_unsigned);
+        let offsets = [
+            -row,
+            1,
+            row,
+            -1,
+            1 - row,
+            1 + row,
+            row - 1,
+            -row - 1,
+            floor,
+            -floor,
+        ]
+        .map(i32::cast_unsigned);
         let times = vec![0.0; if uneven { cells } else { 0 }];
         Ok(Self {
             map,
@@ -57,13 +74,21 @@ impl<'a> Flood<'a> {
     }
 
     /// Calls `visit` with each notable cell but the source, and its time in steps.
-    pub(super) fn run(&mut self, source: Cell, visit: impl FnMut(Cell, f64) -> Visit) -> Limited<()> {
+    pub(super) fn run(
+        &mut self,
+        source: Cell,
+        visit: impl FnMut(Cell, f64) -> Visit,
+    ) -> Limited<()> {
         for cell in self.touched.drain(..) {
             self.marks[cell as usize] &= NOTABLE;
         }
         self.marks[source as usize] |= SEEN;
         self.touched.push(source);
-        if self.times.is_empty() { self.breadth_first(visit) } else { self.least_time_first(source, visit) }
+        if self.times.is_empty() {
+            self.breadth_first(visit)
+        } else {
+            self.least_time_first(source, visit)
+        }
     }
 
     fn breadth_first(&mut self, mut visit: impl FnMut(Cell, f64) -> Visit) -> Limited<()> {
@@ -80,7 +105,11 @@ impl<'a> Flood<'a> {
                     let mark = marks[next as usize];
                     if mark & SEEN == 0 {
                         marks[next as usize] = mark | SEEN | origin << ORIGIN_SHIFT;
-                        match if mark == FREE { Visit::Cross } else { visit(next, time) } {
+                        match if mark == FREE {
+                            Visit::Cross
+                        } else {
+                            visit(next, time)
+                        } {
                             Visit::Cross => touched.push(next),
                             Visit::Halt => halted.push(next),
                             Visit::EndFlood => {
@@ -101,7 +130,11 @@ impl<'a> Flood<'a> {
         self.budget.spend(unspent)
     }
 
-    fn least_time_first(&mut self, source: Cell, mut visit: impl FnMut(Cell, f64) -> Visit) -> Limited<()> {
+    fn least_time_first(
+        &mut self,
+        source: Cell,
+        mut visit: impl FnMut(Cell, f64) -> Visit,
+    ) -> Limited<()> {
         self.queue.clear();
         self.queue.push(0.0, source);
         self.times[source as usize] = 0.0;
@@ -123,9 +156,13 @@ impl<'a> Flood<'a> {
                 let (next, time) = (step.to as usize, time + self.map.steps(step.takes));
                 let is_new = self.marks[next] & SEEN == 0;
                 if is_new || time < self.times[next] {
-                    let origin =
-                        self.offsets.iter().position(|&offset| cell.wrapping_add(offset) == step.to).unwrap_or(0);
-                    self.marks[next] = self.marks[next] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
+                    let origin = self
+                        .offsets
+                        .iter()
+                        .position(|&offset| cell.wrapping_add(offset) == step.to)
+                        .unwrap_or(0);
+                    self.marks[next] =
+                        self.marks[next] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
                     self.times[next] = time;
                     self.queue.push(time, step.to);
                     self.touched.extend(is_new.then_some(step.to));
@@ -140,7 +177,8 @@ impl<'a> Flood<'a> {
         let start = path.len();
         while cell != self.touched[0] {
             path.push(cell);
-            cell = cell.wrapping_sub(self.offsets[usize::from(self.marks[cell as usize] >> ORIGIN_SHIFT)]);
+            cell = cell
+                .wrapping_sub(self.offsets[usize::from(self.marks[cell as usize] >> ORIGIN_SHIFT)]);
         }
         path[start..].reverse();
     }

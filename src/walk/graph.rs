@@ -75,7 +75,12 @@ impl<'a> Surveyor<'a> {
         brief: &Brief<'_>,
         budget: &'a Budget<'a>,
     ) -> Limited<(Self, Graph)> {
-        let Brief { starts, stops, crosses_exits, from_anywhere } = *brief;
+        let Brief {
+            starts,
+            stops,
+            crosses_exits,
+            from_anywhere,
+        } = *brief;
         let mut surveyor = Self {
             map,
             flood: Flood::new(map, budget)?,
@@ -83,10 +88,18 @@ impl<'a> Surveyor<'a> {
             crosses_exits,
             memory: budget.hold(0)?,
         };
-        let mut nodes: Vec<Node> =
-            starts.iter().map(|&cell| Node { cell, door: None, items: Vec::new(), jumps: false }).collect();
-        let mut cells: Vec<Cell> =
-            map.cells_where(|tile| matches!(tile.kind, Kind::Door { .. } | Kind::Portal { .. })).collect();
+        let mut nodes: Vec<Node> = starts
+            .iter()
+            .map(|&cell| Node {
+                cell,
+                door: None,
+                items: Vec::new(),
+                jumps: false,
+            })
+            .collect();
+        let mut cells: Vec<Cell> = map
+            .cells_where(|tile| matches!(tile.kind, Kind::Door { .. } | Kind::Portal { .. }))
+            .collect();
         let targets: Vec<Cell> = map.portals().map(|(_, to)| to).collect();
         cells.extend(targets.iter().chain(stops));
         cells.extend(
@@ -98,11 +111,19 @@ impl<'a> Surveyor<'a> {
         );
         // No flood meets its own source. Where stepping off a cell and on again does something, as for a walker
         // who stands on a portal or starts beside a button, the cells round it are nodes.
-        let on_portals = starts.iter().chain(&targets).filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. }));
-        let by_buttons = starts.iter().filter(|&&start| map.pickups_from(start).any(|pickup| pickup != start));
-        on_portals.chain(by_buttons).for_each(|&cell| map.moves(cell, |step| cells.push(step.to)));
+        let on_portals = starts
+            .iter()
+            .chain(&targets)
+            .filter(|&&cell| matches!(map.kind(cell), Kind::Portal { .. }));
+        let by_buttons = starts
+            .iter()
+            .filter(|&&start| map.pickups_from(start).any(|pickup| pickup != start));
+        on_portals
+            .chain(by_buttons)
+            .for_each(|&cell| map.moves(cell, |step| cells.push(step.to)));
         surveyor.add_nodes(cells, locks, &mut nodes)?;
-        map.cells_where(|tile| tile.exit.is_some()).for_each(|exit| surveyor.flood.marks[exit as usize] = NOTABLE);
+        map.cells_where(|tile| tile.exit.is_some())
+            .for_each(|exit| surveyor.flood.marks[exit as usize] = NOTABLE);
         if map.cells.len() >= DOORWAYS_FROM && nodes.len() > 4 {
             let cells: Vec<Cell> = nodes.iter().map(|node| node.cell).collect();
             let doorways = doorways::worthwhile(map, &mut surveyor.flood.marks, &cells, budget)?;
@@ -111,19 +132,31 @@ impl<'a> Surveyor<'a> {
         // To land on a portal is not to enter it, so it takes a second node.
         let mut landings = FxHashMap::default();
         for cell in targets {
-            landings.entry(cell).or_insert_with(|| match surveyor.entered.get(&cell) {
-                Some(&node) if !nodes[node as usize].jumps => node,
-                _ => {
-                    nodes.push(Node { cell, door: None, items: locks.items_at(map, cell), jumps: false });
-                    nodes.len() as u32 - 1
-                }
-            });
+            landings
+                .entry(cell)
+                .or_insert_with(|| match surveyor.entered.get(&cell) {
+                    Some(&node) if !nodes[node as usize].jumps => node,
+                    _ => {
+                        nodes.push(Node {
+                            cell,
+                            door: None,
+                            items: locks.items_at(map, cell),
+                            jumps: false,
+                        });
+                        nodes.len() as u32 - 1
+                    }
+                });
         }
         let graph = surveyor.connect(nodes, starts.len(), from_anywhere, &landings)?;
         Ok((surveyor, graph))
     }
 
-    fn add_nodes(&mut self, mut cells: Vec<Cell>, locks: &Locks, nodes: &mut Vec<Node>) -> Limited<()> {
+    fn add_nodes(
+        &mut self,
+        mut cells: Vec<Cell>,
+        locks: &Locks,
+        nodes: &mut Vec<Node>,
+    ) -> Limited<()> {
         cells.retain(|&cell| !self.map.tile(cell).is_solid());
         cells.sort_unstable();
         cells.dedup();
@@ -151,21 +184,39 @@ impl<'a> Surveyor<'a> {
         from_anywhere: bool,
         landings: &FxHashMap<Cell, u32>,
     ) -> Limited<Graph> {
-        let mut graph =
-            Graph { walkers, edges: vec![Vec::new(); nodes.len()], finishes: vec![None; nodes.len()], nodes };
+        let mut graph = Graph {
+            walkers,
+            edges: vec![Vec::new(); nodes.len()],
+            finishes: vec![None; nodes.len()],
+            nodes,
+        };
         let mut is_met = vec![from_anywhere; graph.nodes.len()];
-        let mut open: Vec<usize> = (0..if from_anywhere { graph.nodes.len() } else { walkers }).collect();
+        let mut open: Vec<usize> = (0..if from_anywhere {
+            graph.nodes.len()
+        } else {
+            walkers
+        })
+            .collect();
         while let Some(index) = open.pop() {
-            let (node, edges, finish) = (&graph.nodes[index], &mut graph.edges[index], &mut graph.finishes[index]);
+            let (node, edges, finish) = (
+                &graph.nodes[index],
+                &mut graph.edges[index],
+                &mut graph.finishes[index],
+            );
             let map = self.map;
             match *map.kind(node.cell) {
-                Kind::Portal { to } if node.jumps => edges.push(Edge { to: landings[&to], time: 0.0 }),
+                Kind::Portal { to } if node.jumps => edges.push(Edge {
+                    to: landings[&to],
+                    time: 0.0,
+                }),
                 _ => self.explore(node.cell, |cell, node, time| {
                     match (node, map.tile(cell).exit) {
                         (Some(to), _) => edges.push(Edge { to, time }),
                         (None, Some(exit)) => {
                             let time = time + map.steps(Duration::of_seconds(exit.delay()));
-                            *finish = finish.filter(|best| best.time <= time).or(Some(Finish { exit: cell, time }));
+                            *finish = finish
+                                .filter(|best| best.time <= time)
+                                .or(Some(Finish { exit: cell, time }));
                         }
                         (None, None) => {}
                     }
@@ -174,7 +225,10 @@ impl<'a> Surveyor<'a> {
             }
             self.memory.grow(3 * size_of_val(&edges[..]))?;
             open.extend(
-                edges.iter().map(|edge| edge.to as usize).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
+                edges
+                    .iter()
+                    .map(|edge| edge.to as usize)
+                    .filter(|&to| !std::mem::replace(&mut is_met[to], true)),
             );
         }
         Ok(graph)
@@ -182,9 +236,23 @@ impl<'a> Surveyor<'a> {
 
     /// Calls `meet` with the source and each exit and node that a walk from it comes to first, until it says
     /// that it is done.
-    fn explore(&mut self, source: Cell, mut meet: impl FnMut(Cell, Option<u32>, f64) -> bool) -> Limited<()> {
-        let Self { map, flood, entered, crosses_exits, .. } = self;
-        let is_crossable = |cell: Cell| map.tile(cell).exit.is_none_or(|exit| exit.crossable || *crosses_exits);
+    fn explore(
+        &mut self,
+        source: Cell,
+        mut meet: impl FnMut(Cell, Option<u32>, f64) -> bool,
+    ) -> Limited<()> {
+        let Self {
+            map,
+            flood,
+            entered,
+            crosses_exits,
+            ..
+        } = self;
+        let is_crossable = |cell: Cell| {
+            map.tile(cell)
+                .exit
+                .is_none_or(|exit| exit.crossable || *crosses_exits)
+        };
         if meet(source, None, 0.0) || !is_crossable(source) {
             return Ok(());
         }
@@ -207,12 +275,19 @@ impl<'a> Surveyor<'a> {
     pub(crate) fn path(&mut self, graph: &Graph, nodes: &[u32]) -> Limited<Vec<Cell>> {
         let node = |index: u32| &graph.nodes[index as usize];
         let mut path = vec![node(nodes[0]).cell];
-        nodes.windows(2).try_for_each(|pair| self.append_path(node(pair[0]), node(pair[1]).cell, &mut path))?;
+        nodes
+            .windows(2)
+            .try_for_each(|pair| self.append_path(node(pair[0]), node(pair[1]).cell, &mut path))?;
         Ok(path)
     }
 
     /// Appends the cells after `from` on its edge or finish to the cell `to`.
-    pub(crate) fn append_path(&mut self, from: &Node, to: Cell, path: &mut Vec<Cell>) -> Limited<()> {
+    pub(crate) fn append_path(
+        &mut self,
+        from: &Node,
+        to: Cell,
+        path: &mut Vec<Cell>,
+    ) -> Limited<()> {
         if from.jumps {
             path.push(to);
         } else if from.cell != to {
@@ -228,7 +303,11 @@ impl Graph {
     pub(crate) fn enter(&self, node: u32, locks: &Locks, set: &mut [u64]) {
         let node = &self.nodes[node as usize];
         let paid = node.door.and_then(|door| locks.doors[door as usize].paid);
-        node.items.iter().copied().chain(paid).for_each(|bit| sets::add(set, bit));
+        node.items
+            .iter()
+            .copied()
+            .chain(paid)
+            .for_each(|bit| sets::add(set, bit));
     }
 
     /// Drops each edge that is no faster than two shorter ones by way of a node that is no door. Going by
@@ -236,20 +315,29 @@ impl Graph {
     pub(crate) fn drop_implied_edges(&mut self, budget: &Budget<'_>) -> Limited<()> {
         let mut direct = vec![f64::NEG_INFINITY; self.nodes.len()];
         for from in 0..self.nodes.len() {
-            self.edges[from].iter().for_each(|edge| direct[edge.to as usize] = edge.time);
+            self.edges[from]
+                .iter()
+                .for_each(|edge| direct[edge.to as usize] = edge.time);
             for first in &self.edges[from] {
-                if self.nodes[first.to as usize].door.is_some() || first.time == 0.0 || direct[first.to as usize] < 0.0
+                if self.nodes[first.to as usize].door.is_some()
+                    || first.time == 0.0
+                    || direct[first.to as usize] < 0.0
                 {
                     continue;
                 }
                 budget.spend(self.edges[first.to as usize].len() / 2 + 1)?;
-                for second in self.edges[first.to as usize].iter().filter(|second| second.time > 0.0) {
+                for second in self.edges[first.to as usize]
+                    .iter()
+                    .filter(|second| second.time > 0.0)
+                {
                     if first.time + second.time <= direct[second.to as usize] {
                         direct[second.to as usize] = f64::NEG_INFINITY;
                     }
                 }
             }
-            self.edges[from].retain(|edge| std::mem::replace(&mut direct[edge.to as usize], f64::NEG_INFINITY) >= 0.0);
+            self.edges[from].retain(|edge| {
+                std::mem::replace(&mut direct[edge.to as usize], f64::NEG_INFINITY) >= 0.0
+            });
         }
         Ok(())
     }
@@ -258,7 +346,12 @@ impl Graph {
     pub(crate) fn reversed(&self) -> Vec<Vec<Edge>> {
         let mut reversed = vec![Vec::new(); self.nodes.len()];
         for (from, edges) in (0..).zip(&self.edges) {
-            edges.iter().for_each(|edge| reversed[edge.to as usize].push(Edge { to: from, time: edge.time }));
+            edges.iter().for_each(|edge| {
+                reversed[edge.to as usize].push(Edge {
+                    to: from,
+                    time: edge.time,
+                })
+            });
         }
         reversed
     }

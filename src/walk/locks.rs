@@ -44,12 +44,18 @@ impl Locks {
             .take(MAX_BITS + 1)
             .collect();
         if pickups.len() > MAX_BITS {
-            return Err(Error::new("the map passes the limit of 1,024 key and button cells"));
+            return Err(Error::new(
+                "the map passes the limit of 1,024 key and button cells",
+            ));
         }
         let door_parts = Parts::of(map, |tile| matches!(tile.kind, Kind::Door { .. }));
         let rules = || {
             door_parts.all.iter().filter_map(|part| {
-                if let Kind::Door { needs, spends } = map.kind(part.first()) { Some((needs, *spends)) } else { None }
+                if let Kind::Door { needs, spends } = map.kind(part.first()) {
+                    Some((needs, *spends))
+                } else {
+                    None
+                }
             })
         };
         let mut most_needed = vec![0; map.key_names.len()];
@@ -61,11 +67,19 @@ impl Locks {
             }
         }
 
-        let (mut items, mut item_of, mut twins, mut wanted) =
-            (Vec::new(), FxHashMap::default(), FxHashMap::default(), Vec::new());
+        let (mut items, mut item_of, mut twins, mut wanted) = (
+            Vec::new(),
+            FxHashMap::default(),
+            FxHashMap::default(),
+            Vec::new(),
+        );
         for &cell in &pickups {
-            let gives: Vec<KeyId> =
-                map.gifts(cell).iter().copied().filter(|&key| most_needed[key as usize] > 0).collect();
+            let gives: Vec<KeyId> = map
+                .gifts(cell)
+                .iter()
+                .copied()
+                .filter(|&key| most_needed[key as usize] > 0)
+                .collect();
             let next = items.len() as u32;
             let item = match gives[..] {
                 _ if wants_keys && matches!(map.kind(cell), Kind::Key { .. }) => {
@@ -73,7 +87,9 @@ impl Locks {
                     next
                 }
                 [] => continue,
-                [key] if most_needed[key as usize] == 1 && !is_spent[key as usize] => *twins.entry(key).or_insert(next),
+                [key] if most_needed[key as usize] == 1 && !is_spent[key as usize] => {
+                    *twins.entry(key).or_insert(next)
+                }
                 _ => next,
             };
             if item == next {
@@ -84,7 +100,8 @@ impl Locks {
 
         let (mut doors, mut spenders) = (Vec::new(), Vec::new());
         for (needs, spends) in rules() {
-            let paid = (spends && !needs.is_empty()).then_some((items.len() + spenders.len()) as u32);
+            let paid =
+                (spends && !needs.is_empty()).then_some((items.len() + spenders.len()) as u32);
             spenders.extend(paid.map(|_| doors.len() as u32));
             doors.push(Door {
                 needs: needs.clone(),
@@ -93,10 +110,14 @@ impl Locks {
             });
         }
         if spenders.len() > MAX_BITS {
-            return Err(Error::new("the map passes the limit of 1,024 doors that spend keys"));
+            return Err(Error::new(
+                "the map passes the limit of 1,024 doors that spend keys",
+            ));
         }
         let mut mask = vec![0; (items.len() + spenders.len()).div_ceil(64).max(1)];
-        wanted.into_iter().for_each(|item| sets::add(&mut mask, item));
+        wanted
+            .into_iter()
+            .for_each(|item| sets::add(&mut mask, item));
         let mut locks = Self {
             items,
             doors,
@@ -138,13 +159,18 @@ impl Locks {
 
     /// The items that entering a cell picks up.
     pub(crate) fn items_at(&self, map: &Map, cell: Cell) -> Vec<u32> {
-        map.pickups_from(cell).filter_map(|pickup| self.item(pickup)).collect()
+        map.pickups_from(cell)
+            .filter_map(|pickup| self.item(pickup))
+            .collect()
     }
 
     /// The set at the start. A walker who is put on a key has it.
     pub(crate) fn first_set(&self, starts: &[Cell]) -> Vec<u64> {
         let mut set = vec![0; self.words()];
-        starts.iter().filter_map(|&start| self.item(start)).for_each(|item| sets::add(&mut set, item));
+        starts
+            .iter()
+            .filter_map(|&start| self.item(start))
+            .for_each(|item| sets::add(&mut set, item));
         set
     }
 
@@ -156,7 +182,9 @@ impl Locks {
                 Some(gives) => gives.iter().for_each(|&key| stock[key as usize] += 1),
                 None => {
                     let door = &self.doors[self.spenders[bit as usize - self.items.len()] as usize];
-                    door.needs.iter().for_each(|&(key, count)| stock[key as usize] -= i64::from(count));
+                    door.needs
+                        .iter()
+                        .for_each(|&(key, count)| stock[key as usize] -= i64::from(count));
                 }
             }
         }
@@ -176,7 +204,10 @@ impl Door {
     /// The first key of which there are too few.
     #[inline]
     pub(crate) fn lacks(&self, stock: &[i64]) -> Option<KeyId> {
-        self.needs.iter().find(|&&(key, count)| stock[key as usize] < i64::from(count)).map(|&(key, _)| key)
+        self.needs
+            .iter()
+            .find(|&&(key, count)| stock[key as usize] < i64::from(count))
+            .map(|&(key, _)| key)
     }
 
     #[inline]

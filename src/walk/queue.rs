@@ -11,12 +11,16 @@ pub(crate) struct TimeQueue(BinaryHeap<Reverse<u128>>);
 impl TimeQueue {
     #[inline]
     pub(crate) fn push(&mut self, time: f64, index: u32) {
-        self.0.push(Reverse(u128::from(time.to_bits()) << 64 | u128::from(index)));
+        self.0.push(Reverse(
+            u128::from(time.to_bits()) << 64 | u128::from(index),
+        ));
     }
 
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<(f64, u32)> {
-        self.0.pop().map(|Reverse(packed)| (f64::from_bits((packed >> 64) as u64), packed as u32))
+        self.0
+            .pop()
+            .map(|Reverse(packed)| (f64::from_bits((packed >> 64) as u64), packed as u32))
     }
 
     pub(crate) fn clear(&mut self) {

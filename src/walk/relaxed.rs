@@ -18,7 +18,12 @@ pub(crate) struct Reach {
 
 impl Reach {
     /// The reach if the item `withheld` gave nothing.
-    pub(crate) fn of(graph: &Graph, locks: &Locks, first_set: &[u64], withheld: Option<u32>) -> Self {
+    pub(crate) fn of(
+        graph: &Graph,
+        locks: &Locks,
+        first_set: &[u64],
+        withheld: Option<u32>,
+    ) -> Self {
         let mut reach = Self {
             nodes: vec![false; graph.nodes.len()],
             items: first_set.to_vec(),
@@ -32,7 +37,10 @@ impl Reach {
         let mut open: Vec<u32> = (0..graph.walkers as u32).collect();
         while let Some(index) = open.pop() {
             let node = &graph.nodes[index as usize];
-            if let Some(key) = node.door.and_then(|door| locks.doors[door as usize].lacks(&reach.stock)) {
+            if let Some(key) = node
+                .door
+                .and_then(|door| locks.doors[door as usize].lacks(&reach.stock))
+            {
                 waiting[key as usize].push(index);
                 continue;
             }

@@ -20,13 +20,16 @@ pub(crate) fn add(set: &mut [u64], bit: u32) {
 
 #[inline]
 pub(crate) fn is_subset(part: &[u64], whole: &[u64]) -> bool {
-    part.iter().zip(whole).all(|(part, whole)| part & !whole == 0)
+    part.iter()
+        .zip(whole)
+        .all(|(part, whole)| part & !whole == 0)
 }
 
 pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = u32> {
     (0..).zip(set).flat_map(|(index, &word): (u32, _)| {
         let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-        rest.take_while(|&word| word != 0).map(move |word| 64 * index + word.trailing_zeros())
+        rest.take_while(|&word| word != 0)
+            .map(move |word| 64 * index + word.trailing_zeros())
     })
 }
 
@@ -40,7 +43,11 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(width: usize) -> Self {
-        Self { width, words: Vec::new(), index: HashTable::new() }
+        Self {
+            width,
+            words: Vec::new(),
+            index: HashTable::new(),
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -56,10 +63,17 @@ impl Table {
     #[inline]
     pub(crate) fn intern(&mut self, row: &[u64]) -> (u32, bool) {
         let next = self.index.len() as u32;
-        let Self { width, words, index } = self;
+        let Self {
+            width,
+            words,
+            index,
+        } = self;
         let get = |id: u32| &words[id as usize * *width..][..*width];
-        match index.entry(FxBuildHasher.hash_one(row), |&id| same(get(id), row), |&id| FxBuildHasher.hash_one(get(id)))
-        {
+        match index.entry(
+            FxBuildHasher.hash_one(row),
+            |&id| same(get(id), row),
+            |&id| FxBuildHasher.hash_one(get(id)),
+        ) {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(slot) => {
                 slot.insert(next);

@@ -46,17 +46,17 @@ pub(crate) fn fastest_first(
                 let back = std::iter::successors(Some(state), |&state| {
                     Some(reached[state as usize].1).filter(|&state| state != u32::MAX)
                 });
-                let mut nodes: Vec<u32> = back.map(|state| states.get(state)[words] as u32).collect();
+                let mut nodes: Vec<u32> =
+                    back.map(|state| states.get(state)[words] as u32).collect();
                 nodes.reverse();
                 return Ok(Some(nodes));
             }
         }
         locks.stock(&set, &mut stock);
         for edge in &graph.edges[node as usize] {
-            if graph.nodes[edge.to as usize]
-                .door
-                .is_some_and(|door| locks.doors[door as usize].passage(&set, &stock) == Passage::Shut)
-            {
+            if graph.nodes[edge.to as usize].door.is_some_and(|door| {
+                locks.doors[door as usize].passage(&set, &stock) == Passage::Shut
+            }) {
                 continue;
             }
             row[..words].copy_from_slice(&set);

@@ -16,28 +16,52 @@ fn hard_map() -> String {
 }
 
 fn assert_stopped_with_a_route(result: &serde_json::Value, map: &str, why: &str) {
-    assert_eq!((&result["status"], &result["stopped"]), (&"feasible".into(), &why.into()));
-    assert!(0.0 < result["lower_bound"].as_f64().unwrap() && result["lower_bound"].as_f64() < result["time"].as_f64());
-    let map = exeunt::read::Reader::new().read(map.as_bytes(), "hard.toml").unwrap().map;
-    let verdict = exeunt::verify::json(&map, result.to_string().as_bytes(), &exeunt::Options::new()).unwrap();
-    assert!(matches!(verdict, exeunt::verify::Verdict::Holds(_)), "{verdict:?}");
+    assert_eq!(
+        (&result["status"], &result["stopped"]),
+        (&"feasible".into(), &why.into())
+    );
+    assert!(
+        0.0 < result["lower_bound"].as_f64().unwrap()
+            && result["lower_bound"].as_f64() < result["time"].as_f64()
+    );
+    let map = exeunt::read::Reader::new()
+        .read(map.as_bytes(), "hard.toml")
+        .unwrap()
+        .map;
+    let verdict =
+        exeunt::verify::json(&map, result.to_string().as_bytes(), &exeunt::Options::new()).unwrap();
+    assert!(
+        matches!(verdict, exeunt::verify::Verdict::Holds(_)),
+        "{verdict:?}"
+    );
 }
 
 #[test]
 fn a_memory_limit_gives_the_best_so_far() {
-    let ran = run("route - --format scenario --json --memory-limit 14M", hard_map());
+    let ran = run(
+        "route - --format scenario --json --memory-limit 14M",
+        hard_map(),
+    );
     assert_eq!(ran.code, 3);
     assert_stopped_with_a_route(&ran.json(), &hard_map(), "memory-limit");
 }
 
 #[test]
 fn a_stop_flag_gives_the_best_so_far() {
-    let map = exeunt::read::Reader::new().read(hard_map().as_bytes(), "hard.toml").unwrap().map;
+    let map = exeunt::read::Reader::new()
+        .read(hard_map().as_bytes(), "hard.toml")
+        .unwrap()
+        .map;
     let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
     let flag = stop.clone();
     let options = exeunt::Options::new()
         .stop_on(stop)
-        .on_progress(move |progress| flag.store(progress.best.is_some(), std::sync::atomic::Ordering::Relaxed));
+        .on_progress(move |progress| {
+            flag.store(
+                progress.best.is_some(),
+                std::sync::atomic::Ordering::Relaxed,
+            )
+        });
     assert_stopped_with_a_route(
         &serde_json::to_value(exeunt::route(&map, &options).unwrap()).unwrap(),
         &hard_map(),
@@ -47,18 +71,32 @@ fn a_stop_flag_gives_the_best_so_far() {
 
 #[test]
 fn a_time_limit_is_undecided() {
-    let ran = run("route - --format scenario --quiet --time-limit 0", hard_map());
+    let ran = run(
+        "route - --format scenario --quiet --time-limit 0",
+        hard_map(),
+    );
     assert_eq!((ran.code, ran.out.as_str()), (3, "?\n"));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_is_undecided() {
-    let mut child = command().args(["route", "-", "--format", "scenario", "--json"]).spawn().unwrap();
+    let mut child = command()
+        .args(["route", "-", "--format", "scenario", "--json"])
+        .spawn()
+        .unwrap();
     std::io::Write::write_all(&mut child.stdin.take().unwrap(), hard_map().as_bytes()).unwrap();
     let catches_it = || {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap().trim(), 16).unwrap()
+        u64::from_str_radix(
+            status
+                .lines()
+                .find_map(|line| line.strip_prefix("SigCgt:"))
+                .unwrap()
+                .trim(),
+            16,
+        )
+        .unwrap()
             & 2
             != 0
     };
@@ -66,18 +104,34 @@ fn ctrl_c_is_undecided() {
         std::thread::yield_now();
     }
     assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
     );
     let done = child.wait_with_output().unwrap();
     assert_eq!(done.status.code(), Some(3));
-    assert_eq!(serde_json::from_slice::<serde_json::Value>(&done.stdout).unwrap()["stopped"], "interrupted");
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&done.stdout).unwrap()["stopped"],
+        "interrupted"
+    );
 }
 
 #[test]
 fn a_limit_never_passes_a_level_or_a_building() {
-    let ran = run("check tests/cases/check/sound.toml --json --memory-limit 1M", "");
-    assert_eq!((ran.code, &ran.json()["beatable"]), (3, &serde_json::Value::Null));
-    let ran = run("evacuate tests/cases/evacuate/slow-door.toml --json --memory-limit 1M", "");
+    let ran = run(
+        "check tests/cases/check/sound.toml --json --memory-limit 1M",
+        "",
+    );
+    assert_eq!(
+        (ran.code, &ran.json()["beatable"]),
+        (3, &serde_json::Value::Null)
+    );
+    let ran = run(
+        "evacuate tests/cases/evacuate/slow-door.toml --json --memory-limit 1M",
+        "",
+    );
     assert_eq!((ran.code, &ran.json()["status"]), (3, &"unknown".into()));
 }
 
@@ -89,28 +143,62 @@ fn stated_limits_are_refused_by_name() {
         )
     };
     for (line, input, limit) in [
-        ("route -", format!("@{}", "a".repeat(1025)), "limit of 1,024 key"),
-        ("route -", format!("a{}", "@".repeat(65)), "limit of 64 people"),
-        ("evacuate - --format scenario", crowd(1_000_000, 0.001), "limit of 10,000,000 seconds"),
-        ("evacuate - --format scenario", crowd(2_000_000_000, 1.0), "limit of 1,000,000,000 people"),
-        ("evacuate - --format scenario", crowd(1, 1.0).replace("&-^", "&aA-^"), "doors and also gates or stairs"),
+        (
+            "route -",
+            format!("@{}", "a".repeat(1025)),
+            "limit of 1,024 key",
+        ),
+        (
+            "route -",
+            format!("a{}", "@".repeat(65)),
+            "limit of 64 people",
+        ),
+        (
+            "evacuate - --format scenario",
+            crowd(1_000_000, 0.001),
+            "limit of 10,000,000 seconds",
+        ),
+        (
+            "evacuate - --format scenario",
+            crowd(2_000_000_000, 1.0),
+            "limit of 1,000,000,000 people",
+        ),
+        (
+            "evacuate - --format scenario",
+            crowd(1, 1.0).replace("&-^", "&aA-^"),
+            "doors and also gates or stairs",
+        ),
     ] {
         let ran = run(line, input);
         assert!(ran.code == 2 && ran.err.contains(limit), "{}", ran.err);
     }
-    assert_eq!(run("evacuate - --format scenario --quiet", crowd(1_000_000, 100.0)).out, "10001\n");
+    assert_eq!(
+        run(
+            "evacuate - --format scenario --quiet",
+            crowd(1_000_000, 100.0)
+        )
+        .out,
+        "10001\n"
+    );
 }
 
 #[test]
 fn a_chain_of_more_than_128_key_names_is_solved() {
     let mut level = exeunt::Map::builder(402, 1, 1);
-    level.set([0, 0], exeunt::Tile::person()).set([401, 0], exeunt::Tile::exit());
+    level
+        .set([0, 0], exeunt::Tile::person())
+        .set([401, 0], exeunt::Tile::exit());
     for key in 0..200 {
         level
             .set([2 * key + 1, 0], exeunt::Tile::key(&key.to_string()))
             .set([2 * key + 2, 0], exeunt::Tile::door([key.to_string()]));
     }
-    assert_eq!(exeunt::route(&level.build().unwrap(), &exeunt::Options::new()).unwrap().time, Some(401.0));
+    assert_eq!(
+        exeunt::route(&level.build().unwrap(), &exeunt::Options::new())
+            .unwrap()
+            .time,
+        Some(401.0)
+    );
 }
 
 #[test]
@@ -123,19 +211,45 @@ fn from_and_to_replace_people_and_exits_and_keep_other_rules() {
         ("--from 3,0 --to 4,0", "1"),
         ("--to 3,0 --goal all", "3"),
     ] {
-        assert_eq!(run(&format!("route - --quiet {flags}"), "@..aA.^").out.trim(), time, "{flags}");
+        assert_eq!(
+            run(&format!("route - --quiet {flags}"), "@..aA.^")
+                .out
+                .trim(),
+            time,
+            "{flags}"
+        );
     }
-    for flags in ["--from 4,0", "--from 7,0", "--to 0,1", "--from 1", "--before -1", "--case 1"] {
-        assert_eq!(run(&format!("route - {flags}"), "@..aA.^").code, 2, "{flags}");
+    for flags in [
+        "--from 4,0",
+        "--from 7,0",
+        "--to 0,1",
+        "--from 1",
+        "--before -1",
+        "--case 1",
+    ] {
+        assert_eq!(
+            run(&format!("route - {flags}"), "@..aA.^").code,
+            2,
+            "{flags}"
+        );
     }
 }
 
 #[test]
 fn a_case_of_a_judge_file_can_be_routed() {
-    let route =
-        |flags: &str| run(&format!("route tests/cases/judge/hdu1429-edges.in --format hdu1429 --json {flags}"), "");
+    let route = |flags: &str| {
+        run(
+            &format!("route tests/cases/judge/hdu1429-edges.in --format hdu1429 --json {flags}"),
+            "",
+        )
+    };
     assert!(route("").err.contains("--case"));
-    for (case, status) in [(1, "optimal"), (2, "late"), (5, "impossible"), (7, "impossible")] {
+    for (case, status) in [
+        (1, "optimal"),
+        (2, "late"),
+        (5, "impossible"),
+        (7, "impossible"),
+    ] {
         assert_eq!(route(&format!("--case {case}")).json()["status"], status);
     }
 }
@@ -143,29 +257,56 @@ fn a_case_of_a_judge_file_can_be_routed() {
 #[test]
 fn places_close_by_label_or_position() {
     let time = |flags: &[&str]| {
-        let done =
-            command().args(["evacuate", "examples/library/library.toml", "--json"]).args(flags).output().unwrap();
-        serde_json::from_slice::<serde_json::Value>(&done.stdout).ok().map(|result| result["time"].as_u64().unwrap())
+        let done = command()
+            .args(["evacuate", "examples/library/library.toml", "--json"])
+            .args(flags)
+            .output()
+            .unwrap();
+        serde_json::from_slice::<serde_json::Value>(&done.stdout)
+            .ok()
+            .map(|result| result["time"].as_u64().unwrap())
     };
     assert_eq!(time(&["--close", "west"]), time(&["--close", "3,30,1"]));
     assert!(time(&["--close", "west"]) > time(&[]));
-    assert_eq!([time(&["--close", "audience"]), time(&["--close", "wset"]), time(&["--close", "2,2"])], [None; 3]);
+    assert_eq!(
+        [
+            time(&["--close", "audience"]),
+            time(&["--close", "wset"]),
+            time(&["--close", "2,2"])
+        ],
+        [None; 3]
+    );
 }
 
 #[test]
 fn deny_and_allow_set_what_fails() {
     assert_eq!(run("check examples/crypt.toml", "").code, 1);
-    assert_eq!(run("check examples/crypt.toml --allow softlock", "").code, 0);
-    assert_eq!(run("check examples/crypt.toml --allow softlock --deny skippable-door", "").code, 1);
+    assert_eq!(
+        run("check examples/crypt.toml --allow softlock", "").code,
+        0
+    );
+    assert_eq!(
+        run(
+            "check examples/crypt.toml --allow softlock --deny skippable-door",
+            ""
+        )
+        .code,
+        1
+    );
     assert_eq!(run("check examples/crypt.toml --deny soft", "").code, 2);
 }
 
 #[test]
 fn many_maps_are_summed_up_and_a_bad_one_hides_no_other() {
-    let ran = run("check tests/cases/check/sound.toml tests/cases/bad/title.txt examples/crypt.toml", "");
+    let ran = run(
+        "check tests/cases/check/sound.toml tests/cases/bad/title.txt examples/crypt.toml",
+        "",
+    );
     assert_eq!(ran.code, 2);
     assert!(
-        ran.out.ends_with("3 maps checked: 1 passed, 1 failed, 1 not readable.\n") && ran.err.contains("title.txt")
+        ran.out
+            .ends_with("3 maps checked: 1 passed, 1 failed, 1 not readable.\n")
+            && ran.err.contains("title.txt")
     );
 }
 
@@ -175,15 +316,27 @@ fn threads_do_not_change_the_output() {
     let mut hall = random::terrain(&mut rng, 1, 420..=420, 0.05);
     hall.legend.insert(
         '$',
-        crate::oracle::level::Cell::Exit { wait: 0, transit: 0, rate: Some(500), capacity: None, crossable: false },
+        crate::oracle::level::Cell::Exit {
+            wait: 0,
+            transit: 0,
+            rate: Some(500),
+            capacity: None,
+            crossable: false,
+        },
     );
     random::scatter(&mut rng, &mut hall, &("$".repeat(7) + &"@".repeat(2000)));
-    let batch = fs::read_to_string("tests/cases/judge/hdu1429-edges.in").unwrap().repeat(100);
-    let levels = "check --json ".to_owned() + &"examples/crypt.toml tests/cases/check/sound.toml ".repeat(150);
-    for (line, input) in
-        [("evacuate - --format scenario --json", hall.to_toml()), ("judge hdu1429", batch), (&levels, String::new())]
-    {
-        let [one, three] = [1, 3].map(|threads| run(&format!("{line} --threads {threads}"), &input).out);
+    let batch = fs::read_to_string("tests/cases/judge/hdu1429-edges.in")
+        .unwrap()
+        .repeat(100);
+    let levels = "check --json ".to_owned()
+        + &"examples/crypt.toml tests/cases/check/sound.toml ".repeat(150);
+    for (line, input) in [
+        ("evacuate - --format scenario --json", hall.to_toml()),
+        ("judge hdu1429", batch),
+        (&levels, String::new()),
+    ] {
+        let [one, three] =
+            [1, 3].map(|threads| run(&format!("{line} --threads {threads}"), &input).out);
         assert!(one == three && one.len() > 1000, "{line}");
     }
 }
@@ -197,11 +350,29 @@ fn labels_and_file_names_stay_text() {
     );
     fs::write(folder.path().join("a&b.toml"), scenario).unwrap();
     for command in ["route", "check", "evacuate", "show"] {
-        let ran = run_in(folder.path(), &format!("{command} a&b.toml --svg out.svg --html out.html"), "");
-        let [svg, html] = ["out.svg", "out.html"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
-        assert!(ran.code == 0 && ran.out.contains("<img src=x>"), "{}{}", ran.out, ran.err);
-        assert!([&ran.out, &svg, &html].iter().all(|text| !text.contains(['\x1b', '\u{202e}'])));
-        assert!([&svg, &html].iter().all(|text| !text.contains("<img") && text.contains("a&amp;b.toml")));
+        let ran = run_in(
+            folder.path(),
+            &format!("{command} a&b.toml --svg out.svg --html out.html"),
+            "",
+        );
+        let [svg, html] = ["out.svg", "out.html"]
+            .map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+        assert!(
+            ran.code == 0 && ran.out.contains("<img src=x>"),
+            "{}{}",
+            ran.out,
+            ran.err
+        );
+        assert!(
+            [&ran.out, &svg, &html]
+                .iter()
+                .all(|text| !text.contains(['\x1b', '\u{202e}']))
+        );
+        assert!(
+            [&svg, &html]
+                .iter()
+                .all(|text| !text.contains("<img") && text.contains("a&amp;b.toml"))
+        );
         assert_eq!(html.matches("</script>").count(), 2);
         assert!(roxmltree::Document::parse(&svg).is_ok());
     }
@@ -221,7 +392,10 @@ fn an_output_file_is_whole_or_absent_and_never_replaces_an_input() {
         assert_eq!(run_in(folder.path(), line, "").code, 2, "{line}");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    assert_eq!(fs::read_to_string(folder.path().join("map.txt")).unwrap(), "@.^");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("map.txt")).unwrap(),
+        "@.^"
+    );
 }
 
 #[test]
@@ -235,9 +409,9 @@ fn a_closed_pipe_is_quiet() {
 
 #[test]
 fn completions_know_the_flags() {
-    assert!(
-        ["bash", "zsh", "fish"]
-            .iter()
-            .all(|shell| run(&format!("completions {shell}"), "").out.contains("memory-limit"))
-    );
+    assert!(["bash", "zsh", "fish"].iter().all(|shell| {
+        run(&format!("completions {shell}"), "")
+            .out
+            .contains("memory-limit")
+    }));
 }

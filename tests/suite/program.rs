@@ -12,19 +12,28 @@ pub struct Ran {
 
 impl Ran {
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
     }
 }
 
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_exeunt"));
-    command.env_remove("CLICOLOR_FORCE").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .env_remove("CLICOLOR_FORCE")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
 /// `line` is split at white space.
 pub fn run_in(folder: &Path, line: &str, input: impl AsRef<[u8]>) -> Ran {
-    let mut child = command().current_dir(folder).args(line.split_whitespace()).spawn().unwrap();
+    let mut child = command()
+        .current_dir(folder)
+        .args(line.split_whitespace())
+        .spawn()
+        .unwrap();
     // The program may refuse before it has read its input.
     _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let done = child.wait_with_output().unwrap();

@@ -10,28 +10,57 @@ use crate::mutation::refusals;
 use crate::program::{rows, run_in};
 
 fn data(path: &str) -> PathBuf {
-    Path::new(&std::env::var_os("EXEUNT_DATA").expect("EXEUNT_DATA names the folder of third-party files")).join(path)
+    Path::new(
+        &std::env::var_os("EXEUNT_DATA")
+            .expect("EXEUNT_DATA names the folder of third-party files"),
+    )
+    .join(path)
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    let entries = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 fn levels() -> Vec<PathBuf> {
     let is_level = |path: &PathBuf| {
-        Format::of(path) != Format::Grid && (path.extension().unwrap() != "json" || path.ends_with("map.json"))
+        Format::of(path) != Format::Grid
+            && (path.extension().unwrap() != "json" || path.ends_with("map.json"))
     };
-    files_under(&data("levels")).into_iter().filter(is_level).collect()
+    files_under(&data("levels"))
+        .into_iter()
+        .filter(is_level)
+        .collect()
 }
 
 #[test]
 #[ignore = "needs EXEUNT_DATA"]
 fn published_puzzles_have_their_answers() {
-    for row in rows(data("puzzles/expected.tsv")).iter().filter(|row| !row[0].starts_with("movingai")) {
-        let ran = run_in(&data("puzzles"), &format!("{} {} --quiet", row[1], row[0]), "");
+    for row in rows(data("puzzles/expected.tsv"))
+        .iter()
+        .filter(|row| !row[0].starts_with("movingai"))
+    {
+        let ran = run_in(
+            &data("puzzles"),
+            &format!("{} {} --quiet", row[1], row[0]),
+            "",
+        );
         assert_eq!(
-            ran.out.lines().map(|line| line.rsplit(' ').next().unwrap()).collect::<Vec<_>>().join(" "),
+            ran.out
+                .lines()
+                .map(|line| line.rsplit(' ').next().unwrap())
+                .collect::<Vec<_>>()
+                .join(" "),
             row[2],
             "{}",
             row[0]
@@ -43,16 +72,24 @@ fn published_puzzles_have_their_answers() {
 #[ignore = "needs EXEUNT_DATA"]
 fn moving_ai_scenarios_match() {
     let mut count = 0;
-    for (map, scenarios) in [("arena.map", "arena.map.scen"), ("random-32-32-10.map", "random-32-32-10-random-1.scen")]
-    {
-        let blank = Reader::new().open(data("puzzles/movingai").join(map)).unwrap().map;
+    for (map, scenarios) in [
+        ("arena.map", "arena.map.scen"),
+        ("random-32-32-10.map", "random-32-32-10-random-1.scen"),
+    ] {
+        let blank = Reader::new()
+            .open(data("puzzles/movingai").join(map))
+            .unwrap()
+            .map;
         for row in rows(data("puzzles/movingai").join(scenarios)) {
-            let (mut map, at) =
-                (blank.clone(), |column: usize| [column, column + 1].map(|column| row[column].parse::<u32>().unwrap()));
+            let (mut map, at) = (blank.clone(), |column: usize| {
+                [column, column + 1].map(|column| row[column].parse::<u32>().unwrap())
+            });
             map.set_start(at(4)).unwrap();
             map.set_exit(at(6)).unwrap();
             assert!(
-                (exeunt::route(&map, &Options::new()).unwrap().time.unwrap() - row[8].parse::<f64>().unwrap()).abs()
+                (exeunt::route(&map, &Options::new()).unwrap().time.unwrap()
+                    - row[8].parse::<f64>().unwrap())
+                .abs()
                     < 1e-4,
                 "{row:?}"
             );
@@ -83,10 +120,14 @@ fn real_levels_are_sound_and_have_their_times() {
 fn every_level_opens_and_twins_give_one_map() {
     // Each tile gets a cost of its own, so that two maps are equal only if all their tiles are.
     let folder = tempfile::tempdir().unwrap();
-    let tiles: String =
-        (0..48).map(|tile| format!("{{ tile = {tile}, kind = 'floor', cost = {} }},", tile + 2)).collect();
-    std::fs::write(folder.path().join("rules.toml"), format!("rules = [{{ entity = '*', kind = 'wall' }}, {tiles}]"))
-        .unwrap();
+    let tiles: String = (0..48)
+        .map(|tile| format!("{{ tile = {tile}, kind = 'floor', cost = {} }},", tile + 2))
+        .collect();
+    std::fs::write(
+        folder.path().join("rules.toml"),
+        format!("rules = [{{ entity = '*', kind = 'wall' }}, {tiles}]"),
+    )
+    .unwrap();
     let (reader, mut twins) = (Reader::new().rules(folder.path().join("rules.toml")), 0);
     for path in levels() {
         Reader::new().open(&path).unwrap();
@@ -107,7 +148,15 @@ fn every_level_opens_and_twins_give_one_map() {
 fn damaged_levels_never_make_a_reader_panic() {
     for path in levels() {
         assert!(
-            refusals(&Reader::new(), &path, if path.metadata().unwrap().len() > 40_000 { 60 } else { 400 }) > 0,
+            refusals(
+                &Reader::new(),
+                &path,
+                if path.metadata().unwrap().len() > 40_000 {
+                    60
+                } else {
+                    400
+                }
+            ) > 0,
             "{path:?}"
         );
     }
@@ -116,10 +165,25 @@ fn damaged_levels_never_make_a_reader_panic() {
 #[test]
 #[ignore = "needs EXEUNT_DATA"]
 fn the_hotel_is_emptied_by_its_one_stair() {
-    let map =
-        Reader::new().read(&std::fs::read("tests/levels/hotel.toml").unwrap(), data("plans/hotel.toml")).unwrap().map;
+    let map = Reader::new()
+        .read(
+            &std::fs::read("tests/levels/hotel.toml").unwrap(),
+            data("plans/hotel.toml"),
+        )
+        .unwrap()
+        .map;
     let result = exeunt::evacuate(&map, &Options::new()).unwrap();
-    assert_eq!((result.status, &result.warnings[..]), (exeunt::Status::Optimal, &[][..]));
-    assert!(result.places[0].bottleneck && result.places[0].name == "the stairs from floor 1", "{:?}", result.places);
-    assert!(matches!(exeunt::verify::evacuation(&map, &result, &Options::new()), exeunt::verify::Verdict::Holds(_)));
+    assert_eq!(
+        (result.status, &result.warnings[..]),
+        (exeunt::Status::Optimal, &[][..])
+    );
+    assert!(
+        result.places[0].bottleneck && result.places[0].name == "the stairs from floor 1",
+        "{:?}",
+        result.places
+    );
+    assert!(matches!(
+        exeunt::verify::evacuation(&map, &result, &Options::new()),
+        exeunt::verify::Verdict::Holds(_)
+    ));
 }

@@ -8,7 +8,8 @@ use exeunt::judge::Judge;
 use exeunt::read::Format;
 use exeunt::{Goal, Pos, Rule};
 
-const EXIT_CODES: &str = "Exit codes: 0 yes, 1 a proven no, 2 bad input or usage, 3 undecided (a limit or Ctrl-C).";
+const EXIT_CODES: &str =
+    "Exit codes: 0 yes, 1 a proven no, 2 bad input or usage, 3 undecided (a limit or Ctrl-C).";
 
 /// Finds the provably fastest way out of a grid map.
 #[derive(Parser)]
@@ -221,7 +222,8 @@ impl From<FormatName> for Format {
 }
 
 fn parsed<T: std::str::FromStr<Err = exeunt::Error>>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|error: exeunt::Error| exeunt::render::printable(error.message()))
+    text.parse()
+        .map_err(|error: exeunt::Error| exeunt::render::printable(error.message()))
 }
 
 fn non_negative(text: &str) -> Result<f64, String> {
@@ -243,9 +245,17 @@ fn size(text: &str) -> Result<usize, String> {
     let unit = unit.trim().to_lowercase();
     let (prefix, base) = match unit.strip_suffix("ib") {
         Some(prefix) => (prefix, 1024f64),
-        None => unit.strip_suffix('b').map_or((&*unit, 1024.0), |prefix| (prefix, 1000.0)),
+        None => unit
+            .strip_suffix('b')
+            .map_or((&*unit, 1024.0), |prefix| (prefix, 1000.0)),
     };
-    let power = (0..).zip(["", "k", "m", "g", "t"]).find(|(_, known)| *known == prefix).map(|(power, _)| power);
-    let bytes = non_negative(number).ok().zip(power).map(|(number, power)| (number * base.powi(power)) as usize);
+    let power = (0..)
+        .zip(["", "k", "m", "g", "t"])
+        .find(|(_, known)| *known == prefix)
+        .map(|(power, _)| power);
+    let bytes = non_negative(number)
+        .ok()
+        .zip(power)
+        .map(|(number, power)| (number * base.powi(power)) as usize);
     bytes.ok_or_else(|| "write a size such as 500M, 1.5GiB or 200MB".to_owned())
 }

@@ -38,30 +38,62 @@ pub fn run(
     if let Some(path) = paths.iter().find(|path| settings.reader.lacks_rules(path)) {
         settings.load(path, walker, &Closures::default())?;
     }
-    let checker = Checker { settings, walker, deny, allow, colour: output::has_colour() };
+    let checker = Checker {
+        settings,
+        walker,
+        deny,
+        allow,
+        colour: output::has_colour(),
+    };
     let whole = settings.flags.memory_limit;
     let mut tally = BTreeMap::<Outcome, usize>::new();
-    for batch in paths.chunks(BATCH).take_while(|_| !settings.is_interrupted()) {
+    for batch in paths
+        .chunks(BATCH)
+        .take_while(|_| !settings.is_interrupted())
+    {
         let results: Vec<_> = match batch {
             [only] => vec![checker.check(only, whole)],
-            _ => batch.par_iter().map(|path| checker.check(path, whole / rayon::current_num_threads())).collect(),
+            _ => batch
+                .par_iter()
+                .map(|path| checker.check(path, whole / rayon::current_num_threads()))
+                .collect(),
         };
         let mut reports = String::new();
         for (path, result) in batch.iter().zip(results) {
             // A map that outgrew one thread's share gets all the memory, so threads never change a verdict.
-            let needs_more =
-                batch.len() > 1 && path != "-" && result.as_ref().is_ok_and(|checked| checked.ran_out_of_memory);
-            let result = if needs_more { checker.check(path, whole) } else { result };
-            *tally.entry(result.as_ref().map_or(Outcome::BadInput, |checked| checked.outcome)).or_default() += 1;
-            if !result.as_ref().is_ok_and(|checked| checked.notes.is_empty()) {
+            let needs_more = batch.len() > 1
+                && path != "-"
+                && result
+                    .as_ref()
+                    .is_ok_and(|checked| checked.ran_out_of_memory);
+            let result = if needs_more {
+                checker.check(path, whole)
+            } else {
+                result
+            };
+            *tally
+                .entry(
+                    result
+                        .as_ref()
+                        .map_or(Outcome::BadInput, |checked| checked.outcome),
+                )
+                .or_default() += 1;
+            if !result
+                .as_ref()
+                .is_ok_and(|checked| checked.notes.is_empty())
+            {
                 output::print(&std::mem::take(&mut reports))?;
             }
             match result {
                 Ok(Checked { report, notes, .. }) => {
                     settings.mention(&name_of(path), &notes);
                     reports += &report;
-                    reports +=
-                        if paths.len() > 1 && !settings.flags.json && report.contains("\n\n") { "\n" } else { "" };
+                    reports += if paths.len() > 1 && !settings.flags.json && report.contains("\n\n")
+                    {
+                        "\n"
+                    } else {
+                        ""
+                    };
                 }
                 Err(failure) => output::complain(&failure),
             }
@@ -76,7 +108,10 @@ pub fn run(
     }
     if paths.len() > 1 && !settings.flags.json && !settings.flags.quiet {
         let words = |(outcome, count): (&Outcome, &usize)| {
-            format!("{count} {}", ["passed", "undecided", "failed", "not readable"][*outcome as usize])
+            format!(
+                "{count} {}",
+                ["passed", "undecided", "failed", "not readable"][*outcome as usize]
+            )
         };
         output::print(&format!(
             "{} maps checked: {}.\n",
@@ -99,9 +134,14 @@ impl Checker<'_> {
     fn check(&self, path: &Path, memory: usize) -> Result<Checked, Failure> {
         let (settings, name) = (self.settings, name_of(path));
         let loaded = settings.load(path, self.walker, &Closures::default())?;
-        let options =
-            self.walker.goal.into_iter().map(Into::into).fold(settings.limits().memory_limit(memory), Options::goal);
-        let mut report = exeunt::check(&loaded.map, &options).map_err(|error| error.in_file(&name))?;
+        let options = self
+            .walker
+            .goal
+            .into_iter()
+            .map(Into::into)
+            .fold(settings.limits().memory_limit(memory), Options::goal);
+        let mut report =
+            exeunt::check(&loaded.map, &options).map_err(|error| error.in_file(&name))?;
         for finding in &mut report.findings {
             if self.deny.contains(&finding.rule) {
                 finding.severity = Severity::Error;
@@ -109,7 +149,9 @@ impl Checker<'_> {
                 finding.severity = Severity::Note;
             }
         }
-        report.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        report
+            .findings
+            .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         let outcome = if report.has_errors() {
             Outcome::No
         } else if report.is_sound() {
@@ -117,16 +159,23 @@ impl Checker<'_> {
         } else {
             Outcome::Undecided
         };
-        let view = View::new(&loaded.map).name(&name).colour(self.colour).check(&report);
+        let view = View::new(&loaded.map)
+            .name(&name)
+            .colour(self.colour)
+            .check(&report);
         settings.save_pictures(&view)?;
         let text = if settings.flags.json {
             let mut line = Vec::new();
-            view.write_json(&mut line).map_err(|cause| Failure::Other(cause.to_string()))?;
+            view.write_json(&mut line)
+                .map_err(|cause| Failure::Other(cause.to_string()))?;
             String::from_utf8_lossy(&line).into_owned()
         } else if !settings.flags.quiet {
             view.text()
         } else {
-            view.text().split_inclusive('\n').take(usize::from(outcome != Outcome::Yes)).collect()
+            view.text()
+                .split_inclusive('\n')
+                .take(usize::from(outcome != Outcome::Yes))
+                .collect()
         };
         Ok(Checked {
             outcome,

@@ -16,21 +16,40 @@ use settings::Settings;
 
 fn main() -> ExitCode {
     let Cli { command, shared } = Cli::parse();
-    let outcome = Settings::new(shared).and_then(|settings| run(command, &settings)).unwrap_or_else(|failure| {
-        output::complain(&failure);
-        Outcome::BadInput
-    });
+    let outcome = Settings::new(shared)
+        .and_then(|settings| run(command, &settings))
+        .unwrap_or_else(|failure| {
+            output::complain(&failure);
+            Outcome::BadInput
+        });
     ExitCode::from(outcome.code())
 }
 
 fn run(command: Command, settings: &Settings) -> Result<Outcome, Failure> {
     match command {
-        Command::Route { map, walker, deadline } => commands::route(settings, &map, &walker, &deadline),
-        Command::Check { maps, walker, deny, allow } => check::run(settings, &maps, &walker, &deny, &allow),
-        Command::Evacuate { map, deadline, closures } => commands::evacuate(settings, &map, &deadline, &closures),
-        Command::Verify { map, result, walker, deadline, closures } => {
-            commands::verify(settings, &map, &result, &walker, &deadline, &closures)
-        }
+        Command::Route {
+            map,
+            walker,
+            deadline,
+        } => commands::route(settings, &map, &walker, &deadline),
+        Command::Check {
+            maps,
+            walker,
+            deny,
+            allow,
+        } => check::run(settings, &maps, &walker, &deny, &allow),
+        Command::Evacuate {
+            map,
+            deadline,
+            closures,
+        } => commands::evacuate(settings, &map, &deadline, &closures),
+        Command::Verify {
+            map,
+            result,
+            walker,
+            deadline,
+            closures,
+        } => commands::verify(settings, &map, &result, &walker, &deadline, &closures),
         Command::Show { map } => commands::show(settings, &map),
         Command::Judge { judge, file } => commands::judge(settings, judge.into(), &file),
         Command::Schema => output::print(&exeunt::read::scenario_schema()).map(|()| Outcome::Yes),

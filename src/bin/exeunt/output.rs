@@ -77,7 +77,9 @@ pub fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
-pub fn stream(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) -> Result<(), Failure> {
+pub fn stream(
+    write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>,
+) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     settled(write(&mut out).and_then(|()| out.flush()))
 }
@@ -100,9 +102,13 @@ pub fn save(path: &Path, content: &str) -> Result<(), Failure> {
         if path.metadata().is_ok_and(|known| !known.is_file()) {
             return std::fs::write(path, content);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         // Made as any new file is, it gets the usual permissions and not a temporary file's.
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
         draft.write_all(content.as_bytes())?;
         draft.as_file().sync_all()?;
         draft.persist(path).map(drop).map_err(|failed| failed.error)

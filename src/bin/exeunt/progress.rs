@@ -18,17 +18,20 @@ pub fn shown<T>(options: Options, work: impl FnOnce(&Options) -> T) -> T {
     }
     let latest = Arc::new(Mutex::new(None::<Progress>));
     let heard = Arc::clone(&latest);
-    let options = options.on_progress(move |progress| _ = heard.lock().map(|mut latest| *latest = Some(progress)));
+    let options = options
+        .on_progress(move |progress| _ = heard.lock().map(|mut latest| *latest = Some(progress)));
     let (is_working, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style =
-                ProgressStyle::with_template("{elapsed} {msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
+            let style = ProgressStyle::with_template("{elapsed} {msg}")
+                .unwrap_or_else(|_| ProgressStyle::default_spinner());
             let line = ProgressBar::new_spinner().with_style(style);
             let mut pause = QUIET_START;
             while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let known = latest.lock().ok().and_then(|latest| *latest);
-                let best = known.and_then(|known| known.best).map_or("none yet".to_owned(), decimal);
+                let best = known
+                    .and_then(|known| known.best)
+                    .map_or("none yet".to_owned(), decimal);
                 line.set_message(format!(
                     "best {best}, bound {} (Ctrl-C stops with the best so far)",
                     decimal(known.map_or(0.0, |known| known.lower_bound))

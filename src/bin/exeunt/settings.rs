@@ -22,20 +22,33 @@ pub struct Settings {
 
 /// How a path is named in reports.
 pub fn name_of(path: &Path) -> String {
-    if path == "-" { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
+    if path == "-" {
+        "<stdin>".to_owned()
+    } else {
+        path.to_string_lossy().into_owned()
+    }
 }
 
 pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    let read = if path == "-" { std::io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { std::fs::read(path) };
+    let read = if path == "-" {
+        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        std::fs::read(path)
+    };
     read.map_err(|cause| Failure::Other(format!("cannot read {}: {cause}", name_of(path))))
 }
 
 impl Settings {
     pub fn new(flags: Shared) -> Result<Self, Failure> {
         if let Some(threads) = flags.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
-            pool.map_err(|cause| Failure::Other(format!("cannot start {threads} threads: {cause}")))?;
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.into())
+                .use_current_thread()
+                .build_global();
+            pool.map_err(|cause| {
+                Failure::Other(format!("cannot start {threads} threads: {cause}"))
+            })?;
         }
         let mut reader = Reader::new();
         if let Some(format) = flags.format {
@@ -50,7 +63,12 @@ impl Settings {
         if let Some(rules) = &flags.rules {
             reader = reader.rules(rules);
         }
-        Ok(Self { flags, reader, started: Instant::now(), stop: OnceLock::new() })
+        Ok(Self {
+            flags,
+            reader,
+            started: Instant::now(),
+            stop: OnceLock::new(),
+        })
     }
 
     /// The limits for one search. From now on Ctrl-C stops the search; a second one ends the program.
@@ -66,25 +84,44 @@ impl Settings {
             });
             stop
         });
-        let options = Options::new().memory_limit(self.flags.memory_limit).stop_on(Arc::clone(stop));
-        self.flags.time_limit.into_iter().fold(options, Options::time_limit)
+        let options = Options::new()
+            .memory_limit(self.flags.memory_limit)
+            .stop_on(Arc::clone(stop));
+        self.flags
+            .time_limit
+            .into_iter()
+            .fold(options, Options::time_limit)
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.stop.get().is_some_and(|stop| stop.load(Ordering::Relaxed))
+        self.stop
+            .get()
+            .is_some_and(|stop| stop.load(Ordering::Relaxed))
     }
 
     /// The options for the one question of a run, whose time limit counts the reading too.
     pub fn options(&self, walker: &Walker, deadline: &Deadline) -> Options {
-        let left = self.flags.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        let left = self
+            .flags
+            .time_limit
+            .map(|limit| limit.saturating_sub(self.started.elapsed()));
         let options = left.into_iter().fold(self.limits(), Options::time_limit);
-        let options = walker.goal.into_iter().map(Into::into).fold(options, Options::goal);
+        let options = walker
+            .goal
+            .into_iter()
+            .map(Into::into)
+            .fold(options, Options::goal);
         deadline.before.into_iter().fold(options, Options::before)
     }
 
     /// Reads a map to answer a question about. An editor's level needs rules: an answer from guesses could
     /// pass a broken level, so with none this prints a file to start from.
-    pub fn load(&self, path: &Path, walker: &Walker, closures: &Closures) -> Result<Loaded, Failure> {
+    pub fn load(
+        &self,
+        path: &Path,
+        walker: &Walker,
+        closures: &Closures,
+    ) -> Result<Loaded, Failure> {
         let (bytes, name) = (bytes_of(path)?, name_of(path));
         if self.reader.lacks_rules(path) {
             output::print(&self.reader.starter_rules(&bytes, &name)?)?;
@@ -107,18 +144,28 @@ impl Settings {
     }
 
     pub fn mention(&self, name: &str, notes: &[String]) {
-        notes.iter().for_each(|note| output::complain(&printable(&format!("note: {name}: {note}"))));
+        notes
+            .iter()
+            .for_each(|note| output::complain(&printable(&format!("note: {name}: {note}"))));
     }
 
     pub fn mention_unused_rules(&self) {
-        self.reader.unused_rules().iter().for_each(|rule| output::complain(&printable(&format!("warning: {rule}"))));
+        self.reader
+            .unused_rules()
+            .iter()
+            .for_each(|rule| output::complain(&printable(&format!("warning: {rule}"))));
     }
 
     /// Refuses to write a picture or page over an input, or over each other.
     pub fn protect(&self, input: &Path) -> Result<(), Failure> {
-        let Shared { svg, html, rules, .. } = &self.flags;
-        let is_same =
-            |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+        let Shared {
+            svg, html, rules, ..
+        } = &self.flags;
+        let is_same = |a: &Path, b: &Path| {
+            a == b
+                || a.canonicalize()
+                    .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+        };
         let pairs = [
             (svg, Some(input)),
             (html, Some(input)),
@@ -149,16 +196,28 @@ impl Settings {
     }
 
     pub fn save_pictures(&self, view: &View<'_>) -> Result<(), Failure> {
-        self.flags.svg.iter().try_for_each(|path| output::save(path, &view.svg()))?;
-        self.flags.html.iter().try_for_each(|path| output::save(path, &view.html()))
+        self.flags
+            .svg
+            .iter()
+            .try_for_each(|path| output::save(path, &view.svg()))?;
+        self.flags
+            .html
+            .iter()
+            .try_for_each(|path| output::save(path, &view.html()))
     }
 }
 
 fn edit(map: &mut Map, walker: &Walker, closures: &Closures) -> exeunt::Result<()> {
-    walker.from.into_iter().try_for_each(|at| map.set_start(at))?;
+    walker
+        .from
+        .into_iter()
+        .try_for_each(|at| map.set_start(at))?;
     walker.to.into_iter().try_for_each(|at| map.set_exit(at))?;
-    closures.close.iter().try_for_each(|what| match what.parse::<Pos>() {
-        Ok(at) => map.close(at),
-        Err(_) => map.close_labelled(what),
-    })
+    closures
+        .close
+        .iter()
+        .try_for_each(|what| match what.parse::<Pos>() {
+            Ok(at) => map.close(at),
+            Err(_) => map.close_labelled(what),
+        })
 }

@@ -30,7 +30,11 @@ impl Flow<'_> {
             for (group, mut left) in roster.buckets.into_iter().flatten() {
                 while left > 0 {
                     let first = journeys.steps.len();
-                    let people = self.follow(self.crowd.entry(group, roster.column), left, &mut journeys.steps);
+                    let people = self.follow(
+                        self.crowd.entry(group, roster.column),
+                        left,
+                        &mut journeys.steps,
+                    );
                     left -= people;
                     self.budget.spend(32 * (journeys.steps.len() - first))?;
                     // A way that comes back to a place is better spent waiting there.
@@ -60,7 +64,12 @@ impl Flow<'_> {
     }
 
     /// Appends one way from a node to the outside, and takes up to `most` people off it.
-    fn follow(&mut self, (mut node, mut tick): (u32, u32), most: u32, steps: &mut Vec<(u32, u32)>) -> u32 {
+    fn follow(
+        &mut self,
+        (mut node, mut tick): (u32, u32),
+        most: u32,
+        steps: &mut Vec<(u32, u32)>,
+    ) -> u32 {
         let first = steps.len();
         while node != self.network.outside() {
             let departures = self.network.nodes[node as usize]
@@ -69,20 +78,31 @@ impl Flow<'_> {
                 .filter_map(|&arc| Some((self.timelines[arc as usize].next_used(tick)?, arc)));
             let (leaves, arc) = departures.min().expect("all who come to a node leave it");
             // Flights that take no time can form a circle, which carries nobody anywhere.
-            if let Some(start) = steps[first..].iter().rposition(|&step| step == (arc, leaves)) {
+            if let Some(start) = steps[first..]
+                .iter()
+                .rposition(|&step| step == (arc, leaves))
+            {
                 self.take(&steps[first + start..], u32::MAX);
                 steps.truncate(first + start);
                 continue;
             }
             steps.push((arc, leaves));
-            (node, tick) = (self.network.arcs[arc as usize].to, leaves + self.network.arcs[arc as usize].delay);
+            (node, tick) = (
+                self.network.arcs[arc as usize].to,
+                leaves + self.network.arcs[arc as usize].delay,
+            );
         }
         self.take(&steps[first..], most)
     }
 
     fn take(&mut self, steps: &[(u32, u32)], most: u32) -> u32 {
-        let people = steps.iter().map(|&(arc, tick)| self.timelines[arc as usize].count(tick)).fold(most, u32::min);
-        steps.iter().for_each(|&(arc, tick)| self.timelines[arc as usize].add(tick, -(people as i32)));
+        let people = steps
+            .iter()
+            .map(|&(arc, tick)| self.timelines[arc as usize].count(tick))
+            .fold(most, u32::min);
+        steps
+            .iter()
+            .for_each(|&(arc, tick)| self.timelines[arc as usize].add(tick, -(people as i32)));
         people
     }
 }

@@ -63,7 +63,9 @@ impl<'a> Flow<'a> {
         budget.spend(network.arcs.len() * horizon as usize / 4)?;
         let rosters: Vec<Roster> = (0..)
             .zip(&crowd.zones)
-            .flat_map(|(index, zone)| (0..zone.nodes.len() as u32).map(move |column| Roster::new(index, zone, column)))
+            .flat_map(|(index, zone)| {
+                (0..zone.nodes.len() as u32).map(move |column| Roster::new(index, zone, column))
+            })
             .collect();
         let mut rosters_at = vec![Vec::new(); network.nodes.len()];
         for zone in crowd.zones.iter().filter(|zone| zone.nodes.len() > 1) {
@@ -76,7 +78,11 @@ impl<'a> Flow<'a> {
             crowd,
             budget,
             horizon,
-            timelines: network.arcs.iter().map(|arc| Timeline::new(arc.limit, horizon)).collect(),
+            timelines: network
+                .arcs
+                .iter()
+                .map(|arc| Timeline::new(arc.limit, horizon))
+                .collect(),
             waiting: network.nodes.iter().map(|_| Waiting::default()).collect(),
             rosters,
             rosters_at,
@@ -98,13 +104,18 @@ impl<'a> Flow<'a> {
         let rosters: usize = crowd
             .zones
             .iter()
-            .map(|zone| (6 * zone.groups + 256 + 16 * zone.nodes.len()) * zone.nodes.len() + 48 * zone.groups)
+            .map(|zone| {
+                (6 * zone.groups + 256 + 16 * zone.nodes.len()) * zone.nodes.len()
+                    + 48 * zone.groups
+            })
             .sum();
         rosters + (5 * horizon as usize + 512) * (network.arcs.len() + network.nodes.len())
     }
 
     fn reset_nodes(&mut self) {
-        self.waiting.iter_mut().for_each(|waiting| waiting.extend_to(self.horizon));
+        self.waiting
+            .iter_mut()
+            .for_each(|waiting| waiting.extend_to(self.horizon));
         self.dead_from = self.network.too_late_from(self.horizon);
     }
 
@@ -113,13 +124,32 @@ impl<'a> Flow<'a> {
         let column = self.crowd.groups[group as usize].fastest;
         let (mut node, mut from) = self.crowd.entry(group, column);
         path.clear();
-        path.push(Change::Column { group, column, more: true });
+        path.push(Change::Column {
+            group,
+            column,
+            more: true,
+        });
         while node != self.network.outside() {
             let arc = self.network.nodes[node as usize].fastest;
-            let tick =
-                self.timelines[arc as usize].next_free(from).filter(|&tick| tick < self.dead_from[node as usize])?;
-            path.extend([Change::Wait { node, from, to: tick }, Change::Arc { arc, tick, more: true }]);
-            (node, from) = (self.network.arcs[arc as usize].to, tick + self.network.arcs[arc as usize].delay);
+            let tick = self.timelines[arc as usize]
+                .next_free(from)
+                .filter(|&tick| tick < self.dead_from[node as usize])?;
+            path.extend([
+                Change::Wait {
+                    node,
+                    from,
+                    to: tick,
+                },
+                Change::Arc {
+                    arc,
+                    tick,
+                    more: true,
+                },
+            ]);
+            (node, from) = (
+                self.network.arcs[arc as usize].to,
+                tick + self.network.arcs[arc as usize].delay,
+            );
         }
         Some(())
     }
@@ -127,21 +157,44 @@ impl<'a> Flow<'a> {
     /// Sends as many of a group along a path as fit, and at most `most`.
     fn send(&mut self, group: u32, path: &[Change], most: u32) -> Limited<()> {
         let room = |change: &Change| match *change {
-            Change::Arc { arc, tick, more: true } => self.timelines[arc as usize].spare(tick),
-            Change::Arc { arc, tick, more: false } => self.timelines[arc as usize].count(tick),
+            Change::Arc {
+                arc,
+                tick,
+                more: true,
+            } => self.timelines[arc as usize].spare(tick),
+            Change::Arc {
+                arc,
+                tick,
+                more: false,
+            } => self.timelines[arc as usize].count(tick),
             Change::Wait { node, from, to } => self.waiting[node as usize].least(to..from),
             Change::Column { .. } => u32::MAX,
         };
-        let people = path.iter().map(room).fold(most.min(self.unsent[group as usize]), u32::min);
+        let people = path
+            .iter()
+            .map(room)
+            .fold(most.min(self.unsent[group as usize]), u32::min);
         self.unsent[group as usize] -= people;
-        let signed = |more: bool| if more { people as i32 } else { -(people as i32) };
+        let signed = |more: bool| {
+            if more {
+                people as i32
+            } else {
+                -(people as i32)
+            }
+        };
         for &change in path {
             match change {
-                Change::Arc { arc, tick, more } => self.timelines[arc as usize].add(tick, signed(more)),
+                Change::Arc { arc, tick, more } => {
+                    self.timelines[arc as usize].add(tick, signed(more))
+                }
                 Change::Wait { node, from, to } => {
                     self.waiting[node as usize].add(from.min(to)..from.max(to), signed(from < to))
                 }
-                Change::Column { group, column, more } => {
+                Change::Column {
+                    group,
+                    column,
+                    more,
+                } => {
                     self.rosters[self.crowd.zone_of(group).first_column + column as usize].add(
                         self.crowd,
                         group,
@@ -159,7 +212,9 @@ impl<'a> Flow<'a> {
         let mut path = Vec::new();
         for group in 0..self.crowd.groups.len() as u32 {
             while self.unsent[group as usize] > 0 {
-                let Some(most) = search.find(self, group, &mut path)? else { break };
+                let Some(most) = search.find(self, group, &mut path)? else {
+                    break;
+                };
                 self.send(group, &path, most)?;
             }
         }
@@ -168,7 +223,8 @@ impl<'a> Flow<'a> {
 
     /// Moves the horizon later, and keeps the flow.
     pub(super) fn extend_to(&mut self, horizon: u32) -> Limited<()> {
-        self.memory.resize(Self::bytes(self.network, self.crowd, horizon))?;
+        self.memory
+            .resize(Self::bytes(self.network, self.crowd, horizon))?;
         let later = horizon - std::mem::replace(&mut self.horizon, horizon);
         self.reset_nodes();
         for (arc, timeline) in self.network.arcs.iter().zip(&mut self.timelines) {
@@ -177,7 +233,10 @@ impl<'a> Flow<'a> {
                 continue;
             };
             // The slots move with the horizon, to the next that are no earlier, and their people wait for them.
-            let (old, shift) = (std::mem::replace(timeline, Timeline::new(arc.limit, horizon)), later % transit);
+            let (old, shift) = (
+                std::mem::replace(timeline, Timeline::new(arc.limit, horizon)),
+                later % transit,
+            );
             for tick in std::iter::successors(old.next_used(0), |&tick| old.next_used(tick + 1)) {
                 timeline.add(tick + shift, old.count(tick) as i32);
                 self.waiting[arc.from as usize].add(tick..tick + shift, old.count(tick) as i32);

@@ -29,7 +29,9 @@ impl Roster {
         let (first_tick, last_tick) = zone.spans[column as usize];
         // This keeps the trees of a zone within the size of its arrivals.
         let most = (zone.groups / (2 * zone.nodes.len())).max(1) as u32;
-        let shift = (0..32).find(|shift| (last_tick - first_tick) >> shift < most).unwrap_or(31);
+        let shift = (0..32)
+            .find(|shift| (last_tick - first_tick) >> shift < most)
+            .unwrap_or(31);
         let buckets = vec![Vec::new(); ((last_tick - first_tick) >> shift) as usize + 1];
         Self {
             zone: index,
@@ -55,7 +57,11 @@ impl Roster {
         let index = self.bucket(row[self.column as usize]);
         let bucket = &mut self.buckets[index];
         let is_whole = people == crowd.groups[group as usize].people as i32;
-        match if is_whole { None } else { bucket.iter().rposition(|entry| entry.0 == group) } {
+        match if is_whole {
+            None
+        } else {
+            bucket.iter().rposition(|entry| entry.0 == group)
+        } {
             Some(entry) if bucket[entry].1 as i32 == -people => _ = bucket.swap_remove(entry),
             Some(entry) => return bucket[entry].1 = bucket[entry].1.strict_add_signed(people),
             None => bucket.push((group, people as u32)),
@@ -63,8 +69,11 @@ impl Roster {
         if self.is_stale.get(index) == Some(&false) {
             let leaf = &self.least[(self.buckets.len() + index) * row.len()..];
             let mut has_changed = false;
-            for ((ties, &least), &arrival) in self.ties[index * row.len()..].iter_mut().zip(leaf).zip(row) {
-                *ties = ties.wrapping_add_signed(if arrival == least { people.signum() } else { 0 });
+            for ((ties, &least), &arrival) in
+                self.ties[index * row.len()..].iter_mut().zip(leaf).zip(row)
+            {
+                *ties =
+                    ties.wrapping_add_signed(if arrival == least { people.signum() } else { 0 });
                 has_changed |= arrival < least || *ties == 0;
             }
             self.is_stale[index] = has_changed;
@@ -72,7 +81,12 @@ impl Roster {
         }
     }
 
-    fn entries(&self, crowd: &Crowd, bucket: usize, ticks: &Range<u32>) -> impl Iterator<Item = (u32, u32)> {
+    fn entries(
+        &self,
+        crowd: &Crowd,
+        bucket: usize,
+        ticks: &Range<u32>,
+    ) -> impl Iterator<Item = (u32, u32)> {
         self.buckets[bucket]
             .iter()
             .copied()
@@ -82,28 +96,50 @@ impl Roster {
     /// The buckets that some ticks touch, and those that they fill.
     fn cover(&self, ticks: &Range<u32>) -> (Range<usize>, Range<usize>) {
         let count = self.buckets.len();
-        let up = |tick: u32| (tick.saturating_sub(self.first_tick).div_ceil(1 << self.shift) as usize).min(count);
+        let up = |tick: u32| {
+            (tick
+                .saturating_sub(self.first_tick)
+                .div_ceil(1 << self.shift) as usize)
+                .min(count)
+        };
         let touched = self.bucket(ticks.start).min(count)..up(ticks.end);
         let filled = up(ticks.start)..self.bucket(ticks.end).min(count).max(up(ticks.start));
         (touched, if count == 1 { 0..0 } else { filled })
     }
 
     /// Sets `soonest` to the least arrival, for each column, of the groups that arrive here in these ticks.
-    pub(super) fn soonest_elsewhere(&mut self, crowd: &Crowd, ticks: &Range<u32>, soonest: &mut Vec<u32>) {
+    pub(super) fn soonest_elsewhere(
+        &mut self,
+        crowd: &Crowd,
+        ticks: &Range<u32>,
+        soonest: &mut Vec<u32>,
+    ) {
         let width = crowd.zones[self.zone as usize].nodes.len();
         soonest.clear();
         soonest.resize(width, u32::MAX);
         let (touched, filled) = self.cover(ticks);
-        for bucket in (touched.start..filled.start.min(touched.end)).chain(filled.end.max(touched.start)..touched.end) {
-            self.entries(crowd, bucket, ticks).for_each(|(group, _)| lower(soonest, crowd.arrivals_of(group)));
+        for bucket in (touched.start..filled.start.min(touched.end))
+            .chain(filled.end.max(touched.start)..touched.end)
+        {
+            self.entries(crowd, bucket, ticks)
+                .for_each(|(group, _)| lower(soonest, crowd.arrivals_of(group)));
         }
         if filled.is_empty() {
             return;
         }
         self.refresh(crowd, width);
-        let (mut left, mut right) = (filled.start + self.buckets.len(), filled.end + self.buckets.len());
+        let (mut left, mut right) = (
+            filled.start + self.buckets.len(),
+            filled.end + self.buckets.len(),
+        );
         while left < right {
-            for node in [(left % 2 == 1).then_some(left), (right % 2 == 1).then(|| right - 1)].into_iter().flatten() {
+            for node in [
+                (left % 2 == 1).then_some(left),
+                (right % 2 == 1).then(|| right - 1),
+            ]
+            .into_iter()
+            .flatten()
+            {
                 lower(soonest, &self.least[node * width..][..width]);
             }
             (left, right) = (left.div_ceil(2), right / 2);
@@ -114,8 +150,11 @@ impl Roster {
         let count = self.buckets.len();
         if self.least.is_empty() {
             self.ties = vec![0; count * width];
-            (self.least, self.is_stale, self.stale) =
-                (vec![u32::MAX; 2 * count * width], vec![true; count], (0..count as u32).collect());
+            (self.least, self.is_stale, self.stale) = (
+                vec![u32::MAX; 2 * count * width],
+                vec![true; count],
+                (0..count as u32).collect(),
+            );
         }
         for bucket in self.stale.drain(..).map(|bucket| bucket as usize) {
             self.is_stale[bucket] = false;
@@ -123,8 +162,16 @@ impl Roster {
             leaf.fill(u32::MAX);
             let ties = &mut self.ties[bucket * width..][..width];
             for &(group, _) in &self.buckets[bucket] {
-                for ((least, ties), &arrival) in leaf.iter_mut().zip(&mut *ties).zip(crowd.arrivals_of(group)) {
-                    *ties = if arrival < *least { 1 } else { *ties + u32::from(arrival == *least) };
+                for ((least, ties), &arrival) in leaf
+                    .iter_mut()
+                    .zip(&mut *ties)
+                    .zip(crowd.arrivals_of(group))
+                {
+                    *ties = if arrival < *least {
+                        1
+                    } else {
+                        *ties + u32::from(arrival == *least)
+                    };
                     *least = arrival.min(*least);
                 }
             }
@@ -142,28 +189,45 @@ impl Roster {
     }
 
     /// The `(group, people)` behind a value that [`Roster::soonest_elsewhere`] has just given.
-    pub(super) fn find(&self, crowd: &Crowd, ticks: &Range<u32>, column: u32, arrival: u32) -> Option<(u32, u32)> {
-        let (width, (touched, filled)) = (crowd.zones[self.zone as usize].nodes.len(), self.cover(ticks));
+    pub(super) fn find(
+        &self,
+        crowd: &Crowd,
+        ticks: &Range<u32>,
+        column: u32,
+        arrival: u32,
+    ) -> Option<(u32, u32)> {
+        let (width, (touched, filled)) = (
+            crowd.zones[self.zone as usize].nodes.len(),
+            self.cover(ticks),
+        );
         let may_hold = |bucket: &usize| {
-            !filled.contains(bucket) || self.least[(self.buckets.len() + bucket) * width + column as usize] == arrival
+            !filled.contains(bucket)
+                || self.least[(self.buckets.len() + bucket) * width + column as usize] == arrival
         };
         let (last_bucket, last_entry) = self.hints[column as usize].get();
         let hinted = touched.contains(&last_bucket).then_some(last_bucket);
-        hinted.into_iter().chain(touched.rev()).filter(may_hold).find_map(|bucket| {
-            let entries = &self.buckets[bucket];
-            let is_it = |&entry: &usize| {
-                let row = crowd.arrivals_of(entries[entry].0);
-                row[column as usize] == arrival && ticks.contains(&row[self.column as usize])
-            };
-            let middle = last_entry.min(entries.len());
-            let entry = (middle..entries.len()).chain(0..middle).find(is_it)?;
-            self.hints[column as usize].set((bucket, entry));
-            Some(entries[entry])
-        })
+        hinted
+            .into_iter()
+            .chain(touched.rev())
+            .filter(may_hold)
+            .find_map(|bucket| {
+                let entries = &self.buckets[bucket];
+                let is_it = |&entry: &usize| {
+                    let row = crowd.arrivals_of(entries[entry].0);
+                    row[column as usize] == arrival && ticks.contains(&row[self.column as usize])
+                };
+                let middle = last_entry.min(entries.len());
+                let entry = (middle..entries.len()).chain(0..middle).find(is_it)?;
+                self.hints[column as usize].set((bucket, entry));
+                Some(entries[entry])
+            })
     }
 }
 
 #[inline]
 fn lower(least: &mut [u32], row: &[u32]) {
-    least.iter_mut().zip(row).for_each(|(least, &arrival)| *least = arrival.min(*least));
+    least
+        .iter_mut()
+        .zip(row)
+        .for_each(|(least, &arrival)| *least = arrival.min(*least));
 }

@@ -58,12 +58,21 @@ impl Search {
 
     /// Writes an augmenting path, and returns the most people that its resent groups allow. If there is none,
     /// no later path can pass where this search has been, and the flow marks all that dead.
-    pub(super) fn find(&mut self, flow: &mut Flow<'_>, group: u32, path: &mut Vec<Change>) -> Limited<Option<u32>> {
+    pub(super) fn find(
+        &mut self,
+        flow: &mut Flow<'_>,
+        group: u32,
+        path: &mut Vec<Change>,
+    ) -> Limited<Option<u32>> {
         self.labels.clear();
         self.queue.clear();
-        for (column, (&node, &tick)) in
-            (0..).zip(flow.crowd.zone_of(group).nodes.iter().zip(flow.crowd.arrivals_of(group)))
-        {
+        for (column, (&node, &tick)) in (0..).zip(
+            flow.crowd
+                .zone_of(group)
+                .nodes
+                .iter()
+                .zip(flow.crowd.arrivals_of(group)),
+        ) {
             self.offer(flow, 0, node, tick, u32::MAX, Via::Column(column));
         }
         let mut found = None;
@@ -78,7 +87,8 @@ impl Search {
             } else if tick < self.reached[node as usize] {
                 // Coming later than people who are waiting is as good as coming when they did: swap with one.
                 let first = flow.waiting[node as usize].start_of_queue(tick);
-                self.labels[index as usize].ticks = first..std::mem::replace(&mut self.reached[node as usize], first);
+                self.labels[index as usize].ticks =
+                    first..std::mem::replace(&mut self.reached[node as usize], first);
                 self.touched.push(node);
                 self.go_on(flow, moved, index);
             }
@@ -102,7 +112,13 @@ impl Search {
                 false,
                 self.labels.len() as u32,
             )));
-            self.labels.push(Label { node, tick, ticks: 0..0, parent, by });
+            self.labels.push(Label {
+                node,
+                tick,
+                ticks: 0..0,
+                parent,
+                by,
+            });
         }
     }
 
@@ -110,18 +126,28 @@ impl Search {
         let Label { node, ticks, .. } = self.labels[index as usize].clone();
         let node = &flow.network.nodes[node as usize];
         for &arc in &node.outgoing {
-            if let Some(tick) = flow.timelines[arc as usize].next_free(ticks.start).filter(|&tick| tick < ticks.end) {
-                let (to, delay) = (flow.network.arcs[arc as usize].to, flow.network.arcs[arc as usize].delay);
+            if let Some(tick) = flow.timelines[arc as usize]
+                .next_free(ticks.start)
+                .filter(|&tick| tick < ticks.end)
+            {
+                let (to, delay) = (
+                    flow.network.arcs[arc as usize].to,
+                    flow.network.arcs[arc as usize].delay,
+                );
                 self.offer(flow, moved, to, tick + delay, index, Via::Arc(arc));
             }
         }
-        self.queue.push(Reverse((moved + 1, ticks.start + node.to_go, true, index)));
+        self.queue
+            .push(Reverse((moved + 1, ticks.start + node.to_go, true, index)));
     }
 
     fn move_others(&mut self, flow: &mut Flow<'_>, moved: u32, index: u32) {
         let Label { node, ticks, .. } = self.labels[index as usize].clone();
         for &arc in &flow.network.nodes[node as usize].incoming {
-            let (from, delay) = (flow.network.arcs[arc as usize].from, flow.network.arcs[arc as usize].delay);
+            let (from, delay) = (
+                flow.network.arcs[arc as usize].from,
+                flow.network.arcs[arc as usize].delay,
+            );
             if let Some(tick) = flow.timelines[arc as usize]
                 .next_used(ticks.start.saturating_sub(delay))
                 .filter(|&tick| tick + delay < ticks.end)
@@ -132,8 +158,17 @@ impl Search {
         for slot in 0..flow.rosters_at[node as usize].len() {
             let roster = flow.rosters_at[node as usize][slot];
             flow.rosters[roster as usize].soonest_elsewhere(flow.crowd, &ticks, &mut self.soonest);
-            for (column, &to) in (0..).zip(&flow.crowd.zones[flow.rosters[roster as usize].zone as usize].nodes) {
-                self.offer(flow, moved, to, self.soonest[column as usize], index, Via::Resending { roster, column });
+            for (column, &to) in
+                (0..).zip(&flow.crowd.zones[flow.rosters[roster as usize].zone as usize].nodes)
+            {
+                self.offer(
+                    flow,
+                    moved,
+                    to,
+                    self.soonest[column as usize],
+                    index,
+                    Via::Resending { roster, column },
+                );
             }
         }
     }
@@ -146,16 +181,28 @@ impl Search {
             // The tick at which the path leaves the parent's node.
             let to = match label.by {
                 Via::Column(column) => {
-                    path.push(Change::Column { group, column, more: true });
+                    path.push(Change::Column {
+                        group,
+                        column,
+                        more: true,
+                    });
                     return most;
                 }
                 Via::Arc(arc) => {
                     let tick = label.tick - flow.network.arcs[arc as usize].delay;
-                    path.push(Change::Arc { arc, tick, more: true });
+                    path.push(Change::Arc {
+                        arc,
+                        tick,
+                        more: true,
+                    });
                     tick
                 }
                 Via::Undoing(arc) => {
-                    path.push(Change::Arc { arc, tick: label.tick, more: false });
+                    path.push(Change::Arc {
+                        arc,
+                        tick: label.tick,
+                        more: false,
+                    });
                     label.tick + flow.network.arcs[arc as usize].delay
                 }
                 Via::Resending { roster, column } => {
@@ -165,13 +212,25 @@ impl Search {
                         .expect("the roster gave this arrival");
                     most = most.min(people);
                     path.extend([
-                        Change::Column { group, column: roster.column, more: false },
-                        Change::Column { group, column, more: true },
+                        Change::Column {
+                            group,
+                            column: roster.column,
+                            more: false,
+                        },
+                        Change::Column {
+                            group,
+                            column,
+                            more: true,
+                        },
                     ]);
                     flow.crowd.entry(group, roster.column).1
                 }
             };
-            path.push(Change::Wait { node: parent.node, from: parent.tick, to });
+            path.push(Change::Wait {
+                node: parent.node,
+                from: parent.tick,
+                to,
+            });
             label = parent;
         }
     }

@@ -16,8 +16,9 @@ impl Ticks {
     }
 
     fn set(&mut self, tick: u32, member: bool) {
-        let put =
-            |word: &mut u64, bit: usize, on: bool| *word = *word & !(1 << (bit % 64)) | u64::from(on) << (bit % 64);
+        let put = |word: &mut u64, bit: usize, on: bool| {
+            *word = *word & !(1 << (bit % 64)) | u64::from(on) << (bit % 64)
+        };
         let word = tick as usize / 64;
         put(&mut self.words[word], tick as usize, member);
         put(&mut self.summary[word / 64], word, self.words[word] != 0);
@@ -52,7 +53,13 @@ pub(in crate::evacuate) struct Timeline {
 
 impl Timeline {
     pub(in crate::evacuate) fn new(limit: Limit, horizon: u32) -> Self {
-        let mut timeline = Self { limit, horizon, counts: Vec::new(), used: Ticks::default(), free: Ticks::default() };
+        let mut timeline = Self {
+            limit,
+            horizon,
+            counts: Vec::new(),
+            used: Ticks::default(),
+            free: Ticks::default(),
+        };
         timeline.open_from(0);
         timeline
     }
@@ -60,7 +67,8 @@ impl Timeline {
     fn open_from(&mut self, first: u32) {
         if self.limit != Limit::None {
             self.free.grow(self.horizon as usize + 1);
-            (first..=self.horizon).for_each(|tick| self.free.set(tick, self.limit.room(tick, self.horizon) > 0));
+            (first..=self.horizon)
+                .for_each(|tick| self.free.set(tick, self.limit.room(tick, self.horizon) > 0));
         }
     }
 
@@ -74,7 +82,8 @@ impl Timeline {
     }
 
     fn allocate(&mut self) {
-        self.counts.reserve_exact(self.horizon as usize + 1 - self.counts.len());
+        self.counts
+            .reserve_exact(self.horizon as usize + 1 - self.counts.len());
         self.counts.resize(self.horizon as usize + 1, 0);
         self.used.grow(self.horizon as usize + 1);
     }
@@ -106,6 +115,10 @@ impl Timeline {
 
     #[inline]
     pub(in crate::evacuate) fn next_free(&self, from: u32) -> Option<u32> {
-        if self.limit == Limit::None { Some(from) } else { self.free.next(from) }
+        if self.limit == Limit::None {
+            Some(from)
+        } else {
+            self.free.next(from)
+        }
     }
 }

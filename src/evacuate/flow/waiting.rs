@@ -32,7 +32,8 @@ impl Waiting {
             self.shift = (self.ticks.ilog2() / 2).max(4);
         }
         let blocks = (self.ticks >> self.shift) + 1;
-        self.own.reserve_exact((blocks << self.shift) - self.own.len());
+        self.own
+            .reserve_exact((blocks << self.shift) - self.own.len());
         self.own.resize(blocks << self.shift, 0);
         self.blocks.resize(blocks, Block::default());
     }
@@ -44,7 +45,13 @@ impl Waiting {
         if whole.start > whole.end {
             (0..0, [start..end, 0..0])
         } else {
-            (whole.clone(), [start..whole.start << self.shift, whole.end << self.shift..end])
+            (
+                whole.clone(),
+                [
+                    start..whole.start << self.shift,
+                    whole.end << self.shift..end,
+                ],
+            )
         }
     }
 
@@ -56,12 +63,15 @@ impl Waiting {
             self.allocate();
         }
         let (whole, parts) = self.split(ticks);
-        self.blocks[whole].iter_mut().for_each(|block| block.lift += people);
+        self.blocks[whole]
+            .iter_mut()
+            .for_each(|block| block.lift += people);
         for part in parts.into_iter().filter(|part| !part.is_empty()) {
             let block = part.start >> self.shift;
             self.own[part].iter_mut().for_each(|own| *own += people);
-            self.blocks[block].least =
-                self.own[block << self.shift..][..1 << self.shift].iter().fold(i32::MAX, |least, &own| least.min(own));
+            self.blocks[block].least = self.own[block << self.shift..][..1 << self.shift]
+                .iter()
+                .fold(i32::MAX, |least, &own| least.min(own));
         }
     }
 
@@ -71,10 +81,12 @@ impl Waiting {
             return u32::MAX;
         }
         let (whole, parts) = self.split(ticks);
-        let in_blocks = self.blocks[whole].iter().map(|block| block.least + block.lift);
-        let in_parts = parts
-            .into_iter()
-            .filter_map(|part| Some(self.own[part.clone()].iter().min()? + self.blocks[part.start >> self.shift].lift));
+        let in_blocks = self.blocks[whole]
+            .iter()
+            .map(|block| block.least + block.lift);
+        let in_parts = parts.into_iter().filter_map(|part| {
+            Some(self.own[part.clone()].iter().min()? + self.blocks[part.start >> self.shift].lift)
+        });
         in_blocks.chain(in_parts).min().unwrap_or(0) as u32
     }
 

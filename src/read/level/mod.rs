@@ -96,10 +96,18 @@ impl Block {
         let span = |axis: usize| {
             let first = |edge: f64| -whole(0.5 - edge);
             let (start, end) = (first(corner[axis]), first(corner[axis] + size[axis]));
-            if end > start { (start, end - start) } else { (whole(corner[axis] + size[axis] / 2.0), 1) }
+            if end > start {
+                (start, end - start)
+            } else {
+                (whole(corner[axis] + size[axis] / 2.0), 1)
+            }
         };
         let (x, y) = (span(0), span(1));
-        Self { corner: [x.0, y.0], size: [x.1, y.1], floor }
+        Self {
+            corner: [x.0, y.0],
+            size: [x.1, y.1],
+            floor,
+        }
     }
 
     fn end(&self, axis: usize) -> i64 {

@@ -55,7 +55,9 @@ impl Rules {
     pub(in crate::read) fn parse(text: &str, file: &str) -> Result<Self> {
         let parsed: RulesFile = from_toml(text)?;
         if let Some(moves) = &parsed.moves {
-            Map::empty().set_moves(*moves.get_ref()).map_err(|error| error.at(text, moves.span().start))?;
+            Map::empty()
+                .set_moves(*moves.get_ref())
+                .map_err(|error| error.at(text, moves.span().start))?;
         }
         let rule = |table: Spanned<Table>| {
             let offset = table.span().start;
@@ -63,15 +65,33 @@ impl Rules {
         };
         let list = parsed.rules.into_iter().map(rule).collect::<Result<_>>()?;
         let moves = parsed.moves.map_or(4, Spanned::into_inner);
-        Ok(Self { start: parsed.start, exit: parsed.exit, moves, list, text: text.to_owned(), file: file.to_owned() })
+        Ok(Self {
+            start: parsed.start,
+            exit: parsed.exit,
+            moves,
+            list,
+            text: text.to_owned(),
+            file: file.to_owned(),
+        })
     }
 
     pub(in crate::read) fn unused(&self) -> impl Iterator<Item = String> {
-        self.list.iter().filter(|rule| !rule.used.load(Relaxed)).map(|rule| {
-            let line = self.text[..rule.offset].matches('\n').count() + 1;
-            let selectors: Vec<String> = rule.selectors.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-            format!("{}, line {line}: the rule for {} matches nothing", self.file, selectors.join(", "))
-        })
+        self.list
+            .iter()
+            .filter(|rule| !rule.used.load(Relaxed))
+            .map(|rule| {
+                let line = self.text[..rule.offset].matches('\n').count() + 1;
+                let selectors: Vec<String> = rule
+                    .selectors
+                    .iter()
+                    .map(|(key, value)| format!("{key} = {value}"))
+                    .collect();
+                format!(
+                    "{}, line {line}: the rule for {} matches nothing",
+                    self.file,
+                    selectors.join(", ")
+                )
+            })
     }
 
     pub(super) fn blame(&self, error: Error, offset: usize) -> Error {
@@ -94,13 +114,20 @@ impl Rules {
 
 impl Rule {
     fn parse(mut table: Table, text: &str, offset: usize) -> Result<Self> {
-        let selectors: Table = SELECTORS.iter().filter_map(|key| table.remove_entry(*key)).collect();
+        let selectors: Table = SELECTORS
+            .iter()
+            .filter_map(|key| table.remove_entry(*key))
+            .collect();
         let mut field = |key: &str, kind: &str| match table.remove(key) {
             None => Ok(None),
-            Some(toml::Value::String(name)) if table.get("kind").and_then(toml::Value::as_str) == Some(kind) => {
+            Some(toml::Value::String(name))
+                if table.get("kind").and_then(toml::Value::as_str) == Some(kind) =>
+            {
                 Ok(Some(name.trim_matches(['{', '}']).to_owned()))
             }
-            Some(_) => Err(Error::new(format!("`{key}` is the name of a field, in a rule of kind \"{kind}\""))),
+            Some(_) => Err(Error::new(format!(
+                "`{key}` is the name of a field, in a rule of kind \"{kind}\""
+            ))),
         };
         let (opens, to) = (field("opens", "button")?, field("to", "portal")?);
         if opens.is_some() {
@@ -109,7 +136,8 @@ impl Rule {
         if to.is_some() {
             table.insert("to".to_owned(), " ".into());
         }
-        let ignores = table.len() == 1 && table.get("kind").and_then(toml::Value::as_str) == Some("ignore");
+        let ignores =
+            table.len() == 1 && table.get("kind").and_then(toml::Value::as_str) == Some("ignore");
         if !ignores {
             // Fields are unknown until a level is read, so try the rule with a stand-in for each.
             let trial = fill(&table, &|key, _| {
@@ -142,12 +170,21 @@ impl Rule {
             return Err(Error::new("this rule does not say what it applies to")
                 .with_help(format!("add one of {}", SELECTORS.join(", "))));
         }
-        if selectors.get("fields").is_some_and(|fields| !fields.is_table()) {
-            return Err(
-                Error::new("`fields` is a table").with_help("write fields = { NAME = VALUE }; \"*\" is any value")
-            );
+        if selectors
+            .get("fields")
+            .is_some_and(|fields| !fields.is_table())
+        {
+            return Err(Error::new("`fields` is a table")
+                .with_help("write fields = { NAME = VALUE }; \"*\" is any value"));
         }
-        Ok(Self { offset, selectors, template: (!ignores).then_some(table), opens, to, used: AtomicBool::new(false) })
+        Ok(Self {
+            offset,
+            selectors,
+            template: (!ignores).then_some(table),
+            opens,
+            to,
+            used: AtomicBool::new(false),
+        })
     }
 
     pub(super) fn note_use(&self) {
@@ -156,12 +193,17 @@ impl Rule {
 
     /// What the rule makes of something with these fields, or `None` if it says to ignore it.
     pub(super) fn spec(&self, fields: &Fields) -> Result<Option<Spec>> {
-        let Some(template) = &self.template else { return Ok(None) };
+        let Some(template) = &self.template else {
+            return Ok(None);
+        };
         let filled = fill(template, &|_, name| match fields.get(name) {
             Some(values) => Ok(values.iter().map(text_of).collect()),
             None => Err(Error::new(format!("it has no field `{name}`"))),
         })?;
-        filled.try_into().map(Some).map_err(|cause: toml::de::Error| Error::new(cause.message()))
+        filled
+            .try_into()
+            .map(Some)
+            .map_err(|cause: toml::de::Error| Error::new(cause.message()))
     }
 
     fn fits_terrain(&self, terrain: &Terrain) -> bool {
@@ -169,23 +211,33 @@ impl Rule {
         let asks_for_empty = self.selectors.contains_key("value");
         let number = terrain.value.map(|value| value.to_string());
         (number.is_some() || asks_for_empty)
-            && self.selectors.iter().all(|(key, pattern)| match (key.as_str(), &number) {
-                ("layer", _) => fits(pattern, &terrain.layer),
-                ("tileset", _) => fits(pattern, &terrain.tileset),
-                ("value", None) => !pattern.is_str() && fits(pattern, "0"),
-                ("value" | "tile", Some(number)) => fits(pattern, number) || fits(pattern, &terrain.name),
-                ("fields", _) => fields_fit(pattern, &terrain.fields),
-                _ => false,
-            })
+            && self
+                .selectors
+                .iter()
+                .all(|(key, pattern)| match (key.as_str(), &number) {
+                    ("layer", _) => fits(pattern, &terrain.layer),
+                    ("tileset", _) => fits(pattern, &terrain.tileset),
+                    ("value", None) => !pattern.is_str() && fits(pattern, "0"),
+                    ("value" | "tile", Some(number)) => {
+                        fits(pattern, number) || fits(pattern, &terrain.name)
+                    }
+                    ("fields", _) => fields_fit(pattern, &terrain.fields),
+                    _ => false,
+                })
     }
 
     fn fits_entity(&self, entity: &Entity) -> bool {
-        self.selectors.iter().all(|(key, pattern)| match key.as_str() {
-            "layer" => fits(pattern, &entity.layer),
-            "entity" => fits(pattern, &entity.class) || (!entity.name.is_empty() && fits(pattern, &entity.name)),
-            "fields" => fields_fit(pattern, &entity.fields),
-            _ => false,
-        })
+        self.selectors
+            .iter()
+            .all(|(key, pattern)| match key.as_str() {
+                "layer" => fits(pattern, &entity.layer),
+                "entity" => {
+                    fits(pattern, &entity.class)
+                        || (!entity.name.is_empty() && fits(pattern, &entity.name))
+                }
+                "fields" => fields_fit(pattern, &entity.fields),
+                _ => false,
+            })
     }
 }
 
@@ -201,10 +253,16 @@ fn fits(pattern: &toml::Value, text: &str) -> bool {
 
 /// A field with no value fits only the empty string.
 fn fields_fit(patterns: &toml::Value, fields: &Fields) -> bool {
-    patterns.as_table().into_iter().flatten().all(|(name, pattern)| match fields.get(name).map(Vec::as_slice) {
-        None | Some([]) => pattern.as_str() == Some(""),
-        Some(values) => values.iter().any(|value| fits(pattern, &text_of(value))),
-    })
+    patterns
+        .as_table()
+        .into_iter()
+        .flatten()
+        .all(
+            |(name, pattern)| match fields.get(name).map(Vec::as_slice) {
+                None | Some([]) => pattern.as_str() == Some(""),
+                Some(values) => values.iter().any(|value| fits(pattern, &text_of(value))),
+            },
+        )
 }
 
 pub(super) fn text_of(value: &Value) -> String {

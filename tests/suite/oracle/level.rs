@@ -9,18 +9,42 @@ pub type At = [i32; 3];
 pub enum Cell {
     Wall,
     Floor(u32),
-    Person { count: u32, holds: Vec<char> },
+    Person {
+        count: u32,
+        holds: Vec<char>,
+    },
     Key(char),
-    Button { name: char, reach: u32 },
-    Door { needs: Vec<char>, spends: bool },
+    Button {
+        name: char,
+        reach: u32,
+    },
+    Door {
+        needs: Vec<char>,
+        spends: bool,
+    },
     Oneway([i32; 2]),
     Portal(char),
-    Stairs { transit: u32, rate: Option<u32> },
+    Stairs {
+        transit: u32,
+        rate: Option<u32>,
+    },
     Gate(Option<u32>),
-    Exit { wait: u32, transit: u32, rate: Option<u32>, capacity: Option<u32>, crossable: bool },
+    Exit {
+        wait: u32,
+        transit: u32,
+        rate: Option<u32>,
+        capacity: Option<u32>,
+        crossable: bool,
+    },
 }
 
-pub const PLAIN_EXIT: Cell = Cell::Exit { wait: 0, transit: 0, rate: None, capacity: None, crossable: false };
+pub const PLAIN_EXIT: Cell = Cell::Exit {
+    wait: 0,
+    transit: 0,
+    rate: None,
+    capacity: None,
+    crossable: false,
+};
 pub const SIDES: [[i32; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 #[derive(Clone)]
@@ -37,17 +61,40 @@ pub struct Level {
 impl Level {
     /// A level with the plain glyphs.
     pub fn new(glyphs: Vec<Vec<Vec<char>>>) -> Self {
-        let mut legend = BTreeMap::from([('#', Cell::Wall), ('.', Cell::Floor(1)), ('^', PLAIN_EXIT)]);
-        legend.insert('@', Cell::Person { count: 1, holds: vec![] });
+        let mut legend =
+            BTreeMap::from([('#', Cell::Wall), ('.', Cell::Floor(1)), ('^', PLAIN_EXIT)]);
+        legend.insert(
+            '@',
+            Cell::Person {
+                count: 1,
+                holds: vec![],
+            },
+        );
         for key in 'a'..='z' {
             legend.insert(key, Cell::Key(key));
-            legend.insert(key.to_ascii_uppercase(), Cell::Door { needs: vec![key], spends: false });
+            legend.insert(
+                key.to_ascii_uppercase(),
+                Cell::Door {
+                    needs: vec![key],
+                    spends: false,
+                },
+            );
         }
-        Self { glyphs, legend, diagonals: false, cell: 1.0, speed: 1.0 }
+        Self {
+            glyphs,
+            legend,
+            diagonals: false,
+            cell: 1.0,
+            speed: 1.0,
+        }
     }
 
     pub fn glyph(&self, [x, y, floor]: At) -> char {
-        self.glyphs.get(floor as usize).and_then(|rows| rows.get(y as usize)?.get(x as usize)).copied().unwrap_or('#')
+        self.glyphs
+            .get(floor as usize)
+            .and_then(|rows| rows.get(y as usize)?.get(x as usize))
+            .copied()
+            .unwrap_or('#')
     }
 
     pub fn at(&self, at: At) -> &Cell {
@@ -59,7 +106,11 @@ impl Level {
         let mut found = vec![];
         for (floor, rows) in (0..).zip(&self.glyphs) {
             for (y, row) in (0..).zip(rows) {
-                found.extend((0..row.len() as i32).map(|x| [x, y, floor]).filter(|&at| wanted(self.at(at))));
+                found.extend(
+                    (0..row.len() as i32)
+                        .map(|x| [x, y, floor])
+                        .filter(|&at| wanted(self.at(at))),
+                );
             }
         }
         found
@@ -88,7 +139,11 @@ impl Level {
     /// Where a walker stands after entering a cell.
     pub fn landing(&self, entered: At) -> At {
         match self.at(entered) {
-            Cell::Portal(target) => self.find(|_| true).into_iter().find(|&at| self.glyph(at) == *target).unwrap(),
+            Cell::Portal(target) => self
+                .find(|_| true)
+                .into_iter()
+                .find(|&at| self.glyph(at) == *target)
+                .unwrap(),
             _ => entered,
         }
     }
@@ -97,21 +152,46 @@ impl Level {
     pub fn steps(&self, from: At) -> Vec<(At, f64)> {
         let [x, y, floor] = from;
         let mut steps = vec![];
-        for [dx, dy] in SIDES.into_iter().chain([[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+        for [dx, dy] in SIDES
+            .into_iter()
+            .chain([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+        {
             let (to, is_diagonal) = ([x + dx, y + dy, floor], dx != 0 && dy != 0);
-            let is_open = |at| matches!(self.at(at), Cell::Floor(_) | Cell::Person { .. } | Cell::Key(_));
-            if is_diagonal && !(self.diagonals && is_open([x + dx, y, floor]) && is_open([x, y + dy, floor])) {
+            let is_open = |at| {
+                matches!(
+                    self.at(at),
+                    Cell::Floor(_) | Cell::Person { .. } | Cell::Key(_)
+                )
+            };
+            if is_diagonal
+                && !(self.diagonals && is_open([x + dx, y, floor]) && is_open([x, y + dy, floor]))
+            {
                 continue;
             }
             let bars = |at| matches!(self.at(at), Cell::Oneway(dir) if *dir != [dx, dy]);
-            if !matches!(self.at(to), Cell::Wall | Cell::Button { reach: 1, .. }) && !bars(from) && !bars(to) {
-                let cost = if let Cell::Floor(cost) = self.at(to) { f64::from(*cost) } else { 1.0 };
-                steps.push((to, cost * if is_diagonal { SQRT_2 } else { 1.0 } * self.cell / self.speed));
+            if !matches!(self.at(to), Cell::Wall | Cell::Button { reach: 1, .. })
+                && !bars(from)
+                && !bars(to)
+            {
+                let cost = if let Cell::Floor(cost) = self.at(to) {
+                    f64::from(*cost)
+                } else {
+                    1.0
+                };
+                steps.push((
+                    to,
+                    cost * if is_diagonal { SQRT_2 } else { 1.0 } * self.cell / self.speed,
+                ));
             }
         }
         if matches!(self.at(from), Cell::Stairs { .. }) {
-            for (to, upper) in [([x, y, floor + 1], [x, y, floor + 1]), ([x, y, floor - 1], from)] {
-                if let (Cell::Stairs { .. }, Cell::Stairs { transit, .. }) = (self.at(to), self.at(upper)) {
+            for (to, upper) in [
+                ([x, y, floor + 1], [x, y, floor + 1]),
+                ([x, y, floor - 1], from),
+            ] {
+                if let (Cell::Stairs { .. }, Cell::Stairs { transit, .. }) =
+                    (self.at(to), self.at(upper))
+                {
                     steps.push((to, f64::from(*transit)));
                 }
             }
@@ -120,9 +200,16 @@ impl Level {
     }
 
     pub fn to_toml(&self) -> String {
-        let names = |names: &[char]| format!("{:?}", names.iter().map(char::to_string).collect::<Vec<_>>());
-        let rate =
-            |rate: &Option<u32>| rate.map(|rate| format!(", rate = {}", f64::from(rate) / 1000.0)).unwrap_or_default();
+        let names = |names: &[char]| {
+            format!(
+                "{:?}",
+                names.iter().map(char::to_string).collect::<Vec<_>>()
+            )
+        };
+        let rate = |rate: &Option<u32>| {
+            rate.map(|rate| format!(", rate = {}", f64::from(rate) / 1000.0))
+                .unwrap_or_default()
+        };
         let mut text = format!(
             "moves = {}\ncell = {:?}\nspeed = {:?}\n[legend]\n",
             if self.diagonals { 8 } else { 4 },
@@ -130,23 +217,45 @@ impl Level {
             self.speed
         );
         let plain = Self::new(vec![]).legend;
-        for (glyph, cell) in self.legend.iter().filter(|(glyph, cell)| plain.get(glyph) != Some(cell)) {
+        for (glyph, cell) in self
+            .legend
+            .iter()
+            .filter(|(glyph, cell)| plain.get(glyph) != Some(cell))
+        {
             let fields = match cell {
                 Cell::Wall => "'wall'".to_owned(),
                 Cell::Floor(cost) => format!("'floor', cost = {cost}"),
-                Cell::Person { count, holds } => format!("'person', count = {count}, holds = {}", names(holds)),
+                Cell::Person { count, holds } => {
+                    format!("'person', count = {count}, holds = {}", names(holds))
+                }
                 Cell::Key(name) => format!("'key', name = '{name}'"),
-                Cell::Button { name, reach } => format!("'button', name = '{name}', reach = {reach}"),
-                Cell::Door { needs, spends } => format!("'door', needs = {}, spends = {spends}", names(needs)),
+                Cell::Button { name, reach } => {
+                    format!("'button', name = '{name}', reach = {reach}")
+                }
+                Cell::Door { needs, spends } => {
+                    format!("'door', needs = {}, spends = {spends}", names(needs))
+                }
                 Cell::Oneway(dir) => format!(
                     "'oneway', dir = '{}'",
-                    ["north", "east", "south", "west"][SIDES.iter().position(|side| side == dir).unwrap()]
+                    ["north", "east", "south", "west"]
+                        [SIDES.iter().position(|side| side == dir).unwrap()]
                 ),
                 Cell::Portal(to) => format!("'portal', to = '{to}'"),
-                Cell::Stairs { transit, rate: limit } => format!("'stairs', transit = {transit}{}", rate(limit)),
+                Cell::Stairs {
+                    transit,
+                    rate: limit,
+                } => format!("'stairs', transit = {transit}{}", rate(limit)),
                 Cell::Gate(limit) => format!("'gate'{}", rate(limit)),
-                Cell::Exit { wait, transit, rate: limit, capacity, crossable } => {
-                    let capacity = capacity.map(|people| format!(", capacity = {people}")).unwrap_or_default();
+                Cell::Exit {
+                    wait,
+                    transit,
+                    rate: limit,
+                    capacity,
+                    crossable,
+                } => {
+                    let capacity = capacity
+                        .map(|people| format!(", capacity = {people}"))
+                        .unwrap_or_default();
                     format!(
                         "'exit', wait = {wait}, transit = {transit}, crossable = {crossable}{}{capacity}",
                         rate(limit)
@@ -158,7 +267,9 @@ impl Level {
         for rows in &self.glyphs {
             text += &format!(
                 "[[floors]]\ngrid = '''\n{}'''\n",
-                rows.iter().map(|row| String::from_iter(row) + "\n").collect::<String>()
+                rows.iter()
+                    .map(|row| String::from_iter(row) + "\n")
+                    .collect::<String>()
             );
         }
         text

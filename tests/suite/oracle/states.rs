@@ -71,7 +71,11 @@ impl<'a> Game<'a> {
     }
 
     fn needs(&self, door: usize) -> &[char] {
-        if let Cell::Door { needs, .. } = self.level.at(self.doors[door][0]) { needs } else { unreachable!() }
+        if let Cell::Door { needs, .. } = self.level.at(self.doors[door][0]) {
+            needs
+        } else {
+            unreachable!()
+        }
     }
 
     fn held(&self, picked: u64, paid: u64, key: char) -> usize {
@@ -79,7 +83,13 @@ impl<'a> Game<'a> {
         let own: usize = self
             .starts
             .iter()
-            .map(|&at| if let Cell::Person { holds, .. } = self.level.at(at) { count(holds) } else { 0 })
+            .map(|&at| {
+                if let Cell::Person { holds, .. } = self.level.at(at) {
+                    count(holds)
+                } else {
+                    0
+                }
+            })
             .sum();
         let found = (0..self.pickups.len())
             .filter(|&index| picked >> index & 1 == 1 && self.name(self.pickups[index]) == key)
@@ -93,15 +103,23 @@ impl<'a> Game<'a> {
 
     fn opens(&self, picked: u64, paid: u64, door: usize) -> bool {
         let needs = self.needs(door);
-        needs.iter().all(|&key| self.held(picked, paid, key) >= needs.iter().filter(|&&other| other == key).count())
+        needs.iter().all(|&key| {
+            self.held(picked, paid, key) >= needs.iter().filter(|&&other| other == key).count()
+        })
     }
 
     fn enter(&self, state: &State, walker: usize, to: At) -> Option<State> {
         let mut next = state.clone();
         if let Cell::Door { needs, spends } = self.level.at(to) {
-            let door = self.doors.iter().position(|door| door.contains(&to)).unwrap();
-            let is_open = state.paid >> door & 1 == 1 || self.unlocked.is_some_and(|key| needs.contains(&key));
-            if self.barred == Some(door) || !(is_open || self.opens(state.picked, state.paid, door)) {
+            let door = self
+                .doors
+                .iter()
+                .position(|door| door.contains(&to))
+                .unwrap();
+            let is_open = state.paid >> door & 1 == 1
+                || self.unlocked.is_some_and(|key| needs.contains(&key));
+            if self.barred == Some(door) || !(is_open || self.opens(state.picked, state.paid, door))
+            {
                 return None;
             }
             next.paid |= u64::from(*spends && !is_open) << door;
@@ -109,8 +127,8 @@ impl<'a> Game<'a> {
         next.at[walker] = self.level.landing(to);
         for entered in [to, next.at[walker]] {
             for (index, &pickup) in self.pickups.iter().enumerate() {
-                let is_beside =
-                    beside(entered).contains(&pickup) && matches!(self.level.at(pickup), Cell::Button { reach: 1, .. });
+                let is_beside = beside(entered).contains(&pickup)
+                    && matches!(self.level.at(pickup), Cell::Button { reach: 1, .. });
                 next.picked |= u64::from(pickup == entered || is_beside) << index;
             }
         }
@@ -121,7 +139,8 @@ impl<'a> Game<'a> {
     fn win(&self, state: &State) -> Option<f64> {
         let has_keys = || {
             (0..self.pickups.len()).all(|index| {
-                state.picked >> index & 1 == 1 || !matches!(self.level.at(self.pickups[index]), Cell::Key(_))
+                state.picked >> index & 1 == 1
+                    || !matches!(self.level.at(self.pickups[index]), Cell::Key(_))
             })
         };
         match self.level.at(state.at[0]) {
@@ -135,22 +154,40 @@ impl<'a> Game<'a> {
 
     /// With `ends_at_goal`, an exit that is not crossable ends the game under every goal.
     pub fn explore(&self, ends_at_goal: bool) -> Graph {
-        let first = State { at: self.starts.clone(), picked: 0, paid: 0 };
+        let first = State {
+            at: self.starts.clone(),
+            picked: 0,
+            paid: 0,
+        };
         let mut index = HashMap::from([(first.clone(), 0)]);
-        let mut graph = Graph { states: vec![first], times: vec![0.0], predecessors: vec![vec![]] };
+        let mut graph = Graph {
+            states: vec![first],
+            times: vec![0.0],
+            predecessors: vec![vec![]],
+        };
         let mut queue = BinaryHeap::from([Reverse((0u64, 0usize))]);
         while let Some(Reverse((bits, id))) = queue.pop() {
             let (time, state) = (f64::from_bits(bits), graph.states[id].clone());
-            let may_go_on =
-                self.goal != Goal::Keys && matches!(self.level.at(state.at[0]), Cell::Exit { crossable: true, .. });
+            let may_go_on = self.goal != Goal::Keys
+                && matches!(
+                    self.level.at(state.at[0]),
+                    Cell::Exit {
+                        crossable: true,
+                        ..
+                    }
+                );
             if time > graph.times[id]
-                || (self.win(&state).is_some() && !may_go_on && (ends_at_goal || self.goal != Goal::All))
+                || (self.win(&state).is_some()
+                    && !may_go_on
+                    && (ends_at_goal || self.goal != Goal::All))
             {
                 continue;
             }
             for walker in 0..state.at.len() {
                 for (to, takes) in self.level.steps(state.at[walker]) {
-                    let Some(next) = self.enter(&state, walker, to) else { continue };
+                    let Some(next) = self.enter(&state, walker, to) else {
+                        continue;
+                    };
                     let next = *index.entry(next.clone()).or_insert_with(|| {
                         graph.states.push(next);
                         graph.times.push(f64::INFINITY);
@@ -183,7 +220,11 @@ impl<'a> Game<'a> {
 
     /// The time of the fastest state from which the goal cannot be reached.
     pub fn first_lost(&self, graph: &Graph) -> Option<f64> {
-        let mut can_win: Vec<bool> = graph.states.iter().map(|state| self.win(state).is_some()).collect();
+        let mut can_win: Vec<bool> = graph
+            .states
+            .iter()
+            .map(|state| self.win(state).is_some())
+            .collect();
         let mut open: Vec<usize> = (0..can_win.len()).filter(|&id| can_win[id]).collect();
         while let Some(id) = open.pop() {
             open.extend(
@@ -193,17 +234,48 @@ impl<'a> Game<'a> {
                     .filter(|&id| !std::mem::replace(&mut can_win[id], true)),
             );
         }
-        graph.times.iter().zip(can_win).filter(|(_, can_win)| !can_win).map(|(&time, _)| time).min_by(f64::total_cmp)
+        graph
+            .times
+            .iter()
+            .zip(can_win)
+            .filter(|(_, can_win)| !can_win)
+            .map(|(&time, _)| time)
+            .min_by(f64::total_cmp)
     }
 
     pub fn check(&self) -> Expected {
         let graph = self.explore(true);
         let beatable = self.least_time_in(&graph).is_some();
         let mut findings = BTreeSet::new();
-        let is_picked = |graph: &Graph, index: usize| graph.states.iter().any(|state| state.picked >> index & 1 == 1);
-        for (index, &at) in self.pickups.iter().enumerate().filter(|&(index, _)| !is_picked(&graph, index)) {
-            let is_locked_in = is_picked(&Self { unlocked: Some(self.name(at)), ..self.clone() }.explore(true), index);
-            findings.insert((if is_locked_in { "locked-in-key" } else { "unreachable" }.to_owned(), at));
+        let is_picked = |graph: &Graph, index: usize| {
+            graph
+                .states
+                .iter()
+                .any(|state| state.picked >> index & 1 == 1)
+        };
+        for (index, &at) in self
+            .pickups
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| !is_picked(&graph, index))
+        {
+            let is_locked_in = is_picked(
+                &Self {
+                    unlocked: Some(self.name(at)),
+                    ..self.clone()
+                }
+                .explore(true),
+                index,
+            );
+            findings.insert((
+                if is_locked_in {
+                    "locked-in-key"
+                } else {
+                    "unreachable"
+                }
+                .to_owned(),
+                at,
+            ));
         }
         for exit in self.level.parts(|cell| matches!(cell, Cell::Exit { .. })) {
             findings.extend(
@@ -215,10 +287,22 @@ impl<'a> Game<'a> {
             );
         }
         for (door, cells) in self.doors.iter().enumerate() {
-            findings.extend((!self.opens(u64::MAX, 0, door)).then(|| ("missing-key".to_owned(), cells[0])));
-            let is_skippable = beatable && Self { barred: Some(door), ..self.clone() }.least_time().is_some();
+            findings.extend(
+                (!self.opens(u64::MAX, 0, door)).then(|| ("missing-key".to_owned(), cells[0])),
+            );
+            let is_skippable = beatable
+                && Self {
+                    barred: Some(door),
+                    ..self.clone()
+                }
+                .least_time()
+                .is_some();
             findings.extend(is_skippable.then(|| ("skippable-door".to_owned(), cells[0])));
         }
-        Expected { beatable, findings, softlock: self.first_lost(&graph).filter(|_| beatable) }
+        Expected {
+            beatable,
+            findings,
+            softlock: self.first_lost(&graph).filter(|_| beatable),
+        }
     }
 }

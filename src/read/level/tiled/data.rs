@@ -15,26 +15,37 @@ pub(super) fn tiles(layer: &Layer, data: &Data, width: u32, height: u32) -> Resu
     Map::check_size(width.into(), height.into(), 1)?;
     let count = width as usize * height as usize;
     let broken = |problem: String| {
-        Error::new(format!("layer `{}` {problem}", layer.name)).with_help("save the map again from Tiled")
+        Error::new(format!("layer `{}` {problem}", layer.name))
+            .with_help("save the map again from Tiled")
     };
     let tiles = match data {
         Data::Numbers(tiles) => tiles.clone(),
         Data::Base64(text) => {
             let bytes = unpack(text, &layer.compression, 4 * count as u64)
                 .map_err(|cause| broken(format!("cannot be unpacked: {cause}")))?;
-            bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile)).collect()
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&tile| u32::from_le_bytes(tile))
+                .collect()
         }
     };
     match tiles.len() {
-        found if found < count => Err(broken(format!("declares {width} × {height} tiles and holds only {found}"))),
-        found if found > count => Err(broken(format!("declares {width} × {height} tiles and holds more"))),
+        found if found < count => Err(broken(format!(
+            "declares {width} × {height} tiles and holds only {found}"
+        ))),
+        found if found > count => Err(broken(format!(
+            "declares {width} × {height} tiles and holds more"
+        ))),
         _ => Ok(tiles),
     }
 }
 
 /// Stops one tile past the declared size, however much the data would give.
 fn unpack(text: &str, compression: &str, size: u64) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let packed = base64::engine::general_purpose::STANDARD.decode(text.split_whitespace().collect::<String>())?;
+    let packed = base64::engine::general_purpose::STANDARD
+        .decode(text.split_whitespace().collect::<String>())?;
     let stream: Box<dyn Read> = match compression {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(ZlibDecoder::new(&packed[..])),

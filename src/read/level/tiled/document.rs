@@ -74,7 +74,10 @@ pub(super) struct Chunk {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "tile data is a list of numbers or a base64 string")]
+#[serde(
+    untagged,
+    expecting = "tile data is a list of numbers or a base64 string"
+)]
 pub(super) enum Data {
     Numbers(Vec<u32>),
     Base64(String),

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use roxmltree::{Node, ParsingOptions};
 
-use super::document::{Chunk, Data, Document, Layer, Object, Point, Property, Template, Tile, Tileset};
+use super::document::{
+    Chunk, Data, Document, Layer, Object, Point, Property, Template, Tile, Tileset,
+};
 use crate::error::{Error, Result};
 
 /// Groups nest no deeper than this, so that reading them cannot overflow the stack.
@@ -13,17 +15,30 @@ const MAX_DEPTH: usize = 64;
 /// Parses XML and reads its root, which must have this tag.
 pub(super) fn parse<T>(text: &str, tag: &str, read: fn(Node<'_, '_>) -> Result<T>) -> Result<T> {
     // Tiled before 1.0 wrote a DOCTYPE.
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
     let start = text.trim_start();
     let document = roxmltree::Document::parse_with_options(start, options).map_err(|cause| {
-        let line = start.split_inclusive('\n').nth(cause.pos().row as usize - 1).unwrap_or(start);
-        let offset = line.char_indices().nth(cause.pos().col as usize - 1).map_or(line.len(), |(offset, _)| offset);
+        let line = start
+            .split_inclusive('\n')
+            .nth(cause.pos().row as usize - 1)
+            .unwrap_or(start);
+        let offset = line
+            .char_indices()
+            .nth(cause.pos().col as usize - 1)
+            .map_or(line.len(), |(offset, _)| offset);
         Error::new(format!("the XML is malformed: {cause}"))
             .with_help("save the file again from Tiled")
             .at_part(text, &line[offset..])
     })?;
     let root = document.root_element();
-    if root.has_tag_name(tag) { read(root) } else { Err(blame(root, format!("expected a Tiled <{tag}>"))) }
+    if root.has_tag_name(tag) {
+        read(root)
+    } else {
+        Err(blame(root, format!("expected a Tiled <{tag}>")))
+    }
 }
 
 fn blame(node: Node<'_, '_>, message: String) -> Error {
@@ -31,7 +46,11 @@ fn blame(node: Node<'_, '_>, message: String) -> Error {
 }
 
 fn optional<T: FromStr>(node: Node<'_, '_>, name: &str) -> Result<Option<T>> {
-    let parse = |value: &str| value.parse().map_err(|_| blame(node, format!("`{value}` is not a valid {name}")));
+    let parse = |value: &str| {
+        value
+            .parse()
+            .map_err(|_| blame(node, format!("`{value}` is not a valid {name}")))
+    };
     node.attribute(name).map(parse).transpose()
 }
 
@@ -43,8 +62,15 @@ fn child<'a, 'input>(node: Node<'a, 'input>, tag: &str) -> Option<Node<'a, 'inpu
     node.children().find(|child| child.has_tag_name(tag))
 }
 
-fn each<T>(node: Node<'_, '_>, tag: &str, read: impl Fn(Node<'_, '_>) -> Result<T>) -> Result<Vec<T>> {
-    node.children().filter(|child| child.has_tag_name(tag)).map(read).collect()
+fn each<T>(
+    node: Node<'_, '_>,
+    tag: &str,
+    read: impl Fn(Node<'_, '_>) -> Result<T>,
+) -> Result<Vec<T>> {
+    node.children()
+        .filter(|child| child.has_tag_name(tag))
+        .map(read)
+        .collect()
 }
 
 pub(super) fn map(node: Node<'_, '_>) -> Result<Document> {
@@ -62,7 +88,11 @@ pub(super) fn map(node: Node<'_, '_>) -> Result<Document> {
 
 pub(super) fn tileset(node: Node<'_, '_>) -> Result<Tileset> {
     let tile = |node: Node<'_, '_>| {
-        Ok(Tile { id: or_default(node, "id")?, class: class(node).unwrap_or_default(), properties: properties(node)? })
+        Ok(Tile {
+            id: or_default(node, "id")?,
+            class: class(node).unwrap_or_default(),
+            properties: properties(node)?,
+        })
     };
     Ok(Tileset {
         firstgid: or_default(node, "firstgid")?,
@@ -76,34 +106,60 @@ pub(super) fn tileset(node: Node<'_, '_>) -> Result<Tileset> {
 }
 
 pub(super) fn template(node: Node<'_, '_>) -> Result<Template> {
-    let found = child(node, "object").ok_or_else(|| blame(node, "the template has no <object>".to_owned()))?;
-    Ok(Template { tileset: child(node, "tileset").map(tileset).transpose()?, object: object(found)? })
+    let found = child(node, "object")
+        .ok_or_else(|| blame(node, "the template has no <object>".to_owned()))?;
+    Ok(Template {
+        tileset: child(node, "tileset").map(tileset).transpose()?,
+        object: object(found)?,
+    })
 }
 
 fn class(node: Node<'_, '_>) -> Option<String> {
-    node.attribute("type").or(node.attribute("class")).map(str::to_owned)
+    node.attribute("type")
+        .or(node.attribute("class"))
+        .map(str::to_owned)
 }
 
 fn properties(node: Node<'_, '_>) -> Result<Vec<Property>> {
     let property = |node: Node<'_, '_>| {
         let kind: String = or_default(node, "type")?;
-        let text = node.attribute("value").or(node.text()).filter(|_| kind != "class").unwrap_or_default();
+        let text = node
+            .attribute("value")
+            .or(node.text())
+            .filter(|_| kind != "class")
+            .unwrap_or_default();
         let members = node
             .children()
             .flat_map(|list| list.children())
             .filter_map(|member| Some((member.attribute("name")?, member.attribute("value")?)));
-        let value = if kind == "class" { members.collect() } else { text.into() };
-        Ok(Property { name: or_default(node, "name")?, kind, value })
+        let value = if kind == "class" {
+            members.collect()
+        } else {
+            text.into()
+        };
+        Ok(Property {
+            name: or_default(node, "name")?,
+            kind,
+            value,
+        })
     };
     child(node, "properties").map_or(Ok(Vec::new()), |list| each(list, "property", property))
 }
 
 fn layers(parent: Node<'_, '_>, depth: usize) -> Result<Vec<Layer>> {
     if depth > MAX_DEPTH {
-        return Err(blame(parent, format!("groups nest deeper than the limit of {MAX_DEPTH}")));
+        return Err(blame(
+            parent,
+            format!("groups nest deeper than the limit of {MAX_DEPTH}"),
+        ));
     }
-    let is_layer = |node: &Node<'_, '_>| matches!(node.tag_name().name(), "layer" | "objectgroup" | "group");
-    parent.children().filter(is_layer).map(|node| layer(node, depth)).collect()
+    let is_layer =
+        |node: &Node<'_, '_>| matches!(node.tag_name().name(), "layer" | "objectgroup" | "group");
+    parent
+        .children()
+        .filter(is_layer)
+        .map(|node| layer(node, depth))
+        .collect()
 }
 
 fn layer(node: Node<'_, '_>, depth: usize) -> Result<Layer> {
@@ -142,7 +198,9 @@ fn data(node: Node<'_, '_>, encoding: Option<&str>) -> Result<Data> {
         Some("base64") => Ok(Data::Base64(text.to_owned())),
         Some("csv") => {
             let number = |token: &str| {
-                token.parse().map_err(|_| blame(node, format!("`{token}` in this data is not a tile number")))
+                token.parse().map_err(|_| {
+                    blame(node, format!("`{token}` in this data is not a tile number"))
+                })
             };
             text.split(',')
                 .map(str::trim)
@@ -151,7 +209,10 @@ fn data(node: Node<'_, '_>, encoding: Option<&str>) -> Result<Data> {
                 .collect::<Result<_>>()
                 .map(Data::Numbers)
         }
-        Some(other) => Err(blame(node, format!("unknown encoding `{other}`; save as CSV or base64"))),
+        Some(other) => Err(blame(
+            node,
+            format!("unknown encoding `{other}`; save as CSV or base64"),
+        )),
     }
 }
 
@@ -159,10 +220,19 @@ fn object(node: Node<'_, '_>) -> Result<Object> {
     let points = |tag: &str| {
         let read = |shape: Node<'_, '_>| {
             let point = |pair: &str| {
-                pair.split_once(',').and_then(|(x, y)| Some(Point { x: x.parse().ok()?, y: y.parse().ok()? }))
+                pair.split_once(',').and_then(|(x, y)| {
+                    Some(Point {
+                        x: x.parse().ok()?,
+                        y: y.parse().ok()?,
+                    })
+                })
             };
-            let points: Option<_> =
-                shape.attribute("points").unwrap_or_default().split_whitespace().map(point).collect();
+            let points: Option<_> = shape
+                .attribute("points")
+                .unwrap_or_default()
+                .split_whitespace()
+                .map(point)
+                .collect();
             points.ok_or_else(|| blame(shape, "these points are not pairs of numbers".to_owned()))
         };
         child(node, tag).map(read).transpose()
