@@ -49,7 +49,12 @@ pub enum Stopped {
     MemoryLimit,
     /// The stop flag was set.
     Interrupted,
+    /// The [limit on counted work](crate::Options::work_limit) passed.
+    WorkLimit,
 }
+
+/// Up to here, every whole number is exact as an `f64`.
+const LARGEST_EXACT: f64 = 9e15;
 
 /// Writes a whole time as `16`, not `16.0`, so that typed readers can take steps as integers.
 pub(crate) fn whole_if_possible<T, S>(time: &T, out: S) -> Result<S::Ok, S::Error>
@@ -58,7 +63,7 @@ where
     S: Serializer,
 {
     match (*time).into() {
-        Some(time) if time.fract() == 0.0 && (0.0..9e15).contains(&time) => {
+        Some(time) if time.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(&time) => {
             out.serialize_u64(time as u64)
         }
         other => other.serialize(out),

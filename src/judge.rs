@@ -1,22 +1,28 @@
 //! Answers the inputs of three online judges, in their own output formats.
 
 use std::fmt::Write;
-use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use crate::answer::{Status, Stopped};
-use crate::error::{Error, Result};
+use crate::budget::Budget;
+use crate::engine::{self, Engine, Task};
+use crate::error::Result;
 use crate::map::Map;
-use crate::options::Options;
+use crate::options::{Goal, Options};
 pub use crate::read::contest::Judge;
-use crate::read::contest::{Batch, Canvas};
-use crate::read::source::decode;
-use crate::route::small::{Outcome, Scratch};
+use crate::read::contest::{Batch, Canvas, Case};
+use crate::read::source::decode_within;
+use crate::route::small::Scratch;
 use crate::{evacuate, route};
 
-/// Cases that one thread takes at a time.
+/// Cases that one thread takes at a time: enough to spread the cost of a canvas and its buffers.
 const SHARE: usize = 256;
+
+/// The engines for small maps take no budget, so the clock is read between their cases. A maze may take
+/// milliseconds. A room takes microseconds, which reading the clock would add to, so rooms go by counted work.
+const WORK_A_SMALL_ROOM: usize = 1024;
 
 /// Answers every case of an input, on threads. The outer error is bad input; the inner one is a limit that
 /// ended the work. Either way there is no partial output.
@@ -32,114 +38,120 @@ const SHARE: usize = 256;
 /// # Errors
 /// If the input is not in the judge's format, or a case passes a limit on size.
 pub fn answer(judge: Judge, input: &[u8], options: &Options) -> Result<Result<String, Stopped>> {
-    let started = std::time::Instant::now();
-    let batch = Batch::read(judge, &decode(input)?)?;
-    let answer_share = |(share, cases): (usize, &[_])| {
-        let (mut canvas, mut scratch, mut output) =
-            (Canvas::default(), Scratch::default(), String::new());
+    match answer_all(judge, input, options) {
+        Ok(output) => Ok(Ok(output)),
+        Err(error) => match error.stopped() {
+            Some(why) => Ok(Err(why)),
+            None => Err(error),
+        },
+    }
+}
+
+fn answer_all(judge: Judge, input: &[u8], options: &Options) -> Result<String> {
+    // The limits are for the whole input.
+    let mut options = options.clone().time_only();
+    options.limits.started.get_or_insert_with(Instant::now);
+    let budget = Budget::for_io(&options.limits, input.len());
+    let mut memory = budget.hold_nothing();
+    let batch = Batch::read(judge, &decode_within(input, &mut memory)?, &budget)?;
+    options.limits.memory = options
+        .limits
+        .memory
+        .saturating_sub(input.len() + batch.bytes());
+    budget.poll()?;
+
+    let judging = Judging {
+        judge,
+        batch: &batch,
+        options: &options,
+        budget: &budget,
+    };
+    if batch.cases.len() <= SHARE {
+        return judging.answer_share(0, &batch.cases, 1);
+    }
+    let threads = rayon::current_num_threads();
+    let shares = batch.cases.par_chunks(SHARE).enumerate();
+    let outputs: Vec<Result<String>> = shares
+        .map(|(share, cases)| judging.answer_share(share, cases, threads))
+        .collect();
+    let mut whole = String::new();
+    for (share, (output, cases)) in outputs
+        .into_iter()
+        .zip(batch.cases.chunks(SHARE))
+        .enumerate()
+    {
+        whole += &match output {
+            // A case that outgrew one thread's memory gets all of it, so threads never change an answer.
+            Err(error) if error.stopped() == Some(Stopped::MemoryLimit) => {
+                judging.answer_share(share, cases, 1)?
+            }
+            other => other?,
+        };
+    }
+    Ok(whole)
+}
+
+struct Judging<'a> {
+    judge: Judge,
+    batch: &'a Batch,
+    options: &'a Options,
+    budget: &'a Budget,
+}
+
+impl Judging<'_> {
+    /// The memory is shared out among `threads`.
+    fn answer_share(&self, share: usize, cases: &[Case], threads: usize) -> Result<String> {
+        let options = self
+            .options
+            .clone()
+            .memory_limit(self.options.limits.memory / threads);
+        let mut canvas = Canvas::new(self.budget);
+        let mut scratch = Scratch::default();
+        let mut output = String::new();
         for (index, case) in cases.iter().enumerate() {
-            // The limit is for the whole input.
-            let left = || {
-                options.time_limit.map_or_else(
-                    || options.clone(),
-                    |limit| {
-                        options
-                            .clone()
-                            .time_limit(limit.saturating_sub(started.elapsed()))
-                    },
-                )
-            };
-            if index == 0 {
-                check_limits(&left())?;
-            }
-            let map = canvas.draw(&batch, case)?;
-            let time = if judge == Judge::Swea2383 {
-                evacuation_time(map, left)?
-            } else {
-                steps_out(map, &mut scratch, left)?
-            };
-            if judge == Judge::Swea2383 {
+            let map = canvas.draw(self.batch, case)?;
+            let time = if self.judge == Judge::Swea2383 {
                 _ = write!(output, "#{} ", share * SHARE + index + 1);
-            }
+                self.evacuation_time(map, &options)?
+            } else {
+                self.steps_out(map, &mut scratch, &options)?
+            };
             _ = writeln!(output, "{}", time.map_or(-1, i64::from));
         }
         Ok(output)
-    };
-    let shares: Vec<Result<String, Halt>> = match batch.cases.len() {
-        ..=SHARE => vec![answer_share((0, &batch.cases))],
-        _ => batch
-            .cases
-            .par_chunks(SHARE)
-            .enumerate()
-            .map(answer_share)
-            .collect(),
-    };
-    match shares.into_iter().collect() {
-        Ok(output) => Ok(Ok(output)),
-        Err(Halt::Stopped(why)) => Ok(Err(why)),
-        Err(Halt::Refused(error)) => Err(error),
     }
-}
 
-enum Halt {
-    Stopped(Stopped),
-    Refused(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Refused(error)
+    fn steps_out(
+        &self,
+        map: &Map,
+        scratch: &mut Scratch,
+        options: &Options,
+    ) -> Result<Option<u32>> {
+        self.budget.poll()?;
+        if engine::pick(Task::Route(Goal::Exit), map, &map.census())? == Engine::SmallMaze {
+            let deadline = map.before.map_or(u32::MAX, |before| before as u32);
+            return Ok(route::small::fewest_steps(map, deadline, scratch));
+        }
+        let route = crate::route(map, options)?;
+        if let Some(why) = route.stopped {
+            return Err(why.into());
+        }
+        Ok(route
+            .time
+            .filter(|_| route.status == Status::Optimal)
+            .map(|steps| steps as u32))
     }
-}
 
-/// The engines for small maps are too quick to look at limits themselves.
-fn check_limits(options: &Options) -> Result<(), Halt> {
-    if options
-        .stop
-        .as_deref()
-        .is_some_and(|flag: &AtomicBool| flag.load(std::sync::atomic::Ordering::Relaxed))
-    {
-        return Err(Halt::Stopped(Stopped::Interrupted));
-    }
-    if options.time_limit.is_some_and(|left| left.is_zero()) {
-        Err(Halt::Stopped(Stopped::TimeLimit))
-    } else {
-        Ok(())
-    }
-}
-
-fn steps_out(
-    map: &Map,
-    scratch: &mut Scratch,
-    options: impl Fn() -> Options,
-) -> Result<Option<u32>, Halt> {
-    match route::small::solve(
-        map,
-        map.before.map_or(u32::MAX, |before| before as u32),
-        false,
-        scratch,
-    ) {
-        Outcome::Out(steps, _) => Ok(Some(steps)),
-        Outcome::NoWay => Ok(None),
-        Outcome::Unsuited => {
-            let route = route::route(map, &options())?;
-            route.stopped.map_or(
-                Ok(route
-                    .time
-                    .filter(|_| route.status == Status::Optimal)
-                    .map(|steps| steps as u32)),
-                |why| Err(Halt::Stopped(why)),
-            )
+    fn evacuation_time(&self, map: &Map, options: &Options) -> Result<Option<u32>> {
+        if engine::pick(Task::Evacuate, map, &map.census())? == Engine::SmallRoom {
+            self.budget.spend(WORK_A_SMALL_ROOM)?;
+            return Ok(Some(evacuate::small::least_time(map).0));
+        }
+        self.budget.poll()?;
+        let evacuation = crate::evacuate(map, options)?;
+        match evacuation.stopped {
+            Some(why) => Err(why.into()),
+            None => Ok(evacuation.time),
         }
     }
-}
-
-fn evacuation_time(map: &Map, options: impl Fn() -> Options) -> Result<Option<u32>, Halt> {
-    if let Some(time) = evacuate::small::least_time(map) {
-        return Ok(Some(time));
-    }
-    let evacuation = evacuate::evacuate(map, &options().time_only())?;
-    evacuation
-        .stopped
-        .map_or(Ok(evacuation.time), |why| Err(Halt::Stopped(why)))
 }

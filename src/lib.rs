@@ -29,10 +29,13 @@
 #![warn(missing_docs)]
 
 mod answer;
+mod ask;
 mod budget;
 mod check;
+mod engine;
 mod error;
 mod evacuate;
+mod index;
 pub mod judge;
 mod map;
 mod options;
@@ -41,16 +44,19 @@ pub mod render;
 mod route;
 mod story;
 mod text;
+mod union;
 pub mod verify;
 mod walk;
 
 pub use answer::{Status, Stopped};
-pub use check::{Finding, Report, Rule, Severity, check};
-pub use error::{Error, Result};
-pub use evacuate::{Evacuation, Party, PlaceUse, Proof, Stop, Window, evacuate};
-pub use map::{Direction, Edits, Map, MapBuilder, Pos, Tile};
+pub use ask::{check, evacuate, route};
+pub use check::{Detail, Finding, Report, Rule, Severity};
+pub use error::{Error, ErrorKind, Result};
+pub use evacuate::{Concern, Evacuation, Party, PlaceUse, Proof, Stop, Warning, Window};
+pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Pos, Tile};
 pub use options::{Goal, Options, Progress};
-pub use route::{Move, Obstacle, Route, route};
+pub use route::{Cause, Move, Obstacle, Route};
+pub use story::{Action, Event};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

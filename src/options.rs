@@ -3,12 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::map::Map;
+use crate::budget::Limits;
+use crate::error::{Error, ErrorKind, Result};
+use crate::map::{Map, valid_deadline};
+
+/// Enough for the largest map and a flood over it.
+const DEFAULT_MEMORY: usize = 2 << 30;
+
+pub(crate) type Listener = Arc<dyn Fn(Progress) + Send + Sync>;
 
 /// What a walker has to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +50,7 @@ pub struct Progress {
 }
 
 /// Settings for [`route`](fn@crate::route), [`check`](fn@crate::check) and [`evacuate`](fn@crate::evacuate).
+/// A [`Reader`](crate::read::Reader::limits) and a [`View`](crate::render::View::svg_within) can take its limits too.
 ///
 /// ```
 /// use std::time::Duration;
@@ -55,10 +62,8 @@ pub struct Options {
     pub(crate) goal: Option<Goal>,
     pub(crate) before: Option<f64>,
     pub(crate) wants_plan: bool,
-    pub(crate) time_limit: Option<Duration>,
-    pub(crate) memory_limit: usize,
-    pub(crate) stop: Option<Arc<AtomicBool>>,
-    pub(crate) listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub(crate) limits: Limits,
+    pub(crate) listener: Option<Listener>,
 }
 
 impl Options {
@@ -68,92 +73,95 @@ impl Options {
             goal: None,
             before: None,
             wants_plan: true,
-            time_limit: None,
-            memory_limit: 2 << 30,
-            stop: None,
+            limits: Limits {
+                memory: DEFAULT_MEMORY,
+                ..Limits::default()
+            },
             listener: None,
         }
     }
 
     /// Sets the goal. The default is [`Goal::Exit`] if the map has an exit, else [`Goal::Keys`].
-    pub fn goal(self, goal: Goal) -> Self {
-        Self {
-            goal: Some(goal),
-            ..self
-        }
+    pub fn goal(mut self, goal: Goal) -> Self {
+        self.goal = Some(goal);
+        self
     }
 
     /// Sets a deadline in place of the map's: be out strictly before this many seconds.
-    pub fn before(self, seconds: f64) -> Self {
-        Self {
-            before: Some(seconds),
-            ..self
-        }
+    pub fn before(mut self, seconds: f64) -> Self {
+        self.before = Some(seconds);
+        self
     }
 
     /// Makes [`evacuate`](fn@crate::evacuate) find the time alone, which is quicker. Its answer then has no plan,
     /// proof or figures for places, and so does not verify.
-    pub fn time_only(self) -> Self {
-        Self {
-            wants_plan: false,
-            ..self
-        }
+    pub fn time_only(mut self) -> Self {
+        self.wants_plan = false;
+        self
     }
 
     /// Stops the search after this long, with what it has found and proven.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self {
-            time_limit: Some(limit),
-            ..self
-        }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Counts the time limit from this moment and not from each call, so that one limit covers reading a map,
+    /// answering and drawing.
+    pub fn counting_from(mut self, start: Instant) -> Self {
+        self.limits.started = Some(start);
+        self
+    }
+
+    /// Stops the search after this many units of work, each a few nanoseconds. Unlike a time limit, it gives
+    /// the same answer on every run of one release.
+    pub fn work_limit(mut self, units: u64) -> Self {
+        self.limits.work = Some(units);
+        self
     }
 
     /// Stops the search before the map and the search together need more than this many bytes.
-    pub fn memory_limit(self, bytes: usize) -> Self {
-        Self {
-            memory_limit: bytes,
-            ..self
-        }
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.limits.memory = bytes;
+        self
     }
 
     /// Stops the search once `flag` is set, from a signal handler or another thread.
-    pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
-        Self {
-            stop: Some(flag),
-            ..self
-        }
+    pub fn stop_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.limits.stop = Some(flag);
+        self
     }
 
     /// Calls `listener` when the best answer or the lower bound may have improved.
-    pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self {
-            listener: Some(Arc::new(listener)),
-            ..self
-        }
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
     }
 
     pub(crate) fn goal_for(&self, map: &Map) -> Result<Goal> {
-        let has_exit = map.has_exit() || map.expects_exit;
+        let has_exit = map.expects_exit || map.has_exit();
         match self.goal {
-            Some(goal) if goal.wants_exit() && !has_exit => Err(Error::new(
-                "the goal is to get out, but the map has no exit",
-            )
-            .with_help("draw an exit (^), name one with --to X,Y, or use --goal keys")),
+            Some(goal) if goal.wants_exit() && !has_exit => {
+                let message = "the goal is to get out, but the map has no exit";
+                Err(Error::of_kind(ErrorKind::NoGoal, message)
+                    .with_help("draw an exit (^), or ask for the keys alone"))
+            }
             Some(goal) => Ok(goal),
             None if has_exit => Ok(Goal::Exit),
             None if map.has_key() => Ok(Goal::Keys),
-            None => Err(
-                Error::new("the map has no exit and no key, so there is nothing to reach")
-                    .with_help("draw an exit (^) or a key (a to z), or name an exit with --to X,Y"),
-            ),
+            None => {
+                let message = "the map has no exit and no key, so there is nothing to reach";
+                Err(Error::of_kind(ErrorKind::NoGoal, message)
+                    .with_help("draw an exit (^) or a key (a to z)"))
+            }
         }
     }
 
     pub(crate) fn deadline_for(&self, map: &Map) -> Result<Option<f64>> {
-        self.before
-            .map(crate::map::valid_deadline)
-            .or(map.before.map(Ok))
-            .transpose()
+        match self.before {
+            Some(seconds) => valid_deadline(seconds).map(Some),
+            None => Ok(map.before),
+        }
     }
 }
 
@@ -168,8 +176,8 @@ impl fmt::Debug for Options {
         out.debug_struct("Options")
             .field("goal", &self.goal)
             .field("before", &self.before)
-            .field("time_limit", &self.time_limit)
-            .field("memory_limit", &self.memory_limit)
+            .field("time_limit", &self.limits.time)
+            .field("memory_limit", &self.limits.memory)
             .finish_non_exhaustive()
     }
 }

@@ -1,31 +1,54 @@
 //! What happens along a walk: keys taken, doors opened, jumps, drops and flights.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-use crate::map::{Cell, Duration, Kind, Map, Parts, Pos};
+use crate::budget::{Budget, Held, Limited};
+use crate::map::{Cell, DoorId, ExactTime, KeyId, Map, Parts, Pos, Undo};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Deed {
-    /// Took a key or pressed a button.
+/// Finding a step's time and what it picks up, and later drawing it.
+const WORK_A_FRAME: usize = 32;
+
+/// What a walker does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Takes a key.
     Takes,
-    /// Entered a door for the first time.
+    /// Presses a button.
+    Presses,
+    /// Enters a door for the first time, and keeps its keys.
     Opens,
-    /// Entered a portal.
+    /// Enters a door for the first time, and spends its keys.
+    Pays,
+    /// Enters a portal.
     Jumps,
-    /// Entered a run of one-way cells.
+    /// Enters a run of one-way cells.
     Drops,
-    /// Came to another floor.
+    /// Comes to another floor.
     Climbs,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Event {
-    pub deed: Deed,
-    /// The key, button, door, portal or stairs.
-    pub cell: Cell,
+/// Something that happens along a route or a witness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happens.
+    pub action: Action,
+    /// The key, button, door, portal, one-way cell or landing.
+    pub at: Pos,
+    /// Who does it, counted from 0 in reading order of the starts.
     pub person: usize,
-    /// The index in [`Story::frames`].
-    pub frame: usize,
+    /// The index in the path. The paths of a team count as one, in order of play.
+    pub step: usize,
+}
+
+/// A stretch that one person walks.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub person: usize,
+    pub path: &'a [Pos],
 }
 
 /// A position stood on.
@@ -36,72 +59,171 @@ pub(crate) struct Frame {
     pub seconds: f64,
 }
 
-#[derive(Default)]
+/// From a frame on, the walkers have so many more of a key, or fewer.
+pub(crate) struct KeyChange {
+    pub frame: usize,
+    pub key: KeyId,
+    pub by: i64,
+}
+
 pub(crate) struct Story {
     pub frames: Vec<Frame>,
     pub events: Vec<Event>,
+    pub key_changes: Vec<KeyChange>,
+    memory: Held,
 }
 
 impl Story {
     /// Positions that are not on the map are passed over.
-    pub(crate) fn of(map: &Map, turns: &[(usize, &[Pos])]) -> Self {
-        let doors = Parts::of(map, |tile| matches!(tile.kind, Kind::Door { .. }));
-        let mut story = Self::default();
-        let (mut done, mut elapsed) = (FxHashSet::default(), Duration::default());
-        for &(person, path) in turns {
-            let cells: Vec<Cell> = path.iter().filter_map(|&at| map.cell_at(at)).collect();
-            let mut times = map.durations(&cells);
-            let mut has_jumped = false;
-            for (index, &cell) in cells.iter().enumerate() {
-                let previous = index.checked_sub(1).map(|index| cells[index]);
-                elapsed += previous.and_then(|_| times.next()).unwrap_or_default();
-                let frame = story.frames.len();
-                story.frames.push(Frame {
-                    person,
-                    cell,
-                    seconds: map.seconds(elapsed),
+    pub(crate) fn of(map: &Map, turns: &[Turn<'_>], budget: &Budget) -> Limited<Self> {
+        let story = Self {
+            frames: Vec::new(),
+            events: Vec::new(),
+            key_changes: Vec::new(),
+            memory: budget.hold_nothing(),
+        };
+        if turns.is_empty() {
+            return Ok(story);
+        }
+        let mut narrator = Narrator {
+            map,
+            doors: map.doors(budget)?,
+            opened: FxHashSet::default(),
+            taken: FxHashSet::default(),
+            elapsed: ExactTime::default(),
+            story,
+        };
+        narrator.hand_out_held_keys();
+        for &turn in turns {
+            narrator.follow(turn, budget)?;
+        }
+        Ok(narrator.story)
+    }
+}
+
+struct Narrator<'a> {
+    map: &'a Map,
+    doors: Parts<DoorId>,
+    opened: FxHashSet<DoorId>,
+    taken: FxHashSet<Cell>,
+    elapsed: ExactTime,
+    story: Story,
+}
+
+impl Narrator<'_> {
+    fn hand_out_held_keys(&mut self) {
+        for start in self.map.starts() {
+            for &(key, count) in &self.map.people_on(start).holds {
+                self.story.key_changes.push(KeyChange {
+                    frame: 0,
+                    key,
+                    by: count.into(),
                 });
-                let mut note = |deed: Deed, cell: Cell| {
-                    story.events.push(Event {
-                        deed,
-                        cell,
-                        person,
-                        frame,
-                    })
-                };
-                let has_landed = std::mem::take(&mut has_jumped);
-                match (map.kind(cell), previous) {
-                    (Kind::Door { .. }, _)
-                        if doors
-                            .index_of(cell)
-                            .is_some_and(|door| done.insert(doors.all[door].first())) =>
-                    {
-                        note(Deed::Opens, cell)
-                    }
-                    (Kind::Portal { .. }, Some(_)) if !has_landed => {
-                        has_jumped = true;
-                        note(Deed::Jumps, cell);
-                    }
-                    (Kind::Oneway { .. }, Some(previous))
-                        if !matches!(map.kind(previous), Kind::Oneway { .. }) =>
-                    {
-                        note(Deed::Drops, cell)
-                    }
-                    (Kind::Stairs { .. }, Some(previous))
-                        if map.pos(previous).floor != map.pos(cell).floor =>
-                    {
-                        note(Deed::Climbs, cell)
-                    }
-                    _ => {}
-                }
-                let pickups = map
-                    .pickups_from(cell)
-                    .filter(|&pickup| previous.is_some() || pickup == cell);
-                pickups
-                    .filter(|&pickup| done.insert(pickup))
-                    .for_each(|pickup| note(Deed::Takes, pickup));
             }
         }
-        story
+    }
+
+    fn follow(&mut self, turn: Turn<'_>, budget: &Budget) -> Limited<()> {
+        let map = self.map;
+        self.story
+            .memory
+            .grow(2 * size_of::<Frame>() * turn.path.len())?;
+        let mut previous = None;
+        let mut is_jump = false;
+        for cell in turn.path.iter().filter_map(|&at| map.cell_at(at)) {
+            budget.spend(WORK_A_FRAME)?;
+            if let Some(previous) = previous
+                && !is_jump
+            {
+                self.elapsed += map.step_between(previous, cell).unwrap_or_default();
+            }
+            self.story.frames.push(Frame {
+                person: turn.person,
+                cell,
+                seconds: map.seconds(self.elapsed),
+            });
+            self.open_door(cell)?;
+            let mut action = None;
+            if let Some(previous) = previous
+                && !is_jump
+            {
+                action = action_of_step(map, previous, cell);
+            }
+            if let Some(action) = action {
+                self.note(action, cell)?;
+            }
+            for pickup in map.pickups_from(cell) {
+                // To start beside a button is not to press it.
+                if previous.is_some() || pickup == cell {
+                    self.take(pickup)?;
+                }
+            }
+            is_jump = action == Some(Action::Jumps);
+            previous = Some(cell);
+        }
+        Ok(())
+    }
+
+    fn open_door(&mut self, cell: Cell) -> Limited<()> {
+        let (Some(door), Some(id)) = (self.map.kind(cell).door(), self.doors.at(cell)) else {
+            return Ok(());
+        };
+        if !self.opened.insert(id) {
+            return Ok(());
+        }
+        if !door.spends {
+            return self.note(Action::Opens, cell);
+        }
+        for &(key, count) in door.condition.needs() {
+            self.change_keys(key, -i64::from(count));
+        }
+        self.note(Action::Pays, cell)
+    }
+
+    fn take(&mut self, pickup: Cell) -> Limited<()> {
+        if !self.taken.insert(pickup) {
+            return Ok(());
+        }
+        for &key in self.map.gifts(pickup) {
+            self.change_keys(key, 1);
+        }
+        let action = if self.map.kind(pickup).is_key() {
+            Action::Takes
+        } else {
+            Action::Presses
+        };
+        self.note(action, pickup)
+    }
+
+    fn change_keys(&mut self, key: KeyId, by: i64) {
+        let frame = self.story.frames.len() - 1;
+        self.story.key_changes.push(KeyChange { frame, key, by });
+    }
+
+    /// Adds an event at the last frame.
+    fn note(&mut self, action: Action, cell: Cell) -> Limited<()> {
+        let step = self.story.frames.len() - 1;
+        let event = Event {
+            action,
+            at: self.map.pos(cell),
+            person: self.story.frames[step].person,
+            step,
+        };
+        self.story.memory.push(&mut self.story.events, event)
+    }
+}
+
+/// What is worth telling of the step itself, keys and doors aside.
+fn action_of_step(map: &Map, from: Cell, to: Cell) -> Option<Action> {
+    match map.kind(to).undo() {
+        Undo::JumpedTo(_) => Some(Action::Jumps),
+        Undo::NoStepBack if map.kind(from).undo() != Undo::NoStepBack => Some(Action::Drops),
+        Undo::NoStepBack | Undo::CostsKeys => None,
+        Undo::Possible
+            if map.kind(to).stairs().is_some() && map.pos(from).floor != map.pos(to).floor =>
+        {
+            Some(Action::Climbs)
+        }
+        Undo::Possible => None,
     }
 }

@@ -1,14 +1,20 @@
 //! Small pieces of wording that messages and reports share.
 
+/// Whether a character is safe to show: a terminal does not obey it, and it does not reorder a line.
+pub(crate) fn is_printable(c: char) -> bool {
+    let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_barred_from_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+    !(c.is_control() || reorders || is_barred_from_xml)
+}
+
 /// `text` with every character that a terminal would obey, or that reorders a line, written as an escape.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if c.is_control() || reorders || matches!(c, '\u{fffe}' | '\u{ffff}') {
-            shown.extend(c.escape_default());
-        } else {
+        if is_printable(c) {
             shown.push(c);
+        } else {
+            shown.extend(c.escape_default());
         }
     }
     shown
@@ -37,35 +43,34 @@ pub(crate) fn thousands(value: u64) -> String {
 
 /// `1 person`, `2 people`.
 pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
-    format!(
-        "{} {}",
-        thousands(count),
-        if count == 1 { one } else { many }
-    )
+    let noun = if count == 1 { one } else { many };
+    format!("{} {noun}", thousands(count))
 }
 
 /// `a, b and c`, cut after `most` items.
 pub(crate) fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
-    let mut items: Vec<String> = items.into_iter().collect();
-    if items.len() > most + 1 {
-        let rest = items.split_off(most).len();
-        items.push(format!("{} more", thousands(rest as u64)));
+    let mut items = items.into_iter();
+    // "And 1 more" would take as much room as the item itself.
+    let mut shown: Vec<String> = items.by_ref().take(most + 1).collect();
+    let hidden = items.count();
+    if hidden > 0 {
+        shown[most] = format!("{} more", thousands(hidden as u64 + 1));
     }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
+    let last = shown.pop().unwrap_or_default();
+    if shown.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", shown.join(", "))
     }
 }
 
 /// `text` with a capital first letter.
 pub(crate) fn capitalised(text: &str) -> String {
     let mut chars = text.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+    match chars.next() {
+        Some(first) => format!("{}{}", first.to_uppercase(), chars.as_str()),
+        None => String::new(),
+    }
 }
 
 /// The known word that `word` is most like.

@@ -9,6 +9,7 @@ use crate::answer::{Stopped, whole_if_possible};
 use crate::error::Error;
 use crate::map::{Edits, Pos};
 use crate::options::Goal;
+use crate::story::Event;
 
 /// What is right and wrong with a level. It serialises to the JSON of `exeunt check --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,16 @@ impl Report {
         self.stopped.is_none() && !self.has_errors()
     }
 
+    /// Records that a limit ended the check.
+    pub(crate) fn stop(&mut self, why: Stopped) {
+        self.stopped = Some(why);
+        if !self.has_errors() {
+            // "Beatable, with no findings" would read as "fine".
+            self.beatable = None;
+            self.time = None;
+        }
+    }
+
     /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
         self.findings
@@ -62,6 +73,44 @@ pub struct Finding {
     /// For a softlock, a fastest walk into it. Its last step is the mistake.
     #[serde(default)]
     pub witness: Option<Vec<Pos>>,
+    /// What the message says beyond the rule and the position, as data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Detail>,
+}
+
+impl Finding {
+    /// A finding whose message is still to be written.
+    pub(super) fn new(rule: Rule, at: Pos) -> Self {
+        Self {
+            rule,
+            severity: rule.severity(),
+            at: Some(at),
+            message: String::new(),
+            witness: None,
+            detail: None,
+        }
+    }
+}
+
+/// The particulars of a [`Finding`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// What a door lacks.
+    #[non_exhaustive]
+    MissingKey {
+        /// The first key of which there are too few.
+        key: String,
+        /// How many of it the map and the walker hold in all.
+        available: u64,
+    },
+    /// How the player gets stuck.
+    #[non_exhaustive]
+    Softlock {
+        /// What happens along the witness.
+        events: Vec<Event>,
+    },
 }
 
 /// A kind of finding.
@@ -83,24 +132,39 @@ pub enum Rule {
     SkippableDoor,
 }
 
-const RULES: [(Rule, &str, Severity); 6] = [
-    (Rule::Unbeatable, "unbeatable", Severity::Error),
-    (Rule::Softlock, "softlock", Severity::Error),
-    (Rule::MissingKey, "missing-key", Severity::Warning),
-    (Rule::LockedInKey, "locked-in-key", Severity::Warning),
-    (Rule::Unreachable, "unreachable", Severity::Warning),
-    (Rule::SkippableDoor, "skippable-door", Severity::Note),
-];
-
 impl Rule {
-    pub(crate) fn severity(self) -> Severity {
-        RULES[self as usize].2
+    const ALL: [Self; 6] = [
+        Self::Unbeatable,
+        Self::Softlock,
+        Self::MissingKey,
+        Self::LockedInKey,
+        Self::Unreachable,
+        Self::SkippableDoor,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Unbeatable => "unbeatable",
+            Self::Softlock => "softlock",
+            Self::MissingKey => "missing-key",
+            Self::LockedInKey => "locked-in-key",
+            Self::Unreachable => "unreachable",
+            Self::SkippableDoor => "skippable-door",
+        }
+    }
+
+    fn severity(self) -> Severity {
+        match self {
+            Self::Unbeatable | Self::Softlock => Severity::Error,
+            Self::MissingKey | Self::LockedInKey | Self::Unreachable => Severity::Warning,
+            Self::SkippableDoor => Severity::Note,
+        }
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(RULES[*self as usize].1)
+        out.write_str(self.name())
     }
 }
 
@@ -108,11 +172,11 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = RULES.iter().find(|rule| rule.1 == name).map(|rule| rule.0);
+        let found = Self::ALL.into_iter().find(|rule| rule.name() == name);
         found.ok_or_else(|| {
             Error::new(format!(
                 "the rules are {}",
-                RULES.map(|rule| rule.1).join(", ")
+                Self::ALL.map(Self::name).join(", ")
             ))
         })
     }
@@ -132,6 +196,10 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(["note", "warning", "error"][*self as usize])
+        out.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
     }
 }

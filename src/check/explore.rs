@@ -1,122 +1,158 @@
 //! Searches the states that roaming leaves to choose between. They form no cycle: each choice adds to the
 //! set, or leaves ground that cannot be come back to without adding to it.
 
+use index_vec::IndexVec;
+
 use super::level::Level;
 use super::roam::{Roamer, Variant};
 use crate::budget::{Held, Limited};
-use crate::walk::sets::Table;
+use crate::walk::graph::NodeId;
+use crate::walk::sets::Set;
+use crate::walk::table::{StateId, StateTable};
+
+/// A state and its entry in the table, as both grow by doubling, apart from its set and choices.
+const BYTES_A_STATE: usize = 128;
 
 struct State {
-    choices: Vec<u32>,
+    choices: Vec<NodeId>,
     /// Whether the goal can be reached from it, once that is known.
     can_win: Option<bool>,
+}
+
+/// A state on the path of a depth-first search, and the choice to try next.
+struct Attempt {
+    state: StateId,
+    choice: usize,
 }
 
 pub(super) struct Explorer<'a> {
     level: &'a Level<'a>,
     roamer: Roamer<'a>,
-    /// A row is a set and then the node that names the state.
-    rows: Table,
-    states: Vec<State>,
-    row: Vec<u64>,
+    table: StateTable,
+    states: IndexVec<StateId, State>,
+    /// The set in hand.
+    set: Vec<u64>,
     /// The nodes that any state so far can walk to.
-    pub reached: Vec<bool>,
-    memory: Held<'a>,
+    pub reached: IndexVec<NodeId, bool>,
+    memory: Held,
 }
 
 impl<'a> Explorer<'a> {
-    pub(super) fn new(level: &'a Level<'a>, variant: Variant<'a>) -> Limited<Self> {
-        Ok(Self {
+    pub(super) fn new(level: &'a Level<'a>, variant: Variant<'a>) -> Self {
+        Self {
             level,
             roamer: Roamer::new(level, variant),
-            rows: Table::new(level.locks.words() + 1),
-            states: Vec::new(),
-            row: vec![0; level.locks.words() + 1],
-            reached: vec![false; level.graph.nodes.len()],
-            memory: level.budget.hold(0)?,
-        })
+            table: StateTable::new(level.locks.words()),
+            states: IndexVec::new(),
+            set: level.first_set.clone(),
+            reached: level.graph.table(false),
+            memory: level.budget.hold_nothing(),
+        }
     }
 
-    /// The state after roaming from a node with the set in `row`.
-    fn settle(&mut self, node: u32) -> Limited<u32> {
-        let words = self.level.locks.words();
-        let (name, work) = self.roamer.roam(node, &mut self.row[..words]);
-        self.level.budget.spend(work)?;
-        self.row[words] = name.into();
-        let (state, is_new) = self.rows.intern(&self.row);
-        if is_new {
-            let set = &self.row[..words];
-            self.roamer
+    /// The state after roaming from a node with the set in hand.
+    fn settle(&mut self, node: NodeId) -> Limited<StateId> {
+        let home = self.roamer.roam(node, &mut self.set)?;
+        let state = self.table.intern(home, &self.set);
+        if !state.is_new {
+            return Ok(state.id);
+        }
+        for &node in &self.roamer.reached {
+            self.reached[node] = true;
+        }
+        let wins = self.level.has_all_keys(&self.set)
+            && self
+                .roamer
                 .reached
                 .iter()
-                .for_each(|&node| self.reached[node as usize] = true);
-            let wins = self.level.has_all_keys(set)
-                && self
-                    .roamer
-                    .reached
-                    .iter()
-                    .any(|&node| self.level.wins_at(node));
-            let choices = self.roamer.choices(set);
-            self.memory
-                .grow(128 + 16 * words + 4 * choices.capacity())?;
-            self.states.push(State {
-                choices,
-                can_win: wins.then_some(true),
-            });
-        }
-        Ok(state)
+                .any(|&node| self.level.wins_at(node));
+        let choices = self.roamer.choices(&self.set);
+        self.memory.grow(
+            BYTES_A_STATE
+                + 2 * size_of_val(&self.set[..])
+                + size_of::<NodeId>() * choices.capacity(),
+        )?;
+        Ok(self.states.push(State {
+            choices,
+            can_win: wins.then_some(true),
+        }))
     }
 
-    fn state_at(&mut self, node: u32, set: &[u64]) -> Limited<u32> {
-        self.row[..set.len()].copy_from_slice(set);
+    fn state_at(&mut self, node: NodeId, set: &Set) -> Limited<StateId> {
+        self.set.copy_from_slice(set);
         self.settle(node)
     }
 
-    /// The state that a choice leads to, or `None` past the last choice.
-    fn follow(&mut self, state: u32, choice: usize) -> Limited<Option<u32>> {
-        let Some(&node) = self.states[state as usize].choices.get(choice) else {
-            return Ok(None);
-        };
-        self.row.copy_from_slice(self.rows.get(state));
-        self.roamer.choose(node, &mut self.row);
-        self.settle(node).map(Some)
+    fn first_state(&mut self) -> Limited<StateId> {
+        self.state_at(self.level.origin, &self.level.first_set)
+    }
+
+    /// The state that a choice leads to.
+    fn follow(&mut self, state: StateId, choice: usize) -> Limited<StateId> {
+        let node = self.states[state].choices[choice];
+        self.set.copy_from_slice(self.table.set(state));
+        self.roamer.choose(node, &mut self.set);
+        self.settle(node)
+    }
+
+    fn follow_every_choice(&mut self, state: StateId) -> Limited<()> {
+        for choice in 0..self.states[state].choices.len() {
+            self.follow(state, choice)?;
+        }
+        Ok(())
     }
 
     /// Whether a walker on this node with this set can still reach the goal.
-    pub(super) fn can_win(&mut self, node: u32, set: &[u64]) -> Limited<bool> {
+    pub(super) fn can_win(&mut self, node: NodeId, set: &Set) -> Limited<bool> {
         let state = self.state_at(node, set)?;
         self.can_win_from(state)
     }
 
     pub(super) fn can_win_at_start(&mut self) -> Limited<bool> {
-        self.can_win(self.level.origin, &self.level.first_set)
+        let state = self.first_state()?;
+        self.can_win_from(state)
     }
 
-    fn can_win_from(&mut self, first: u32) -> Limited<bool> {
-        let mut trail = vec![(first, 0)];
-        while let Some((state, choice)) = trail.pop() {
-            match self.states[state as usize].can_win {
-                Some(true) => trail
-                    .drain(..)
-                    .for_each(|(state, _)| self.states[state as usize].can_win = Some(true)),
+    fn can_win_from(&mut self, first: StateId) -> Limited<bool> {
+        let mut path = vec![Attempt {
+            state: first,
+            choice: 0,
+        }];
+        while let Some(Attempt { state, choice }) = path.pop() {
+            match self.states[state].can_win {
+                Some(true) => {
+                    for earlier in path.drain(..) {
+                        self.states[earlier.state].can_win = Some(true);
+                    }
+                }
                 Some(false) => {}
-                None => match self.follow(state, choice)? {
-                    Some(next) => trail.extend([(state, choice + 1), (next, 0)]),
-                    None => self.states[state as usize].can_win = Some(false),
-                },
+                None if choice == self.states[state].choices.len() => {
+                    self.states[state].can_win = Some(false)
+                }
+                None => {
+                    let next = self.follow(state, choice)?;
+                    path.push(Attempt {
+                        state,
+                        choice: choice + 1,
+                    });
+                    path.push(Attempt {
+                        state: next,
+                        choice: 0,
+                    });
+                }
             }
         }
-        Ok(self.states[first as usize].can_win == Some(true))
+        Ok(self.states[first].can_win == Some(true))
     }
 
     /// Explores from the start until there is no more, or until `is_enough` says so of the nodes reached.
-    pub(super) fn explore(&mut self, is_enough: impl Fn(&[bool]) -> bool) -> Limited<()> {
-        self.state_at(self.level.origin, &self.level.first_set)?;
-        let mut state = 0;
+    pub(super) fn explore(
+        &mut self,
+        mut is_enough: impl FnMut(&IndexVec<NodeId, bool>) -> bool,
+    ) -> Limited<()> {
+        let mut state = self.first_state()?;
         while state < self.states.len() && !is_enough(&self.reached) {
-            for choice in 0..self.states[state].choices.len() {
-                self.follow(state as u32, choice)?;
-            }
+            self.follow_every_choice(state)?;
             state += 1;
         }
         Ok(())
@@ -125,17 +161,14 @@ impl<'a> Explorer<'a> {
     /// Whether some state that can be reached from the start is lost. It needs an explorer that has been
     /// asked about nothing but the start.
     pub(super) fn finds_lost_state(&mut self) -> Limited<bool> {
-        self.state_at(self.level.origin, &self.level.first_set)?;
-        let mut state = 0;
+        let mut state = self.first_state()?;
         // The earliest lost state is found without going through all the others, as states that can win
         // stop at their first good choice.
         while state < self.states.len() {
-            if !self.can_win_from(state as u32)? {
+            if !self.can_win_from(state)? {
                 return Ok(true);
             }
-            for choice in 0..self.states[state].choices.len() {
-                self.follow(state as u32, choice)?;
-            }
+            self.follow_every_choice(state)?;
             state += 1;
         }
         Ok(false)

@@ -1,189 +1,215 @@
 //! The warnings and notes: keys that are missing or out of reach, and doors that can be skipped.
 
-use super::answer::{Finding, Rule};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::Findings;
+use super::answer::{Detail, Finding, Rule};
 use super::explore::Explorer;
-use super::level::Level;
+use super::level::{Level, START};
 use super::roam::Variant;
-use crate::budget::Limited;
-use crate::map::{Cell, Kind, Map, Parts};
-use crate::walk::graph::Surveyor;
+use crate::budget::{Budget, Limited};
+use crate::map::{Cell, Map};
+use crate::walk::graph::NodeId;
+use crate::walk::graph_builder::GraphBuilder;
 use crate::walk::locks::Locks;
 use crate::walk::sets;
 
-pub(super) fn finding(map: &Map, rule: Rule, at: Cell, message: String) -> Finding {
-    Finding {
-        rule,
-        severity: rule.severity(),
-        at: Some(map.pos(at)),
-        message,
-        witness: None,
-    }
-}
+/// Making a finding, with a name of its own.
+const WORK_A_FINDING: usize = 32;
 
-pub(super) fn missing_keys(map: &Map, locks: &Locks, findings: &mut Vec<Finding>) {
+pub(super) fn missing_keys(
+    map: &Map,
+    locks: &Locks,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Limited<()> {
     let mut supply = locks.held.clone();
-    locks
-        .pickups
-        .iter()
-        .flat_map(|&pickup| map.gifts(pickup))
-        .for_each(|&key| supply[key as usize] += 1);
-    for (door, part) in locks.doors.iter().zip(&locks.door_parts.all) {
-        if let Some(key) = door.lacks(&supply) {
-            let there = match supply[key as usize] {
-                0 => format!("there is no key {}", map.key_name(key)),
-                count => format!("the level has only {count} of {}", map.key_name(key)),
-            };
-            let message = format!(
-                "{} needs {}, and {there}",
-                map.describe(part.first()),
-                map.describe_keys(&door.needs)
-            );
-            findings.push(finding(map, Rule::MissingKey, part.first(), message));
+    for &pickup in &locks.pickups {
+        for &key in map.gifts(pickup) {
+            supply[key] += 1;
         }
     }
+    for (door, lock) in locks.doors.iter_enumerated() {
+        let Some(key) = lock.condition.lacking(&supply) else {
+            continue;
+        };
+        let mut finding = Finding::new(Rule::MissingKey, map.pos(locks.door_parts.first(door)));
+        finding.detail = Some(Detail::MissingKey {
+            key: map.key_name(key).to_owned(),
+            available: supply[key] as u64,
+        });
+        findings.add(finding)?;
+        budget.spend(WORK_A_FINDING)?;
+    }
+    Ok(())
 }
 
 /// A key, button or exit, and the nodes at which a walk reaches it.
 #[derive(Clone)]
 struct Target {
     cell: Cell,
-    nodes: Vec<u32>,
+    nodes: Vec<NodeId>,
 }
 
 impl Target {
-    fn is_in(&self, reached: &[bool]) -> bool {
-        self.nodes.iter().any(|&node| reached[node as usize])
+    fn is_in(&self, reached: &IndexVec<NodeId, bool>) -> bool {
+        self.nodes.iter().any(|&node| reached[node])
     }
-}
-
-/// Drops the targets that some walk reaches before the game ends.
-fn keep_unreached<'a>(
-    level: &'a Level<'a>,
-    variant: Variant<'a>,
-    targets: &mut Vec<Target>,
-) -> Limited<()> {
-    let split =
-        |variant: Variant<'a>, targets: Vec<Target>| -> Limited<(Vec<Target>, Vec<Target>)> {
-            let mut explorer = Explorer::new(level, variant)?;
-            explorer.explore(|reached| targets.iter().all(|target| target.is_in(reached)))?;
-            Ok(targets
-                .into_iter()
-                .partition(|target| target.is_in(&explorer.reached)))
-        };
-    let mut doubtful;
-    (doubtful, *targets) = split(variant, std::mem::take(targets))?;
-    // A key is reached before the last key ends the game, but a button or exit might only be reached after.
-    doubtful.retain(|target| {
-        !level.has_all_keys(&level.first_set)
-            && !matches!(level.map.kind(target.cell), Kind::Key { .. })
-    });
-    for last in
-        sets::members(&level.locks.wanted).filter(|&item| !sets::has(&level.first_set, item))
-    {
-        if !doubtful.is_empty() {
-            doubtful = split(
-                Variant {
-                    last: Some(last),
-                    ..variant
-                },
-                doubtful,
-            )?
-            .1;
-        }
-    }
-    targets.append(&mut doubtful);
-    Ok(())
 }
 
 pub(super) fn out_of_reach(
     level: &Level<'_>,
-    surveyor: &Surveyor<'_>,
-    findings: &mut Vec<Finding>,
+    builder: &GraphBuilder<'_>,
+    findings: &mut Findings,
 ) -> Limited<()> {
-    let map = level.map;
-    let pickups = level.locks.pickups.iter().map(|&cell| {
-        // A portal beside a button presses it both when it is entered and when it is landed on.
-        let triggers: Vec<Cell> = map.triggers(cell).collect();
-        let nodes = (0..).zip(&level.graph.nodes).filter(|&(index, node)| {
-            triggers.contains(&node.cell) && (index > 0 || node.cell == cell)
-        });
-        Target {
-            cell,
-            nodes: nodes.map(|(index, _)| index).collect(),
-        }
-    });
-    let exits = Parts::of(map, |tile| tile.exit.is_some())
-        .all
-        .into_iter()
-        .map(|part| Target {
-            cell: part.first(),
-            nodes: part
-                .cells
-                .iter()
-                .filter_map(|&cell| surveyor.node_at(cell))
-                .collect(),
-        });
-    let mut targets: Vec<Target> = pickups.chain(exits).collect();
-    keep_unreached(level, Variant::default(), &mut targets)?;
-    for target in targets {
-        let unlocked = map.gifts(target.cell);
-        let mut still_unreached = vec![target.clone()];
-        if level
-            .locks
-            .doors
-            .iter()
-            .any(|door| door.needs.iter().any(|(key, _)| unlocked.contains(key)))
-        {
-            keep_unreached(
-                level,
-                Variant {
-                    unlocked,
-                    ..Variant::default()
-                },
-                &mut still_unreached,
-            )?;
-        }
-        let what = map.describe(target.cell);
-        findings.push(match still_unreached.is_empty() {
-            true => finding(
-                map,
-                Rule::LockedInKey,
-                target.cell,
-                format!("{what} lies behind a door that needs it"),
-            ),
-            false => finding(
-                map,
-                Rule::Unreachable,
-                target.cell,
-                format!("no walk reaches {what}"),
-            ),
-        });
+    let mut targets = pickup_targets(level);
+    targets.extend(exit_targets(level, builder)?);
+    for target in never_reached(level, Variant::default(), targets)? {
+        let at = level.map.pos(target.cell);
+        let rule = if is_locked_in(level, target)? {
+            Rule::LockedInKey
+        } else {
+            Rule::Unreachable
+        };
+        findings.add(Finding::new(rule, at))?;
+        level.budget.spend(WORK_A_FINDING)?;
     }
     Ok(())
 }
 
+fn pickup_targets(level: &Level<'_>) -> Vec<Target> {
+    let mut targets = Vec::new();
+    let mut worked_from = FxHashMap::<Cell, Vec<usize>>::default();
+    for &cell in &level.locks.pickups {
+        for trigger in level.map.triggers(cell) {
+            worked_from.entry(trigger).or_default().push(targets.len());
+        }
+        targets.push(Target {
+            cell,
+            nodes: Vec::new(),
+        });
+    }
+    // A cell may be several nodes: a portal beside a button presses it both when it is entered and when it is
+    // landed on. To start beside a button is not to press it.
+    for (id, node) in level.graph.nodes.iter_enumerated() {
+        for &target in worked_from.get(&node.cell).into_iter().flatten() {
+            if id != START || node.cell == targets[target].cell {
+                targets[target].nodes.push(id);
+            }
+        }
+    }
+    targets
+}
+
+fn exit_targets(level: &Level<'_>, builder: &GraphBuilder<'_>) -> Limited<Vec<Target>> {
+    let exits = level.map.exits(level.budget)?;
+    let start = level.graph.nodes[START].cell;
+    let mut targets = Vec::new();
+    for exit in exits.ids() {
+        let cell = exits.first(exit);
+        // A key that was named as the exit is a target already.
+        if level.map.kind(cell).pickup().is_some() {
+            continue;
+        }
+        let mut nodes: Vec<NodeId> = exits
+            .cells(exit)
+            .iter()
+            .filter_map(|&cell| builder.node_at(cell))
+            .collect();
+        if exits.at(start) == Some(exit) {
+            nodes.push(START);
+        }
+        level.budget.spend(WORK_A_FINDING * nodes.len())?;
+        targets.push(Target { cell, nodes });
+    }
+    Ok(targets)
+}
+
+/// Whether a walk would reach it if the doors that need it were open.
+fn is_locked_in(level: &Level<'_>, target: Target) -> Limited<bool> {
+    let unlocked = level.map.gifts(target.cell);
+    if unlocked.is_empty() {
+        return Ok(false);
+    }
+    level.budget.spend(level.locks.doors.len())?;
+    if !level
+        .locks
+        .doors
+        .iter()
+        .any(|door| door.condition.mentions_any(unlocked))
+    {
+        return Ok(false);
+    }
+    let variant = Variant {
+        unlocked,
+        ..Variant::default()
+    };
+    Ok(never_reached(level, variant, vec![target])?.is_empty())
+}
+
+/// The targets that no walk reaches before the game ends.
+fn never_reached<'a>(
+    level: &'a Level<'a>,
+    variant: Variant<'a>,
+    targets: Vec<Target>,
+) -> Limited<Vec<Target>> {
+    let reached = explore_for(level, variant, &targets)?;
+    let (mut doubtful, mut missed): (Vec<Target>, Vec<Target>) = targets
+        .into_iter()
+        .partition(|target| target.is_in(&reached));
+    if level.has_all_keys(&level.first_set) {
+        return Ok(missed);
+    }
+    // A key is reached before the last key ends the game, but a button or exit might only be reached after.
+    doubtful.retain(|target| !level.map.kind(target.cell).is_key());
+    for last in sets::members(&level.locks.wanted) {
+        if !doubtful.is_empty() && !sets::has(&level.first_set, last) {
+            let reached = explore_for(
+                level,
+                Variant {
+                    last: Some(last),
+                    ..variant
+                },
+                &doubtful,
+            )?;
+            doubtful.retain(|target| !target.is_in(&reached));
+        }
+    }
+    missed.append(&mut doubtful);
+    Ok(missed)
+}
+
+/// The nodes that a walk reaches, as far as it takes to meet all the targets.
+fn explore_for<'a>(
+    level: &'a Level<'a>,
+    variant: Variant<'a>,
+    targets: &[Target],
+) -> Limited<IndexVec<NodeId, bool>> {
+    let mut explorer = Explorer::new(level, variant);
+    let mut met = 0;
+    explorer.explore(|reached| {
+        while targets.get(met).is_some_and(|target| target.is_in(reached)) {
+            met += 1;
+        }
+        met == targets.len()
+    })?;
+    Ok(explorer.reached)
+}
+
 /// For a level that can be won.
-pub(super) fn skippable_doors(level: &Level<'_>, findings: &mut Vec<Finding>) -> Limited<()> {
-    for (door, part) in (0..).zip(&level.locks.door_parts.all) {
-        if Explorer::new(
-            level,
-            Variant {
-                barred: Some(door),
-                ..Variant::default()
-            },
-        )?
-        .can_win_at_start()?
-        {
-            let message = format!(
-                "the level can be won without entering {}",
-                level.map.describe(part.first())
-            );
-            findings.push(finding(
-                level.map,
+pub(super) fn skippable_doors(level: &Level<'_>, findings: &mut Findings) -> Limited<()> {
+    let doors = &level.locks.door_parts;
+    for door in doors.ids() {
+        let variant = Variant {
+            barred: Some(door),
+            ..Variant::default()
+        };
+        if Explorer::new(level, variant).can_win_at_start()? {
+            findings.add(Finding::new(
                 Rule::SkippableDoor,
-                part.first(),
-                message,
-            ));
+                level.map.pos(doors.first(door)),
+            ))?;
         }
     }
     Ok(())

@@ -7,133 +7,192 @@ mod lints;
 mod roam;
 mod softlock;
 
-pub use answer::{Finding, Report, Rule, Severity};
+pub use answer::{Detail, Finding, Report, Rule, Severity};
 use explore::Explorer;
 use level::Level;
-use lints::finding;
 use roam::Variant;
 use softlock::Risk;
 
 use crate::answer::Status;
-use crate::budget::{Budget, Limited};
-use crate::error::{Error, Result};
-use crate::map::{Cell, Map, Pos};
-use crate::options::{Goal, Options};
+use crate::budget::{Budget, Held, Limited};
+use crate::error::{Result, stop_or_error};
+use crate::map::{Features, Pos};
+use crate::route::{self, Question};
+use crate::story::{Story, Turn};
+use crate::walk::graph::NodeId;
+use crate::walk::graph_builder::GraphBuilder;
 use crate::walk::locks::Locks;
 
-/// The work that the search for the least time may take, beyond a few floods of the map. With few keys and
-/// doors it will almost surely end, and is worth waiting for; with many it gets a brief try.
-const EFFORT_FOR_FEW: u64 = 20_000_000;
-const EFFORT_FOR_MANY: u64 = 150_000;
-const FEW_BITS: usize = 32;
-const EFFORT_A_CELL: u64 = 8;
+/// Roaming rests on the same fact as the search for a route, that having picked up more never closes a way. It
+/// also trusts the map to list every step that cannot be undone.
+pub(crate) const HANDLES: Features = route::HANDLES;
 
-/// Proves that a level can be won and has no softlock, or shows what goes wrong.
-///
-/// ```
-/// let map: exeunt::Map = "@.A.a.^".parse()?;
-/// let report = exeunt::check(&map, &exeunt::Options::new())?;
-/// assert_eq!(report.beatable, Some(false));
-/// assert_eq!(report.findings[1].message, "key a at 4,0 lies behind a door that needs it");
-/// # Ok::<(), exeunt::Error>(())
-/// ```
-///
-/// # Errors
-/// If the map has no start or several, has nothing to reach, or passes a limit on keys or doors.
-pub fn check(map: &Map, options: &Options) -> Result<Report> {
-    let &[start] = &map.some_starts()?[..] else {
-        return Err(
-            Error::new("several people start on the map, and a check is for one").with_help(
-                "pick the start with --from X,Y, or use `exeunt evacuate` to get them all out",
-            ),
-        );
+/// The work that the search for the least time may take. With few keys and doors it will almost surely end, and
+/// is worth about a tenth of a second and a hundred floods. With many it gets a millisecond and a few floods.
+const FEW_BITS: usize = 32;
+const EFFORT_FOR_FEW: Effort = Effort {
+    fixed: 20_000_000,
+    per_cell: 108,
+};
+const EFFORT_FOR_MANY: Effort = Effort {
+    fixed: 150_000,
+    per_cell: 8,
+};
+
+struct Effort {
+    fixed: u64,
+    per_cell: u64,
+}
+
+/// A finding, with its sentence.
+const BYTES_A_FINDING: usize = 512;
+
+/// The findings so far. A map may have millions of doors, and so of these.
+struct Findings {
+    list: Vec<Finding>,
+    memory: Held,
+}
+
+impl Findings {
+    fn add(&mut self, finding: Finding) -> Limited<()> {
+        self.memory.grow(BYTES_A_FINDING)?;
+        self.list.push(finding);
+        Ok(())
+    }
+}
+
+struct Checker<'a> {
+    question: Question<'a>,
+    budget: &'a Budget,
+    beatable: Option<bool>,
+    findings: Findings,
+    /// The bits that a search has to remember.
+    bits: usize,
+}
+
+/// The answer, with its sentences still empty. `question` is that of the level's fastest route.
+pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Report> {
+    let findings = Findings {
+        list: Vec::new(),
+        memory: budget.hold_nothing(),
     };
-    let goal = options.goal_for(map)?;
-    let locks = Locks::new(map, goal.wants_keys(), &[start])?;
-    let budget = Budget::new(options, map);
-    let mut report = Report {
+    let mut checker = Checker {
+        question,
+        budget,
         beatable: None,
-        time: None,
-        goal: Some(goal),
-        findings: Vec::new(),
-        stopped: None,
-        edits: map.edits.clone(),
+        findings,
+        bits: 0,
     };
-    lints::missing_keys(map, &locks, &mut report.findings);
-    report.stopped = examine(map, &locks, start, goal, &budget, &mut report).err();
+    let stopped = stop_or_error(checker.examine())?;
+    let mut report = Report {
+        beatable: checker.beatable,
+        time: None,
+        goal: Some(question.goal),
+        findings: std::mem::take(&mut checker.findings.list),
+        stopped: None,
+        edits: question.map.edits.clone(),
+    };
     report
         .findings
-        .sort_by_key(|finding| (finding.rule, finding.at.map(|at| (at.floor, at.y, at.x))));
-
-    if report.stopped.is_some() && !report.has_errors() {
-        // "Beatable, with no findings" would read as "fine".
-        report.beatable = None;
-    } else if report.stopped.is_none() && report.beatable == Some(true) {
-        let effort = if locks.bits() <= FEW_BITS {
-            EFFORT_FOR_FEW + 100 * map.cells.len() as u64
-        } else {
-            EFFORT_FOR_MANY
-        };
-        budget.allow_only(effort + EFFORT_A_CELL * map.cells.len() as u64);
-        let route = crate::route::answer(map, &locks, &[start], goal, None, &budget);
-        report.time = route.time.filter(|_| route.status == Status::Optimal);
+        .sort_by_key(|finding| (finding.rule, finding.at.map(Pos::reading_order)));
+    if let Some(why) = stopped {
+        report.stop(why);
+    } else if report.beatable == Some(true) {
+        report.time = checker.least_time()?;
     }
     Ok(report)
 }
 
-fn examine(
-    map: &Map,
-    locks: &Locks,
-    start: Cell,
-    goal: Goal,
-    budget: &Budget<'_>,
-    report: &mut Report,
-) -> Limited<()> {
-    let (level, mut surveyor) = Level::survey(map, locks, start, goal, budget)?;
-    let mut explorer = Explorer::new(&level, Variant::default())?;
-    let beatable = explorer.can_win_at_start()?;
-    report.beatable = Some(beatable);
-    if !beatable {
-        let what = if goal == Goal::Exit {
-            "reaches an exit"
-        } else if goal == Goal::Keys {
-            "takes every key"
+impl Checker<'_> {
+    fn examine(&mut self) -> Result<()> {
+        let Question {
+            map, starts, goal, ..
+        } = self.question;
+        let locks = Locks::new(map, goal.wants_keys(), starts, self.budget)?;
+        self.bits = locks.bits();
+        lints::missing_keys(map, &locks, &mut self.findings, self.budget)?;
+
+        let (level, mut builder) = Level::new(map, &locks, starts[0], goal, self.budget)?;
+        let mut explorer = Explorer::new(&level, Variant::default());
+        let beatable = explorer.can_win_at_start()?;
+        self.beatable = Some(beatable);
+        if beatable {
+            self.find_softlock(&level, explorer, &mut builder)?;
         } else {
-            "takes every key and gets out"
-        };
-        report.findings.push(finding(
-            map,
-            Rule::Unbeatable,
-            start,
-            format!("no walk from the start at {} {what}", map.pos(start)),
-        ));
-        return lints::out_of_reach(&level, &surveyor, &mut report.findings);
+            self.findings
+                .list
+                .push(Finding::new(Rule::Unbeatable, map.pos(starts[0])));
+        }
+        lints::out_of_reach(&level, &builder, &mut self.findings)?;
+        if beatable {
+            lints::skippable_doors(&level, &mut self.findings)?;
+        }
+        Ok(())
     }
 
-    let risk = softlock::risk(&level, &mut explorer)?;
-    if risk != Risk::None {
-        let found = softlock::witness(&level, &mut explorer).inspect_err(|_| {
-            let message = "keys can be spent so that the goal is out of reach; the search for the walk was stopped";
-            report
-                .findings
-                .extend((risk == Risk::Certain).then(|| finding(map, Rule::Softlock, start, message.to_owned())));
-        })?;
-        if let Some(nodes) = found {
-            let cells = budget.finishing(|| surveyor.path(&level.graph, &nodes))?;
-            let witness: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
-            let mistake = finding(
-                map,
-                Rule::Softlock,
-                cells[cells.len() - 1],
-                softlock::tell(map, &witness, goal),
-            );
-            report.findings.push(Finding {
-                witness: Some(witness),
-                ..mistake
-            });
+    fn find_softlock(
+        &mut self,
+        level: &Level<'_>,
+        mut explorer: Explorer<'_>,
+        builder: &mut GraphBuilder<'_>,
+    ) -> Limited<()> {
+        let risk = softlock::risk(level, &mut explorer)?;
+        if risk == Risk::None {
+            return Ok(());
         }
+        let found = match softlock::witness(level, &mut explorer) {
+            Ok(None) => return Ok(()),
+            Ok(Some(nodes)) => self
+                .budget
+                .finishing(|| softlock_finding(level, builder, &nodes)),
+            Err(why) => Err(why),
+        };
+        match found {
+            Ok(finding) => self.findings.list.push(finding),
+            Err(why) => {
+                if risk == Risk::Certain {
+                    let start = level.map.pos(self.question.starts[0]);
+                    self.findings.list.push(Finding::new(Rule::Softlock, start));
+                }
+                return Err(why);
+            }
+        }
+        Ok(())
     }
-    drop(explorer);
-    lints::out_of_reach(&level, &surveyor, &mut report.findings)?;
-    lints::skippable_doors(&level, &mut report.findings)
+
+    /// The least time to the goal, if a short search proves it.
+    fn least_time(&self) -> Result<Option<f64>> {
+        let effort = if self.bits <= FEW_BITS {
+            EFFORT_FOR_FEW
+        } else {
+            EFFORT_FOR_MANY
+        };
+        self.budget
+            .allow_only(effort.fixed + effort.per_cell * self.question.map.cells.len() as u64);
+        let route = route::solve(self.question, self.budget)?;
+        Ok(route.time.filter(|_| route.status == Status::Optimal))
+    }
+}
+
+fn softlock_finding(
+    level: &Level<'_>,
+    builder: &mut GraphBuilder<'_>,
+    nodes: &[NodeId],
+) -> Limited<Finding> {
+    let cells = builder.path(&level.graph, nodes, None, &mut level.budget.hold_nothing())?;
+    let path: Vec<Pos> = cells.iter().map(|&cell| level.map.pos(cell)).collect();
+    let story = Story::of(
+        level.map,
+        &[Turn {
+            person: 0,
+            path: &path,
+        }],
+        level.budget,
+    )?;
+    let mut finding = Finding::new(Rule::Softlock, path[path.len() - 1]);
+    finding.witness = Some(path);
+    finding.detail = Some(Detail::Softlock {
+        events: story.events,
+    });
+    Ok(finding)
 }

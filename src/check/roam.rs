@@ -4,41 +4,71 @@
 //! can still be reached, a state is as good as the state after roaming, and only two kinds of move are left
 //! to choose from: paying a door, and a step that cannot be undone.
 
+use index_vec::IndexVec;
+
 use super::level::Level;
-use crate::map::KeyId;
-use crate::walk::graph::Edge;
-use crate::walk::locks::Passage;
-use crate::walk::sets;
+use crate::budget::Limited;
+use crate::map::{DoorId, KeyId, Stock};
+use crate::walk::graph::NodeId;
+use crate::walk::locks::{Lock, Passage};
+use crate::walk::sets::{self, Bit, Set};
 
 /// A change to the level, to ask "what if".
 #[derive(Clone, Copy, Default)]
 pub(super) struct Variant<'a> {
     /// A door that is never entered.
-    pub barred: Option<u32>,
+    pub barred: Option<DoorId>,
     /// Doors that need any of these keys stand open.
     pub unlocked: &'a [KeyId],
     /// A key that is taken only once all the others are, so that the game ends at a known move.
-    pub last: Option<u32>,
+    pub last: Option<Bit>,
 }
 
-/// One direction of the search: from the anchor, or towards it.
+/// Roaming is two searches: what can be reached from the anchor, and what has a way back to it.
+const OUTWARD: usize = 0;
+const HOMEWARD: usize = 1;
+
 #[derive(Default)]
-struct Side {
-    is_met: Vec<bool>,
+struct Search {
+    is_met: IndexVec<NodeId, bool>,
     /// Met, and passable.
-    is_in: Vec<bool>,
-    open: Vec<u32>,
+    is_passed: IndexVec<NodeId, bool>,
+    open: Vec<NodeId>,
     /// Met, and shut so far.
-    waiting: Vec<u32>,
+    waiting: Vec<NodeId>,
+}
+
+impl Search {
+    fn restart(&mut self, anchor: NodeId, nodes: usize) {
+        for flags in [&mut self.is_met, &mut self.is_passed] {
+            flags.clear();
+            flags.resize(nodes, false);
+        }
+        self.waiting.clear();
+        self.open.clear();
+        self.is_met[anchor] = true;
+        self.open.push(anchor);
+    }
 }
 
 pub(super) struct Roamer<'a> {
     level: &'a Level<'a>,
     variant: Variant<'a>,
-    sides: [Side; 2],
-    stock: Vec<i64>,
+    searches: [Search; 2],
+    stock: Stock,
     /// The nodes that the last roam could walk to.
-    pub reached: Vec<u32>,
+    pub reached: Vec<NodeId>,
+}
+
+/// One roam, as it goes on.
+struct Roam<'s> {
+    anchor: NodeId,
+    set: &'s mut Set,
+    /// Whether reaching an exit ends the game.
+    may_end: bool,
+    /// The first node that can be reached with a way back.
+    first_home_node: NodeId,
+    has_gained: bool,
 }
 
 impl<'a> Roamer<'a> {
@@ -46,50 +76,56 @@ impl<'a> Roamer<'a> {
         Self {
             level,
             variant,
-            sides: Default::default(),
-            stock: Vec::new(),
+            searches: Default::default(),
+            stock: Stock::new(),
             reached: Vec::new(),
         }
     }
 
+    /// The lock on a node, unless the variant has opened it.
+    fn lock_on(&self, node: NodeId) -> Option<&'a Lock<'a>> {
+        let lock = &self.level.locks.doors[self.level.graph.nodes[node].door?];
+        if lock.condition.mentions_any(self.variant.unlocked) {
+            None
+        } else {
+            Some(lock)
+        }
+    }
+
     /// `Pay` is any entry that is possible but cannot be undone.
-    fn passage(&self, node: u32, set: &[u64]) -> Passage {
-        let (locks, node) = (self.level.locks, &self.level.graph.nodes[node as usize]);
-        if let Some(last) = self
-            .variant
-            .last
-            .filter(|&last| node.items.contains(&last) && !sets::has(set, last))
+    #[inline]
+    fn passage(&self, id: NodeId, set: &Set) -> Passage {
+        let node = &self.level.graph.nodes[id];
+        if let Some(last) = self.variant.last
+            && node.items.contains(&last)
+            && !sets::has(set, last)
         {
-            return if sets::members(&locks.wanted).all(|item| item == last || sets::has(set, item))
-            {
+            let has_the_others = sets::members(&self.level.locks.wanted)
+                .all(|item| item == last || sets::has(set, item));
+            return if has_the_others {
                 Passage::Pay(last)
             } else {
                 Passage::Shut
             };
         }
-        match node.door {
+        if node.door.is_some() && node.door == self.variant.barred {
+            return Passage::Shut;
+        }
+        match self.lock_on(id) {
+            Some(lock) => lock.passage(set, &self.stock),
             None => Passage::Open,
-            door if door == self.variant.barred => Passage::Shut,
-            Some(door) => match &locks.doors[door as usize] {
-                door if door
-                    .needs
-                    .iter()
-                    .any(|(key, _)| self.variant.unlocked.contains(key)) =>
-                {
-                    Passage::Open
-                }
-                door => door.passage(set, &self.stock),
-            },
         }
     }
 
     /// Adds to the set all that roaming from `anchor` takes. Returns the first node that can be reached with a
-    /// way back, which names the state, and the work done.
-    pub(super) fn roam(&mut self, anchor: u32, set: &mut [u64]) -> (u32, usize) {
+    /// way back, which stands for all of them.
+    pub(super) fn roam(&mut self, anchor: NodeId, set: &mut Set) -> Limited<NodeId> {
         let level = self.level;
-        let (nodes, edges): (_, [&[Vec<Edge>]; 2]) =
-            (&level.graph.nodes, [&level.graph.edges, &level.reversed]);
-        level.locks.stock(set, &mut self.stock);
+        level.locks.take_stock(set, &mut self.stock);
+        for search in &mut self.searches {
+            search.restart(anchor, level.graph.nodes.len());
+        }
+        self.reached.clear();
         // If the last key could come in the middle of roaming, the end of the game is ignored. That can
         // only add to what is reached after a win.
         let may_end = level.has_all_keys(if self.variant.last.is_some() {
@@ -97,105 +133,119 @@ impl<'a> Roamer<'a> {
         } else {
             &level.first_set
         });
-        for side in &mut self.sides {
-            for flags in [&mut side.is_met, &mut side.is_in] {
-                flags.clear();
-                flags.resize(nodes.len(), false);
-            }
-            side.waiting.clear();
-            side.is_met[anchor as usize] = true;
-            side.open.push(anchor);
-        }
-        self.reached.clear();
-        let (mut name, mut work) = (anchor, nodes.len() / 8);
+        let mut roam = Roam {
+            anchor,
+            set,
+            may_end,
+            first_home_node: anchor,
+            has_gained: false,
+        };
+        let mut work = level.graph.nodes.len() / 8;
         loop {
-            let mut gained = false;
-            for (direction, edges) in edges.into_iter().enumerate() {
-                while let Some(node) = self.sides[direction].open.pop() {
-                    if node != anchor && self.passage(node, set) != Passage::Open {
-                        self.sides[direction].waiting.push(node);
-                        continue;
-                    }
-                    self.reached.extend((direction == 0).then_some(node));
-                    if may_end && level.ends_at(node) {
-                        continue;
-                    }
-                    let Side {
-                        is_met,
-                        is_in,
-                        open,
-                        ..
-                    } = &mut self.sides[direction];
-                    is_in[node as usize] = true;
-                    work += 4 + edges[node as usize].len();
-                    for edge in &edges[node as usize] {
-                        if !std::mem::replace(&mut is_met[edge.to as usize], true) {
-                            open.push(edge.to);
-                        }
-                    }
-                    if self.sides[1 - direction].is_in[node as usize] {
-                        name = name.min(node);
-                        for &item in &nodes[node as usize].items {
-                            if !sets::has(set, item) {
-                                sets::add(set, item);
-                                level.locks.items[item as usize]
-                                    .iter()
-                                    .for_each(|&key| self.stock[key as usize] += 1);
-                                gained = true;
-                            }
-                        }
-                    }
+            work += self.spread(OUTWARD, &mut roam);
+            work += self.spread(HOMEWARD, &mut roam);
+            level.budget.spend(work)?;
+            if !roam.has_gained {
+                return Ok(roam.first_home_node);
+            }
+            work = 0;
+            roam.has_gained = false;
+            for search in &mut self.searches {
+                search.open.append(&mut search.waiting);
+            }
+        }
+    }
+
+    /// Takes one of the searches as far as the keys in hand let it go, and returns the work done.
+    #[inline]
+    fn spread(&mut self, direction: usize, roam: &mut Roam<'_>) -> usize {
+        let level = self.level;
+        let edges = if direction == OUTWARD {
+            &level.graph.edges
+        } else {
+            &level.reversed
+        };
+        let mut work = 0;
+        while let Some(node) = self.searches[direction].open.pop() {
+            work += 4;
+            if node != roam.anchor && self.passage(node, roam.set) != Passage::Open {
+                self.searches[direction].waiting.push(node);
+                continue;
+            }
+            if direction == OUTWARD {
+                self.reached.push(node);
+            }
+            if roam.may_end && level.ends_at(node) {
+                continue;
+            }
+            let search = &mut self.searches[direction];
+            search.is_passed[node] = true;
+            work += edges[node].len();
+            for edge in &edges[node] {
+                if !search.is_met[edge.to] {
+                    search.is_met[edge.to] = true;
+                    search.open.push(edge.to);
                 }
             }
-            if !gained {
-                return (name, work);
+            if self.is_home(node) {
+                roam.first_home_node = roam.first_home_node.min(node);
+                self.pick_up(node, roam);
             }
-            self.sides
-                .iter_mut()
-                .for_each(|side| side.open.append(&mut side.waiting));
+        }
+        work
+    }
+
+    /// Whether a node can be reached with a way back.
+    fn is_home(&self, node: NodeId) -> bool {
+        self.searches[OUTWARD].is_passed[node] && self.searches[HOMEWARD].is_passed[node]
+    }
+
+    fn pick_up(&mut self, node: NodeId, roam: &mut Roam<'_>) {
+        for &item in &self.level.graph.nodes[node].items {
+            if sets::has(roam.set, item) {
+                continue;
+            }
+            sets::add(roam.set, item);
+            roam.has_gained = true;
+            for &key in &self.level.locks.items[item] {
+                self.stock[key] += 1;
+            }
         }
     }
 
     /// The nodes that the moves left to choose from lead to, after a roam that ended with this set.
-    pub(super) fn choices(&self, set: &[u64]) -> Vec<u32> {
-        let is_home = |node: u32| self.sides.iter().all(|side| side.is_in[node as usize]);
-        let edges = self
-            .reached
-            .iter()
-            .filter(|&&node| is_home(node))
-            .flat_map(|&node| &self.level.graph.edges[node as usize]);
-        let mut choices: Vec<u32> = edges
-            .map(|edge| edge.to)
-            .filter(|&to| !is_home(to) && self.passage(to, set) != Passage::Shut)
-            .collect();
-        // An exit that leads nowhere and gives nothing is no choice: roaming has reached it.
-        choices.retain(|&to| {
-            !self.level.graph.edges[to as usize].is_empty()
-                || !self.level.wins_at(to)
-                || self.passage(to, set) != Passage::Open
-                || !self.level.graph.nodes[to as usize].items.is_empty()
-        });
+    pub(super) fn choices(&self, set: &Set) -> Vec<NodeId> {
+        let graph = &self.level.graph;
+        let mut choices = Vec::new();
+        for &from in self.reached.iter().filter(|&&node| self.is_home(node)) {
+            for to in graph.edges[from]
+                .iter()
+                .map(|edge| edge.to)
+                .filter(|&to| !self.is_home(to))
+            {
+                // An exit that leads nowhere and gives nothing is no choice: roaming has reached it.
+                let is_bare_exit = graph.edges[to].is_empty()
+                    && self.level.wins_at(to)
+                    && graph.nodes[to].items.is_empty();
+                match self.passage(to, set) {
+                    Passage::Shut => {}
+                    Passage::Open if is_bare_exit => {}
+                    Passage::Open | Passage::Pay(_) => choices.push(to),
+                }
+            }
+        }
         choices.sort_unstable();
         choices.dedup();
         choices
     }
 
     /// Adds to the set what choosing a node picks up and pays.
-    pub(super) fn choose(&self, node: u32, set: &mut [u64]) {
-        let node = &self.level.graph.nodes[node as usize];
-        let door = node.door.map(|door| &self.level.locks.doors[door as usize]);
-        let paid = door
-            .filter(|door| {
-                !door
-                    .needs
-                    .iter()
-                    .any(|(key, _)| self.variant.unlocked.contains(key))
-            })
-            .and_then(|door| door.paid);
-        node.items
-            .iter()
-            .copied()
-            .chain(paid)
-            .for_each(|bit| sets::add(set, bit));
+    pub(super) fn choose(&self, node: NodeId, set: &mut Set) {
+        for &item in &self.level.graph.nodes[node].items {
+            sets::add(set, item);
+        }
+        if let Some(payment) = self.lock_on(node).and_then(|lock| lock.payment) {
+            sets::add(set, payment);
+        }
     }
 }

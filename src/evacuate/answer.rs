@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Status, Stopped, whole_if_possible};
 use crate::map::{Edits, Pos};
 
-/// What the time is, and is not. Every report says it.
-pub(crate) const CAVEAT: &str = "This is the optimum of a flow model with perfect guidance and no reaction time. It is not a prediction, and not a code-compliance result.";
-
 /// The least time to get everyone out, with a plan and a proof. It serialises to the JSON of
 /// `exeunt evacuate --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +52,9 @@ pub struct Evacuation {
     /// Where the model fits the map badly.
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// The same warnings, as data.
+    #[serde(default)]
+    pub audit: Vec<Warning>,
     /// What the time is, and is not.
     #[serde(default)]
     pub caveat: String,
@@ -80,6 +80,13 @@ pub struct Party {
     pub stops: Vec<Stop>,
     /// The tick at which they are out.
     pub out: u32,
+}
+
+impl Party {
+    /// The memory that it takes, with what the allocator adds to its list of stops.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.stops[..]) + 24
+    }
 }
 
 /// A gate, stairs landing or exit on somebody's way.
@@ -149,4 +156,33 @@ pub struct PlaceUse {
     pub longest_queue: u64,
     /// Whether the proof has a window here.
     pub bottleneck: bool,
+}
+
+/// A spot at which the model fits the map badly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is wrong.
+    #[serde(flatten)]
+    pub concern: Concern,
+    /// A cell of the place.
+    pub at: Pos,
+    /// The warning in words.
+    #[serde(default)]
+    pub message: String,
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Concern {
+    /// A gate or landing is too large to count as a point that is crossed for free.
+    #[non_exhaustive]
+    LongPlace {
+        /// Its length or depth, whichever is more.
+        metres: f64,
+    },
+    /// Stairs have none on the same cells of the floor above or below.
+    StairsLeadNowhere,
 }

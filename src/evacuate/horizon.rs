@@ -1,104 +1,152 @@
 //! Finds the least horizon by which a flow gets everyone out, and the cut that rules out one tick less.
 
-use super::MAX_TICKS;
 use super::crowd::Crowd;
+use super::cut::Cut;
 use super::flow::Flow;
 use super::network::Network;
-use super::proof::Cut;
+use super::tick::Tick;
 use crate::budget::{Budget, Limited};
 
-/// What is known so far.
+/// A guess is mostly right within this many tries. After that each step is at least twice the last, which keeps
+/// a run of poor guesses short.
+const TRUSTED_GUESSES: u32 = 5;
+/// A step of 2 to this power passes the longest evacuation.
+const MOST_DOUBLINGS: u32 = 24;
+
+/// What is known so far about the least horizon.
 pub(super) struct Bracket<'a> {
+    network: &'a Network,
+    crowd: &'a Crowd,
+    budget: &'a Budget,
     /// No horizon before this one is enough.
-    pub least: u32,
+    pub least: Tick,
     /// The cut at the horizon before `least`, once there is one.
     pub cut: Option<Cut>,
     /// A horizon that is enough.
-    pub enough: Option<u32>,
+    pub enough: Option<Tick>,
     /// The flow that shows it, unless everyone's own way does.
     pub flow: Option<Flow<'a>>,
     /// Whether that flow was made for its horizon, and not kept from a shorter one.
-    pub is_fresh: bool,
+    is_fresh: bool,
+    /// How many of the horizons tried were too short, and how many were enough.
+    misses: u32,
+    hits: u32,
 }
 
-/// Closes the bracket, or raises `least` past the longest horizon.
-pub(super) fn close<'a>(
-    network: &'a Network,
-    crowd: &'a Crowd,
-    bracket: &mut Bracket<'a>,
-    budget: &'a Budget<'a>,
-) -> Limited<()> {
-    if bracket.least <= crowd.longest_walk() {
-        bracket.cut = bracket
-            .least
-            .checked_sub(1)
-            .map(|horizon| Cut::of_walks(network, horizon));
-    }
-    let mut short: Option<Flow<'a>> = None;
-    let mut horizon = if bracket.cut.is_some() {
-        bracket.least
-    } else {
-        bracket.least.saturating_sub(1)
-    };
-    let (mut misses, mut overshoots) = (0u32, 0);
-    while bracket.least <= MAX_TICKS
-        && (bracket.enough != Some(bracket.least) || (bracket.cut.is_none() && bracket.least > 0))
-    {
-        budget.report(bracket.enough.map(f64::from), bracket.least.into());
-        let from_scratch = short.is_none();
-        let mut flow = match short.take() {
-            Some(mut flow) => flow.extend_to(horizon).map(|()| flow)?,
-            None => Flow::by_own_ways(network, crowd, horizon, budget)?,
-        };
-        let left = flow.fill()?;
-        if left == 0 {
-            (bracket.enough, bracket.flow, bracket.is_fresh) =
-                (Some(horizon), Some(flow), from_scratch);
-            overshoots += 1;
-            horizon = if overshoots == 1 {
-                horizon.saturating_sub(1)
-            } else {
-                bracket.least.midpoint(horizon)
-            };
-            continue;
+impl<'a> Bracket<'a> {
+    pub(super) fn new(
+        network: &'a Network,
+        crowd: &'a Crowd,
+        least: Tick,
+        enough: Option<Tick>,
+        budget: &'a Budget,
+    ) -> Self {
+        let mut cut = None;
+        if least <= crowd.longest_walk() {
+            cut = least
+                .previous()
+                .map(|horizon| Cut::of_walks(network, horizon));
         }
-        let cut = Cut {
-            horizon,
-            dead_from: flow.dead_from.clone(),
-        };
-        // Doubling keeps a run of poor guesses short.
-        let guess = cut
-            .ticks_to_make_up(network, crowd, left)
-            .max(1 << misses.saturating_sub(5).min(24));
-        (bracket.least, bracket.cut, short, misses) =
-            (horizon + 1, Some(cut), Some(flow), misses + 1);
-        let ceiling = bracket.enough.map_or(MAX_TICKS, |enough| {
-            if overshoots > 1 {
-                bracket.least.midpoint(enough)
-            } else {
-                enough - 1
-            }
-        });
-        horizon = horizon
-            .saturating_add(guess)
-            .min(ceiling)
-            .max(bracket.least);
+        Self {
+            network,
+            crowd,
+            budget,
+            least,
+            cut,
+            enough,
+            flow: None,
+            is_fresh: true,
+            misses: 0,
+            hits: 0,
+        }
     }
-    Ok(())
-}
 
-/// A flow that was kept from a shorter horizon has sent people round who now need not be, so this starts
-/// afresh. If there is no time for that, the kept flow is optimal all the same.
-pub(super) fn refresh<'a>(
-    network: &'a Network,
-    crowd: &'a Crowd,
-    bracket: &mut Bracket<'a>,
-    budget: &'a Budget<'a>,
-) {
-    if !bracket.is_fresh
-        && let Ok(mut flow) = Flow::by_own_ways(network, crowd, bracket.least, budget)
-        && flow.fill() == Ok(0)
-    {
-        bracket.flow = Some(flow);
+    fn is_closed(&self) -> bool {
+        let is_proven = self.cut.is_some() || self.least == Tick::ZERO;
+        self.enough == Some(self.least) && is_proven
+    }
+
+    /// Closes the bracket, or raises `least` past the longest evacuation.
+    pub(super) fn close(&mut self) -> Limited<()> {
+        // With no cut yet, the first try is one that must fail.
+        let mut horizon = if self.cut.is_some() {
+            self.least
+        } else {
+            self.least.saturating_sub(Tick::ONE)
+        };
+        let mut short_flow: Option<Flow<'a>> = None;
+        while self.least <= Tick::LONGEST && !self.is_closed() {
+            self.budget
+                .report(self.enough.map(|tick| tick.0.into()), self.least.0.into());
+            let is_fresh = short_flow.is_none();
+            let mut flow = match short_flow.take() {
+                Some(flow) => flow.extended_to(horizon)?,
+                None => Flow::by_own_ways(self.network, self.crowd, horizon, self.budget)?,
+            };
+            let left = flow.fill()?;
+            if left == 0 {
+                self.is_fresh = is_fresh;
+                horizon = self.record_hit(flow);
+            } else {
+                horizon = self.record_miss(&flow, left)?;
+                short_flow = Some(flow);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the horizon to try next. Guesses are low, so the first hit is likely the least; after a second,
+    /// it bisects.
+    fn record_hit(&mut self, flow: Flow<'a>) -> Tick {
+        let horizon = flow.horizon;
+        self.enough = Some(horizon);
+        self.flow = Some(flow);
+        self.hits += 1;
+        if self.hits == 1 {
+            horizon.saturating_sub(Tick::ONE)
+        } else {
+            self.least.midpoint(horizon)
+        }
+    }
+
+    /// Returns the horizon to try next.
+    fn record_miss(&mut self, flow: &Flow<'_>, left: u64) -> Limited<Tick> {
+        self.least = flow.horizon.next();
+        let cut = self.cut.insert(Cut {
+            horizon: flow.horizon,
+            dead_from: flow.dead_from.clone(),
+        });
+        let guess = cut.ticks_to_make_up(self.network, self.crowd, left, self.budget)?;
+        let doublings = self
+            .misses
+            .saturating_sub(TRUSTED_GUESSES)
+            .min(MOST_DOUBLINGS);
+        self.misses += 1;
+        let ceiling = match self.enough {
+            None => Tick::LONGEST,
+            Some(enough) if self.hits > 1 => self.least.midpoint(enough),
+            Some(enough) => enough - Tick::ONE,
+        };
+        let step = guess.max(Tick(1 << doublings));
+        Ok(flow
+            .horizon
+            .saturating_add(step)
+            .min(ceiling)
+            .max(self.least))
+    }
+
+    /// A flow that was kept from a shorter horizon has sent people round who now need not be, so this starts
+    /// afresh. If there is no time for that, the kept flow is optimal all the same.
+    pub(super) fn refresh(&mut self) {
+        if self.is_fresh {
+            return;
+        }
+        let Ok(mut flow) = Flow::by_own_ways(self.network, self.crowd, self.least, self.budget)
+        else {
+            return;
+        };
+        if flow.fill() == Ok(0) {
+            self.flow = Some(flow);
+        }
     }
 }

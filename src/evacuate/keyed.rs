@@ -5,160 +5,201 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::legs::{Approach, NO_LEG, ticks};
-use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, Map, Parts};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use super::legs::{Approach, Approaches};
+use super::tick::Tick;
+use crate::budget::{Budget, Limited};
+use crate::map::{Cell, Keys, Map, Parts, PlaceId, Steps};
 use crate::walk::field::Ground;
-use crate::walk::graph::{Brief, Graph, Surveyor};
+use crate::walk::graph::{Graph, NodeId};
+use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
 use crate::walk::locks::{Locks, Passage};
+use crate::walk::sets::Set;
 use crate::walk::states::{Next, fastest_first};
 
+/// The time to each exit.
+type ExitTimes = IndexVec<PlaceId, Steps>;
+
+/// A point of interest that a walk can come to first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Point {
+    cell: Cell,
+    node: NodeId,
+}
+
+struct KeyedSearch<'a> {
+    map: &'a Map,
+    exits: &'a Parts<PlaceId>,
+    graph: Graph,
+    locks: Locks<'a>,
+    budget: &'a Budget,
+}
+
 /// The approach to each place. Every place is an exit.
-pub(super) fn approaches(
-    map: &Map,
-    exits: &Parts,
+pub(super) fn approaches<'a>(
+    map: &'a Map,
+    exits: &'a Parts<PlaceId>,
     starts: &[Cell],
-    mut locks: Locks,
-    budget: &Budget<'_>,
-    memory: &mut Held<'_>,
-) -> Limited<Vec<Approach>> {
-    let exit_cells: Vec<Cell> = exits
-        .all
-        .iter()
-        .flat_map(|exit| &exit.cells)
-        .copied()
-        .collect();
+    locks: Locks<'a>,
+    budget: &'a Budget,
+) -> Limited<Approaches> {
     // No field leads from a point of interest, so people who may start on one get nodes of their own.
-    let by_portal = |start: Cell| matches!(map.kind(start), crate::map::Kind::Portal { .. });
-    let on_points: Vec<Cell> = starts
-        .iter()
-        .copied()
-        .filter(|&start| {
-            map.pickups_from(start).next().is_some()
-                || map.tile(start).exit.is_some()
-                || by_portal(start)
-        })
-        .collect();
-    let brief = Brief {
-        starts: &on_points,
-        stops: &exit_cells,
+    let may_be_point = |&start: &Cell| {
+        map.pickups_from(start).next().is_some()
+            || map.tile(start).exit.is_some()
+            || map.kind(start).jump().is_some()
+    };
+    let starts_on_points: Vec<Cell> = starts.iter().copied().filter(may_be_point).collect();
+    let spec = GraphSpec {
+        starts: &starts_on_points,
+        stops: exits.all_cells(),
         crosses_exits: false,
         from_anywhere: true,
     };
-    let (surveyor, graph) = Surveyor::survey(map, &locks, &brief, budget)?;
-    let mut points: Vec<(Cell, u32)> = graph
-        .nodes
-        .iter()
-        .filter_map(|node| Some((node.cell, surveyor.node_at(node.cell)?)))
-        .collect();
-    points.sort_unstable();
-    points.dedup();
-    drop(surveyor);
-
-    // One start stands for each different holding.
-    let mut holders: Vec<Cell> = Vec::new();
-    let holdings: Vec<usize> = (starts.iter())
-        .map(|&start| {
-            holders
-                .iter()
-                .position(|&other| map.people_on(other).1 == map.people_on(start).1)
-                .unwrap_or_else(|| {
-                    holders.push(start);
-                    holders.len() - 1
-                })
-        })
-        .collect();
-    let count = exits.all.len();
-    memory.grow(12 * count * starts.len() + 8 * count * holders.len() * points.len())?;
-    let mut onward = Vec::new();
-    for &holder in &holders {
-        locks.start_with(map, &[holder]);
-        let from_point = |&(_, node): &(Cell, u32)| {
-            let mut set = vec![0; locks.words()];
-            if graph.nodes[node as usize].door.is_some_and(|door| {
-                locks.doors[door as usize].passage(&set, &locks.held) == Passage::Shut
-            }) {
-                return Ok(vec![f64::INFINITY; count]);
-            }
-            graph.enter(node, &locks, &mut set);
-            times_to_exits(&graph, &locks, exits, (node, &set), budget)
-        };
-        onward.push(points.iter().map(from_point).collect::<Limited<Vec<_>>>()?);
-    }
-
-    let least = Mutex::new(vec![f64::INFINITY; count * starts.len()]);
-    let targets: Vec<&[Cell]> = points
-        .iter()
-        .map(|(cell, _)| std::slice::from_ref(cell))
-        .collect();
-    Ground::new(map, points.iter().map(|&(cell, _)| cell).collect()).fields(
-        &targets,
-        budget,
-        |point, field| {
-            let mut least = least.lock().unwrap_or_else(PoisonError::into_inner);
-            for (index, walk) in field
-                .span(starts)
-                .filter_map(|index| Some((index, field.time(starts[index])?)))
-            {
-                least[index * count..]
-                    .iter_mut()
-                    .zip(&onward[holdings[index]][point])
-                    .for_each(|(least, rest)| *least = least.min(walk + rest));
-            }
-            Ok(())
-        },
-    )?;
-    let mut least = least.into_inner().unwrap_or_else(PoisonError::into_inner);
-    for (node, &start) in (0..).zip(&on_points) {
-        locks.start_with(map, &[start]);
-        let index = starts.partition_point(|&other| other < start);
-        least[index * count..][..count].copy_from_slice(&times_to_exits(
-            &graph,
-            &locks,
-            exits,
-            (node, &locks.first_set(&[start])),
-            budget,
-        )?);
-    }
-    let leg = |&steps: &f64| {
-        if steps.is_finite() {
-            ticks(map, steps)
-        } else {
-            NO_LEG
+    let (builder, graph) = GraphBuilder::build(map, &locks, spec, budget)?;
+    let mut points = Vec::new();
+    for cell in graph.nodes.iter().map(|node| node.cell) {
+        if let Some(node) = builder.node_at(cell) {
+            points.push(Point { cell, node });
         }
+    }
+    points.sort();
+    points.dedup();
+    drop(builder);
+
+    let mut search = KeyedSearch {
+        map,
+        exits,
+        graph,
+        locks,
+        budget,
     };
-    Ok((0..count)
-        .map(|exit| Approach {
+    let memory =
+        budget.hold((size_of::<Steps>() + size_of::<Tick>()) * exits.len() * starts.len())?;
+    let mut least = search.by_first_points(starts, &points)?;
+    for (node, &start) in search.graph.starts().zip(&starts_on_points) {
+        search.locks.start_with(map, &[start]);
+        let times = search.times_to_exits(node, &search.locks.first_set(&[start]))?;
+        let row = starts.partition_point(|&other| other < start);
+        least[row * exits.len()..][..exits.len()].copy_from_slice(&times.raw);
+    }
+
+    let mut to = IndexVec::new();
+    for exit in exits.ids() {
+        let column = least.iter().skip(exit.index()).step_by(exits.len());
+        let legs = column.map(|&steps| {
+            if steps.is_finite() {
+                Tick::of_walk(map, steps)
+            } else {
+                Tick::NEVER
+            }
+        });
+        to.push(Approach {
             first_start: 0,
-            from_starts: least.iter().skip(exit).step_by(count).map(leg).collect(),
+            from_starts: legs.collect(),
             from_places: Vec::new(),
-        })
-        .collect())
+        });
+        budget.spend(4 * starts.len())?;
+    }
+    Ok(Approaches {
+        to,
+        _memory: memory,
+    })
 }
 
-/// The steps from a state to each exit.
-fn times_to_exits(
-    graph: &Graph,
-    locks: &Locks,
-    exits: &Parts,
-    state: (u32, &[u64]),
-    budget: &Budget<'_>,
-) -> Limited<Vec<f64>> {
-    let mut times = vec![f64::INFINITY; exits.all.len()];
-    let mut missing = times.len();
-    fastest_first(graph, locks, state, budget, |node, _, time| {
-        if let Some(exit) = exits
-            .index_of(graph.nodes[node as usize].cell)
-            .filter(|&exit| times[exit].is_infinite())
-        {
-            times[exit] = time;
-            missing -= 1;
+impl KeyedSearch<'_> {
+    /// The least time from each start to each exit, a row for each start.
+    fn by_first_points(&mut self, starts: &[Cell], points: &[Point]) -> Limited<Vec<Steps>> {
+        let map = self.map;
+        let budget = self.budget;
+        let exit_count = self.exits.len();
+        // For each different holding of keys, the times on from each point.
+        let mut onward: Vec<Vec<ExitTimes>> = Vec::new();
+        let mut memory = budget.hold(size_of::<usize>() * starts.len())?;
+        let mut known = FxHashMap::<&Keys, usize>::default();
+        let mut holdings = Vec::with_capacity(starts.len());
+        for &start in starts {
+            let holding = *known
+                .entry(&map.people_on(start).holds)
+                .or_insert(onward.len());
+            if holding == onward.len() {
+                memory.grow(
+                    (size_of::<ExitTimes>() + size_of::<Steps>() * (exit_count + 2)) * points.len(),
+                )?;
+                self.locks.start_with(map, &[start]);
+                onward.push(
+                    points
+                        .iter()
+                        .map(|point| self.times_on_from(point.node))
+                        .collect::<Limited<_>>()?,
+                );
+            }
+            holdings.push(holding);
         }
-        Ok(if missing == 0 {
-            Next::EndSearch
-        } else {
-            Next::WalkOn
-        })
-    })?;
-    Ok(times)
+
+        let least = Mutex::new(vec![Steps::NEVER; exit_count * starts.len()]);
+        let targets: Vec<&[Cell]> = points
+            .iter()
+            .map(|point| std::slice::from_ref(&point.cell))
+            .collect();
+        let ground = Ground::new(map, points.iter().map(|point| point.cell), budget)?;
+        ground.fields(&targets, budget, |point, field| {
+            let mut least = least.lock().unwrap_or_else(PoisonError::into_inner);
+            for row in field.span(starts) {
+                let Some(walk) = field.time(starts[row]) else {
+                    continue;
+                };
+                let times = &mut least[row * exit_count..][..exit_count];
+                for (time, &rest) in times.iter_mut().zip(&onward[holdings[row]][point]) {
+                    *time = time.min(walk + rest);
+                }
+                budget.spend(exit_count)?;
+            }
+            budget.spend(field.span(starts).len())
+        })?;
+        Ok(least.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// For a walker who comes to this node first, with only the keys held at the start.
+    fn times_on_from(&self, node: NodeId) -> Limited<ExitTimes> {
+        self.budget.spend(self.exits.len())?;
+        let mut set = vec![0; self.locks.words()];
+        if self
+            .graph
+            .passage(node, &self.locks, &set, &self.locks.held)
+            == Passage::Shut
+        {
+            return Ok(self.exits.table(Steps::NEVER));
+        }
+        self.graph.enter(node, &self.locks, &mut set);
+        self.times_to_exits(node, &set)
+    }
+
+    fn times_to_exits(&self, node: NodeId, set: &Set) -> Limited<ExitTimes> {
+        let mut times = self.exits.table(Steps::NEVER);
+        let mut missing = times.len();
+        fastest_first(
+            &self.graph,
+            &self.locks,
+            node,
+            set,
+            self.budget,
+            |node, _, time| {
+                if let Some(exit) = self.exits.at(self.graph.nodes[node].cell)
+                    && !times[exit].is_finite()
+                {
+                    times[exit] = time;
+                    missing -= 1;
+                }
+                Ok(if missing == 0 {
+                    Next::EndSearch
+                } else {
+                    Next::WalkOn
+                })
+            },
+        )?;
+        Ok(times)
+    }
 }

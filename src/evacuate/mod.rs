@@ -1,113 +1,117 @@
 //! The earliest time at which everyone is out, with a plan and a proof.
 
 mod answer;
-mod bound;
+pub(crate) mod audit;
 mod crowd;
+mod cut;
 mod flow;
+mod gather;
 mod horizon;
 mod keyed;
 mod legs;
 mod limit;
+mod max_flow;
 mod nearest;
+mod needless_legs;
 mod network;
-mod places;
-mod proof;
-mod report;
 mod schedule;
 pub(crate) mod small;
+mod static_flow;
+mod tick;
+pub(crate) mod trace;
+mod usage;
 
-pub(crate) use answer::CAVEAT;
-pub use answer::{Evacuation, Party, PlaceUse, Proof, Stop, Window};
+pub use answer::{Concern, Evacuation, Party, PlaceUse, Proof, Stop, Warning, Window};
 use crowd::Crowd;
 use flow::Flow;
 use horizon::Bracket;
-use network::Network;
-pub(crate) use places::uncrossable;
-use report::Site;
+use network::{Link, Network};
 use schedule::Schedule;
+use tick::{Tally, Tick, running_total};
 
 use crate::answer::{Status, TOLERANCE};
-use crate::budget::{Budget, Limited};
-use crate::error::{Error, Result};
-use crate::map::{Cell, Map, Parts};
-use crate::options::Options;
+use crate::budget::{Budget, Held, Limited};
+use crate::engine::Engine;
+use crate::error::{Error, Result, stop_or_error};
+use crate::map::{Features, Map, Parts, PlaceId, Pos};
 use crate::text::thousands;
 use crate::walk::locks::Locks;
 
-/// The longest evacuation, in ticks.
-const MAX_TICKS: u32 = 10_000_000;
-const MAX_PEOPLE: u64 = 1_000_000_000;
+/// What the flow handles. It assumes that everyone at a place can go on alike, whatever way they came. Keys do
+/// not matter where there is no door.
+pub(crate) const HANDLES: Features = Features::GROUND
+    .union(Features::STAIRS)
+    .union(Features::GATES)
+    .union(Features::PICKUPS)
+    .union(Features::EXITS);
 
-/// Finds the least time in which everyone can be out, a plan that does it, and the bottleneck that proves it.
-///
-/// The time is the optimum of a flow model, not a prediction or a code-compliance result.
-///
-/// ```
-/// use exeunt::{Map, Options, Tile};
-///
-/// let mut hall = Map::builder(5, 1, 1);
-/// hall.set([0, 0], Tile::person().count(10)).set([4, 0], Tile::exit().rate(2.0));
-/// let evacuation = exeunt::evacuate(&hall.build()?, &Options::new())?;
-/// assert_eq!(evacuation.time, Some(8));
-/// # Ok::<(), exeunt::Error>(())
-/// ```
-///
-/// # Errors
-/// If the map has nobody on it, has doors and also gates or stairs, or passes a limit on people or time.
-pub fn evacuate(map: &Map, options: &Options) -> Result<Evacuation> {
-    let starts = if map.expects_exit {
-        map.starts()
-    } else {
-        map.some_starts()?
-    };
-    let people = starts
-        .iter()
-        .map(|&start| u64::from(map.people_on(start).0))
-        .sum();
-    if people > MAX_PEOPLE {
-        return Err(Error::new(format!(
-            "the crowd passes the limit of {} people",
-            thousands(MAX_PEOPLE)
-        )));
+/// With doors, people at a place differ by their keys. That is no matter at an exit, so those are the only places.
+pub(crate) const HANDLES_WITH_KEYS: Features = Features::GROUND
+    .union(Features::PICKUPS)
+    .union(Features::DOORS)
+    .union(Features::EXITS);
+
+/// A place in the network and its tables, and its row in the answer.
+const BYTES_A_PLACE: usize = 768;
+
+/// A question that is known to fit its map.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub map: &'a Map,
+    pub people: u64,
+    pub before: Option<f64>,
+    pub wants_plan: bool,
+    pub engine: Engine,
+}
+
+/// A map in the form that the flows work on.
+struct Building<'a> {
+    map: &'a Map,
+    places: Parts<PlaceId>,
+    network: Network,
+    crowd: Crowd,
+    _memory: Held,
+}
+
+impl Building<'_> {
+    /// A cell of a passage's place and, for a flight, of the landing that it leads to.
+    fn ends(&self, passage: &Link) -> (Pos, Option<Pos>) {
+        let position = |place: PlaceId| self.map.pos(self.places.first(place));
+        let (from, to) = self.network.ends(passage);
+        (position(from), to.map(position))
     }
-    let places = places::find(map)?;
-    let locks = places::has_doors(map)
-        .then(|| Locks::new(map, false, &[]))
-        .transpose()?;
+}
+
+/// The answer, with its sentences and names still empty.
+pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Evacuation> {
     let mut answer = Evacuation {
         status: Status::Unknown,
         time: None,
         lower_bound: Some(0),
-        people,
+        people: question.people,
         trapped: Vec::new(),
         nearest_exit_time: None,
-        before: options.deadline_for(map)?,
+        before: question.before,
         out_in_time: None,
         most_out_in_time: None,
         proof: None,
         places: Vec::new(),
         out_over_time: Vec::new(),
         nearest_out_over_time: Vec::new(),
-        warnings: places::warnings(map, &places),
-        caveat: CAVEAT.to_owned(),
+        warnings: Vec::new(),
+        audit: Vec::new(),
+        caveat: String::new(),
         stopped: None,
-        edits: map.edits.clone(),
+        edits: question.map.edits.clone(),
         plan: Vec::new(),
     };
-    answer.stopped = solve(
-        map,
-        &places,
-        &starts,
-        locks,
-        options.wants_plan,
-        &Budget::new(options, map),
-        &mut answer,
-    )
-    .err();
-    if answer.lower_bound.is_some_and(|least| least > MAX_TICKS) {
-        return Err(Error::new(format!(
-            "the evacuation passes the limit of {} seconds",
-            thousands(MAX_TICKS.into())
+    let searched = model(question, budget, &mut answer)
+        .and_then(|building| Ok(search(question, &building, budget, &mut answer)?));
+    answer.stopped = stop_or_error(searched)?;
+    if answer.lower_bound > Some(Tick::LONGEST.0) {
+        let limit = thousands(Tick::LONGEST.0.into());
+        return Err(Error::too_large(format!(
+            "the evacuation passes the limit of {limit} seconds"
         ))
         .with_help("check the counts, rates and units: rates are people a second"));
     }
@@ -122,146 +126,155 @@ pub fn evacuate(map: &Map, options: &Options) -> Result<Evacuation> {
     Ok(answer)
 }
 
-fn solve(
-    map: &Map,
-    places: &Parts,
-    starts: &[Cell],
-    locks: Option<Locks>,
-    wants_plan: bool,
-    budget: &Budget<'_>,
+/// Also notes the warnings, and who is trapped.
+fn model<'a>(
+    question: Question<'a>,
+    budget: &Budget,
+    answer: &mut Evacuation,
+) -> Result<Building<'a>> {
+    let map = question.map;
+    let locks = match question.engine {
+        Engine::KeyedFlow => Some(Locks::new(map, false, &[], budget)?),
+        _ => None,
+    };
+    let places = map.places(budget)?;
+    let mut memory = budget.hold(BYTES_A_PLACE * places.len())?;
+    answer.audit = audit::of_places(map, &places, budget, &mut memory)?;
+    let starts = budget.collect(map.starts(), &mut memory)?;
+    let approaches = match locks {
+        Some(locks) => keyed::approaches(map, &places, &starts, locks, budget)?,
+        None => legs::approaches(map, &places, &starts, budget)?,
+    };
+    let network = Network::new(map, &places, &approaches, budget)?;
+    let crowd = gather::gather(map, &starts, &approaches, &network, budget)?;
+    answer.trapped = crowd.trapped.iter().map(|&start| map.pos(start)).collect();
+    Ok(Building {
+        map,
+        places,
+        network,
+        crowd,
+        _memory: memory,
+    })
+}
+
+fn search(
+    question: Question<'_>,
+    building: &Building<'_>,
+    budget: &Budget,
     answer: &mut Evacuation,
 ) -> Limited<()> {
-    let (mut for_legs, mut for_crowd) = (
-        budget.hold(0)?,
-        budget.hold(4 * starts.len() + 512 * places.all.len())?,
-    );
-    let approaches = match locks {
-        Some(locks) => keyed::approaches(map, places, starts, locks, budget, &mut for_legs)?,
-        None => legs::approaches(map, places, starts, budget, &mut for_legs)?,
-    };
-    let network = Network::new(map, places, &approaches, budget)?;
-    let crowd = Crowd::gather(map, starts, &approaches, &network, budget, &mut for_crowd)?;
-    drop((approaches, for_legs));
-    answer.trapped = crowd.trapped.iter().map(|&start| map.pos(start)).collect();
+    let Building { network, crowd, .. } = building;
     if crowd.groups.is_empty() {
-        (answer.time, answer.lower_bound) = if starts.is_empty() {
-            (Some(0), Some(0))
-        } else {
-            (None, None)
-        };
-        (answer.out_in_time, answer.most_out_in_time) =
-            (answer.before.map(|_| 0), answer.before.map(|_| 0));
+        answer.time = if question.people == 0 { Some(0) } else { None };
+        answer.lower_bound = answer.time;
+        if answer.before.is_some() {
+            answer.out_in_time = Some(0);
+            answer.most_out_in_time = Some(0);
+        }
         return Ok(());
     }
 
-    answer.lower_bound = Some(crowd.longest_walk());
-    let least = bound::least_horizon(
-        &network,
-        &crowd,
-        crowd
-            .longest_walk()
-            .max(small::least_time(map).unwrap_or(0)),
-        budget,
-    )?;
-    answer.lower_bound = Some(least);
-    if least > MAX_TICKS {
+    let mut least = crowd.longest_walk();
+    if question.engine == Engine::SmallRoom {
+        least = small::least_time(question.map);
+    }
+    answer.lower_bound = Some(least.0);
+    least = static_flow::least_horizon(network, crowd, least, budget)?;
+    answer.lower_bound = Some(least.0);
+    if least > Tick::LONGEST {
         return Ok(());
     }
     answer.nearest_out_over_time =
-        nearest::out_over_time(&network, &crowd, budget)?.unwrap_or_default();
+        nearest::out_over_time(network, crowd, budget)?.unwrap_or_default();
     answer.nearest_exit_time = answer.nearest_out_over_time.last().map(|&(tick, _)| tick);
-    let mut bracket = Bracket {
+    let _curve = budget.hold(size_of_val(&answer.nearest_out_over_time[..]))?;
+
+    let mut bracket = Bracket::new(
+        network,
+        crowd,
         least,
-        cut: None,
-        enough: answer.nearest_exit_time,
-        flow: None,
-        is_fresh: true,
-    };
-    let searched = horizon::close(&network, &crowd, &mut bracket, budget);
-    answer.lower_bound = Some(bracket.least);
+        answer.nearest_exit_time.map(Tick),
+        budget,
+    );
+    let searched = bracket.close();
+    answer.lower_bound = Some(bracket.least.0);
     let Some(enough) = bracket.enough else {
         return searched;
     };
-    if !wants_plan {
-        answer.time = Some(enough);
+    if !question.wants_plan {
+        answer.time = Some(enough.0);
         return searched;
     }
+    let mut proof = None;
     if searched.is_ok() {
-        horizon::refresh(&network, &crowd, &mut bracket, budget);
+        bracket.refresh();
+        proof = bracket.cut.map(|cut| cut.proof(building));
     }
-
-    let site = Site {
-        map,
-        places,
-        network: &network,
-    };
-    answer.proof = bracket
-        .cut
-        .filter(|_| searched.is_ok())
-        .map(|cut| cut.proof(&site, &crowd));
     // A plan that is known to exist is worth writing out, even past the limit.
-    budget.finishing(|| {
-        let flow = bracket
-            .flow
-            .map_or_else(|| Flow::by_own_ways(&network, &crowd, enough, budget), Ok)?;
-        write_plan(&site, &crowd, flow, budget, answer).inspect_err(|_| answer.proof = None)
+    let _plan = budget.finishing(|| {
+        let flow = match bracket.flow {
+            Some(flow) => flow,
+            None => Flow::by_own_ways(network, crowd, enough, budget)?,
+        };
+        write_plan(building, flow, proof, budget, answer)
     })?;
     searched?;
     if let Some(before) = answer.before {
-        answer.most_out_in_time = most_out_before(&network, &crowd, before, enough, budget).ok();
+        answer.most_out_in_time = most_out_before(building, before, enough, budget).ok();
     }
     Ok(())
 }
 
+/// Returns the memory of the plan.
 fn write_plan(
-    site: &Site<'_>,
-    crowd: &Crowd,
+    building: &Building<'_>,
     flow: Flow<'_>,
-    budget: &Budget<'_>,
+    proof: Option<Proof>,
+    budget: &Budget,
     answer: &mut Evacuation,
-) -> Limited<()> {
-    let (horizon, mut memory) = (flow.horizon, budget.hold(0)?);
-    let journeys = flow.into_journeys(&mut memory)?;
-    let mut schedule = Schedule::new(site.network, crowd, &journeys, horizon, budget)?;
-    let positions: Vec<_> = site
-        .places
-        .all
-        .iter()
-        .map(|place| site.map.pos(place.first()))
-        .collect();
-    answer.plan = schedule.plan(site.map, crowd, &positions)?;
-    answer.places = site.uses(&mut schedule.turns, answer.proof.as_ref());
-    answer.out_over_time = nearest::running_total(
-        answer
-            .plan
-            .iter()
-            .map(|party| (party.out, party.count))
-            .collect(),
-    );
+) -> Limited<Held> {
+    let horizon = flow.horizon;
+    let journeys = flow.into_journeys()?;
+    let mut schedule = Schedule::new(building, &journeys, horizon, budget)?;
+    let plan = schedule.plan()?;
+    let places = usage::of(building, &mut schedule.turns, proof.as_ref(), budget)?;
+    drop(schedule);
+    let memory = budget.hold(plan.iter().map(Party::bytes).sum())?;
+
+    let out = plan.iter().map(|party| Tally {
+        tick: Tick(party.out),
+        people: party.count,
+    });
+    answer.out_over_time = running_total(out.collect());
     answer.time = answer.out_over_time.last().map(|&(tick, _)| tick);
-    let out_before = |before: f64| {
-        answer
+    if let Some(before) = answer.before {
+        let last_in_time = answer
             .out_over_time
             .iter()
-            .rfind(|&&(tick, _)| f64::from(tick) < before - TOLERANCE)
-            .map_or(0, |&(_, out)| out)
-    };
-    answer.out_in_time = answer.before.map(out_before);
-    Ok(())
+            .rfind(|&&(tick, _)| f64::from(tick) < before - TOLERANCE);
+        answer.out_in_time = Some(last_in_time.map_or(0, |&(_, out)| out));
+    }
+    answer.plan = plan;
+    answer.places = places;
+    answer.proof = proof;
+    Ok(memory)
 }
 
+/// The most people whom any plan has out before a deadline.
 fn most_out_before(
-    network: &Network,
-    crowd: &Crowd,
+    building: &Building<'_>,
     before: f64,
-    enough: u32,
-    budget: &Budget<'_>,
+    enough: Tick,
+    budget: &Budget,
 ) -> Limited<u64> {
-    match (before - TOLERANCE).ceil() - 1.0 {
-        last if last < 0.0 => Ok(0),
-        last if last >= enough.into() => Ok(crowd.people()),
-        last => {
-            Ok(crowd.people() - Flow::by_own_ways(network, crowd, last as u32, budget)?.fill()?)
-        }
+    let Building { network, crowd, .. } = building;
+    let last_tick = (before - TOLERANCE).ceil() - 1.0;
+    if last_tick < 0.0 {
+        return Ok(0);
     }
+    if last_tick >= enough.0.into() {
+        return Ok(crowd.people());
+    }
+    let left = Flow::by_own_ways(network, crowd, Tick(last_tick as u32), budget)?.fill()?;
+    Ok(crowd.people() - left)
 }

@@ -1,69 +1,60 @@
 //! What happens if everyone takes their own fastest way and queues in order of arrival.
 
-use super::MAX_TICKS;
+use index_vec::IndexVec;
+
 use super::crowd::Crowd;
 use super::limit::Turnstile;
-use super::network::Network;
+use super::network::{Network, NodeId};
+use super::tick::{Tally, Tick, merged, running_total};
 use crate::budget::{Budget, Limited};
 
-/// The people out by each tick at which somebody gets out, or `None` if that passes the longest horizon.
+/// The people out by each tick at which somebody gets out, or `None` if that passes the longest evacuation.
 ///
 /// Fastest ways form trees, and all who meet at a node go on alike, so counts by tick are enough.
 pub(super) fn out_over_time(
     network: &Network,
     crowd: &Crowd,
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Limited<Option<Vec<(u32, u64)>>> {
-    let mut memory = budget.hold(16 * crowd.groups.len())?;
-    let mut arrivals = vec![Vec::new(); network.nodes.len()];
-    for (index, group) in (0..).zip(&crowd.groups) {
-        let (node, tick) = crowd.entry(index, group.fastest);
-        arrivals[node as usize].push((tick, group.people));
+    let mut memory: IndexVec<NodeId, _> = network
+        .nodes
+        .iter()
+        .map(|_| budget.hold_nothing())
+        .collect();
+    let mut arrivals: IndexVec<NodeId, Vec<Tally>> = network.table(Vec::new());
+    for (id, group) in crowd.groups.iter_enumerated() {
+        let arrival = crowd.arrival(id, group.fastest);
+        let tally = Tally {
+            tick: arrival.tick,
+            people: group.people,
+        };
+        memory[arrival.node].push(&mut arrivals[arrival.node], tally)?;
     }
     for &node in network.order[1..].iter().rev() {
-        let arc = network.arcs[network.nodes[node as usize].fastest as usize];
-        let waiting = merged(std::mem::take(&mut arrivals[node as usize]));
-        let people: usize = waiting.iter().map(|&(_, count)| count as usize).sum();
-        let most = 16
-            * people
-                .min(waiting.len() + (people as f64 / arc.limit.pace()) as usize + 1)
-                .min(waiting.len() + MAX_TICKS as usize);
-        memory.resize(
-            most + arrivals
-                .iter()
-                .map(|list| 8 * list.capacity())
-                .sum::<usize>(),
-        )?;
-        let (mut turnstile, next) = (Turnstile::new(arc.limit), &mut arrivals[arc.to as usize]);
-        for (tick, count) in waiting {
-            if !turnstile.admit(tick, count, |tick, count| {
-                next.push((tick + arc.delay, count))
-            }) {
-                return Ok(None);
+        let link = network.links[network.nodes[node].fastest];
+        let mut turnstile = Turnstile::new(link.limit);
+        memory[node].grow(size_of_val(&arrivals[node][..]))?;
+        for mut waiting in merged(std::mem::take(&mut arrivals[node])) {
+            while waiting.people > 0 {
+                let Some(started) = turnstile.admit(waiting) else {
+                    return Ok(None);
+                };
+                waiting.people -= started.people;
+                let passed = Tally {
+                    tick: started.tick + link.delay,
+                    people: started.people,
+                };
+                memory[link.to].push(&mut arrivals[link.to], passed)?;
+                budget.spend(8)?;
             }
         }
-        budget.spend(most / 4 + 16)?;
+        memory[node].resize(0)?;
     }
-    Ok(Some(running_total(std::mem::take(
-        &mut arrivals[network.outside() as usize],
-    )))
-    .filter(|curve| curve.last().is_none_or(|last| last.0 <= MAX_TICKS)))
-}
-
-/// Counts by tick, in order and one to a tick.
-fn merged(mut counts: Vec<(u32, u32)>) -> Vec<(u32, u32)> {
-    counts.sort_unstable_by_key(|&(tick, _)| tick);
-    counts.dedup_by(|next, kept| {
-        kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
-        next.0 == kept.0
-    });
-    counts
-}
-
-pub(super) fn running_total(counts: Vec<(u32, u32)>) -> Vec<(u32, u64)> {
-    let add = |total: &mut u64, (tick, count): (u32, u32)| {
-        *total += u64::from(count);
-        Some((tick, *total))
-    };
-    merged(counts).into_iter().scan(0, add).collect()
+    let out = std::mem::take(&mut arrivals[network.outside()]);
+    if out.iter().any(|tally| tally.tick > Tick::LONGEST) {
+        return Ok(None);
+    }
+    // The curve, and the merged list that it is made from.
+    memory[network.outside()].grow(4 * size_of_val(&out[..]))?;
+    Ok(Some(running_total(out)))
 }

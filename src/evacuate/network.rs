@@ -1,258 +1,289 @@
-//! The building as a network: a node wherever people can queue, and arcs that take whole ticks.
+//! The building as a network: a node wherever people can queue, and links that take whole ticks.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::MAX_TICKS;
-use super::legs::Approach;
+use index_vec::{IndexVec, index_vec};
+
+use super::legs::Approaches;
 use super::limit::Limit;
-use crate::budget::{Budget, Limited};
-use crate::map::{Kind, Map, Parts};
+use super::tick::Tick;
+use crate::budget::{Budget, Held, Limited};
+use crate::index::index_type;
+use crate::map::{Map, Parts, Place, PlaceId};
 
-/// The ticks to go from a node that has no way out.
-pub(super) const NEVER: u32 = u32::MAX;
+index_type!(
+    /// A node of the network. The first are the places, in order. The far sides of gates follow, and the last is
+    /// outside.
+    pub(super) NodeId
+);
+index_type!(pub(super) LinkId);
 
+/// The place of the node outside.
+const NO_PLACE: PlaceId = PlaceId::from_raw_unchecked(u32::MAX);
+
+/// A link, with its entries at both ends.
+const BYTES_A_LINK: usize = size_of::<Link>() + 4 * size_of::<LinkId>();
+/// Listing a link at both its ends, which are mostly not in the cache.
+const WORK_A_LINK: usize = 4;
+
+impl NodeId {
+    /// The node at which people queue for a place.
+    pub(super) fn of_place(place: PlaceId) -> Self {
+        Self::from_raw(place.raw())
+    }
+}
+
+/// A leg, or a passage: a gate, an exit, or a flight in one direction.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
-    pub from: u32,
-    pub to: u32,
-    pub delay: u32,
+pub(super) struct Link {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub delay: Tick,
     pub limit: Limit,
-    /// Whether it is a walk between places, and not a gate, flight or exit.
     pub is_leg: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Node {
-    pub place: u32,
-    /// The ticks between reaching the place and joining its queue. Arcs into the node include them.
-    pub wait: u32,
-    /// The ticks to be out with no queue, by which exit, and the first arc of that way.
-    pub to_go: u32,
-    pub exit: u32,
-    pub fastest: u32,
-    pub outgoing: Vec<u32>,
-    pub incoming: Vec<u32>,
+    pub place: PlaceId,
+    /// The time between reaching the place and joining its queue. Links into the node include it.
+    pub wait: Tick,
+    /// The time to be out with no queue, or [`Tick::NEVER`]; by which exit; and the first link of that way.
+    pub to_go: Tick,
+    pub exit: NodeId,
+    pub fastest: LinkId,
+    pub outgoing: Vec<LinkId>,
+    pub incoming: Vec<LinkId>,
 }
 
-/// The first nodes are the places, in order. The far sides of gates follow, and the last is outside.
+impl Node {
+    fn new(place: PlaceId, wait: Tick) -> Self {
+        Self {
+            place,
+            wait,
+            to_go: Tick::NEVER,
+            exit: NodeId::new(0),
+            fastest: LinkId::new(0),
+            outgoing: Vec::new(),
+            incoming: Vec::new(),
+        }
+    }
+}
+
 pub(super) struct Network {
-    pub nodes: Vec<Node>,
-    pub arcs: Vec<Arc>,
+    pub nodes: IndexVec<NodeId, Node>,
+    pub links: IndexVec<LinkId, Link>,
     /// The nodes that have a way out, each after the next on its fastest way.
-    pub order: Vec<u32>,
+    pub order: Vec<NodeId>,
+    memory: Held,
+}
+
+/// A way out from a node. Ties go to the first exit in reading order, and then to the first next place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct WayOut {
+    to_go: Tick,
+    exit: NodeId,
+    next_place: PlaceId,
+    node: NodeId,
+    first_link: LinkId,
 }
 
 impl Network {
     pub(super) fn new(
         map: &Map,
-        places: &Parts,
-        approaches: &[Approach],
-        budget: &Budget<'_>,
+        places: &Parts<PlaceId>,
+        approaches: &Approaches,
+        budget: &Budget,
     ) -> Limited<Self> {
-        let node = |place: usize| Node {
-            place: place as u32,
-            wait: map
-                .tile(places.all[place].first())
-                .exit
-                .map_or(0, |exit| exit.wait),
-            ..Node::default()
+        let place_at = |place: PlaceId| {
+            map.kind(places.first(place))
+                .place()
+                .expect("the parts are places")
         };
-        let mut nodes: Vec<Node> = (0..places.all.len()).map(node).collect();
-        let gates = (0..places.all.len())
-            .filter(|&place| matches!(map.kind(places.all[place].first()), Kind::Gate { .. }));
-        let mut far_side: Vec<u32> = (0..places.all.len() as u32).collect();
-        for gate in gates {
-            far_side[gate] = nodes.len() as u32;
-            nodes.push(node(gate));
+        let mut network = Self {
+            nodes: IndexVec::new(),
+            links: IndexVec::new(),
+            order: Vec::new(),
+            memory: budget.hold_nothing(),
+        };
+        for place in places.ids() {
+            let wait = map
+                .tile(places.first(place))
+                .exit
+                .map_or(0, |exit| exit.wait);
+            network.nodes.push(Node::new(place, Tick(wait)));
         }
-        let outside = nodes.len() as u32;
-        nodes.push(Node {
-            place: u32::MAX,
-            ..Node::default()
-        });
-
-        let mut arcs = Vec::new();
-        for (from, place) in (0..).zip(&places.all) {
-            let passage = |from, to, delay, limit| Arc {
-                from,
-                to,
-                delay,
-                limit,
-                is_leg: false,
-            };
-            match *map.kind(place.first()) {
-                Kind::Exit(exit) => {
-                    arcs.push(passage(from, outside, exit.transit, Limit::of_exit(exit)))
-                }
-                Kind::Gate { rate } => arcs.push(passage(
-                    from,
-                    far_side[from as usize],
-                    0,
-                    Limit::of_rate(rate),
-                )),
-                Kind::Stairs { transit, rate } => {
-                    let mut lower: Vec<usize> = place
-                        .cells
-                        .iter()
-                        .filter_map(|&cell| places.index_of(map.stairs_below(cell)?))
-                        .collect();
-                    lower.sort_unstable();
-                    lower.dedup();
-                    let limit = Limit::of_rate(rate);
-                    arcs.extend(lower.into_iter().flat_map(|lower| {
-                        [
-                            passage(from, lower as u32, transit, limit),
-                            passage(lower as u32, from, transit, limit),
-                        ]
-                    }));
-                }
-                _ => {}
+        // Where legs from each place begin.
+        let mut far_sides: IndexVec<PlaceId, NodeId> = places.ids().map(NodeId::of_place).collect();
+        for place in places.ids() {
+            if let Place::Gate(_) = place_at(place) {
+                far_sides[place] = network.nodes.push(Node::new(place, Tick::ZERO));
             }
         }
-        for (to, approach) in (0..).zip(approaches) {
-            let leg = |&(from, ticks): &(u32, u32)| Arc {
-                from: far_side[from as usize],
-                to,
-                delay: ticks + nodes[to as usize].wait,
-                limit: Limit::None,
-                is_leg: true,
-            };
-            arcs.extend(approach.from_places.iter().map(leg));
+        let outside = network.nodes.push(Node::new(NO_PLACE, Tick::ZERO));
+
+        for place in places.ids() {
+            let node = NodeId::of_place(place);
+            match place_at(place) {
+                Place::Exit(exit) => {
+                    network.add_passage(node, outside, Tick(exit.transit), Limit::of_exit(exit))
+                }
+                Place::Gate(gate) => network.add_passage(
+                    node,
+                    far_sides[place],
+                    Tick::ZERO,
+                    Limit::of_rate(gate.rate),
+                ),
+                Place::Landing(stairs) => {
+                    let limit = Limit::of_rate(stairs.rate);
+                    for lower in landings_below(map, places, place)
+                        .into_iter()
+                        .map(NodeId::of_place)
+                    {
+                        network.add_passage(node, lower, Tick(stairs.transit), limit);
+                        network.add_passage(lower, node, Tick(stairs.transit), limit);
+                    }
+                }
+            }
         }
-        let mut network = Self {
-            nodes,
-            arcs,
-            order: Vec::new(),
-        };
-        network.link(|_, _| true);
-        network.find_fastest_ways();
+        for (place, approach) in approaches.to.iter_enumerated() {
+            let to = NodeId::of_place(place);
+            for &(from, walk) in &approach.from_places {
+                let delay = walk + network.nodes[to].wait;
+                network.links.push(Link {
+                    from: far_sides[from],
+                    to,
+                    delay,
+                    limit: Limit::None,
+                    is_leg: true,
+                });
+            }
+            budget.spend(WORK_A_LINK * approach.from_places.len())?;
+        }
+        network.keep_links(&index_vec![true; network.links.len()], budget)?;
+        network.find_fastest_ways(budget)?;
         network.drop_needless_legs(budget)?;
+        network.links.shrink_to_fit();
+        network.memory.resize(BYTES_A_LINK * network.links.len())?;
         Ok(network)
     }
 
-    pub(super) fn outside(&self) -> u32 {
-        self.nodes.len() as u32 - 1
-    }
-
-    /// For each node, the first tick at which even its fastest way out ends past the horizon.
-    pub(super) fn too_late_from(&self, horizon: u32) -> Vec<u32> {
-        self.nodes
-            .iter()
-            .map(|node| (horizon + 1).saturating_sub(node.to_go))
-            .collect()
-    }
-
-    /// Keeps the wanted arcs, and lists them at their nodes.
-    fn link(&mut self, wanted: impl Fn(u32, &Arc) -> bool) {
-        let arcs = std::mem::take(&mut self.arcs);
-        let mut renumbered = vec![0; arcs.len()];
-        self.nodes
-            .iter_mut()
-            .for_each(|node| (node.outgoing, node.incoming) = Default::default());
-        for (index, arc) in (0..).zip(arcs).filter(|(index, arc)| wanted(*index, arc)) {
-            renumbered[index as usize] = self.arcs.len() as u32;
-            self.nodes[arc.from as usize]
-                .outgoing
-                .push(self.arcs.len() as u32);
-            self.nodes[arc.to as usize]
-                .incoming
-                .push(self.arcs.len() as u32);
-            self.arcs.push(arc);
-        }
-        self.nodes.iter_mut().for_each(|node| {
-            node.fastest = renumbered.get(node.fastest as usize).copied().unwrap_or(0)
+    fn add_passage(&mut self, from: NodeId, to: NodeId, delay: Tick, limit: Limit) {
+        self.links.push(Link {
+            from,
+            to,
+            delay,
+            limit,
+            is_leg: false,
         });
     }
 
-    /// Ties go to the first exit in reading order, and then to the first next place.
-    fn find_fastest_ways(&mut self) {
-        self.nodes.iter_mut().for_each(|node| node.to_go = NEVER);
-        let outside = self.outside();
-        let mut queue = BinaryHeap::from([Reverse((0, 0, 0, outside, 0))]);
-        while let Some(Reverse((to_go, exit, _, index, fastest))) = queue.pop() {
-            let node = &mut self.nodes[index as usize];
-            if node.to_go != NEVER {
-                continue;
-            }
-            (node.to_go, node.exit, node.fastest) = (to_go, exit, fastest);
-            self.order.push(index);
-            for &incoming in &node.incoming {
-                let Arc { from, delay, .. } = self.arcs[incoming as usize];
-                let exit = if index == outside { from } else { exit };
-                queue.push(Reverse((
-                    (to_go + delay).min(MAX_TICKS + 1),
-                    exit,
-                    node.place,
-                    from,
-                    incoming,
-                )));
-            }
-        }
+    pub(super) fn outside(&self) -> NodeId {
+        self.nodes.last_idx()
     }
 
-    /// Drops legs that no plan needs. Each rule swaps a stretch of a way for one that is no slower and passes
-    /// no new limit, so plans and cuts of the thinner network hold for the whole.
-    fn drop_needless_legs(&mut self, budget: &Budget<'_>) -> Limited<()> {
-        let is_live: Vec<bool> = self.nodes.iter().map(|node| node.to_go != NEVER).collect();
-        self.link(|_, arc| is_live[arc.to as usize]);
-        // A leg to a gate is needless if all that lies beyond is no further by a leg straight there.
-        self.drop_legs_where(budget, |network, leg, direct| {
-            let beyond = network.nodes[leg.to as usize]
-                .outgoing
-                .first()
-                .map(|&gate| network.arcs[gate as usize].to);
-            let beyond = beyond.filter(|&node| network.nodes[node as usize].place == leg.to);
-            let home = network.nodes[leg.from as usize].place;
-            beyond.is_some_and(|node| {
-                network.legs_from(node).all(|next| {
-                    next.to == home || direct[next.to as usize] <= leg.delay + next.delay
-                })
-            })
-        })?;
-        // A leg is needless if it is no faster than two shorter ones by way of a landing, which has no limit.
-        self.drop_legs_where(budget, |network, leg, direct| {
-            let last_legs = network.nodes[leg.to as usize]
-                .incoming
-                .iter()
-                .map(|&arc| &network.arcs[arc as usize]);
-            let mut last_legs = last_legs
-                .filter(|last| last.is_leg && last.delay > 0 && direct[last.from as usize] > 0);
-            last_legs.any(|last| direct[last.from as usize].saturating_add(last.delay) <= leg.delay)
-        })
+    /// A table with the same value for every node.
+    pub(super) fn table<T: Clone>(&self, value: T) -> IndexVec<NodeId, T> {
+        index_vec![value; self.nodes.len()]
     }
 
-    fn legs_from(&self, node: u32) -> impl Iterator<Item = &Arc> {
-        self.nodes[node as usize]
-            .outgoing
+    /// The place of a passage and, for a flight, the landing that it leads to.
+    pub(super) fn ends(&self, passage: &Link) -> (PlaceId, Option<PlaceId>) {
+        let from = self.nodes[passage.from].place;
+        let to = self.nodes[passage.to].place;
+        (from, Some(to).filter(|&to| to != from && to != NO_PLACE))
+    }
+
+    /// For each node, the first tick at which even its fastest way out ends past the horizon.
+    pub(super) fn too_late_from(&self, horizon: Tick) -> IndexVec<NodeId, Tick> {
+        self.nodes
             .iter()
-            .map(|&arc| &self.arcs[arc as usize])
-            .filter(|arc| arc.is_leg)
+            .map(|node| horizon.next().saturating_sub(node.to_go))
+            .collect()
     }
 
-    /// `is_needless` gets a leg, and the ticks from its start to each node by one leg. Fastest ways stay.
-    fn drop_legs_where(
+    /// Drops the other links, and lists these at their nodes.
+    pub(super) fn keep_links(
         &mut self,
-        budget: &Budget<'_>,
-        is_needless: impl Fn(&Self, &Arc, &[u32]) -> bool,
+        is_kept: &IndexVec<LinkId, bool>,
+        budget: &Budget,
     ) -> Limited<()> {
-        let mut keeps = vec![true; self.arcs.len()];
-        let mut direct = vec![NEVER; self.nodes.len()];
-        for (index, node) in (0..).zip(&self.nodes) {
-            budget.spend(node.outgoing.len().pow(2))?;
-            self.legs_from(index)
-                .for_each(|leg| direct[leg.to as usize] = leg.delay);
-            for &arc in node
-                .outgoing
-                .iter()
-                .filter(|&&arc| arc != node.fastest && self.arcs[arc as usize].is_leg)
-            {
-                keeps[arc as usize] = !is_needless(self, &self.arcs[arc as usize], &direct);
-            }
-            self.legs_from(index)
-                .for_each(|leg| direct[leg.to as usize] = NEVER);
+        for node in &mut self.nodes {
+            node.outgoing = Vec::new();
+            node.incoming = Vec::new();
         }
-        self.link(|arc, _| keeps[arc as usize]);
+        let mut renumbered: IndexVec<LinkId, LinkId> = IndexVec::with_capacity(self.links.len());
+        let mut next = LinkId::new(0);
+        for old in self.links.indices() {
+            renumbered.push(next);
+            if is_kept[old] {
+                let link = self.links[old];
+                self.links[next] = link;
+                self.nodes[link.from].outgoing.push(next);
+                self.nodes[link.to].incoming.push(next);
+                next += 1;
+                budget.spend(WORK_A_LINK)?;
+            }
+        }
+        self.links.truncate(next.index());
+        for node in &mut self.nodes {
+            if let Some(&new) = renumbered.get(node.fastest) {
+                node.fastest = new;
+            }
+        }
         Ok(())
     }
+
+    /// Dijkstra's search, backwards from the outside.
+    fn find_fastest_ways(&mut self, budget: &Budget) -> Limited<()> {
+        let outside = self.outside();
+        let first = WayOut {
+            to_go: Tick::ZERO,
+            exit: NodeId::new(0),
+            next_place: NO_PLACE,
+            node: outside,
+            first_link: LinkId::new(0),
+        };
+        let mut best: IndexVec<NodeId, Option<WayOut>> = self.table(None);
+        let mut queue = BinaryHeap::from([Reverse(first)]);
+        while let Some(Reverse(way)) = queue.pop() {
+            let node = &mut self.nodes[way.node];
+            if node.to_go != Tick::NEVER {
+                continue;
+            }
+            node.to_go = way.to_go;
+            node.exit = way.exit;
+            node.fastest = way.first_link;
+            self.order.push(way.node);
+            budget.spend(WORK_A_LINK * (4 + node.incoming.len()))?;
+            for &first_link in &node.incoming {
+                let Link { from, delay, .. } = self.links[first_link];
+                let longer = WayOut {
+                    to_go: (way.to_go + delay).min(Tick::TOO_LONG),
+                    exit: if way.node == outside { from } else { way.exit },
+                    next_place: node.place,
+                    node: from,
+                    first_link,
+                };
+                if best[from].is_none_or(|known| longer < known) {
+                    best[from] = Some(longer);
+                    queue.push(Reverse(longer));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The landings that a flight leads down to from a landing.
+fn landings_below(map: &Map, places: &Parts<PlaceId>, landing: PlaceId) -> Vec<PlaceId> {
+    let below = places
+        .cells(landing)
+        .iter()
+        .filter_map(|&cell| map.stairs_below(cell));
+    let mut landings: Vec<PlaceId> = below.filter_map(|cell| places.at(cell)).collect();
+    landings.sort_unstable();
+    landings.dedup();
+    landings
 }

@@ -7,239 +7,304 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use index_vec::{IndexVec, index_vec};
+
+use super::Building;
 use super::answer::{Party, Stop};
-use super::crowd::Crowd;
-use super::flow::{Journeys, Timeline};
+use super::crowd::GroupId;
+use super::flow::{JourneyId, Journeys, StepId, Timeline};
 use super::limit::{Limit, Turnstile};
-use super::network::Network;
+use super::network::{Link, LinkId, Network, NodeId};
+use super::tick::{Tally, Tick};
 use crate::budget::{Budget, Held, Limited, growing_bytes};
-use crate::map::{Map, Pos};
+use crate::index::index_type;
+use crate::map::{PlaceId, Pos};
+
+index_type!(VisitId);
+
+/// Ends a chain of visits. An `Option` would make each of millions a word longer.
+const NO_VISIT: VisitId = VisitId::from_raw_unchecked(u32::MAX);
+
+/// A group on its way, in the queue or the list of an exit, as those grow by doubling.
+const BYTES_A_JOURNEY: usize = 64;
+/// A turn of the priority queue, and a few scattered writes.
+const WORK_A_PASSAGE: usize = 64;
 
 /// Some people's turn at a gate, flight or exit.
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
-    pub arrives: u32,
-    pub starts: u32,
+    pub arrives: Tick,
+    pub starts: Tick,
     pub people: u32,
 }
 
-/// Part of a journey's people, on their way.
+/// Those of a journey's people who have stayed together so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Parcel {
-    /// When it is at the node of its next step.
-    tick: u32,
-    journey: u32,
-    step: u32,
+struct Travellers {
+    /// When they are at the node of their next step.
+    tick: Tick,
+    journey: JourneyId,
+    step: StepId,
     people: u32,
-    /// Its last entry in the trail.
-    trail: u32,
+    last_visit: VisitId,
 }
 
-/// A place that a parcel has left.
+/// A place that some travellers have left.
 #[derive(Clone, Copy)]
 struct Visit {
-    place: u32,
-    arrive: u32,
-    leave: u32,
-    previous: u32,
+    place: PlaceId,
+    arrive: Tick,
+    leave: Tick,
+    previous: VisitId,
 }
 
 pub(super) struct Schedule<'a> {
-    network: &'a Network,
+    building: &'a Building<'a>,
     journeys: &'a Journeys,
-    trail: Vec<Visit>,
-    /// By arc.
-    pub turns: Vec<Vec<Turn>>,
-    /// The parcels that are out.
-    out: Vec<Parcel>,
-    budget: &'a Budget<'a>,
-    memory: Held<'a>,
+    budget: &'a Budget,
+    visits: IndexVec<VisitId, Visit>,
+    pub turns: IndexVec<LinkId, Vec<Turn>>,
+    /// Those who wait at a gate or flight, by the tick at which the flow has them pass.
+    queue: BinaryHeap<Reverse<(Tick, Travellers)>>,
+    at_exits: IndexVec<LinkId, Vec<Travellers>>,
+    out: Vec<Travellers>,
+    memory: Held,
+}
+
+/// Whether it is a gate or flight that has a limit.
+fn holds_people_up(network: &Network, link: &Link) -> bool {
+    link.limit != Limit::None && link.to != network.outside()
 }
 
 impl<'a> Schedule<'a> {
     pub(super) fn new(
-        network: &'a Network,
-        crowd: &Crowd,
+        building: &'a Building<'a>,
         journeys: &'a Journeys,
-        horizon: u32,
-        budget: &'a Budget<'a>,
+        horizon: Tick,
+        budget: &'a Budget,
     ) -> Limited<Self> {
-        let is_inner =
-            |arc: &super::network::Arc| arc.limit != Limit::None && arc.to != network.outside();
-        let _timelines = budget.hold(
-            5 * horizon as usize * network.arcs.iter().filter(|arc| is_inner(arc)).count()
-                + 64 * journeys.all.len(),
-        )?;
-        let mut timelines: Vec<Timeline> = network
-            .arcs
-            .iter()
-            .map(|arc| {
-                Timeline::new(
-                    if is_inner(arc) {
-                        arc.limit
-                    } else {
-                        Limit::None
-                    },
-                    horizon,
-                )
-            })
-            .collect();
+        let links = building.network.links.len();
+        let _memory = budget
+            .hold(BYTES_A_JOURNEY * journeys.all.len() + (size_of::<Timeline>() + 48) * links)?;
         let mut schedule = Self {
-            network,
+            building,
             journeys,
-            trail: Vec::new(),
-            turns: vec![Vec::new(); network.arcs.len()],
-            out: Vec::new(),
             budget,
-            memory: budget.hold(0)?,
+            visits: IndexVec::new(),
+            turns: index_vec![Vec::new(); links],
+            queue: BinaryHeap::new(),
+            at_exits: index_vec![Vec::new(); links],
+            out: Vec::new(),
+            memory: budget.hold_nothing(),
         };
-        let mut at_exits = vec![Vec::new(); network.arcs.len()];
-        let mut queue = BinaryHeap::new();
-        let mut walk_on = |schedule: &mut Self, queue: &mut BinaryHeap<_>, mut parcel: Parcel| loop {
-            let (arc, planned) = journeys.steps[parcel.step as usize];
-            match &network.arcs[arc as usize] {
-                exit if exit.to == network.outside() => return at_exits[arc as usize].push(parcel),
-                limited if is_inner(limited) => return queue.push(Reverse((planned, parcel))),
-                _ => parcel = schedule.pass(parcel, parcel.tick, parcel.people),
-            }
-        };
-        for (index, journey) in (0..).zip(&journeys.all) {
-            let tick = crowd.entry(journey.group, journey.column).1;
-            walk_on(
-                &mut schedule,
-                &mut queue,
-                Parcel {
-                    tick,
-                    journey: index,
-                    step: journey.steps.start,
-                    people: journey.people,
-                    trail: u32::MAX,
-                },
-            );
-        }
-        while let Some(Reverse((planned, parcel))) = queue.pop() {
-            let (timeline, mut left) = (
-                &mut timelines[journeys.steps[parcel.step as usize].0 as usize],
-                parcel.people,
-            );
-            while left > 0 {
-                let tick = timeline.next_free(parcel.tick).unwrap_or(planned);
-                let people = left.min(timeline.spare(tick));
-                timeline.add(tick, people as i32);
-                left -= people;
-                let passed = schedule.pass(parcel, tick, people);
-                walk_on(&mut schedule, &mut queue, passed);
-            }
+        for (id, journey) in journeys.all.iter_enumerated() {
+            schedule.walk_on(Travellers {
+                tick: building.crowd.arrival(journey.group, journey.column).tick,
+                journey: id,
+                step: journey.first_step,
+                people: journey.people,
+                last_visit: NO_VISIT,
+            });
             schedule.account()?;
         }
-        for (arc, mut parcels) in network.arcs.iter().zip(at_exits) {
-            parcels.sort_unstable_by_key(|parcel| (parcel.tick, parcel.journey, parcel.trail));
-            let mut turnstile = Turnstile::new(arc.limit);
-            for parcel in parcels {
-                turnstile.admit(parcel.tick, parcel.people, |tick, people| {
-                    let passed = schedule.pass(parcel, tick, people);
-                    schedule.out.push(passed);
-                });
-                schedule.account()?;
-            }
-        }
+        schedule.pass_gates_and_flights(horizon)?;
+        schedule.pass_exits()?;
         Ok(schedule)
     }
 
-    fn account(&mut self) -> Limited<()> {
-        self.budget.spend(64)?;
-        self.memory.resize(
-            growing_bytes(&self.trail)
-                + growing_bytes(&self.out)
-                + 2 * size_of::<Turn>() * self.trail.len(),
-        )
-    }
-
-    /// Sends some people of a parcel along its next arc at a tick.
-    fn pass(&mut self, parcel: Parcel, tick: u32, people: u32) -> Parcel {
-        let index = self.journeys.steps[parcel.step as usize].0 as usize;
-        let (arc, mut trail) = (self.network.arcs[index], parcel.trail);
-        let node = &self.network.nodes[arc.from as usize];
-        if !arc.is_leg {
-            self.turns[index].push(Turn {
-                arrives: parcel.tick,
-                starts: tick,
-                people,
-            });
-        }
-        // The far side of a gate is the same stop as its near side.
-        if node.place == arc.from {
-            self.trail.push(Visit {
-                place: node.place,
-                arrive: parcel.tick - node.wait,
-                leave: tick,
-                previous: trail,
-            });
-            trail = self.trail.len() as u32 - 1;
-        }
-        Parcel {
-            tick: tick + arc.delay,
-            step: parcel.step + 1,
-            people,
-            trail,
-            ..parcel
+    /// Takes travellers on to the next link at which they may have to wait.
+    fn walk_on(&mut self, mut travellers: Travellers) {
+        let network = &self.building.network;
+        loop {
+            let step = self.journeys.steps[travellers.step];
+            let link = &network.links[step.link];
+            if link.to == network.outside() {
+                self.at_exits[step.link].push(travellers);
+                return;
+            }
+            if holds_people_up(network, link) {
+                self.queue.push(Reverse((step.tick, travellers)));
+                return;
+            }
+            travellers = self.pass(
+                travellers,
+                Tally {
+                    tick: travellers.tick,
+                    people: travellers.people,
+                },
+            );
         }
     }
 
-    /// Deals each group's parcels out to its start cells. `places` holds a position for each place.
-    pub(super) fn plan(&mut self, map: &Map, crowd: &Crowd, places: &[Pos]) -> Limited<Vec<Party>> {
-        let group_of = |parcel: &Parcel| self.journeys.all[parcel.journey as usize].group as usize;
-        let mut order: Vec<(u32, u32, u32)> = (0..)
-            .zip(&self.out)
-            .map(|(index, parcel)| (group_of(parcel) as u32, parcel.tick, index))
-            .collect();
-        order.sort_unstable();
-        let mut next = vec![0; crowd.groups.len()];
-        order
-            .iter()
-            .enumerate()
-            .rev()
-            .for_each(|(index, &(group, ..))| next[group as usize] = index);
-        self.memory.grow(16 * order.len() + 8 * next.len())?;
-
-        let mut plan: Vec<Party> = Vec::with_capacity(crowd.members.len().max(order.len()));
-        let mut visits: Vec<&Visit> = Vec::new();
-        for &(start, group) in &crowd.members {
-            let (from, mut left) = (map.pos(start), map.people_on(start).0);
+    fn pass_gates_and_flights(&mut self, horizon: Tick) -> Limited<()> {
+        let network = &self.building.network;
+        let mut memory = self.budget.hold_nothing();
+        let mut timelines = IndexVec::<LinkId, Timeline>::with_capacity(network.links.len());
+        for link in &network.links {
+            if holds_people_up(network, link) {
+                memory.grow(Timeline::bytes(horizon))?;
+                timelines.push(Timeline::new(link.limit, horizon, self.budget)?);
+            } else {
+                timelines.push(Timeline::new(Limit::None, horizon, self.budget)?);
+            }
+        }
+        while let Some(Reverse((planned, travellers))) = self.queue.pop() {
+            let timeline = &mut timelines[self.journeys.steps[travellers.step].link];
+            let mut left = travellers.people;
             while left > 0 {
-                let parcel = &mut self.out[order[next[group as usize]].2 as usize];
-                let count = left.min(parcel.people);
-                (left, parcel.people) = (left - count, parcel.people - count);
-                next[group as usize] += usize::from(parcel.people == 0);
-                visits.clear();
-                visits.extend(std::iter::successors(
-                    self.trail.get(parcel.trail as usize),
-                    |visit| self.trail.get(visit.previous as usize),
-                ));
-                let stops: Vec<Stop> = visits
-                    .iter()
-                    .rev()
-                    .map(|visit| Stop {
-                        at: places[visit.place as usize],
-                        arrive: visit.arrive,
-                        tick: visit.leave,
-                    })
-                    .collect();
+                let tick = timeline.next_free(travellers.tick).unwrap_or(planned);
+                let people = left.min(timeline.spare(tick));
+                timeline.add(tick, people as i32);
+                left -= people;
+                let passed = self.pass(travellers, Tally { tick, people });
+                self.walk_on(passed);
+                self.account()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn pass_exits(&mut self) -> Limited<()> {
+        for (link, mut queue) in std::mem::take(&mut self.at_exits).into_iter_enumerated() {
+            queue.sort_unstable_by_key(|travellers| {
+                (travellers.tick, travellers.journey, travellers.last_visit)
+            });
+            let mut turnstile = Turnstile::new(self.building.network.links[link].limit);
+            for travellers in queue {
+                let mut waiting = Tally {
+                    tick: travellers.tick,
+                    people: travellers.people,
+                };
+                while waiting.people > 0 {
+                    let started = turnstile
+                        .admit(waiting)
+                        .expect("the flow has them out by its horizon");
+                    waiting.people -= started.people;
+                    let passed = self.pass(travellers, started);
+                    self.out.push(passed);
+                    self.account()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn account(&mut self) -> Limited<()> {
+        self.budget.spend(WORK_A_PASSAGE)?;
+        // There is at most one turn for each visit.
+        let turns = 2 * size_of::<Turn>() * self.visits.raw.capacity();
+        self.memory
+            .resize(growing_bytes(&self.visits.raw) + growing_bytes(&self.out) + turns)
+    }
+
+    /// Sends some of the travellers along their next link.
+    fn pass(&mut self, travellers: Travellers, started: Tally) -> Travellers {
+        let network = &self.building.network;
+        let id = self.journeys.steps[travellers.step].link;
+        let link = &network.links[id];
+        let node = &network.nodes[link.from];
+        if !link.is_leg {
+            self.turns[id].push(Turn {
+                arrives: travellers.tick,
+                starts: started.tick,
+                people: started.people,
+            });
+        }
+        let mut last_visit = travellers.last_visit;
+        // The far side of a gate is the same stop as its near side.
+        if link.from == NodeId::of_place(node.place) {
+            last_visit = self.visits.push(Visit {
+                place: node.place,
+                arrive: travellers.tick - node.wait,
+                leave: started.tick,
+                previous: last_visit,
+            });
+        }
+        Travellers {
+            tick: started.tick + link.delay,
+            journey: travellers.journey,
+            step: travellers.step + 1,
+            people: started.people,
+            last_visit,
+        }
+    }
+
+    /// Deals each group's travellers out to its start cells, the first out to the first cell.
+    pub(super) fn plan(&mut self) -> Limited<Vec<Party>> {
+        let Building {
+            map, places, crowd, ..
+        } = self.building;
+        self.memory
+            .grow(16 * self.out.len() + 8 * crowd.groups.len())?;
+        let mut order: Vec<(GroupId, Tick, u32)> = Vec::with_capacity(self.out.len());
+        for (index, travellers) in self.out.iter().enumerate() {
+            order.push((
+                self.journeys.all[travellers.journey].group,
+                travellers.tick,
+                index as u32,
+            ));
+        }
+        order.sort_unstable();
+        // For each group, the position in that order of its next travellers.
+        let mut next: IndexVec<GroupId, usize> = index_vec![0; crowd.groups.len()];
+        for (position, &(group, ..)) in order.iter().enumerate().rev() {
+            next[group] = position;
+        }
+
+        let positions: IndexVec<PlaceId, Pos> = places
+            .ids()
+            .map(|place| map.pos(places.first(place)))
+            .collect();
+        let mut plan: Vec<Party> = Vec::with_capacity(crowd.members.len().max(order.len()));
+        for member in &crowd.members {
+            let from = map.pos(member.start);
+            let mut left = map.people_on(member.start).count;
+            while left > 0 {
+                let (_, out, index) = order[next[member.group]];
+                let travellers = &mut self.out[index as usize];
+                let count = left.min(travellers.people);
+                left -= count;
+                travellers.people -= count;
+                if travellers.people == 0 {
+                    next[member.group] += 1;
+                }
+                let stops = stops_up_to(travellers.last_visit, &self.visits, &positions);
+                self.budget.spend(WORK_A_PASSAGE * stops.len())?;
                 match plan.last_mut() {
                     Some(last) if last.from == from && last.stops == stops => last.count += count,
                     _ => {
-                        self.memory
-                            .grow(size_of::<Party>() + size_of_val(&stops[..]) + 24)?;
-                        plan.push(Party {
+                        let party = Party {
                             from,
                             count,
                             stops,
-                            out: parcel.tick,
-                        });
+                            out: out.0,
+                        };
+                        self.memory.grow(party.bytes())?;
+                        plan.push(party);
                     }
                 }
             }
         }
         Ok(plan)
     }
+}
+
+fn stops_up_to(
+    last: VisitId,
+    visits: &IndexVec<VisitId, Visit>,
+    positions: &IndexVec<PlaceId, Pos>,
+) -> Vec<Stop> {
+    let backwards = || std::iter::successors(visits.get(last), |visit| visits.get(visit.previous));
+    // A plan holds millions of these lists, so each has just the room that it needs.
+    let mut stops = Vec::with_capacity(backwards().count());
+    for visit in backwards() {
+        stops.push(Stop {
+            at: positions[visit.place],
+            arrive: visit.arrive.0,
+            tick: visit.leave.0,
+        });
+    }
+    stops.reverse();
+    stops
 }

@@ -3,129 +3,136 @@
 //! For a horizon T, an exit of capacity c and transit K has c slots at each of T − K, T − 2K, … Slots are
 //! numbered from the last, so a person can use the first so many, and a matching stays one as T grows.
 
-use crate::map::{Exit, ExitLimit, FLOOR, Kind, Map};
+use super::tick::Tick;
+use crate::map::{Cell, Census, Features, Map, Pos};
 
+/// Within these sizes all the tables fit on the stack, and a case takes microseconds.
 const MAX_PEOPLE: usize = 16;
 const MAX_EXITS: usize = 8;
 const MAX_SIDE: u32 = 64;
-const NOBODY: u8 = u8::MAX;
 
-#[derive(Clone, Copy, Default)]
+/// Whether this engine can answer for a map. It assumes that a step takes one tick, that a walk is as long as
+/// the sides of its rectangle, and that each person and each exit is one cell.
+pub(crate) fn suits(map: &Map, census: &Census) -> bool {
+    let is_small = map.width().max(map.height()) <= MAX_SIDE
+        && census.start_cells <= MAX_PEOPLE
+        && census.exit_cells <= MAX_EXITS;
+    let is_one_cell = |cell: Cell| {
+        map.sides(cell)
+            .iter()
+            .all(|&side| map.cells[side] != map.cells[cell])
+    };
+    is_small
+        && census.features == Features::CAPACITY_EXITS
+        && census.people == census.start_cells as u64
+        && map.cell_size == map.speed
+        && !map.has_walls()
+        && map.cells_where(|tile| tile.exit.is_some()).all(is_one_cell)
+}
+
+#[derive(Clone, Copy)]
 struct Stair {
-    at: (u32, u32),
-    wait: u32,
-    transit: u32,
+    at: Pos,
+    wait: Tick,
+    transit: Tick,
     capacity: u32,
 }
 
-struct Matching {
-    stairs: [Stair; MAX_EXITS],
-    stair_count: usize,
+struct Matching<'a> {
+    stairs: &'a [Stair],
     /// The tick at which each person can start down each stair.
-    ready: [[u32; MAX_EXITS]; MAX_PEOPLE],
-    horizon: u32,
-    owners: [[u8; MAX_PEOPLE]; MAX_EXITS],
+    ready: [[Tick; MAX_EXITS]; MAX_PEOPLE],
+    horizon: Tick,
+    /// The person in each slot of each stair.
+    owners: [[Option<u8>; MAX_PEOPLE]; MAX_EXITS],
     /// The slots of each stair that the current search has tried.
     tried: [usize; MAX_EXITS],
     /// The least later horizon at which somebody whom the search met gains a slot.
-    next_horizon: u32,
+    next_horizon: Tick,
 }
 
-/// `None` if the map is of another kind.
-pub(crate) fn least_time(map: &Map) -> Option<u32> {
-    let is_plain =
-        map.floors() == 1 && !map.diagonals && map.cell_size == map.speed && map.edits.is_empty();
-    if !is_plain || map.width().max(map.height()) > MAX_SIDE {
-        return None;
-    }
-    let mut matching = Matching {
-        stairs: [Stair::default(); _],
-        stair_count: 0,
-        ready: [[0; _]; _],
-        horizon: 0,
-        owners: [[NOBODY; _]; _],
-        tried: [0; _],
-        next_horizon: 0,
-    };
-    let (mut people, mut count) = ([(0, 0); MAX_PEOPLE], 0);
-    for y in 0..map.height() {
-        let row = map.row(y as usize, 0);
-        let mut special = row
-            .iter()
-            .rev()
-            .fold(0u64, |bits, &tile| bits << 1 | u64::from(tile != FLOOR));
-        while special != 0 {
-            let x = special.trailing_zeros();
-            special &= special - 1;
-            let tile = row[x as usize];
-            match map.tiles[usize::from(tile)].kind {
-                Kind::Person { count: 1, .. } => {
-                    (*people.get_mut(count)?, count) = ((x, y), count + 1)
-                }
-                Kind::Exit(Exit {
-                    wait,
-                    transit,
-                    limit: Some(ExitLimit::Capacity(capacity)),
-                    crossable: true,
-                }) if map
-                    .sides(map.cell(x as usize, y as usize, 0))
-                    .iter()
-                    .all(|&side| map.cells[side as usize] != tile) =>
-                {
-                    *matching.stairs.get_mut(matching.stair_count)? = Stair {
-                        at: (x, y),
-                        wait,
-                        transit,
-                        capacity,
-                    };
-                    matching.stair_count += 1;
-                }
-                _ => return None,
-            }
+pub(crate) fn least_time(map: &Map) -> Tick {
+    let origin = Pos::from([0, 0]);
+    let mut people = [origin; MAX_PEOPLE];
+    let mut stairs = [Stair {
+        at: origin,
+        wait: Tick::ZERO,
+        transit: Tick::ZERO,
+        capacity: 0,
+    }; MAX_EXITS];
+    let mut person_count = 0;
+    let mut stair_count = 0;
+    for cell in map.special_cells() {
+        let tile = map.tile(cell);
+        if let Some(exit) = tile.exit {
+            stairs[stair_count] = Stair {
+                at: map.pos(cell),
+                wait: Tick(exit.wait),
+                transit: Tick(exit.transit),
+                capacity: exit.capacity().unwrap_or(0),
+            };
+            stair_count += 1;
+        } else if tile.kind.people().is_some() {
+            people[person_count] = map.pos(cell);
+            person_count += 1;
         }
     }
-    // With no wall, a walk is as long as the sides of its rectangle.
-    for (ready, &(x, y)) in matching.ready.iter_mut().zip(&people[..count]) {
-        let stairs = &matching.stairs[..matching.stair_count];
-        ready.iter_mut().zip(stairs).for_each(|(ready, stair)| {
-            *ready = x.abs_diff(stair.at.0) + y.abs_diff(stair.at.1) + stair.wait
-        });
-        matching.horizon = matching.horizon.max(
-            ready
-                .iter()
-                .zip(stairs)
-                .map(|(ready, stair)| ready + stair.transit)
-                .min()?,
-        );
-    }
-    for person in 0..count as u8 {
+
+    let mut matching = Matching::new(&people[..person_count], &stairs[..stair_count]);
+    for person in 0..person_count as u8 {
         while !matching.search_from(person) {
             matching.horizon = matching.next_horizon;
         }
     }
-    Some(matching.horizon)
+    matching.horizon
 }
 
-impl Matching {
+impl<'a> Matching<'a> {
+    /// An empty matching, at the horizon by which everyone could be out with no queue.
+    fn new(people: &[Pos], stairs: &'a [Stair]) -> Self {
+        let mut ready = [[Tick::ZERO; MAX_EXITS]; MAX_PEOPLE];
+        let mut horizon = Tick::ZERO;
+        for (person, at) in people.iter().enumerate() {
+            let mut out_alone = Tick::NEVER;
+            for (index, stair) in stairs.iter().enumerate() {
+                let walk = Tick(at.x.abs_diff(stair.at.x) + at.y.abs_diff(stair.at.y));
+                ready[person][index] = walk + stair.wait;
+                out_alone = out_alone.min(walk + stair.wait + stair.transit);
+            }
+            horizon = horizon.max(out_alone);
+        }
+        Self {
+            stairs,
+            ready,
+            horizon,
+            owners: [[None; _]; _],
+            tried: [0; _],
+            next_horizon: Tick::NEVER,
+        }
+    }
+
     fn search_from(&mut self, person: u8) -> bool {
-        (self.tried, self.next_horizon) = ([0; _], u32::MAX);
+        self.tried = [0; _];
+        self.next_horizon = Tick::NEVER;
         self.seat(person)
     }
 
     /// Finds a slot for a person: a free one if there is one, else one whose owner can be seated elsewhere.
     fn seat(&mut self, person: u8) -> bool {
         let mut usable = [0; MAX_EXITS];
-        for (index, stair) in self.stairs[..self.stair_count].iter().enumerate() {
+        for (index, stair) in self.stairs.iter().enumerate() {
             let ready = self.ready[usize::from(person)][index];
-            let rounds = self.horizon.saturating_sub(ready) / stair.transit;
-            usable[index] =
-                (u64::from(rounds) * u64::from(stair.capacity)).min(MAX_PEOPLE as u64) as usize;
-            self.next_horizon = self.next_horizon.min(ready + (rounds + 1) * stair.transit);
-            if let Some(owner) = self.owners[index][..usable[index]]
-                .iter_mut()
-                .rfind(|owner| **owner == NOBODY)
+            let rounds = self.horizon.saturating_sub(ready).0 / stair.transit.0;
+            let slots = u64::from(rounds) * u64::from(stair.capacity);
+            usable[index] = slots.min(MAX_PEOPLE as u64) as usize;
+            self.next_horizon = self
+                .next_horizon
+                .min(ready + Tick((rounds + 1) * stair.transit.0));
+            if let Some(free) = self.owners[index][..usable[index]]
+                .iter()
+                .rposition(Option::is_none)
             {
-                *owner = person;
+                self.owners[index][free] = Some(person);
                 return true;
             }
         }
@@ -133,8 +140,10 @@ impl Matching {
             while self.tried[stair] < usable {
                 let slot = self.tried[stair];
                 self.tried[stair] += 1;
-                if self.seat(self.owners[stair][slot]) {
-                    self.owners[stair][slot] = person;
+                if let Some(owner) = self.owners[stair][slot]
+                    && self.seat(owner)
+                {
+                    self.owners[stair][slot] = Some(person);
                     return true;
                 }
             }

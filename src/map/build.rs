@@ -1,6 +1,9 @@
 //! Builds a map in memory.
 
-use super::{Direction, FLOOR, KeysSpec, KindSpec, Map, Pos, Spec, TileId, valid_measure};
+use super::{
+    Direction, FLOOR, KeysSpec, KindSpec, Map, Pos, Size, Spec, TileId, WALL, valid_measure,
+};
+use crate::budget::{Budget, Limits};
 use crate::error::{Error, Result};
 
 /// What a cell is, for [`MapBuilder`]. It has the kinds and fields of a scenario's legend.
@@ -13,20 +16,6 @@ pub struct Tile {
     spec: Spec,
     target: Option<Pos>,
     misplaced: Option<&'static str>,
-}
-
-/// Defines a method that sets one field on the kinds that have it.
-macro_rules! field {
-    ($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty)?) on $($kind:ident)|+ = $value:expr) => {
-        $(#[$doc])*
-        pub fn $name(mut self $(, $argument: $type)?) -> Self {
-            match &mut self.spec.kind {
-                $(KindSpec::$kind { $name: field, .. })|+ => *field = $value,
-                _ => self.misplaced = Some(stringify!($name)),
-            }
-            self
-        }
-    };
 }
 
 impl Tile {
@@ -111,14 +100,7 @@ impl Tile {
 
     /// A way out.
     pub fn exit() -> Self {
-        Self::of(KindSpec::Exit {
-            wait: 0,
-            transit: 0,
-            capacity: None,
-            rate: None,
-            width: None,
-            crossable: false,
-        })
+        Self::of(KindSpec::plain_exit())
     }
 
     /// Names the tile in reports.
@@ -127,17 +109,108 @@ impl Tile {
         self
     }
 
-    field!(/** Floor: a step into it is this many times as long. */ cost(times: u32) on Floor = Some(times));
-    field!(/** Person: how many start here. */ count(people: u32) on Person = Some(people));
-    field!(/** Person: the keys that each has. */ holds(names: &[&str]) on Person = Some(keys(names.iter().copied())));
-    field!(/** Button: with 1 it is wall, and works from beside it. */ reach(cells: u32) on Button = cells);
-    field!(/** Door: the first entry uses the keys up, and it stays open. */ spends() on Door = true);
-    field!(/** Gate, exit or stairs: people a second. */ rate(people: f64) on Gate | Exit | Stairs = Some(people));
-    field!(/** Gate, exit or stairs: clear width in metres. */ width(metres: f64) on Gate | Exit | Stairs = Some(metres));
-    field!(/** Exit: seconds before one can start through. */ wait(seconds: u32) on Exit = seconds);
-    field!(/** Exit: seconds from starting through to being out. */ transit(seconds: u32) on Exit = seconds);
-    field!(/** Exit: the most people in transit at once. */ capacity(people: u32) on Exit = Some(people));
-    field!(/** Exit: it can be walked across. */ crossable() on Exit = true);
+    /// Floor: a step into it is this many times as long.
+    pub fn cost(mut self, times: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Floor { cost, .. } => *cost = Some(times),
+            _ => self.misplaced = Some("cost"),
+        }
+        self
+    }
+
+    /// Person: how many start here.
+    pub fn count(mut self, people: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Person { count, .. } => *count = Some(people),
+            _ => self.misplaced = Some("count"),
+        }
+        self
+    }
+
+    /// Person: the keys that each has.
+    pub fn holds(mut self, names: &[&str]) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Person { holds, .. } => *holds = Some(keys(names.iter().copied())),
+            _ => self.misplaced = Some("holds"),
+        }
+        self
+    }
+
+    /// Button: with 1 it is wall, and works from beside it.
+    pub fn reach(mut self, cells: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Button { reach, .. } => *reach = cells,
+            _ => self.misplaced = Some("reach"),
+        }
+        self
+    }
+
+    /// Door: the first entry uses the keys up, and it stays open.
+    pub fn spends(mut self) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Door { spends, .. } => *spends = true,
+            _ => self.misplaced = Some("spends"),
+        }
+        self
+    }
+
+    /// Gate, exit or stairs: people a second.
+    pub fn rate(mut self, people: f64) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Gate { rate, .. }
+            | KindSpec::Exit { rate, .. }
+            | KindSpec::Stairs { rate, .. } => *rate = Some(people),
+            _ => self.misplaced = Some("rate"),
+        }
+        self
+    }
+
+    /// Gate, exit or stairs: clear width in metres.
+    pub fn width(mut self, metres: f64) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Gate { width, .. }
+            | KindSpec::Exit { width, .. }
+            | KindSpec::Stairs { width, .. } => *width = Some(metres),
+            _ => self.misplaced = Some("width"),
+        }
+        self
+    }
+
+    /// Exit: seconds before one can start through.
+    pub fn wait(mut self, seconds: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Exit { wait, .. } => *wait = seconds,
+            _ => self.misplaced = Some("wait"),
+        }
+        self
+    }
+
+    /// Exit: seconds from starting through to being out.
+    pub fn transit(mut self, seconds: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Exit { transit, .. } => *transit = seconds,
+            _ => self.misplaced = Some("transit"),
+        }
+        self
+    }
+
+    /// Exit: the most people in transit at once.
+    pub fn capacity(mut self, people: u32) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Exit { capacity, .. } => *capacity = Some(people),
+            _ => self.misplaced = Some("capacity"),
+        }
+        self
+    }
+
+    /// Exit: it can be walked across.
+    pub fn crossable(mut self) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Exit { crossable, .. } => *crossable = true,
+            _ => self.misplaced = Some("crossable"),
+        }
+        self
+    }
 }
 
 fn keys<S: Into<String>>(names: impl IntoIterator<Item = S>) -> KeysSpec {
@@ -165,19 +238,12 @@ impl Map {
     /// # Ok::<(), exeunt::Error>(())
     /// ```
     pub fn builder(width: u32, height: u32, floors: u32) -> MapBuilder {
-        let defined = vec![(Tile::wall(), super::WALL), (Tile::floor(), FLOOR)];
         let mut builder = MapBuilder {
             map: Self::empty(),
-            defined,
+            defined: vec![(Tile::wall(), WALL), (Tile::floor(), FLOOR)],
             mistake: None,
         };
-        builder.attempt(|MapBuilder { map, .. }| {
-            map.reshape(width as usize, height as usize, floors as usize)?;
-            for floor in 0..floors as usize {
-                (0..height as usize).for_each(|y| map.row_mut(y, floor).fill(FLOOR));
-            }
-            Ok(())
-        });
+        builder.attempt(|builder| builder.lay_floor(width, height, floors));
         builder
     }
 }
@@ -190,26 +256,40 @@ impl MapBuilder {
         self
     }
 
+    fn lay_floor(&mut self, width: u32, height: u32, floors: u32) -> Result<()> {
+        let size = Size::new(width.into(), height.into(), floors.into())?;
+        self.map
+            .reshape(size, &Budget::for_io(&Limits::default(), 0))?;
+        for floor in 0..floors as usize {
+            for y in 0..height as usize {
+                self.map.row_mut(y, floor).fill(FLOOR);
+            }
+        }
+        Ok(())
+    }
+
     /// Puts a tile on a cell.
     pub fn set(&mut self, at: impl Into<Pos>, tile: Tile) -> &mut Self {
-        let at = at.into();
-        self.attempt(|Self { map, defined, .. }| {
-            let cell = map.locate(at)?;
-            if let Some(field) = tile.misplaced {
-                return Err(Error::new(format!(
-                    "the tile at {at} is of a kind that has no `{field}`"
-                )));
+        self.attempt(|builder| builder.put(at.into(), tile))
+    }
+
+    fn put(&mut self, at: Pos, tile: Tile) -> Result<()> {
+        let cell = self.map.locate(at)?;
+        if let Some(field) = tile.misplaced {
+            return Err(Error::new(format!(
+                "the tile at {at} is of a kind that has no `{field}`"
+            )));
+        }
+        let id = match self.defined.iter().find(|(other, _)| *other == tile) {
+            Some(&(_, id)) => id,
+            None => {
+                let id = self.map.define(&tile.spec, None)?;
+                self.defined.push((tile, id));
+                id
             }
-            map.cells[cell as usize] = match defined.iter().find(|(other, _)| *other == tile) {
-                Some(&(_, id)) => id,
-                None => {
-                    let id = map.define(&tile.spec, None)?;
-                    defined.push((tile, id));
-                    id
-                }
-            };
-            Ok(())
-        })
+        };
+        self.map.cells[cell] = id;
+        Ok(())
     }
 
     /// Allows steps to 4 neighbours (the default) or 8.
@@ -220,14 +300,16 @@ impl MapBuilder {
     /// Sets the side of a cell in metres. The default is 1.
     pub fn cell(&mut self, metres: f64) -> &mut Self {
         self.attempt(|builder| {
-            valid_measure("cell", metres).map(|metres| builder.map.cell_size = metres)
+            builder.map.cell_size = valid_measure("cell", metres)?;
+            Ok(())
         })
     }
 
     /// Sets the walking speed in metres a second. The default is 1.
     pub fn speed(&mut self, metres: f64) -> &mut Self {
         self.attempt(|builder| {
-            valid_measure("speed", metres).map(|metres| builder.map.speed = metres)
+            builder.map.speed = valid_measure("speed", metres)?;
+            Ok(())
         })
     }
 
@@ -236,10 +318,14 @@ impl MapBuilder {
     /// # Errors
     /// The first position that was off the map or field that was out of range, or a portal with a bad target.
     pub fn build(&self) -> Result<Map> {
-        self.mistake.clone().map_or(Ok(()), Err)?;
+        if let Some(mistake) = &self.mistake {
+            return Err(mistake.clone());
+        }
         let mut map = self.map.clone();
         for (tile, id) in &self.defined {
-            if let Some(target) = tile.target.filter(|_| map.cells.contains(id)) {
+            if let Some(target) = tile.target
+                && map.cells.contains(id)
+            {
                 map.link(*id, map.locate(target)?)?;
             }
         }

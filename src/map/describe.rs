@@ -1,56 +1,28 @@
-//! Names cells in words.
+//! Names cells in words, for errors and reports.
 
-use super::{Cell, KeyId, Kind, Map};
+use super::{Cell, KeyId, Map};
 use crate::text::listed;
 
-impl Kind {
-    pub(crate) fn noun(&self) -> &'static str {
-        match self {
-            Self::Wall => "wall",
-            Self::Floor { .. } => "floor",
-            Self::Person { .. } => "person",
-            Self::Key { .. } => "key",
-            Self::Button { .. } => "button",
-            Self::Door { .. } => "door",
-            Self::Oneway { .. } => "one-way cell",
-            Self::Portal { .. } => "portal",
-            Self::Stairs { .. } => "stairs",
-            Self::Gate { .. } => "gate",
-            Self::Exit(_) => "exit",
-        }
-    }
-}
+/// A list of keys is cut after this many, which is about a line.
+const MOST_KEYS_NAMED: usize = 8;
 
 impl Map {
     /// `key a`, `door A`, `the east exit`.
     pub(crate) fn name(&self, cell: Cell) -> String {
         let tile = self.tile(cell);
         let noun = tile.kind.noun();
-        match (&tile.label, &tile.kind, tile.glyph) {
-            (Some(label), ..) => {
-                let lower = label.to_lowercase();
-                let article = if lower.starts_with("the ") {
-                    ""
-                } else {
-                    "the "
-                };
-                let has_noun = [noun.trim_end_matches('s'), "door", "exit"]
-                    .iter()
-                    .any(|word| lower.contains(word));
-                if has_noun {
-                    format!("{article}{label}")
-                } else {
-                    format!("{article}{label} {noun}")
-                }
-            }
-            (None, Kind::Key { name }, _) => format!("key {}", self.key_name(*name)),
-            (None, Kind::Door { needs, .. }, Some(glyph))
-                if self.describe_keys(needs).to_uppercase() == glyph.to_string() =>
-            {
-                format!("door {glyph}")
-            }
-            _ => format!("the {noun}"),
+        if let Some(label) = &tile.label {
+            return labelled(label, noun);
         }
+        if tile.kind.is_key() {
+            return format!("key {}", self.key_name(self.gifts(cell)[0]));
+        }
+        if let (Some(door), Some(glyph)) = (tile.kind.door(), tile.glyph)
+            && self.describe_keys(door.condition.needs()).to_uppercase() == glyph.to_string()
+        {
+            return format!("door {glyph}");
+        }
+        format!("the {noun}")
     }
 
     /// `key a at 3,0`.
@@ -59,19 +31,34 @@ impl Map {
     }
 
     pub(crate) fn key_name(&self, key: KeyId) -> &str {
-        &self.key_names[key as usize]
+        self.key_names.name(key)
     }
 
     /// `a and 3 × gem`.
     pub(crate) fn describe_keys(&self, keys: &[(KeyId, u32)]) -> String {
-        let one = |&(key, count): &(KeyId, u32)| match count {
+        if keys.is_empty() {
+            return "no key".to_owned();
+        }
+        let names = keys.iter().map(|&(key, count)| match count {
             1 => self.key_name(key).to_owned(),
             _ => format!("{count} × {}", self.key_name(key)),
-        };
-        if keys.is_empty() {
-            "no key".to_owned()
-        } else {
-            listed(keys.iter().map(one), 8)
-        }
+        });
+        listed(names, MOST_KEYS_NAMED)
+    }
+}
+
+/// A label with an article and a noun, where it lacks them.
+fn labelled(label: &str, noun: &str) -> String {
+    let lower = label.to_lowercase();
+    let article = if lower.starts_with("the ") {
+        ""
+    } else {
+        "the "
+    };
+    let nouns = [noun.trim_end_matches('s'), "door", "exit"];
+    if nouns.iter().any(|word| lower.contains(word)) {
+        format!("{article}{label}")
+    } else {
+        format!("{article}{label} {noun}")
     }
 }

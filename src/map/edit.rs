@@ -1,9 +1,12 @@
 //! Changes to a map that a question asks for: another start, another exit, a place closed.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Exit, FLOOR, Kind, Map, Parts, Pos, TileData, WALL};
-use crate::error::{Error, Result};
+use super::{Cell, Exit, FLOOR, Features, Kind, Map, Pos, TileData, TileId, WALL};
+use crate::error::{Error, ErrorKind, Result};
 use crate::text::nearest;
 
 /// How a map was changed after it was read. Answers carry it, so that they verify against the file alone.
@@ -36,13 +39,13 @@ impl Map {
     pub fn set_start(&mut self, at: impl Into<Pos>) -> Result<()> {
         let at = at.into();
         let cell = self.locate(at)?;
-        if self.tile(cell).is_solid() || matches!(self.kind(cell), Kind::Door { .. }) {
-            return Err(
-                Error::new(format!("nobody can start in {}", self.describe(cell)))
-                    .with_help(POSITION_HELP),
-            );
+        if self.kind(cell).is_solid() || self.kind(cell).door().is_some() {
+            return Err(bad_position(format!(
+                "nobody can start in {}",
+                self.describe(cell)
+            )));
         }
-        self.clear(|tile| matches!(tile.kind, Kind::Person { .. }));
+        self.replace_tiles(FLOOR, |tile| tile.kind.people().is_some());
         self.start = Some(cell);
         self.edits.from = Some(at);
         Ok(())
@@ -55,28 +58,27 @@ impl Map {
     pub fn set_exit(&mut self, at: impl Into<Pos>) -> Result<()> {
         let at = at.into();
         let cell = self.locate(at)?;
-        if self.tile(cell).is_solid() || matches!(self.kind(cell), Kind::Portal { .. }) {
-            return Err(
-                Error::new(format!("nobody can stop in {}", self.describe(cell)))
-                    .with_help(POSITION_HELP),
-            );
+        if self.kind(cell).is_solid() || self.kind(cell).jump().is_some() {
+            return Err(bad_position(format!(
+                "nobody can stop in {}",
+                self.describe(cell)
+            )));
         }
-        self.clear(|tile| matches!(tile.kind, Kind::Exit(_)));
-        for tile in self
-            .tiles
-            .iter_mut()
-            .filter(|tile| !matches!(tile.kind, Kind::Exit(_)))
-        {
-            tile.exit = None;
+        self.replace_tiles(FLOOR, |tile| tile.features.intersects(Features::EXITS));
+        for tile in &mut self.tiles {
+            if tile.features.contains(Features::EXIT_ON_OTHER_KIND) {
+                tile.features.remove(Features::EXIT_ON_OTHER_KIND);
+                tile.exit = None;
+            }
         }
         let id = self.add_tile(Kind::Exit(Exit::default()), None, None)?;
-        if *self.kind(cell) != (Kind::Floor { cost: 1 }) {
-            self.tiles[usize::from(id)] = TileData {
-                exit: Some(Exit::default()),
-                ..self.tile(cell).clone()
-            };
+        if *self.kind(cell) != Kind::PLAIN_FLOOR {
+            let mut tile = self.tile(cell).clone();
+            tile.exit = Some(Exit::default());
+            tile.features.insert(Features::EXIT_ON_OTHER_KIND);
+            self.tiles[id] = tile;
         }
-        self.cells[cell as usize] = id;
+        self.cells[cell] = id;
         self.edits.to = Some(at);
         Ok(())
     }
@@ -87,36 +89,9 @@ impl Map {
     /// # Errors
     /// If the position is off the map, is wall already, or has people on it.
     pub fn close(&mut self, at: impl Into<Pos>) -> Result<()> {
-        let at = at.into();
-        let cell = self.locate(at)?;
-        if matches!(self.kind(cell), Kind::Person { .. }) || self.start == Some(cell) {
-            return Err(
-                Error::new(format!("cannot close {at}: there are people on it"))
-                    .with_help(POSITION_HELP),
-            );
-        }
-        match self.kind(cell) {
-            Kind::Wall => {
-                return Err(Error::new(format!("cannot close {at}: it is wall already"))
-                    .with_help(POSITION_HELP));
-            }
-            Kind::Stairs { .. } => self.close_stair(cell),
-            Kind::Gate { .. } | Kind::Exit(_) | Kind::Door { .. } => {
-                let family = self.tile(cell).family;
-                let parts = Parts::of(self, |tile| tile.family == family);
-                for part in parts.all.iter().filter(|part| part.cells.contains(&cell)) {
-                    part.cells
-                        .iter()
-                        .for_each(|&cell| self.cells[cell as usize] = WALL);
-                }
-            }
-            _ => self.cells[cell as usize] = WALL,
-        }
-        // A portal into a wall leads nowhere, so it cannot be entered either.
-        while let Some(portal) = self.dead_portal() {
-            self.cells[portal as usize] = WALL;
-        }
-        self.edits.closed.push(at);
+        let cell = self.locate(at.into())?;
+        self.close_cell(cell)?;
+        self.close_dead_portals();
         Ok(())
     }
 
@@ -125,78 +100,132 @@ impl Map {
     /// # Errors
     /// If nothing has the label, or people do.
     pub fn close_labelled(&mut self, label: &str) -> Result<()> {
-        let cells: Vec<Cell> = self
-            .cells_where(|tile| tile.label.as_deref() == Some(label))
-            .collect();
-        if cells.is_empty() {
-            let help = match nearest(
-                label,
-                self.tiles.iter().filter_map(|tile| tile.label.as_deref()),
-            ) {
-                Some(other) if other == label => {
-                    "it is closed already, or no cell uses it".to_owned()
-                }
-                Some(other) => format!("perhaps `{other}`"),
-                None => "the map has no labels; give a position, X,Y[,FLOOR]".to_owned(),
-            };
-            return Err(
-                Error::new(format!("nothing on the map has the label `{label}`")).with_help(help),
-            );
-        }
-        for cell in cells {
-            if self.tile(cell).label.is_some() {
-                self.close(self.pos(cell))?;
+        let has_label = |tile: &TileData| tile.label.as_deref() == Some(label);
+        let Some(first) = self.cells_where(has_label).next() else {
+            return Err(self.unknown_label(label));
+        };
+        // Closing one cell closes the rest of its place, which then no longer has the label.
+        for cell in (first.index()..self.cells.len()).map(Cell::new) {
+            if has_label(self.tile(cell)) {
+                self.close_cell(cell)?;
             }
         }
+        self.close_dead_portals();
         Ok(())
+    }
+
+    fn unknown_label(&self, label: &str) -> Error {
+        let labels = self.tiles.iter().filter_map(|tile| tile.label.as_deref());
+        let help = match nearest(label, labels) {
+            Some(other) if other == label => "it is closed already, or no cell uses it".to_owned(),
+            Some(other) => format!("perhaps `{other}`"),
+            None => "the map has no labels; give a position, X,Y[,FLOOR]".to_owned(),
+        };
+        Error::new(format!("nothing on the map has the label `{label}`")).with_help(help)
     }
 
     /// Makes the changes that an answer records, where the map does not have them yet.
     pub(crate) fn apply(&mut self, edits: &Edits) -> Result<()> {
-        if let Some(from) = edits.from.filter(|_| self.edits.from.is_none()) {
+        if let (Some(from), None) = (edits.from, self.edits.from) {
             self.set_start(from)?;
         }
-        if let Some(to) = edits.to.filter(|_| self.edits.to.is_none()) {
+        if let (Some(to), None) = (edits.to, self.edits.to) {
             self.set_exit(to)?;
         }
-        let done = self.edits.closed.clone();
-        edits
-            .closed
-            .iter()
-            .filter(|at| !done.contains(at))
-            .try_for_each(|&at| self.close(at))
+        let done: FxHashSet<Pos> = self.edits.closed.iter().copied().collect();
+        for &at in &edits.closed {
+            if !done.contains(&at) {
+                self.close_cell(self.locate(at)?)?;
+            }
+        }
+        self.close_dead_portals();
+        Ok(())
     }
 
-    fn dead_portal(&self) -> Option<Cell> {
-        self.portals()
-            .find(|&(_, to)| self.tile(to).is_solid())
-            .map(|(portal, _)| portal)
+    fn close_cell(&mut self, cell: Cell) -> Result<()> {
+        let at = self.pos(cell);
+        let kind = self.kind(cell);
+        if self.is_start(cell) {
+            return Err(bad_position(format!(
+                "cannot close {at}: there are people on it"
+            )));
+        }
+        if *kind == Kind::Wall {
+            return Err(bad_position(format!(
+                "cannot close {at}: it is wall already"
+            )));
+        }
+        if kind.stairs().is_some() {
+            self.repaint_part(cell, FLOOR);
+        } else if kind.place().is_some() || kind.door().is_some() {
+            self.repaint_part(cell, WALL);
+        } else {
+            self.cells[cell] = WALL;
+        }
+        self.edits.closed.push(at);
+        Ok(())
     }
 
-    fn clear(&mut self, unwanted: impl Fn(&TileData) -> bool) {
-        for cell in self.cells_where(unwanted).collect::<Vec<_>>() {
-            self.cells[cell as usize] = FLOOR;
+    /// Paints over the door or place that a cell belongs to. Stairs go on to the landings above and below.
+    fn repaint_part(&mut self, first: Cell, paint: TileId) {
+        let mut open = VecDeque::from([(first, self.cells[first])]);
+        self.cells[first] = paint;
+        while let Some((cell, old)) = open.pop_front() {
+            let family = self.tiles[old].family;
+            let mut joined = self.sides(cell).to_vec();
+            joined.retain(|&side| self.tile(side).family == family);
+            if self.tiles[old].kind.stairs().is_some() {
+                let above = Some(cell + self.plane()).filter(|&above| above < self.cells.len());
+                let below = cell.index().checked_sub(self.plane()).map(Cell::new);
+                joined.extend(
+                    above
+                        .into_iter()
+                        .chain(below)
+                        .filter(|&other| self.kind(other).stairs().is_some()),
+                );
+            }
+            for other in joined {
+                open.push_back((other, self.cells[other]));
+                self.cells[other] = paint;
+            }
         }
     }
 
-    fn close_stair(&mut self, first: Cell) {
-        let landings = Parts::of(self, |tile| matches!(tile.kind, Kind::Stairs { .. }));
-        let mut open = vec![first];
-        while let Some(cell) = open.pop() {
-            let Some(landing) = landings
-                .index_of(cell)
-                .filter(|_| self.cells[cell as usize] != FLOOR)
-            else {
-                continue;
-            };
-            for &cell in &landings.all[landing].cells {
-                self.cells[cell as usize] = FLOOR;
-                open.push(cell + self.plane() as Cell);
-                open.extend(cell.checked_sub(self.plane() as Cell));
+    /// A portal into a wall leads nowhere, so it cannot be entered either.
+    fn close_dead_portals(&mut self) {
+        let mut is_dead = vec![false; self.tiles.len()];
+        let mut has_changed = true;
+        while has_changed {
+            has_changed = false;
+            for (id, tile) in self.tiles.iter_enumerated() {
+                let Some(target) = tile.kind.jump() else {
+                    continue;
+                };
+                let leads_nowhere =
+                    self.kind(target).is_solid() || is_dead[self.cells[target].index()];
+                if leads_nowhere && !is_dead[id.index()] {
+                    is_dead[id.index()] = true;
+                    has_changed = true;
+                }
+            }
+        }
+        self.replace_tiles(WALL, |tile| is_dead[tile.family.index()]);
+    }
+
+    fn replace_tiles(&mut self, replacement: TileId, is_unwanted: impl Fn(&TileData) -> bool) {
+        let is_unwanted: Vec<bool> = self.tiles.iter().map(is_unwanted).collect();
+        if !is_unwanted.contains(&true) {
+            return;
+        }
+        for tile in &mut self.cells {
+            if is_unwanted[tile.index()] {
+                *tile = replacement;
             }
         }
     }
 }
 
-const POSITION_HELP: &str =
-    "a position is column, then row, counted from 0 at the top left; `exeunt show` draws the map";
+fn bad_position(message: String) -> Error {
+    Error::of_kind(ErrorKind::BadPosition, message)
+        .with_help("a position is column, then row, counted from 0 at the top left")
+}

@@ -1,31 +1,47 @@
-//! The validated map, and the rules of one step.
+//! The validated map, and all that a cell does.
 
 mod build;
+mod define;
 mod describe;
 mod edit;
+mod features;
+mod inspect;
+mod keys;
+mod kind;
 mod parts;
+mod place;
 mod pos;
+mod scan;
 mod spec;
 mod step;
-mod tile;
+mod time;
 
 pub use build::{MapBuilder, Tile};
+pub(crate) use define::{FLOOR, NO_TILE, TileData, TileId, WALL};
 pub use edit::Edits;
-pub(crate) use parts::Parts;
+pub(crate) use features::{Census, Features};
+use index_vec::{IndexVec, index_vec};
+pub use inspect::{CellKind, CellView};
+pub(crate) use keys::{Condition, KeyId, KeyNames, Keys, Stock};
+pub(crate) use kind::{Button, Door, Footprint, Kind, People, Undo};
+pub(crate) use parts::{DoorId, ExitId, Parts, PlaceId};
+pub(crate) use place::{Exit, ExitLimit, Gate, Place, Rate, Stairs};
 pub use pos::{Direction, Pos};
 pub(crate) use spec::{KeysSpec, KindSpec, Spec};
-pub(crate) use step::Duration;
-pub(crate) use tile::{
-    Exit, ExitLimit, FLOOR, KeyId, Keys, Kind, Rate, Tile as TileData, TileId, WALL,
-};
+pub(crate) use time::{ExactTime, Steps};
 
-use crate::error::{Error, Result};
+use crate::budget::{BATCH, Budget};
+use crate::error::{Error, ErrorKind, Result};
+use crate::index::index_type;
 use crate::text::thousands;
 
-/// An index into [`Map::cells`]. Indices rise in reading order: by floor, then row, then column.
-pub(crate) type Cell = u32;
+index_type!(
+    /// A cell of a map. Cells rise in reading order: by floor, then row, then column.
+    pub(crate) Cell
+);
 
-/// The most cells that a map may have, all floors together.
+/// The most cells that a map may have, all floors together. With the walls between rows and floors, even a
+/// map of one cell a floor then has fewer than 2^32.
 const MAX_CELLS: u64 = 250_000_000;
 
 /// One or more floors of cells, with what stands on them.
@@ -33,13 +49,11 @@ const MAX_CELLS: u64 = 250_000_000;
 /// Get one from [`read`](crate::read), from [`str::parse`] on a plain grid, or from [`Map::builder`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
-    width: u32,
-    height: u32,
-    floors: u32,
+    size: Size,
     /// A wall stands between rows and between floors, so no step needs a bounds check of its own.
-    pub(crate) cells: Vec<TileId>,
-    pub(crate) tiles: Vec<TileData>,
-    pub(crate) key_names: Vec<String>,
+    pub(crate) cells: IndexVec<Cell, TileId>,
+    pub(crate) tiles: IndexVec<TileId, TileData>,
+    pub(crate) key_names: KeyNames,
     pub(crate) diagonals: bool,
     /// Metres a cell.
     pub(crate) cell_size: f64,
@@ -55,23 +69,76 @@ pub struct Map {
     pub(crate) edits: Edits,
 }
 
+/// The size of a map, within the limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Size {
+    width: u32,
+    height: u32,
+    floors: u32,
+}
+
+impl Size {
+    /// Refuses a size before anything is allocated for it.
+    pub(crate) fn new(width: u64, height: u64, floors: u64) -> Result<Self> {
+        let cells = width.saturating_mul(height).saturating_mul(floors);
+        if cells == 0 {
+            return Err(Error::new("the map has no cells"));
+        }
+        if cells > MAX_CELLS {
+            let storeys = if floors > 1 {
+                format!(" × {floors}")
+            } else {
+                String::new()
+            };
+            let limit = thousands(MAX_CELLS);
+            return Err(Error::too_large(format!(
+                "a map of size {width} × {height}{storeys} passes the limit of {limit} cells"
+            )));
+        }
+        Ok(Self {
+            width: width as u32,
+            height: height as u32,
+            floors: floors as u32,
+        })
+    }
+
+    #[inline]
+    fn stride(self) -> usize {
+        self.width as usize + 1
+    }
+
+    #[inline]
+    fn plane(self) -> usize {
+        (self.height as usize + 1) * self.stride()
+    }
+
+    /// The cells that a map stores, with the walls between its rows and floors.
+    pub(crate) fn stored_cells(self) -> usize {
+        self.floors as usize * self.plane() + self.stride() + 1
+    }
+
+    pub(crate) fn bytes(self) -> usize {
+        self.stored_cells() * size_of::<TileId>()
+    }
+
+    /// The cell at a position that is on the grid.
+    #[inline]
+    pub(crate) fn cell(self, x: usize, y: usize, floor: usize) -> Cell {
+        Cell::new(floor * self.plane() + (y + 1) * self.stride() + x + 1)
+    }
+}
+
 impl Map {
     /// A map with no cells, and the tiles [`WALL`] and [`FLOOR`].
     pub(crate) fn empty() -> Self {
-        let tile = |kind, family| TileData {
-            kind,
-            label: None,
-            glyph: None,
-            family,
-            exit: None,
-        };
         Self {
-            width: 0,
-            height: 0,
-            floors: 0,
-            cells: Vec::new(),
-            tiles: vec![tile(Kind::Wall, WALL), tile(Kind::Floor { cost: 1 }, FLOOR)],
-            key_names: Vec::new(),
+            size: Size::default(),
+            cells: IndexVec::new(),
+            tiles: index_vec![
+                TileData::new(Kind::Wall, WALL),
+                TileData::new(Kind::PLAIN_FLOOR, FLOOR)
+            ],
+            key_names: KeyNames::default(),
             diagonals: false,
             cell_size: 1.0,
             speed: 1.0,
@@ -83,97 +150,106 @@ impl Map {
         }
     }
 
-    /// Refuses a size before anything is allocated for it.
-    pub(crate) fn check_size(width: u64, height: u64, floors: u64) -> Result<()> {
-        match width.saturating_mul(height).saturating_mul(floors) {
-            0 => Err(Error::new("the map has no cells")),
-            1..=MAX_CELLS => Ok(()),
-            _ => {
-                let storeys = if floors > 1 {
-                    format!(" × {floors}")
-                } else {
-                    String::new()
-                };
-                let limit = thousands(MAX_CELLS);
-                Err(Error::new(format!(
-                    "a map of size {width} × {height}{storeys} passes the limit of {limit} cells"
-                )))
-            }
-        }
-    }
-
-    /// Gives the map a new size, all wall. Its tiles stay.
-    pub(crate) fn reshape(&mut self, width: usize, height: usize, floors: usize) -> Result<()> {
-        Self::check_size(width as u64, height as u64, floors as u64)?;
-        (self.width, self.height, self.floors) = (width as u32, height as u32, floors as u32);
+    /// Gives the map a new size, all wall. Its tiles stay. The caller has counted the memory.
+    pub(crate) fn reshape(&mut self, size: Size, budget: &Budget) -> Result<()> {
+        /// Filling fresh memory takes about a unit of work for this many cells.
+        const CELLS_A_UNIT: usize = 4;
+        self.size = size;
         self.cells.clear();
-        self.cells
-            .resize(floors * self.plane() + self.stride() + 1, WALL);
+        self.cells.raw.reserve_exact(size.stored_cells());
+        while self.cells.len() + CELLS_A_UNIT * BATCH < size.stored_cells() {
+            self.cells
+                .resize(self.cells.len() + CELLS_A_UNIT * BATCH, WALL);
+            budget.spend(BATCH)?;
+        }
+        self.cells.resize(size.stored_cells(), WALL);
         Ok(())
     }
 
     pub(crate) fn set_moves(&mut self, moves: u32) -> Result<()> {
-        self.diagonals = moves == 8;
-        if moves == 4 || moves == 8 {
-            Ok(())
-        } else {
-            Err(Error::new("moves must be 4 or 8"))
-        }
+        self.diagonals = match moves {
+            4 => false,
+            8 => true,
+            _ => return Err(Error::new("moves must be 4 or 8")),
+        };
+        Ok(())
     }
 
     /// The number of columns.
     pub fn width(&self) -> u32 {
-        self.width
+        self.size.width
     }
 
     /// The number of rows.
     pub fn height(&self) -> u32 {
-        self.height
+        self.size.height
     }
 
     /// The number of floors.
     pub fn floors(&self) -> u32 {
-        self.floors
+        self.size.floors
+    }
+
+    /// The neighbours that a step can go to: 4 or 8.
+    pub fn moves(&self) -> u32 {
+        if self.diagonals { 8 } else { 4 }
+    }
+
+    /// The side of a cell in metres.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size
+    }
+
+    /// The walking speed in metres a second.
+    pub fn speed(&self) -> f64 {
+        self.speed
     }
 
     /// Whether nobody can stand at a position. Off the grid is wall.
     pub fn is_wall(&self, at: impl Into<Pos>) -> bool {
         self.cell_at(at.into())
-            .is_none_or(|cell| self.tile(cell).is_solid())
+            .is_none_or(|cell| self.kind(cell).is_solid())
     }
 
     /// The distance in `cells` from one row to the next.
+    #[inline]
     pub(crate) fn stride(&self) -> usize {
-        self.width as usize + 1
+        self.size.stride()
     }
 
     /// The distance in `cells` from one floor to the next.
+    #[inline]
     pub(crate) fn plane(&self) -> usize {
-        (self.height as usize + 1) * self.stride()
+        self.size.plane()
     }
 
     /// The cell at a position that is on the grid.
+    #[inline]
     pub(crate) fn cell(&self, x: usize, y: usize, floor: usize) -> Cell {
-        (floor * self.plane() + (y + 1) * self.stride() + x + 1) as Cell
+        self.size.cell(x, y, floor)
     }
 
     pub(crate) fn cell_at(&self, at: Pos) -> Option<Cell> {
-        let inside = at.x < self.width && at.y < self.height && at.floor < self.floors;
-        inside.then(|| self.cell(at.x as usize, at.y as usize, at.floor as usize))
+        if at.x >= self.width() || at.y >= self.height() || at.floor >= self.floors() {
+            return None;
+        }
+        Some(self.cell(at.x as usize, at.y as usize, at.floor as usize))
     }
 
     /// As [`Map::cell_at`], for a position that a user gave.
     pub(crate) fn locate(&self, at: Pos) -> Result<Cell> {
         self.cell_at(at).ok_or_else(|| {
-            let last = Pos::from([self.width - 1, self.height - 1, self.floors - 1]);
-            Error::new(format!("{at} is off the map"))
+            let last = Pos::from([self.width() - 1, self.height() - 1, self.floors() - 1]);
+            Error::of_kind(ErrorKind::BadPosition, format!("{at} is off the map"))
                 .with_help(format!("positions are X,Y[,FLOOR], from 0,0 to {last}"))
         })
     }
 
+    #[inline]
     pub(crate) fn pos(&self, cell: Cell) -> Pos {
-        let (plane, stride) = (self.plane() as u32, self.stride() as u32);
-        let index = cell - stride - 1;
+        let plane = self.plane() as u32;
+        let stride = self.stride() as u32;
+        let index = cell.raw() - stride - 1;
         Pos {
             x: index % stride,
             y: index % plane / stride,
@@ -181,18 +257,21 @@ impl Map {
         }
     }
 
+    #[inline]
     pub(crate) fn row(&self, y: usize, floor: usize) -> &[TileId] {
-        &self.cells[self.cell(0, y, floor) as usize..][..self.width as usize]
+        let first = self.cell(0, y, floor).index();
+        &self.cells.raw[first..][..self.size.width as usize]
     }
 
+    #[inline]
     pub(crate) fn row_mut(&mut self, y: usize, floor: usize) -> &mut [TileId] {
-        let first = self.cell(0, y, floor) as usize;
-        &mut self.cells[first..][..self.width as usize]
+        let first = self.cell(0, y, floor).index();
+        &mut self.cells.raw[first..][..self.size.width as usize]
     }
 
     #[inline]
     pub(crate) fn tile(&self, cell: Cell) -> &TileData {
-        &self.tiles[usize::from(self.cells[cell as usize])]
+        &self.tiles[self.cells[cell]]
     }
 
     #[inline]
@@ -200,86 +279,22 @@ impl Map {
         &self.tile(cell).kind
     }
 
-    /// The cells whose tile passes `wanted`, in reading order. Bare wall and floor are never offered.
-    pub(crate) fn cells_where(
-        &self,
-        wanted: impl Fn(&TileData) -> bool,
-    ) -> impl Iterator<Item = Cell> {
-        const RUN: usize = 32;
-        let wanted: Vec<bool> = self
-            .tiles
-            .iter()
-            .enumerate()
-            .map(|(id, tile)| id > 1 && wanted(tile))
-            .collect();
-        let cells = if wanted.contains(&true) {
-            &self.cells[..]
-        } else {
-            &[]
+    pub(crate) fn is_start(&self, cell: Cell) -> bool {
+        self.start == Some(cell) || self.kind(cell).people().is_some()
+    }
+
+    /// The people on a start cell. One who was placed by position holds nothing.
+    #[inline]
+    pub(crate) fn people_on(&self, start: Cell) -> &People {
+        static PLACED: People = People {
+            count: 1,
+            holds: Keys::new(),
         };
-        // Most runs of a large map are bare, and the test for that is a few vector instructions.
-        let runs = cells
-            .chunks(RUN)
-            .enumerate()
-            .filter(|(_, run)| run.iter().fold(0, |all, id| all | id) > FLOOR);
-        runs.flat_map(|(index, run)| (index * RUN..).zip(run))
-            .filter(move |&(_, &id)| wanted[usize::from(id)])
-            .map(|(cell, _)| cell as Cell)
-    }
-
-    pub(crate) fn has(&self, wanted: impl Fn(&TileData) -> bool) -> bool {
-        self.cells_where(wanted).next().is_some()
-    }
-
-    /// Each portal cell and its target, in reading order.
-    pub(crate) fn portals(&self) -> impl Iterator<Item = (Cell, Cell)> {
-        let target = |tile: &TileData| {
-            if let Kind::Portal { to } = tile.kind {
-                Some(to)
-            } else {
-                None
-            }
-        };
-        self.cells_where(move |tile| target(tile).is_some())
-            .filter_map(move |cell| Some((cell, target(self.tile(cell))?)))
-    }
-
-    pub(crate) fn has_exit(&self) -> bool {
-        self.has(|tile| tile.exit.is_some())
-    }
-
-    pub(crate) fn has_key(&self) -> bool {
-        self.has(|tile| matches!(tile.kind, Kind::Key { .. }))
-    }
-
-    /// The cells on which people start, in reading order.
-    pub(crate) fn starts(&self) -> Vec<Cell> {
-        self.cells_where(|tile| matches!(tile.kind, Kind::Person { .. }))
-            .chain(self.start)
-            .collect()
-    }
-
-    /// As [`Map::starts`], for a question that needs somebody.
-    pub(crate) fn some_starts(&self) -> Result<Vec<Cell>> {
-        Some(self.starts())
-            .filter(|starts| !starts.is_empty())
-            .ok_or_else(|| {
-                Error::new("there is nobody on the map: it has no @").with_help(
-                    "draw a person (@) or, for route and check, name the start with --from X,Y",
-                )
-            })
-    }
-
-    /// How many people start on a start cell, and the keys that each holds.
-    pub(crate) fn people_on(&self, start: Cell) -> (u32, &[(KeyId, u32)]) {
-        match self.kind(start) {
-            Kind::Person { count, holds } => (*count, holds),
-            _ => (1, &[]),
-        }
+        self.kind(start).people().unwrap_or(&PLACED)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + size_of_val(&self.tiles[..])
+        self.size.bytes() + size_of_val(&self.tiles.raw[..])
     }
 }
 

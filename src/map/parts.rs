@@ -1,61 +1,162 @@
 //! Joins touching cells of one glyph into one door, gate, landing or exit.
 
-use rustc_hash::FxHashMap;
+use index_vec::{Idx, IndexVec};
 
 use super::{Cell, Map, TileData};
+use crate::budget::{BATCH, Budget, Held, Limited};
+use crate::index::index_type;
+use crate::union::UnionFind;
 
-/// Cells of one tile family that touch side by side.
-#[derive(Clone, Debug)]
-pub(crate) struct Part {
-    /// In reading order.
-    pub cells: Vec<Cell>,
+index_type!(
+    /// A door, counted in reading order.
+    pub(crate) DoorId
+);
+index_type!(
+    /// An exit, counted in reading order.
+    pub(crate) ExitId
+);
+index_type!(
+    /// A gate, landing or exit, counted in reading order.
+    pub(crate) PlaceId
+);
+
+/// Beside the list of members: an owner, a place in the grouped list, a parent while joining, and at most one
+/// range.
+const BYTES_A_CELL: usize = 20;
+
+/// Some kinds of cell, split into parts: cells of one tile family that touch side by side.
+pub(crate) struct Parts<I: Idx> {
+    /// The cells of all the parts in reading order, and the part of each.
+    members: Vec<Cell>,
+    owners: Vec<I>,
+    /// The same cells part by part, and where each part's lie in that list.
+    grouped: Vec<Cell>,
+    spans: IndexVec<I, Span>,
+    _memory: Held,
 }
 
-impl Part {
-    /// The cell that names the part in reports.
-    pub(crate) fn first(&self) -> Cell {
-        self.cells[0]
-    }
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    len: u32,
 }
 
-/// The parts of some kinds of tile, in reading order.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Parts {
-    pub all: Vec<Part>,
-    index: FxHashMap<Cell, u32>,
-}
+impl<I: Idx> Parts<I> {
+    pub(crate) fn of(
+        map: &Map,
+        wanted: impl Fn(&TileData) -> bool,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut memory = budget.hold_nothing();
+        let members = budget.collect(map.cells_where(wanted), &mut memory)?;
+        memory.grow(BYTES_A_CELL * members.len())?;
+        let mut touching = join_touching(map, &members, budget)?;
 
-impl Parts {
-    pub(crate) fn of(map: &Map, wanted: impl Fn(&TileData) -> bool) -> Self {
-        let mut parts = Self::default();
-        for first in map.cells_where(&wanted) {
-            if parts.index.contains_key(&first) {
-                continue;
+        // A set is named by its first member, so the parts are numbered in reading order.
+        let mut owners: Vec<I> = Vec::with_capacity(members.len());
+        let mut spans = IndexVec::<I, Span>::new();
+        for member in 0..members.len() {
+            let first = touching.find(member);
+            let part = if first == member {
+                spans.push(Span::default())
+            } else {
+                owners[first]
+            };
+            spans[part].len += 1;
+            owners.push(part);
+            if member % BATCH == BATCH - 1 {
+                budget.spend(2 * BATCH)?;
             }
-            let (id, family) = (parts.all.len() as u32, map.tile(first).family);
-            parts.index.insert(first, id);
-            let mut cells = vec![first];
-            let mut done = 0;
-            while let Some(&cell) = cells.get(done) {
-                done += 1;
-                for side in map.sides(cell) {
-                    let tile = map.tile(side);
-                    if tile.family == family
-                        && wanted(tile)
-                        && parts.index.insert(side, id).is_none()
-                    {
-                        cells.push(side);
-                    }
-                }
-            }
-            cells.sort_unstable();
-            parts.all.push(Part { cells });
         }
-        parts
+
+        let mut start = 0;
+        for span in &mut spans {
+            span.start = start;
+            start += span.len;
+            span.len = 0;
+        }
+        let mut grouped = members.clone();
+        for (&cell, &part) in members.iter().zip(&owners) {
+            let span = &mut spans[part];
+            grouped[(span.start + span.len) as usize] = cell;
+            span.len += 1;
+        }
+        Ok(Self {
+            members,
+            owners,
+            grouped,
+            spans,
+            _memory: memory,
+        })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I> {
+        (0..self.len()).map(I::from_usize)
+    }
+
+    /// A table with the same value for every part.
+    pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<I, T> {
+        IndexVec::from_vec(vec![value; self.len()])
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(&self, part: I) -> &[Cell] {
+        let Span { start, len } = self.spans[part];
+        &self.grouped[start as usize..][..len as usize]
+    }
+
+    /// The cell that names a part in reports.
+    pub(crate) fn first(&self, part: I) -> Cell {
+        self.cells(part)[0]
+    }
+
+    /// The cells of all the parts, in reading order.
+    pub(crate) fn all_cells(&self) -> &[Cell] {
+        &self.members
     }
 
     /// The part that a cell belongs to.
-    pub(crate) fn index_of(&self, cell: Cell) -> Option<usize> {
-        self.index.get(&cell).map(|&index| index as usize)
+    pub(crate) fn at(&self, cell: Cell) -> Option<I> {
+        let member = self.members.binary_search(&cell).ok()?;
+        Some(self.owners[member])
+    }
+}
+
+/// Joins each member to those on its left and above it that are of its family.
+fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionFind> {
+    let mut touching = UnionFind::new(members.len());
+    let mut above = 0;
+    for (member, &cell) in members.iter().enumerate() {
+        let [north, _, _, west] = map.sides(cell);
+        while members[above] < north {
+            above += 1;
+        }
+        for (other, side) in [(above, north), (member.saturating_sub(1), west)] {
+            if members[other] == side && map.tile(side).family == map.tile(cell).family {
+                touching.join(other, member);
+            }
+        }
+        if member % BATCH == BATCH - 1 {
+            budget.spend(4 * BATCH)?;
+        }
+    }
+    Ok(touching)
+}
+
+impl Map {
+    pub(crate) fn doors(&self, budget: &Budget) -> Limited<Parts<DoorId>> {
+        Parts::of(self, |tile| tile.kind.door().is_some(), budget)
+    }
+
+    pub(crate) fn exits(&self, budget: &Budget) -> Limited<Parts<ExitId>> {
+        Parts::of(self, |tile| tile.exit.is_some(), budget)
+    }
+
+    pub(crate) fn places(&self, budget: &Budget) -> Limited<Parts<PlaceId>> {
+        Parts::of(self, |tile| tile.kind.place().is_some(), budget)
     }
 }

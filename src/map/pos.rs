@@ -6,7 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 /// A cell of a map, counted from 0. In JSON it is `[x, y, floor]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,6 +38,13 @@ impl From<Pos> for [u32; 3] {
     }
 }
 
+impl Pos {
+    /// A key that sorts by floor, then row, then column.
+    pub(crate) fn reading_order(self) -> [u32; 3] {
+        [self.floor, self.y, self.x]
+    }
+}
+
 /// `x,y`, or `x,y,floor` above the lowest floor.
 impl fmt::Display for Pos {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,9 +70,10 @@ impl FromStr for Pos {
         match numbers.as_deref() {
             Ok(&[x, y]) => Ok([x, y].into()),
             Ok(&[x, y, floor]) => Ok([x, y, floor].into()),
-            _ => Err(Error::new(format!(
-                "`{text}` is not a position: write X,Y or X,Y,FLOOR, counted from 0"
-            ))),
+            _ => Err(Error::of_kind(
+                ErrorKind::BadPosition,
+                format!("`{text}` is not a position: write X,Y or X,Y,FLOOR, counted from 0"),
+            )),
         }
     }
 }
@@ -82,4 +90,27 @@ pub enum Direction {
     South,
     /// Left.
     West,
+}
+
+impl Direction {
+    /// Clockwise from north.
+    pub(crate) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::North => Self::South,
+            Self::East => Self::West,
+            Self::South => Self::North,
+            Self::West => Self::East,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::North => "north",
+            Self::East => "east",
+            Self::South => "south",
+            Self::West => "west",
+        }
+    }
 }

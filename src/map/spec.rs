@@ -125,6 +125,32 @@ impl KeysSpec {
     }
 }
 
+impl KindSpec {
+    pub(crate) fn plain_exit() -> Self {
+        Self::Exit {
+            wait: 0,
+            transit: 0,
+            capacity: None,
+            rate: None,
+            width: None,
+            crossable: false,
+        }
+    }
+
+    /// The glyph that a portal leads to.
+    pub(crate) fn portal_target(&self) -> Option<char> {
+        match self {
+            Self::Portal { to } => Some(*to),
+            _ => None,
+        }
+    }
+
+    /// Whether it says how many people there are.
+    pub(crate) fn has_count(&self) -> bool {
+        matches!(self, Self::Person { count: Some(_), .. })
+    }
+}
+
 impl From<KindSpec> for Spec {
     fn from(kind: KindSpec) -> Self {
         Self { label: None, kind }

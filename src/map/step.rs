@@ -1,212 +1,188 @@
-//! The rules of one step, doors aside: which cells follow which, and how long it takes.
+//! The rules of one step, doors aside: which cells follow which, how long it takes, and what it picks up.
 
-use std::f64::consts::SQRT_2;
-use std::ops::AddAssign;
+use super::{Cell, Direction, ExactTime, KeyId, Map, Undo};
 
-use super::{Cell, Direction, Kind, Map};
-
-/// A time in whole parts, so that a long walk gathers no rounding error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Duration {
-    pub straight: u64,
-    pub diagonal: u64,
-    pub seconds: u64,
-}
-
-impl Duration {
-    pub(crate) fn of_seconds(seconds: u32) -> Self {
-        Self {
-            seconds: seconds.into(),
-            ..Self::default()
-        }
-    }
-}
-
-impl AddAssign for Duration {
-    fn add_assign(&mut self, other: Self) {
-        self.straight += other.straight;
-        self.diagonal += other.diagonal;
-        self.seconds += other.seconds;
-    }
-}
-
-/// A move into a cell. If that cell is a portal, the jump is still to come.
+/// A move between a cell and a neighbour. If it is into a portal, the jump is still to come.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    pub to: Cell,
-    pub takes: Duration,
+    pub neighbour: Cell,
+    pub takes: ExactTime,
 }
 
+/// The pairs of sides, as indices into [`Map::sides`], that meet at a corner.
+const CORNERS: [(usize, usize); 4] = [(0, 1), (1, 2), (2, 3), (3, 0)];
+
 impl Map {
-    pub(crate) fn seconds(&self, time: Duration) -> f64 {
-        self.steps_to_seconds(time.straight as f64 + time.diagonal as f64 * SQRT_2)
-            + time.seconds as f64
-    }
-
-    /// A time in plain steps, the unit that searches add up.
-    #[inline]
-    pub(crate) fn steps(&self, time: Duration) -> f64 {
-        let walked = time.straight as f64 + time.diagonal as f64 * SQRT_2;
-        if time.seconds == 0 {
-            walked
-        } else {
-            walked + time.seconds as f64 * self.speed / self.cell_size
-        }
-    }
-
-    pub(crate) fn steps_to_seconds(&self, steps: f64) -> f64 {
-        steps * self.cell_size / self.speed
-    }
-
-    /// Whether every walking step takes as long as any other, and can be taken both ways.
-    pub(crate) fn has_even_steps(&self) -> bool {
-        !self.diagonals
-            && !self.has(|tile| tile.cost() > 1 || matches!(tile.kind, Kind::Oneway { .. }))
-    }
-
-    /// The 4 cells beside a cell, in the order of [`Direction`].
+    /// The 4 cells beside a cell, in the order of [`Direction::ALL`].
     #[inline]
     pub(crate) fn sides(&self, cell: Cell) -> [Cell; 4] {
-        let stride = self.stride() as Cell;
-        [cell - stride, cell + 1, cell + stride, cell - 1]
+        [
+            cell - self.stride(),
+            cell + 1,
+            cell + self.stride(),
+            cell - 1,
+        ]
     }
 
-    /// Whether a step that heads `dir` may enter or leave the cell.
+    /// Calls `visit` with each step that leaves a cell and stays on its floor.
     #[inline]
-    fn lets_pass(&self, cell: Cell, dir: Option<Direction>) -> bool {
-        let tile = self.tile(cell);
-        match tile.kind {
-            Kind::Oneway { dir: only } => dir == Some(only),
-            _ => !tile.is_solid(),
-        }
+    pub(crate) fn walks_from(&self, cell: Cell, visit: impl FnMut(Step)) {
+        self.walks::<false>(cell, visit);
     }
 
-    /// Calls `visit` with each walking step between `cell` and a neighbour: those that leave it or, if
-    /// `backwards`, those that enter it. Either way `to` is the neighbour.
+    /// Calls `visit` with each step that enters a cell from its own floor.
     #[inline]
-    pub(crate) fn walks(&self, cell: Cell, backwards: bool, mut visit: impl FnMut(Step)) {
-        use Direction::{East, North, South, West};
+    pub(crate) fn walks_into(&self, cell: Cell, visit: impl FnMut(Step)) {
+        self.walks::<true>(cell, visit);
+    }
+
+    #[inline]
+    fn walks<const INWARDS: bool>(&self, cell: Cell, mut visit: impl FnMut(Step)) {
+        let own = self.kind(cell);
         let sides = self.sides(cell);
-        let headings = if backwards {
-            [South, West, North, East]
-        } else {
-            [North, East, South, West]
-        };
-        let cost = |other: Cell| u64::from(self.tile(if backwards { cell } else { other }).cost());
-        for (to, dir) in sides.into_iter().zip(headings) {
-            if self.lets_pass(to, Some(dir)) && self.lets_pass(cell, Some(dir)) {
+        for (neighbour, side) in sides.into_iter().zip(Direction::ALL) {
+            let other = self.kind(neighbour);
+            let heading = if INWARDS { side.opposite() } else { side };
+            if other.lets_pass(Some(heading)) && own.lets_pass(Some(heading)) {
+                let entered = if INWARDS { own } else { other };
                 visit(Step {
-                    to,
-                    takes: Duration {
-                        straight: cost(to),
-                        ..Duration::default()
-                    },
+                    neighbour,
+                    takes: ExactTime::straight(entered.cost()),
                 });
             }
         }
-        if self.diagonals && self.lets_pass(cell, None) {
-            let open = sides.map(|side| self.tile(side).is_open_ground());
-            for (first, second) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-                let to = sides[first] + sides[second] - cell;
-                if open[first] && open[second] && self.lets_pass(to, None) {
-                    visit(Step {
-                        to,
-                        takes: Duration {
-                            diagonal: cost(to),
-                            ..Duration::default()
-                        },
-                    });
-                }
+        if !self.diagonals || !own.lets_pass(None) {
+            return;
+        }
+        let is_open = sides.map(|side| self.tile(side).is_open_ground());
+        for (first, second) in CORNERS {
+            if !is_open[first] || !is_open[second] {
+                continue;
+            }
+            let neighbour = sides[first] + sides[second].index() - cell.index();
+            let other = self.kind(neighbour);
+            if other.lets_pass(None) {
+                let entered = if INWARDS { own } else { other };
+                visit(Step {
+                    neighbour,
+                    takes: ExactTime::diagonal(entered.cost()),
+                });
             }
         }
     }
 
-    /// The stairs one floor up, if this cell is stairs too.
+    /// The cell one floor up, if both are stairs.
     pub(crate) fn stairs_above(&self, cell: Cell) -> Option<Cell> {
-        let above = cell as usize + self.plane();
-        let is_stairs = |cell: Cell| matches!(self.kind(cell), Kind::Stairs { .. });
-        (is_stairs(cell) && above < self.cells.len() && is_stairs(above as Cell))
-            .then_some(above as Cell)
+        let above = cell + self.plane();
+        self.kind(cell).stairs()?;
+        self.tiles[*self.cells.get(above)?].kind.stairs()?;
+        Some(above)
     }
 
-    /// The stairs one floor down, if this cell is stairs too.
+    /// The cell one floor down, if both are stairs.
     pub(crate) fn stairs_below(&self, cell: Cell) -> Option<Cell> {
-        cell.checked_sub(self.plane() as Cell)
-            .filter(|&below| self.stairs_above(below).is_some())
+        let below = Cell::new(cell.index().checked_sub(self.plane())?);
+        self.stairs_above(below)?;
+        Some(below)
     }
 
-    /// Calls `visit` with each step from `cell`: walks, and flights of stairs.
+    /// Calls `visit` with each step from a cell: walks, and flights of stairs.
     #[inline]
-    pub(crate) fn moves(&self, cell: Cell, mut visit: impl FnMut(Step)) {
-        self.walks(cell, false, &mut visit);
-        if let Kind::Stairs { transit, .. } = *self.kind(cell) {
-            if let Some(to) = self.stairs_below(cell) {
-                visit(Step {
-                    to,
-                    takes: Duration::of_seconds(transit),
-                });
-            }
-            if let Some(to) = self.stairs_above(cell)
-                && let Kind::Stairs { transit, .. } = *self.kind(to)
-            {
-                visit(Step {
-                    to,
-                    takes: Duration::of_seconds(transit),
-                });
-            }
+    pub(crate) fn steps_from(&self, cell: Cell, mut visit: impl FnMut(Step)) {
+        self.walks_from(cell, &mut visit);
+        let Some(stairs) = self.kind(cell).stairs() else {
+            return;
+        };
+        if let Some(below) = self.stairs_below(cell) {
+            visit(Step {
+                neighbour: below,
+                takes: ExactTime::seconds(stairs.transit),
+            });
+        }
+        if let Some(above) = self.stairs_above(cell)
+            && let Some(upper) = self.kind(above).stairs()
+        {
+            visit(Step {
+                neighbour: above,
+                takes: ExactTime::seconds(upper.transit),
+            });
         }
     }
 
-    /// The step from one cell into another, if there is one.
-    pub(crate) fn step_between(&self, from: Cell, to: Cell) -> Option<Duration> {
+    /// The cells that a step from a cell leads to.
+    pub(crate) fn neighbours(&self, cell: Cell) -> Vec<Cell> {
+        let mut neighbours = Vec::new();
+        self.steps_from(cell, |step| neighbours.push(step.neighbour));
+        neighbours
+    }
+
+    /// The time of the step from one cell into another, if there is one.
+    pub(crate) fn step_between(&self, from: Cell, to: Cell) -> Option<ExactTime> {
         let mut found = None;
-        self.moves(from, |step| {
-            found = found.or((step.to == to).then_some(step.takes))
+        self.steps_from(from, |step| {
+            if step.neighbour == to {
+                found = Some(step.takes);
+            }
         });
         found
     }
 
-    /// The time from each cell of a path to the next. A portal's jump takes none.
-    pub(crate) fn durations(&self, path: &[Cell]) -> impl Iterator<Item = Duration> {
-        let mut jumps = false;
-        path.windows(2).map(move |pair| {
-            let takes = if jumps {
-                None
+    /// Calls `visit` with the time from each cell of a path to the next. A portal's jump takes none.
+    pub(crate) fn time_each_step(&self, path: &[Cell], mut visit: impl FnMut(ExactTime)) {
+        let mut is_jump = false;
+        for pair in path.windows(2) {
+            if is_jump {
+                visit(ExactTime::default());
+                is_jump = false;
             } else {
-                self.step_between(pair[0], pair[1])
-            };
-            jumps = !jumps && matches!(self.kind(pair[1]), Kind::Portal { .. });
-            takes.unwrap_or_default()
-        })
+                visit(self.step_between(pair[0], pair[1]).unwrap_or_default());
+                is_jump = self.kind(pair[1]).jump().is_some();
+            }
+        }
+    }
+
+    /// Every cell on which a step that cannot be undone may end, payments aside, for a walker who begins at
+    /// `start`. A cell may come more than once.
+    pub(crate) fn points_of_no_return(&self, start: Cell) -> impl Iterator<Item = Cell> {
+        let ends = self
+            .special_cells()
+            .filter_map(|cell| match self.kind(cell).undo() {
+                Undo::NoStepBack => Some(cell),
+                Undo::JumpedTo(target) => Some(target),
+                Undo::Possible | Undo::CostsKeys => None,
+            });
+        // Stepping off a portal cannot be undone either, as stepping back on jumps.
+        let stood_on = self.portals().map(|(_, target)| target).chain([start]);
+        let portals_stood_on = stood_on.filter(|&cell| self.kind(cell).jump().is_some());
+        ends.chain(portals_stood_on.flat_map(|cell| self.neighbours(cell)))
     }
 
     /// The cells whose keys or buttons work on entering `cell`.
     pub(crate) fn pickups_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let own = matches!(
-            self.kind(cell),
-            Kind::Key { .. } | Kind::Button { in_wall: false, .. }
-        )
-        .then_some(cell);
-        let in_reach = |side: &Cell| matches!(self.kind(*side), Kind::Button { in_wall: true, .. });
-        own.into_iter()
-            .chain(self.sides(cell).into_iter().filter(in_reach))
+        let [north, east, south, west] = self.sides(cell);
+        [cell, north, east, south, west]
+            .into_iter()
+            .filter(move |&other| {
+                let kind = self.kind(other);
+                let works_from_beside = kind.is_solid();
+                kind.pickup().is_some() && works_from_beside == (other != cell)
+            })
     }
 
     /// The cells from which a key or button works. Some may be wall.
-    pub(crate) fn triggers(&self, pickup: Cell) -> impl Iterator<Item = Cell> + use<> {
-        let in_wall = self.tile(pickup).is_solid();
-        self.sides(pickup)
-            .into_iter()
-            .filter(move |_| in_wall)
-            .chain((!in_wall).then_some(pickup))
+    pub(crate) fn triggers(&self, pickup: Cell) -> Vec<Cell> {
+        if self.kind(pickup).is_solid() {
+            self.sides(pickup).to_vec()
+        } else {
+            vec![pickup]
+        }
     }
 
     /// The keys that a key or button cell gives.
-    pub(crate) fn gifts(&self, cell: Cell) -> &[super::KeyId] {
-        match self.kind(cell) {
-            Kind::Key { name } => std::slice::from_ref(name),
-            Kind::Button { names, .. } => names,
-            _ => &[],
+    pub(crate) fn gifts(&self, cell: Cell) -> &[KeyId] {
+        match self.kind(cell).pickup() {
+            Some(pickup) => pickup.gives,
+            None => &[],
         }
     }
 }

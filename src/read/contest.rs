@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::grid::Glyphs;
+use super::glyphs::Glyphs;
 use super::tokens::Tokens;
-use crate::error::{Error, Result};
-use crate::map::{FLOOR, KindSpec, Map, TileId, WALL};
+use crate::budget::{Budget, Held};
+use crate::error::{Error, ErrorKind, Result};
+use crate::map::{Cell, FLOOR, KindSpec, Map, Size, TileId, WALL};
 use crate::text::counted;
 
 /// An online judge's problem.
@@ -22,16 +23,23 @@ pub enum Judge {
     Swea2383,
 }
 
+/// The longest `swea2383` stair, which is the limit on a transit.
+const MAX_STAIR: u64 = 1_000_000;
+/// A canvas starts afresh once it has this many stairs, so that those of earlier cases do not count against the
+/// limit on tiles.
+const MOST_STAIRS_KEPT: usize = 64;
+const CHECK_SIZES: &str = "check the sizes at the head of the case";
+
 /// The cases of one file.
 pub(crate) struct Batch {
     judge: Judge,
     pub cases: Vec<Case>,
     marks: Vec<Mark>,
+    memory: Held,
 }
 
 pub(crate) struct Case {
-    width: usize,
-    height: usize,
+    size: Size,
     before: Option<f64>,
     marks: Range<usize>,
 }
@@ -39,267 +47,303 @@ pub(crate) struct Case {
 /// A cell that is not floor.
 #[derive(Clone, Copy)]
 struct Mark {
-    /// Its index in a map of the case's size.
-    cell: u32,
+    /// In a map of the case's size.
+    cell: Cell,
     /// A plain glyph in a maze; the number in the cell for `swea2383`.
     value: u32,
 }
 
-/// The longest `swea2383` stair.
-const MAX_STAIR: u64 = 1_000_000;
-
 impl Batch {
-    pub(crate) fn read(judge: Judge, text: &str) -> Result<Self> {
-        let mut batch = Self {
+    pub(crate) fn read(judge: Judge, text: &str, budget: &Budget) -> Result<Self> {
+        let batch = Self {
             judge,
             cases: Vec::new(),
             marks: Vec::new(),
+            memory: budget.hold_nothing(),
         };
-        let mut tokens = Tokens::new(text);
+        let mut parser = Parser {
+            batch,
+            tokens: Tokens::new(text),
+            budget,
+        };
         match judge {
-            Judge::Hdu1429 => {
-                while batch.cases.is_empty() || !tokens.at_end() {
-                    batch.read_maze(&mut tokens)?;
-                }
-            }
-            Judge::Boj1194 => batch.read_maze(&mut tokens)?,
-            Judge::Swea2383 => {
-                let promised = tokens.number("the number of cases")?;
-                for done in 0..promised {
-                    if tokens.at_end() {
-                        return Err(tokens.cut_short(format!(
-                            "the file promises {promised} cases and has {done}"
-                        )));
-                    }
-                    batch.read_room(&mut tokens)?;
-                }
-            }
+            Judge::Hdu1429 => parser.read_mazes()?,
+            Judge::Boj1194 => parser.read_maze()?,
+            Judge::Swea2383 => parser.read_rooms()?,
         }
-        if tokens.at_end() {
-            return Ok(batch);
+        if !parser.tokens.at_end() {
+            let error = Error::new("there is more after the last case")
+                .with_help("remove it, or correct the sizes above it");
+            return Err(parser.tokens.blame(error));
         }
-        Err(tokens.blame(
-            Error::new("there is more after the last case")
-                .with_help("remove it, or correct the sizes above it"),
-        ))
+        Ok(parser.batch)
     }
 
-    fn read_maze(&mut self, tokens: &mut Tokens<'_>) -> Result<()> {
-        let number = self.cases.len() + 1;
-        let header = tokens.rest();
-        let (height, width) = (
-            tokens.number("the number of rows")?,
-            tokens.number("the number of columns")?,
-        );
-        let before = if self.judge == Judge::Hdu1429 {
-            Some(tokens.number("the deadline")? as f64)
-        } else {
-            None
-        };
-        Map::check_size(width, height, 1)
-            .map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
-        let (width, height, first) = (width as usize, height as usize, self.marks.len());
-        for y in 0..height {
-            let next_case = self.judge == Judge::Hdu1429
-                && tokens.rest().starts_with(|c: char| c.is_ascii_digit());
-            if tokens.at_end() || next_case {
-                let promised = counted(height as u64, "row", "rows");
-                return Err(
-                    tokens.cut_short(format!("case {number} promises {promised} and has {y}"))
-                );
-            }
-            self.read_row(tokens, width, (y + 1) * (width + 1) + 1)?;
-        }
-        let starts = self.marks[first..]
-            .iter()
-            .filter(|mark| mark.value == u32::from('@'))
-            .count();
-        if starts != 1 {
-            let glyph = if self.judge == Judge::Hdu1429 {
-                '@'
-            } else {
-                '0'
-            };
-            let error = Error::new(format!("case {number} has {starts} starts"))
-                .with_help(format!("draw exactly one `{glyph}`"));
-            return Err(tokens.blame_part(error, header));
-        }
-        self.cases.push(Case {
-            width,
-            height,
-            before,
-            marks: first..self.marks.len(),
-        });
-        Ok(())
-    }
-
-    /// Reads `width` glyphs, which may have spaces between them but no line end.
-    fn read_row(&mut self, tokens: &mut Tokens<'_>, width: usize, first_cell: usize) -> Result<()> {
-        let row = tokens.rest();
-        let mut chars = row.chars();
-        let mut x = 0;
-        let wrong_length = |problem: String, rest: &str| {
-            tokens.blame_part(Error::new(problem).with_help(CHECK_SIZES), rest)
-        };
-        while x < width {
-            let rest = chars.as_str();
-            let plain = match (self.judge, chars.next()) {
-                (_, Some('.')) => {
-                    x += 1;
-                    continue;
-                }
-                (Judge::Hdu1429, Some(glyph @ ('*' | '@' | '^' | 'a'..='j' | 'A'..='J'))) => glyph,
-                (Judge::Boj1194, Some(glyph @ ('#' | 'a'..='f' | 'A'..='F'))) => glyph,
-                (Judge::Hdu1429, Some('↑')) | (Judge::Boj1194, Some('1')) => '^',
-                (Judge::Boj1194, Some('0')) => '@',
-                (_, None | Some('\n')) => {
-                    return Err(wrong_length(
-                        format!("this row has {x} cells and the header promises {width}"),
-                        rest,
-                    ));
-                }
-                (_, Some(space)) if space.is_whitespace() => continue,
-                (judge, Some(glyph)) => {
-                    let known = if judge == Judge::Hdu1429 {
-                        ". * @ ^ a-j A-J"
-                    } else {
-                        ". # 0 1 a-f A-F"
-                    };
-                    let error = Error::new(format!("unknown glyph `{glyph}`"))
-                        .with_help(format!("this judge's glyphs are {known}"));
-                    return Err(tokens.blame_part(error, rest));
-                }
-            };
-            self.marks.push(Mark {
-                cell: (first_cell + x) as u32,
-                value: plain.into(),
-            });
-            x += 1;
-        }
-        if chars.as_str().starts_with(|c: char| !c.is_whitespace()) {
-            return Err(wrong_length(
-                format!("this row has more than the {width} cells that the header promises"),
-                chars.as_str(),
-            ));
-        }
-        tokens.skip(row.len() - chars.as_str().len());
-        Ok(())
-    }
-
-    fn read_room(&mut self, tokens: &mut Tokens<'_>) -> Result<()> {
-        let header = tokens.rest();
-        let side = tokens.number("the size of the room")?;
-        Map::check_size(side, side, 1)
-            .map_err(|error| tokens.blame_part(error.with_help(CHECK_SIZES), header))?;
-        let (side, first) = (side as usize, self.marks.len());
-        for y in 0..side {
-            let mut x = tokens.skip_zeros(side);
-            while x < side {
-                if tokens.at_end() {
-                    let (number, found) = (self.cases.len() + 1, y * side + x);
-                    return Err(tokens.cut_short(format!(
-                        "case {number} promises {} numbers and has {found}",
-                        side * side
-                    )));
-                }
-                let token = tokens.rest();
-                match tokens.number("0, 1 or the length of a stair")? {
-                    0 => {}
-                    value @ 1..=MAX_STAIR => self.marks.push(Mark {
-                        cell: ((y + 1) * (side + 1) + x + 1) as u32,
-                        value: value as u32,
-                    }),
-                    _ => {
-                        return Err(tokens.blame_part(
-                            Error::new("this stair passes the limit of 1,000,000"),
-                            token,
-                        ));
-                    }
-                }
-                x += 1 + tokens.skip_zeros(side - x - 1);
-            }
-        }
-        self.cases.push(Case {
-            width: side,
-            height: side,
-            before: None,
-            marks: first..self.marks.len(),
-        });
-        Ok(())
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.cases[..]) + size_of_val(&self.marks[..])
     }
 
     /// The map of one case, counted from 1. With no number, the file must have only one.
-    pub(crate) fn map(&self, number: Option<usize>) -> Result<Map> {
+    pub(super) fn map(&self, number: Option<usize>, budget: &Budget) -> Result<Map> {
         let case = match (number, &self.cases[..]) {
             (Some(number), cases) => number.checked_sub(1).and_then(|index| cases.get(index)),
             (None, [only]) => Some(only),
             (None, _) => None,
         };
-        let case = case.ok_or_else(|| {
-            Error::new(format!(
-                "the file has {}",
-                counted(self.cases.len() as u64, "case", "cases")
-            ))
-            .with_help(
-                "pick one with --case N, counted from 1, or answer them all with `exeunt judge`",
-            )
-        })?;
-        let mut canvas = Canvas::default();
+        let Some(case) = case else {
+            let count = counted(self.cases.len() as u64, "case", "cases");
+            return Err(
+                Error::of_kind(ErrorKind::CaseNeeded, format!("the file has {count}"))
+                    .with_help("pick one, counted from 1"),
+            );
+        };
+        let mut canvas = Canvas::new(budget);
         canvas.draw(self, case)?;
         Ok(canvas.map)
     }
 }
 
-const CHECK_SIZES: &str = "check the sizes at the head of the case";
-
-/// A map that case after case is drawn on, so that its cells and tiles are allocated once.
-pub(crate) struct Canvas {
-    map: Map,
-    glyphs: Glyphs,
-    stairs: FxHashMap<(u32, bool), TileId>,
+struct Parser<'a> {
+    batch: Batch,
+    tokens: Tokens<'a>,
+    budget: &'a Budget,
 }
 
-impl Default for Canvas {
-    fn default() -> Self {
+impl Parser<'_> {
+    #[inline]
+    fn mark(&mut self, cell: Cell, value: u32) -> Result<()> {
+        Ok(self
+            .batch
+            .memory
+            .push(&mut self.batch.marks, Mark { cell, value })?)
+    }
+
+    /// `header` is where the case begins.
+    fn size(&self, width: u64, height: u64, header: &str) -> Result<Size> {
+        Size::new(width, height, 1)
+            .map_err(|error| self.tokens.blame_part(error.with_help(CHECK_SIZES), header))
+    }
+
+    fn add_case(&mut self, size: Size, before: Option<f64>, first_mark: usize) -> Result<()> {
+        let case = Case {
+            size,
+            before,
+            marks: first_mark..self.batch.marks.len(),
+        };
+        self.batch.memory.push(&mut self.batch.cases, case)?;
+        Ok(self.budget.spend(size.stored_cells())?)
+    }
+
+    fn read_mazes(&mut self) -> Result<()> {
+        self.read_maze()?;
+        while !self.tokens.at_end() {
+            self.read_maze()?;
+        }
+        Ok(())
+    }
+
+    fn read_maze(&mut self) -> Result<()> {
+        let is_hdu = self.batch.judge == Judge::Hdu1429;
+        let number = self.batch.cases.len() + 1;
+        let header = self.tokens.rest();
+        let height = self.tokens.number("the number of rows")?;
+        let width = self.tokens.number("the number of columns")?;
+        let before = if is_hdu {
+            Some(self.tokens.number("the deadline")? as f64)
+        } else {
+            None
+        };
+        let size = self.size(width, height, header)?;
+        let first_mark = self.batch.marks.len();
+        for y in 0..height as usize {
+            let is_next_case =
+                is_hdu && self.tokens.rest().starts_with(|c: char| c.is_ascii_digit());
+            if self.tokens.at_end() || is_next_case {
+                let promised = counted(height, "row", "rows");
+                return Err(self
+                    .tokens
+                    .cut_short(format!("case {number} promises {promised} and has {y}")));
+            }
+            self.read_row(width as usize, size.cell(0, y, 0))?;
+        }
+        let marks = &self.batch.marks[first_mark..];
+        let starts = marks
+            .iter()
+            .filter(|mark| mark.value == u32::from('@'))
+            .count();
+        if starts != 1 {
+            let glyph = if is_hdu { '@' } else { '0' };
+            let error = Error::new(format!("case {number} has {starts} starts"))
+                .with_help(format!("draw exactly one `{glyph}`"));
+            return Err(self.tokens.blame_part(error, header));
+        }
+        self.add_case(size, before, first_mark)
+    }
+
+    /// Reads `width` glyphs, which may have spaces between them but no line end.
+    fn read_row(&mut self, width: usize, first_cell: Cell) -> Result<()> {
+        let row = self.tokens.rest();
+        let mut chars = row.chars();
+        let mut x = 0;
+        while x < width {
+            let rest = chars.as_str();
+            match chars.next() {
+                Some('.') => x += 1,
+                None | Some('\n') => {
+                    let problem = format!("this row has {x} cells and the header promises {width}");
+                    return Err(self.wrong_length(problem, rest));
+                }
+                Some(space) if space.is_whitespace() => {}
+                Some(glyph) => {
+                    let plain = plain_glyph(self.batch.judge, glyph)
+                        .ok_or_else(|| self.unknown_glyph(glyph, rest))?;
+                    self.mark(first_cell + x, plain.into())?;
+                    x += 1;
+                }
+            }
+        }
+        let rest = chars.as_str();
+        if rest.starts_with(|c: char| !c.is_whitespace()) {
+            let problem =
+                format!("this row has more than the {width} cells that the header promises");
+            return Err(self.wrong_length(problem, rest));
+        }
+        self.tokens.skip(row.len() - rest.len());
+        Ok(())
+    }
+
+    fn wrong_length(&self, problem: String, rest: &str) -> Error {
+        self.tokens
+            .blame_part(Error::new(problem).with_help(CHECK_SIZES), rest)
+    }
+
+    fn unknown_glyph(&self, glyph: char, rest: &str) -> Error {
+        let known = if self.batch.judge == Judge::Hdu1429 {
+            ". * @ ^ a-j A-J"
+        } else {
+            ". # 0 1 a-f A-F"
+        };
+        let error = Error::new(format!("unknown glyph `{glyph}`"))
+            .with_help(format!("this judge's glyphs are {known}"));
+        self.tokens.blame_part(error, rest)
+    }
+
+    fn read_rooms(&mut self) -> Result<()> {
+        let promised = self.tokens.number("the number of cases")?;
+        for done in 0..promised {
+            if self.tokens.at_end() {
+                return Err(self
+                    .tokens
+                    .cut_short(format!("the file promises {promised} cases and has {done}")));
+            }
+            self.read_room()?;
+        }
+        Ok(())
+    }
+
+    fn read_room(&mut self) -> Result<()> {
+        let header = self.tokens.rest();
+        let side = self.tokens.number("the size of the room")?;
+        let size = self.size(side, side, header)?;
+        let side = side as usize;
+        let first_mark = self.batch.marks.len();
+        for y in 0..side {
+            let mut x = self.tokens.skip_zeros(side);
+            while x < side {
+                if self.tokens.at_end() {
+                    let number = self.batch.cases.len() + 1;
+                    let problem = format!(
+                        "case {number} promises {} numbers and has {}",
+                        side * side,
+                        y * side + x
+                    );
+                    return Err(self.tokens.cut_short(problem));
+                }
+                let token = self.tokens.rest();
+                let value = self.tokens.number("0, 1 or the length of a stair")?;
+                if value > MAX_STAIR {
+                    return Err(self.tokens.blame_part(
+                        Error::too_large("this stair passes the limit of 1,000,000"),
+                        token,
+                    ));
+                }
+                if value > 0 {
+                    self.mark(size.cell(x, y, 0), value as u32)?;
+                }
+                x += 1;
+                x += self.tokens.skip_zeros(side - x);
+            }
+        }
+        self.add_case(size, None, first_mark)
+    }
+}
+
+/// The glyph of a plain grid that means the same as a judge's.
+#[inline]
+fn plain_glyph(judge: Judge, glyph: char) -> Option<char> {
+    match (judge, glyph) {
+        (Judge::Hdu1429, '*' | '@' | '^' | 'a'..='j' | 'A'..='J') => Some(glyph),
+        (Judge::Boj1194, '#' | 'a'..='f' | 'A'..='F') => Some(glyph),
+        (Judge::Hdu1429, '↑') | (Judge::Boj1194, '1') => Some('^'),
+        (Judge::Boj1194, '0') => Some('@'),
+        _ => None,
+    }
+}
+
+/// A map that case after case is drawn on, so that its cells and tiles are allocated once.
+pub(crate) struct Canvas<'a> {
+    map: Map,
+    glyphs: Glyphs,
+    /// By length, and by colour on a chessboard.
+    stairs: FxHashMap<(u32, bool), TileId>,
+    budget: &'a Budget,
+    memory: Held,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Self {
         Self {
             map: Map::empty(),
             glyphs: Glyphs::default(),
             stairs: FxHashMap::default(),
+            budget,
+            memory: budget.hold_nothing(),
         }
     }
-}
 
-impl Canvas {
     pub(crate) fn draw(&mut self, batch: &Batch, case: &Case) -> Result<&Map> {
-        // Stairs of earlier cases must not count against the limit on tiles.
-        if self.stairs.len() > 64 {
-            *self = Self::default();
+        if self.stairs.len() > MOST_STAIRS_KEPT {
+            *self = Self::new(self.budget);
         }
-        self.map.reshape(case.width, case.height, 1)?;
+        if case.size.stored_cells() > self.map.cells.raw.capacity() {
+            self.memory.resize(case.size.bytes())?;
+        }
+        self.map.reshape(case.size, self.budget)?;
         self.map.before = case.before;
         self.map.expects_exit = true;
-        (0..case.height).for_each(|y| self.map.row_mut(y, 0).fill(FLOOR));
+        for y in 0..self.map.height() as usize {
+            self.map.row_mut(y, 0).fill(FLOOR);
+        }
         for &Mark { cell, value } in &batch.marks[case.marks.clone()] {
-            let glyph = match (batch.judge, value) {
-                (Judge::Swea2383, 1) => '@',
-                (Judge::Swea2383, length) => {
-                    self.map.cells[cell as usize] = self.stair(length, cell)?;
-                    continue;
-                }
-                (_, glyph) => char::from(glyph as u8),
-            };
-            self.map.cells[cell as usize] = match self.glyphs.known(glyph) {
-                Some(tile) => tile,
-                None => self.glyphs.tile(glyph, &mut self.map)?.unwrap_or(WALL),
+            self.map.cells[cell] = match (batch.judge, value) {
+                (Judge::Swea2383, 1) => self.plain_tile('@')?,
+                (Judge::Swea2383, length) => self.stair(length, cell)?,
+                (_, glyph) => self.plain_tile(char::from(glyph as u8))?,
             };
         }
         Ok(&self.map)
     }
 
-    /// Stairs that touch stay two: cells of the two colours of a chessboard get different tiles.
-    fn stair(&mut self, length: u32, cell: u32) -> Result<TileId> {
-        let stride = self.map.stride() as u32;
-        let key = (length, (cell / stride + cell % stride).is_multiple_of(2));
+    #[inline]
+    fn plain_tile(&mut self, glyph: char) -> Result<TileId> {
+        Ok(self.glyphs.tile(glyph, &mut self.map)?.unwrap_or(WALL))
+    }
+
+    /// Cells of one tile that touch would be one exit, but to the judge they are two stairs. So cells of the two
+    /// colours of a chessboard get different tiles.
+    fn stair(&mut self, length: u32, cell: Cell) -> Result<TileId> {
+        let at = self.map.pos(cell);
+        let key = (length, (at.x + at.y).is_multiple_of(2));
         if let Some(&tile) = self.stairs.get(&key) {
             return Ok(tile);
         }

@@ -1,27 +1,34 @@
 //! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, LDtk and Tiled.
 
 pub(crate) mod contest;
-mod crowd;
+mod glyphs;
 mod grid;
 mod level;
 mod movingai;
-mod picture;
+mod plan;
+mod png;
+mod resolver;
 mod scenario;
 pub(crate) mod source;
 pub(crate) mod syntax;
 mod tokens;
 
+use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 use contest::{Batch, Judge};
 use level::{Level, Rules};
+pub use resolver::{FileSystem, MemoryFiles, Resolver};
 pub use scenario::scenario_schema;
-use source::{bytes_of, decode, folder_of, parse_file};
+use source::{Sources, folder_of};
 
-use crate::error::{Error, Result};
+use crate::budget::{Budget, Limits};
+use crate::error::{Error, ErrorKind, Result};
 use crate::map::Map;
+use crate::options::Options;
 
 /// A file format that holds a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,20 +53,29 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension stands for.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        match path
-            .as_ref()
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-            .as_str()
-        {
+        let extension = path.as_ref().extension().unwrap_or_default();
+        match extension.to_string_lossy().to_lowercase().as_str() {
             "toml" => Self::Scenario,
             "map" => Self::MovingAi,
             "ldtk" | "ldtkl" => Self::Ldtk,
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "png" => Self::Picture,
             _ => Self::Grid,
+        }
+    }
+
+    /// Its name in the manual, such as `scenario` or `hdu1429`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grid => "grid",
+            Self::Scenario => "scenario",
+            Self::MovingAi => "movingai",
+            Self::Ldtk => "ldtk",
+            Self::Tiled => "tiled",
+            Self::Picture => "png",
+            Self::Judge(Judge::Hdu1429) => "hdu1429",
+            Self::Judge(Judge::Boj1194) => "boj1194",
+            Self::Judge(Judge::Swea2383) => "swea2383",
         }
     }
 }
@@ -72,6 +88,9 @@ pub struct Loaded {
     pub map: Map,
     /// Things that were passed over, such as entities that no rule matches.
     pub notes: Vec<String>,
+    /// Every file that the resolver was asked for and gave: the map's own if it was opened, its rules, pictures,
+    /// tilesets, templates and levels.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// Reads map files. One reader can serve many files, on many threads.
@@ -89,45 +108,74 @@ pub struct Reader {
     level: Option<String>,
     rules_file: Option<PathBuf>,
     rules: Arc<OnceLock<Result<Rules>>>,
+    resolver: SharedResolver,
+    limits: Limits,
+}
+
+/// A reader only ever asks it for files, so a panic leaves nothing of the reader's half changed.
+struct SharedResolver(AssertUnwindSafe<Arc<dyn Resolver>>);
+
+impl Default for SharedResolver {
+    fn default() -> Self {
+        Self(AssertUnwindSafe(Arc::new(FileSystem)))
+    }
+}
+
+impl Clone for SharedResolver {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl fmt::Debug for SharedResolver {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Resolver")
+    }
 }
 
 impl Reader {
-    /// A reader that goes by the extension.
+    /// A reader that goes by the extension, reads the machine's files, and has no limits.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Reads every file as this format.
-    pub fn format(self, format: Format) -> Self {
-        Self {
-            format: Some(format),
-            ..self
-        }
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
     }
 
     /// Picks one case of a judge's input, counted from 1.
-    pub fn case(self, number: usize) -> Self {
-        Self {
-            case: Some(number),
-            ..self
-        }
+    pub fn case(mut self, number: usize) -> Self {
+        self.case = Some(number);
+        self
     }
 
     /// Picks one level of an LDtk project by its name. By default they are joined by world position.
-    pub fn level(self, name: &str) -> Self {
-        Self {
-            level: Some(name.to_owned()),
-            ..self
-        }
+    pub fn level(mut self, name: &str) -> Self {
+        self.level = Some(name.to_owned());
+        self
     }
 
     /// Names the file that says how to read editors' levels or a picture. It is read when first needed.
-    pub fn rules(self, path: impl Into<PathBuf>) -> Self {
-        Self {
-            rules_file: Some(path.into()),
-            rules: Arc::default(),
-            ..self
-        }
+    pub fn rules(mut self, path: impl Into<PathBuf>) -> Self {
+        self.rules_file = Some(path.into());
+        self.rules = Arc::default();
+        self
+    }
+
+    /// Gets every file from this resolver, rules included, and none from the machine.
+    pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
+        self.resolver = SharedResolver(AssertUnwindSafe(Arc::new(resolver)));
+        self.rules = Arc::default();
+        self
+    }
+
+    /// Reads within the time limit, memory limit and stop flag of these options. Past them, reading ends with an
+    /// error of kind [`ErrorKind::Stopped`].
+    pub fn limits(mut self, options: &Options) -> Self {
+        self.limits = options.limits.clone();
+        self
     }
 
     /// Reads a file. An editor's level with no [`rules`](Self::rules) is read by guesses, and a note says so.
@@ -135,7 +183,7 @@ impl Reader {
     /// # Errors
     /// If the file, or one that it refers to, cannot be read or is not valid.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Loaded> {
-        self.read(&bytes_of(path.as_ref())?, path)
+        self.load(None, path.as_ref())
     }
 
     /// Reads bytes as if they were the file at `path`, which gives the format and the folder of other files.
@@ -143,9 +191,16 @@ impl Reader {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn read(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Loaded> {
-        let path = path.as_ref();
-        self.load(bytes, path)
-            .map_err(|error| error.in_file(&path.to_string_lossy()))
+        self.load(Some(bytes), path.as_ref())
+    }
+
+    /// The bytes of a file, from this reader's resolver and within its limits.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    pub fn bytes(&self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let budget = Budget::for_io(&self.limits, 0);
+        self.sources(&budget).bytes(path.as_ref())
     }
 
     /// Whether the file is an editor's level, and this reader has no rules for it.
@@ -160,82 +215,127 @@ impl Reader {
     /// If the bytes are not a valid LDtk or Tiled file.
     pub fn starter_rules(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<String> {
         let path = path.as_ref();
-        let level = decode(bytes).and_then(|text| self.parse_level(&text, path));
-        level
-            .map(|level| level::starter_rules(&level))
-            .map_err(|error| error.in_file(&path.to_string_lossy()))
+        let budget = Budget::for_io(&self.limits, bytes.len());
+        match self.parse_level(bytes, path, &self.sources(&budget)) {
+            Ok(level) => Ok(level::starter_rules(&level)),
+            Err(error) => Err(error.in_file(&path.to_string_lossy())),
+        }
     }
 
     /// The rules that have matched nothing in any level read so far, each described with its line.
     pub fn unused_rules(&self) -> Vec<String> {
-        self.rules
-            .get()
-            .into_iter()
-            .flatten()
-            .flat_map(Rules::unused)
-            .collect()
+        match self.rules.get() {
+            Some(Ok(rules)) => rules.unused(),
+            Some(Err(_)) | None => Vec::new(),
+        }
+    }
+
+    fn sources<'a>(&'a self, budget: &'a Budget) -> Sources<'a> {
+        Sources::new(&**self.resolver.0, budget)
     }
 
     fn format_of(&self, path: &Path) -> Format {
         self.format.unwrap_or_else(|| Format::of(path))
     }
 
-    fn load(&self, bytes: &[u8], path: &Path) -> Result<Loaded> {
-        let format = self.format_of(path);
-        if self.case.is_some() && !matches!(format, Format::Judge(_)) {
-            return Err(Error::new("only a judge's input has cases")
-                .with_help("add --format hdu1429, boj1194 or swea2383"));
-        }
-        if self.level.is_some() && format != Format::Ldtk {
-            return Err(Error::new("only an LDtk project has levels to pick from")
-                .with_help("leave out --level"));
-        }
-        let map = match format {
-            Format::Grid => grid::read(&decode(bytes)?)?,
-            Format::Scenario => scenario::read(&decode(bytes)?, folder_of(path), None)?,
-            Format::MovingAi => movingai::read(&decode(bytes)?)?,
-            Format::Judge(judge) => Batch::read(judge, &decode(bytes)?)?.map(self.case)?,
-            Format::Ldtk | Format::Tiled => {
-                return self.load_level(&self.parse_level(&decode(bytes)?, path)?);
-            }
-            Format::Picture => {
-                let rules = self.rules_file.as_ref().ok_or_else(|| {
-                    Error::new("a picture needs a scale, exits and people")
-                        .with_help("write a scenario with [[floors]], image = \"FILE.png\" and scale = METRES A PIXEL, and open that")
-                })?;
-                parse_file(rules, |text| {
-                    scenario::read(text, folder_of(rules), Some(bytes))
-                })?
-            }
+    fn load(&self, given: Option<&[u8]>, path: &Path) -> Result<Loaded> {
+        let budget = Budget::for_io(&self.limits, given.map_or(0, <[u8]>::len));
+        let sources = self.sources(&budget);
+        let parsed = match given {
+            Some(bytes) => self.parse(bytes, path, &sources),
+            None => self.parse(&sources.bytes(path)?, path, &sources),
         };
+        let (map, notes) = parsed.map_err(|error| error.in_file(&path.to_string_lossy()))?;
         Ok(Loaded {
             map,
-            notes: Vec::new(),
+            notes,
+            inputs: sources.into_inputs(),
         })
     }
 
-    fn parse_level(&self, text: &str, path: &Path) -> Result<Level> {
+    /// The map, and the notes on it.
+    fn parse(
+        &self,
+        bytes: &[u8],
+        path: &Path,
+        sources: &Sources<'_>,
+    ) -> Result<(Map, Vec<String>)> {
+        let format = self.format_of(path);
+        if self.case.is_some() && !matches!(format, Format::Judge(_)) {
+            return Err(
+                Error::of_kind(ErrorKind::NoCases, "only a judge's input has cases")
+                    .with_help("read it in the format hdu1429, boj1194 or swea2383"),
+            );
+        }
+        if self.level.is_some() && format != Format::Ldtk {
+            return Err(Error::of_kind(
+                ErrorKind::NoLevels,
+                "only an LDtk project has levels to pick from",
+            ));
+        }
+        let map = match format {
+            Format::Grid => grid::read(&sources.decode(bytes)?, sources)?,
+            Format::Scenario => {
+                scenario::read(&sources.decode(bytes)?, folder_of(path), None, sources)?
+            }
+            Format::MovingAi => movingai::read(&sources.decode(bytes)?, sources)?,
+            Format::Judge(judge) => {
+                let batch = Batch::read(judge, &sources.decode(bytes)?, sources.budget)?;
+                batch.map(self.case, sources.budget)?
+            }
+            Format::Picture => self.parse_picture(bytes, sources)?,
+            Format::Ldtk | Format::Tiled => {
+                return self.apply_rules(&self.parse_level(bytes, path, sources)?, sources);
+            }
+        };
+        Ok((map, Vec::new()))
+    }
+
+    fn parse_picture(&self, png: &[u8], sources: &Sources<'_>) -> Result<Map> {
+        let Some(rules) = &self.rules_file else {
+            return Err(Error::new("a picture needs a scale, exits and people")
+                .with_help("write a scenario with [[floors]], image = \"FILE.png\" and scale = METRES A PIXEL, and open that"));
+        };
+        sources.parse(rules, |text| {
+            scenario::read(text, folder_of(rules), Some(png), sources)
+        })
+    }
+
+    fn parse_level(&self, bytes: &[u8], path: &Path, sources: &Sources<'_>) -> Result<Level> {
+        let text = sources.decode(bytes)?;
         match self.format_of(path) {
-            Format::Ldtk => level::ldtk::read(text, path, self.level.as_deref()),
-            Format::Tiled => level::tiled::read(text, folder_of(path)),
+            Format::Ldtk => level::ldtk::read(&text, path, self.level.as_deref(), sources),
+            Format::Tiled => level::tiled::read(&text, folder_of(path), sources),
             _ => Err(Error::new("only LDtk and Tiled levels take rules")),
         }
     }
 
-    fn load_level(&self, level: &Level) -> Result<Loaded> {
-        let Some(file) = &self.rules_file else {
-            let mut loaded =
-                Rules::parse(&level::starter_rules(level), "the guessed rules")?.apply(level)?;
-            loaded.notes.insert(
-                0,
-                "there are no rules, so the level was read by guesses from its names".to_owned(),
-            );
-            return Ok(loaded);
+    fn apply_rules(&self, level: &Level, sources: &Sources<'_>) -> Result<(Map, Vec<String>)> {
+        if let Some(file) = &self.rules_file {
+            return level::paint(self.shared_rules(file, sources)?, level, sources);
+        }
+        let guesses = Rules::parse(&level::starter_rules(level), "the guessed rules", sources)?;
+        let (map, mut notes) = level::paint(&guesses, level, sources)?;
+        notes.insert(
+            0,
+            "there are no rules, so the level was read by guesses from its names".to_owned(),
+        );
+        Ok((map, notes))
+    }
+
+    /// The rules are read once for all levels, unless a limit of one level's reading gets in the way.
+    fn shared_rules(&self, file: &Path, sources: &Sources<'_>) -> Result<&Rules> {
+        sources.note_input(file);
+        let rules = match self.rules.get() {
+            Some(known) => known,
+            None => match sources.parse(file, |text| {
+                Rules::parse(text, &file.to_string_lossy(), sources)
+            }) {
+                Err(error) if error.stopped().is_some() => return Err(error),
+                parsed => self.rules.get_or_init(|| parsed),
+            },
         };
-        let rules = self
-            .rules
-            .get_or_init(|| parse_file(file, |text| Rules::parse(text, &file.to_string_lossy())));
-        rules.as_ref().map_err(Error::clone)?.apply(level)
+        rules.as_ref().map_err(Error::clone)
     }
 }
 
@@ -244,6 +344,8 @@ impl FromStr for Map {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        grid::read(&decode(text.as_bytes())?)
+        let budget = Budget::for_io(&Limits::default(), 0);
+        let sources = Sources::new(&FileSystem, &budget);
+        grid::read(&sources.decode(text.as_bytes())?, &sources)
     }
 }

@@ -1,60 +1,24 @@
 //! Maps of the Moving AI benchmarks: a four-line header, then rows. Steps go to 8 neighbours.
 
+use super::source::Sources;
 use crate::error::{Error, Result};
-use crate::map::{FLOOR, Map, WALL};
+use crate::map::{FLOOR, Map, Size, WALL};
 
-pub(crate) fn read(text: &str) -> Result<Map> {
+struct Header<'a> {
+    width: usize,
+    height: usize,
+    last_line: &'a str,
+}
+
+pub(super) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let (mut width, mut height) = (None, None);
-    let malformed = |part: &str| {
-        Error::new("not the header of a Moving AI map")
-            .with_help("it is four lines: `type octile`, `height H`, `width W`, `map`")
-            .at_part(text, part)
-    };
-    let last = loop {
-        let line = lines.next().ok_or_else(|| malformed(&text[text.len()..]))?;
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["type", "octile"] => {}
-            ["height", number] => {
-                height = Some(number.parse::<u64>().map_err(|_| malformed(number))?)
-            }
-            ["width", number] => {
-                width = Some(number.parse::<u64>().map_err(|_| malformed(number))?)
-            }
-            ["map"] => break line,
-            _ => return Err(malformed(line)),
-        }
-    };
-    let (width, height) = width.zip(height).ok_or_else(|| malformed(last))?;
-    Map::check_size(width, height, 1).map_err(|error| error.at_part(text, last))?;
-    let rows: Vec<&str> = lines.collect();
-    let mismatch = |message: String, part: &str| {
-        Error::new(message)
-            .with_help("correct the header or the rows")
-            .at_part(text, part)
-    };
-    if rows.len() as u64 != height {
-        return Err(mismatch(
-            format!(
-                "the header promises {height} rows and there are {}",
-                rows.len()
-            ),
-            rows.last().unwrap_or(&last),
-        ));
-    }
-    if let Some(row) = rows.iter().find(|row| row.chars().count() as u64 != width) {
-        return Err(mismatch(
-            format!(
-                "the header promises {width} columns and this row has {}",
-                row.chars().count()
-            ),
-            row,
-        ));
-    }
+    let header = read_header(&mut lines, text)?;
+    check_rows(lines.clone(), &header, text)?;
     let mut map = Map::empty();
     map.diagonals = true;
-    map.reshape(width as usize, height as usize, 1)?;
-    for (y, row) in rows.into_iter().enumerate() {
+    sources.shape(&mut map, [header.width, header.height, 1])?;
+    for (y, row) in lines.enumerate() {
+        sources.budget.spend(row.len())?;
         for (cell, (offset, glyph)) in map.row_mut(y, 0).iter_mut().zip(row.char_indices()) {
             *cell = match glyph {
                 '.' | 'G' | 'S' => FLOOR,
@@ -68,4 +32,65 @@ pub(crate) fn read(text: &str) -> Result<Map> {
         }
     }
     Ok(map)
+}
+
+fn read_header<'a>(lines: &mut impl Iterator<Item = &'a str>, text: &str) -> Result<Header<'a>> {
+    let malformed = |part: &str| {
+        Error::new("not the header of a Moving AI map")
+            .with_help("it is four lines: `type octile`, `height H`, `width W`, `map`")
+            .at_part(text, part)
+    };
+    let mut width = None;
+    let mut height = None;
+    for line in lines {
+        let words: Vec<&str> = line.split_whitespace().take(3).collect();
+        match words[..] {
+            ["type", "octile"] => {}
+            ["height", number] => height = Some(number.parse().map_err(|_| malformed(number))?),
+            ["width", number] => width = Some(number.parse().map_err(|_| malformed(number))?),
+            ["map"] => {
+                let (width, height) = width.zip(height).ok_or_else(|| malformed(line))?;
+                Size::new(width, height, 1).map_err(|error| error.at_part(text, line))?;
+                return Ok(Header {
+                    width: width as usize,
+                    height: height as usize,
+                    last_line: line,
+                });
+            }
+            _ => return Err(malformed(line)),
+        }
+    }
+    Err(malformed(&text[text.len()..]))
+}
+
+fn check_rows<'a>(
+    rows: impl Iterator<Item = &'a str> + Clone,
+    header: &Header<'a>,
+    text: &str,
+) -> Result<()> {
+    let Header {
+        width,
+        height,
+        last_line,
+    } = *header;
+    let mismatch = |message: String, part: &str| {
+        Error::new(message)
+            .with_help("correct the header or the rows")
+            .at_part(text, part)
+    };
+    let count = rows.clone().count();
+    if count != height {
+        let message = format!("the header promises {height} rows and there are {count}");
+        return Err(mismatch(message, rows.last().unwrap_or(last_line)));
+    }
+    for row in rows {
+        let length = row.chars().count();
+        if length != width {
+            return Err(mismatch(
+                format!("the header promises {width} columns and this row has {length}"),
+                row,
+            ));
+        }
+    }
+    Ok(())
 }

@@ -1,19 +1,106 @@
-//! Files and bytes as text.
+//! Files as bytes and text, within the limits of one reading.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use super::resolver::Resolver;
+use crate::budget::{Budget, Held};
+use crate::error::{Error, ErrorKind, Result};
+use crate::map::{Map, Size};
 
-/// The bytes of a file. Errors name it.
-pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| {
-        Error::new(format!("cannot read the file: {cause}")).in_file(&path.to_string_lossy())
-    })
+/// A file is read in pieces of this many bytes, with a look at the limits after each.
+const PIECE: usize = 1 << 18;
+
+/// All that one reading gets from outside.
+pub(super) struct Sources<'a> {
+    resolver: &'a dyn Resolver,
+    pub budget: &'a Budget,
+    /// The files that have been read, in order.
+    inputs: RefCell<Vec<PathBuf>>,
+    /// What has been read and parsed is counted until the reading ends.
+    memory: RefCell<Held>,
 }
 
-/// Text with no byte-order mark and `\n` line ends.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+impl<'a> Sources<'a> {
+    pub(super) fn new(resolver: &'a dyn Resolver, budget: &'a Budget) -> Self {
+        Self {
+            resolver,
+            budget,
+            inputs: RefCell::default(),
+            memory: RefCell::new(budget.hold_nothing()),
+        }
+    }
+
+    /// Counts memory that is about to be allocated, until the reading ends.
+    pub(super) fn reserve(&self, bytes: usize) -> Result<()> {
+        Ok(self.memory.borrow_mut().grow(bytes)?)
+    }
+
+    /// Gives a map its width, height and floors, if they are within the limits.
+    pub(super) fn shape(&self, map: &mut Map, [width, height, floors]: [usize; 3]) -> Result<()> {
+        let size = Size::new(width as u64, height as u64, floors as u64)?;
+        self.reserve(size.bytes())?;
+        map.reshape(size, self.budget)
+    }
+
+    pub(super) fn note_input(&self, path: &Path) {
+        let mut inputs = self.inputs.borrow_mut();
+        if !inputs.iter().any(|known| known == path) {
+            inputs.push(path.to_owned());
+        }
+    }
+
+    pub(super) fn into_inputs(self) -> Vec<PathBuf> {
+        self.inputs.into_inner()
+    }
+
+    /// The bytes of a file. Errors name it.
+    pub(super) fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read_pieces(path)
+            .map_err(|error| error.in_file(&path.to_string_lossy()))
+    }
+
+    fn read_pieces(&self, path: &Path) -> Result<Vec<u8>> {
+        let unreadable = |cause: io::Error| {
+            Error::of_kind(ErrorKind::Io, format!("cannot read the file: {cause}")).caused_by(cause)
+        };
+        let mut file = self.resolver.open(path).map_err(unreadable)?;
+        self.note_input(path);
+        let mut bytes = Vec::new();
+        loop {
+            let length = file
+                .by_ref()
+                .take(PIECE as u64)
+                .read_to_end(&mut bytes)
+                .map_err(unreadable)?;
+            self.reserve(length)?;
+            if length < PIECE {
+                return Ok(bytes);
+            }
+            self.budget.poll()?;
+        }
+    }
+
+    pub(super) fn exists(&self, path: &Path) -> bool {
+        self.resolver.open(path).is_ok()
+    }
+
+    pub(super) fn decode<'b>(&self, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
+        decode_within(bytes, &mut self.memory.borrow_mut())
+    }
+
+    /// Reads a text file and parses it. Errors name it.
+    pub(super) fn parse<T>(&self, path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let bytes = self.bytes(path)?;
+        let parsed = self.decode(&bytes).and_then(|text| parse(&text));
+        parsed.map_err(|error| error.in_file(&path.to_string_lossy()))
+    }
+}
+
+/// Text with no byte-order mark and `\n` line ends. If that takes a copy, `memory` counts it.
+pub(crate) fn decode_within<'a>(bytes: &'a [u8], memory: &mut Held) -> Result<Cow<'a, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
@@ -21,21 +108,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
             .with_help("save it as UTF-8")
             .at(&text, offset));
     }
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        text
-    })
-}
-
-/// Reads a text file and parses it. Errors name it.
-pub(crate) fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    decode(&bytes_of(path)?)
-        .and_then(|text| parse(&text))
-        .map_err(|error| error.in_file(&path.to_string_lossy()))
+    if let Cow::Owned(copy) = &text {
+        memory.grow(copy.len())?;
+    }
+    if !text.contains('\r') {
+        return Ok(text);
+    }
+    memory.grow(2 * text.len())?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
 /// The folder that a file's relative references start from.
-pub(crate) fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }

@@ -2,17 +2,43 @@
 
 use serde::Deserialize;
 
+use super::source::Sources;
 use crate::error::{Error, Result};
 use crate::text::nearest;
 
-pub(crate) fn from_toml<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    toml::from_str(text).map_err(|cause| {
-        explain(
-            cause.message(),
-            text,
-            cause.span().map_or(0, |span| span.start),
-        )
-    })
+/// A parser cannot be stopped, so the memory of its tree is reckoned beforehand from the characters that begin a
+/// node. Each figure is the most that one such node takes, in lists that grow by doubling.
+pub(super) type NodeBytes = &'static [(char, usize)];
+const TOML_NODES: NodeBytes = &[('\n', 64), ('=', 512), ('[', 512), ('{', 1024), (',', 256)];
+const JSON_NODES: NodeBytes = &[('{', 256), (',', 40)];
+
+impl Sources<'_> {
+    /// Counts the memory that parsing a text takes: its nodes, and a copy of its strings.
+    pub(super) fn reserve_tree(&self, text: &str, nodes: NodeBytes) -> Result<()> {
+        let mut bytes = text.len();
+        for &(opener, bytes_a_node) in nodes {
+            bytes += bytes_a_node
+                * text
+                    .bytes()
+                    .filter(|&byte| char::from(byte) == opener)
+                    .count();
+        }
+        self.reserve(bytes)?;
+        Ok(self.budget.spend(text.len())?)
+    }
+
+    pub(super) fn toml<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
+        self.reserve_tree(text, TOML_NODES)?;
+        toml::from_str(text).map_err(|cause| {
+            let offset = cause.span().map_or(0, |span| span.start);
+            explain(cause.message(), text, offset).caused_by(cause)
+        })
+    }
+
+    pub(super) fn json<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
+        self.reserve_tree(text, JSON_NODES)?;
+        from_json(text)
+    }
 }
 
 pub(crate) fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
@@ -21,63 +47,74 @@ pub(crate) fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         let message = whole
             .rsplit_once(" at line ")
             .map_or(&*whole, |(message, _)| message);
-        let line_start: usize = text
+        let earlier_lines = text
             .split_inclusive('\n')
-            .take(cause.line().saturating_sub(1))
-            .map(str::len)
-            .sum();
+            .take(cause.line().saturating_sub(1));
+        let line_start: usize = earlier_lines.map(str::len).sum();
         let error = if cause.is_eof() {
             Error::new("the JSON ends too soon").with_help("is the file cut short?")
         } else {
             Error::new(plain(message))
         };
-        error.at(text, line_start + cause.column().saturating_sub(1))
+        error
+            .at(text, line_start + cause.column().saturating_sub(1))
+            .caused_by(cause)
     })
 }
 
 /// Turns a serde complaint about the entry that starts at `offset` into an error.
-pub(crate) fn explain(message: &str, text: &str, offset: usize) -> Error {
+pub(super) fn explain(message: &str, text: &str, offset: usize) -> Error {
+    let rest = &text[text.floor_char_boundary(offset)..];
+    // Serde quotes the word that it does not know, and then those that it does.
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = [("unknown field", "field"), ("unknown variant", "value")]
-        .into_iter()
-        .find(|(start, _)| message.starts_with(start));
-    let (Some((_, what)), Some(word)) = (unknown, quoted.next()) else {
-        let error = Error::new(plain(message)).at(text, offset);
-        return match message {
-            _ if text.trim_start().starts_with("```") => {
-                error.with_help("remove the lines of ``` round the file")
-            }
-            _ if message.starts_with("missing field") => error.with_help("add it here"),
-            _ if text[text.floor_char_boundary(offset)..].starts_with(['“', '”', '‘', '’']) => {
-                error.with_help("use straight quotes")
-            }
-            _ => error,
-        };
+    let (what, word) = match quoted.next() {
+        Some(word) if message.starts_with("unknown field") => ("field", word),
+        Some(word) if message.starts_with("unknown variant") => ("value", word),
+        _ => {
+            let error = Error::new(plain(message)).at(text, offset);
+            return match advice(message, text, rest) {
+                Some(help) => error.with_help(help),
+                None => error,
+            };
+        }
     };
     let mut known: Vec<&str> = quoted.collect();
     // The label is read apart from the fields of each kind, so serde leaves it out of their list.
-    if what == "field"
-        && !known.contains(&"floors")
-        && !known.contains(&"grid")
-        && !known.contains(&"rules")
-    {
+    let is_of_a_kind = !["floors", "grid", "rules"]
+        .iter()
+        .any(|field| known.contains(field));
+    if what == "field" && is_of_a_kind {
         known.push("label");
     }
-    let guess = nearest(word, known.iter().copied())
-        .map(|guess| format!(", perhaps `{guess}`"))
-        .unwrap_or_default();
-    let rest = &text[text.floor_char_boundary(offset)..];
-    let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let whole_word = |&(at, _): &(usize, &str)| {
-        !rest[..at].ends_with(is_name) && !rest[at + word.len()..].starts_with(is_name)
-    };
-    let within = rest
-        .match_indices(word)
-        .find(whole_word)
-        .map_or(0, |(at, _)| at);
-    Error::new(format!("unknown {what} `{word}`{guess}"))
+    let mut complaint = format!("unknown {what} `{word}`");
+    if let Some(guess) = nearest(word, known.iter().copied()) {
+        complaint += &format!(", perhaps `{guess}`");
+    }
+    Error::new(complaint)
         .with_help(format!("known here: {}", known.join(", ")))
-        .at(text, offset + within)
+        .at(text, offset + find_word(rest, word).unwrap_or(0))
+}
+
+/// Help for the slips that come of pasting a file. `rest` begins at the fault.
+fn advice(message: &str, text: &str, rest: &str) -> Option<&'static str> {
+    if text.trim_start().starts_with("```") {
+        Some("remove the lines of ``` round the file")
+    } else if message.starts_with("missing field") {
+        Some("add it here")
+    } else if rest.starts_with(['“', '”', '‘', '’']) {
+        Some("use straight quotes")
+    } else {
+        None
+    }
+}
+
+/// Where a word first stands on its own.
+fn find_word(text: &str, word: &str) -> Option<usize> {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut offsets = text.match_indices(word).map(|(offset, _)| offset);
+    offsets.find(|&offset| {
+        !text[..offset].ends_with(is_name) && !text[offset + word.len()..].starts_with(is_name)
+    })
 }
 
 /// Rust's type names mean nothing to the author of a map.

@@ -2,6 +2,9 @@
 
 use crate::error::{Error, Result};
 
+/// A token is quoted up to this many characters, as a wrong one may be a whole row.
+const LONGEST_QUOTE: usize = 24;
+
 /// It always rests on a token or at the end.
 pub(super) struct Tokens<'a> {
     text: &'a str,
@@ -31,7 +34,10 @@ impl<'a> Tokens<'a> {
             match byte {
                 b' ' | b'\n' => self.offset += 1,
                 b'!'..=b'~' => return,
-                _ => return self.offset = self.text.len() - self.rest().trim_start().len(),
+                _ => {
+                    self.offset = self.text.len() - self.rest().trim_start().len();
+                    return;
+                }
             }
         }
     }
@@ -39,12 +45,13 @@ impl<'a> Tokens<'a> {
     /// Passes up to `most` tokens that are `0 `, four at a time, and says how many. A room is mostly those.
     #[inline]
     pub(super) fn skip_zeros(&mut self, most: usize) -> usize {
+        const FOUR_ZEROS: u64 = u64::from_le_bytes(*b"0 0 0 0 ");
+        const BITS_A_TOKEN: u32 = 16;
+        let rest = &self.text.as_bytes()[self.offset..];
         let mut skipped = 0;
-        while let Some(&word) = self.text.as_bytes()[self.offset + 2 * skipped..].first_chunk::<8>()
-        {
-            let zeros = (u64::from_le_bytes(word) ^ u64::from_le_bytes(*b"0 0 0 0 "))
-                .trailing_zeros() as usize
-                / 16;
+        while let Some(&word) = rest[2 * skipped..].first_chunk::<8>() {
+            let differences = u64::from_le_bytes(word) ^ FOUR_ZEROS;
+            let zeros = (differences.trailing_zeros() / BITS_A_TOKEN) as usize;
             skipped = most.min(skipped + zeros);
             if zeros < 4 || skipped == most {
                 break;
@@ -58,17 +65,19 @@ impl<'a> Tokens<'a> {
     #[inline]
     pub(super) fn number(&mut self, what: &str) -> Result<u64> {
         let rest = &self.text.as_bytes()[self.offset..];
-        let (mut value, mut digits) = (0u64, 0);
+        let start = self.offset;
+        let mut value = 0u64;
+        let mut digits = 0;
         while let Some(digit @ b'0'..=b'9') = rest.get(digits) {
             value = value
                 .saturating_mul(10)
                 .saturating_add(u64::from(digit - b'0'));
             digits += 1;
         }
-        let end = self.offset + digits;
         self.skip(digits);
-        if digits == 0 || (self.offset == end && !self.at_end()) {
-            self.offset = end - digits;
+        let runs_on = self.offset == start + digits && !self.at_end();
+        if digits == 0 || runs_on {
+            self.offset = start;
             return Err(self.not_a_number(what));
         }
         Ok(value)
@@ -79,7 +88,7 @@ impl<'a> Tokens<'a> {
         match self.rest().split_whitespace().next() {
             None => self.cut_short(format!("the input ends where {what} should be")),
             Some(token) => {
-                let token: String = token.chars().take(24).collect();
+                let token: String = token.chars().take(LONGEST_QUOTE).collect();
                 self.blame(
                     Error::new(format!("expected {what}, and found `{token}`")).with_help(
                         "write a whole number here, or check the sizes above and the judge's name",

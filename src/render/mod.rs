@@ -1,25 +1,25 @@
 //! Shows a map or an answer as text, JSON, a picture, or a page that replays it.
 
-mod board;
-mod crowd;
-mod evacuation;
-mod html;
-mod layout;
-mod marks;
-mod svg;
+mod context;
+pub(crate) mod explain;
+mod legend;
+mod page;
+mod picture;
 mod symbols;
-mod trail;
-mod words;
+mod text;
 
 use std::io::{self, Write};
 
+use context::Context;
+use legend::Outline;
 use serde::Serialize;
 
 use crate::answer::RESULT_VERSION;
-use crate::map::Pos;
-use crate::story::Story;
+use crate::budget::{Budget, Limits};
 pub use crate::text::{decimal, printable};
-use crate::{Evacuation, Map, Report, Route};
+use crate::{Evacuation, Map, Options, Party, Pos, Report, Route, Stopped};
+
+const NO_LIMITS: &str = "nothing stops work that has no limits";
 
 /// A map and, if there is one, an answer about it, ready to be shown.
 ///
@@ -94,14 +94,20 @@ impl<'a> View<'a> {
         Self { colour, ..self }
     }
 
+    /// The first line of the report: the answer in one sentence.
+    pub fn headline(&self) -> String {
+        printable(&text::headline(self))
+    }
+
     /// A report for people: the answer first, then the story, then the map.
     pub fn text(&self) -> String {
-        match self.answer {
-            Answer::Show => words::show(self),
-            Answer::Route(route) => words::route(self, route),
-            Answer::Check(report) => words::check(self, report),
-            Answer::Evacuate(result) => evacuation::text(self, result),
-        }
+        self.render(&Limits::default(), text::report)
+    }
+
+    /// As [`text`](Self::text), within the limits of these options. It may go on for a moment past a time limit.
+    /// After that the report keeps its answer, and says that the rest is left out.
+    pub fn text_within(&self, options: &Options) -> String {
+        self.render(&options.limits, text::report)
     }
 
     /// Writes the answer as one line of JSON, which [`verify::json`](crate::verify::json) reads.
@@ -116,61 +122,82 @@ impl<'a> View<'a> {
             #[serde(flatten)]
             answer: Answer<'a>,
             #[serde(flatten)]
-            map: Option<board::Outline>,
+            map: Option<Outline<'a>>,
         }
-        let map = matches!(self.answer, Answer::Show).then(|| board::Outline::of(self.map));
-        serde_json::to_writer(
-            &mut out,
-            &Line {
-                version: RESULT_VERSION,
-                file: self.name,
-                answer: self.answer,
-                map,
-            },
-        )?;
+        let mut line = Line {
+            version: RESULT_VERSION,
+            file: self.name,
+            answer: self.answer,
+            map: None,
+        };
+        if let Answer::Show = self.answer {
+            line.map = Some(Outline::of(self.map));
+        }
+        serde_json::to_writer(&mut out, &line)?;
         writeln!(out)
     }
 
     /// A picture, as an SVG document.
     pub fn svg(&self) -> String {
-        svg::document(self).into_string() + "\n"
+        self.render(&Limits::default(), picture::document)
+            .expect(NO_LIMITS)
+            .into_string()
+            + "\n"
+    }
+
+    /// As [`svg`](Self::svg), within the limits of these options. It may go on for a moment past a time limit.
+    ///
+    /// # Errors
+    /// The limit that ended the drawing.
+    pub fn svg_within(&self, options: &Options) -> Result<String, Stopped> {
+        Ok(self
+            .render(&options.limits, picture::document)?
+            .into_string()
+            + "\n")
     }
 
     /// A page that replays the answer. It is one file, and needs no network.
     pub fn html(&self) -> String {
-        html::page(self).into_string() + "\n"
+        self.render(&Limits::default(), page::page)
+            .expect(NO_LIMITS)
+            .into_string()
+            + "\n"
     }
 
-    /// The walk to show: a route, or the witness of a softlock.
-    fn story(&self) -> Story {
-        let turns: Vec<(usize, &[Pos])> = match self.answer {
-            Answer::Route(route) => route.turns(),
-            Answer::Check(report) => report
+    /// As [`html`](Self::html), within the limits of these options. It may go on for a moment past a time limit.
+    ///
+    /// # Errors
+    /// The limit that ended the drawing.
+    pub fn html_within(&self, options: &Options) -> Result<String, Stopped> {
+        Ok(self.render(&options.limits, page::page)?.into_string() + "\n")
+    }
+
+    fn render<T>(&self, limits: &Limits, draw: impl FnOnce(&Context<'_>) -> T) -> T {
+        let budget = Budget::for_drawing(limits, self.map.bytes() + self.answer.bytes());
+        budget.finishing(|| draw(&Context::new(self, &budget)))
+    }
+}
+
+impl Answer<'_> {
+    /// The memory of its long lists.
+    fn bytes(self) -> usize {
+        match self {
+            Self::Show => 0,
+            Self::Route(route) => {
+                let positions: usize = route.turns().iter().map(|turn| turn.path.len()).sum();
+                let obstacles: usize = route
+                    .obstacles
+                    .iter()
+                    .map(|obstacle| size_of_val(obstacle) + obstacle.message.capacity())
+                    .sum();
+                size_of::<Pos>() * positions + obstacles
+            }
+            Self::Check(report) => report
                 .findings
                 .iter()
-                .filter_map(|finding| Some((0, finding.witness.as_deref()?)))
-                .take(1)
-                .collect(),
-            _ => Vec::new(),
-        };
-        Story::of(self.map, &turns)
-    }
-
-    fn headline(&self) -> String {
-        match self.answer {
-            Answer::Show => words::map_headline(self.map),
-            Answer::Route(route) => words::route_headline(self.map, route),
-            Answer::Check(report) => words::check_headline(self.map, report),
-            Answer::Evacuate(result) => evacuation::headline(result),
-        }
-    }
-
-    /// Makes users' text safe for a terminal, and styles it if colour is on.
-    fn paint(&self, style: anstyle::Style, text: &str) -> String {
-        if self.colour {
-            format!("{style}{}{style:#}", printable(text))
-        } else {
-            printable(text)
+                .map(|finding| size_of_val(finding) + finding.message.capacity())
+                .sum(),
+            Self::Evacuate(result) => result.plan.iter().map(Party::bytes).sum(),
         }
     }
 }

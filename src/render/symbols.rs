@@ -1,137 +1,156 @@
-//! The letter and colour of each thing on a map. Colour never carries a meaning alone.
+//! The letter, glyph and colour of each thing on a map. Colour never carries a meaning alone.
+
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use anstyle::{Ansi256Color, Style};
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
-use crate::map::{Direction, KeyId, Kind, Map, Parts, Pos, TileData};
-use crate::text::printable;
-
-/// Okabe and Ito's colours and three of Paul Tol's, which stay apart for colour-blind readers. Each has
-/// the ink that reads on it, and its nearest terminal colour.
-const PALETTE: [(&str, &str, u8); 10] = [
-    ("#0072b2", "#fff", 32),
-    ("#e69f00", "#000", 214),
-    ("#009e73", "#fff", 36),
-    ("#cc79a7", "#000", 175),
-    ("#56b4e9", "#000", 74),
-    ("#d55e00", "#fff", 166),
-    ("#f0e442", "#000", 227),
-    ("#332288", "#fff", 62),
-    ("#999933", "#000", 142),
-    ("#882255", "#fff", 125),
-];
+use crate::map::{Direction, ExitId, KeyId, Kind, Map, TileData};
+use crate::text::is_printable;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Colour(pub usize);
+pub(super) struct Colour {
+    pub fill: &'static str,
+    /// What reads on it.
+    pub ink: &'static str,
+    /// The nearest of a terminal's 256.
+    terminal: u8,
+}
+
+/// Okabe and Ito's colours and three of Paul Tol's, which stay apart for colour-blind readers.
+const PALETTE: [Colour; 10] = [
+    Colour::new("#0072b2", "#fff", 32),
+    Colour::new("#e69f00", "#000", 214),
+    Colour::new("#009e73", "#fff", 36),
+    Colour::new("#cc79a7", "#000", 175),
+    Colour::new("#56b4e9", "#000", 74),
+    Colour::new("#d55e00", "#fff", 166),
+    Colour::new("#f0e442", "#000", 227),
+    Colour::new("#332288", "#fff", 62),
+    Colour::new("#999933", "#000", 142),
+    Colour::new("#882255", "#fff", 125),
+];
 
 impl Colour {
-    pub(super) fn fill(self) -> &'static str {
-        PALETTE[self.0 % PALETTE.len()].0
+    pub(super) const WHITE: Self = Self::new("#fff", "#1f2933", 231);
+    pub(super) const DARK: Self = Self::new("#1f2933", "#fff", 235);
+    pub(super) const GREY: Self = Self::new("#9aa5b1", "#000", 248);
+    pub(super) const SLATE: Self = Self::new("#52606d", "#fff", 60);
+    pub(super) const AMBER: Self = Self::new("#9c6500", "#fff", 136);
+    pub(super) const RED: Self = Self::new("#c92a2a", "#fff", 160);
+
+    const fn new(fill: &'static str, ink: &'static str, terminal: u8) -> Self {
+        Self {
+            fill,
+            ink,
+            terminal,
+        }
     }
 
-    pub(super) fn ink(self) -> &'static str {
-        PALETTE[self.0 % PALETTE.len()].1
+    pub(super) fn of_key(key: KeyId) -> Self {
+        PALETTE[key.index() % PALETTE.len()]
+    }
+
+    pub(super) fn of_exit(exit: ExitId) -> Self {
+        PALETTE[exit.index() % PALETTE.len()]
     }
 
     pub(super) fn style(self) -> Style {
         Style::new()
             .bold()
-            .fg_color(Some(Ansi256Color(PALETTE[self.0 % PALETTE.len()].2).into()))
+            .fg_color(Some(Ansi256Color(self.terminal).into()))
     }
 }
 
 pub(super) struct Symbols {
-    /// By key. A key and its doors share a letter.
-    letters: Vec<char>,
-    pub exits: Parts,
+    /// A key and its doors share a letter.
+    letters: IndexVec<KeyId, char>,
 }
 
 impl Symbols {
     pub(super) fn of(map: &Map) -> Self {
-        let own = |name: &String| {
+        let names = map.key_names.all();
+        let own_letter = |name: &String| {
             name.parse::<char>()
                 .ok()
                 .filter(|letter| letter.is_alphanumeric())
         };
-        let mut taken: Vec<char> = map.key_names.iter().filter_map(own).collect();
-        let mut pick = |(key, name): (KeyId, &String)| {
-            own(name).unwrap_or_else(|| {
-                let drawn = map
-                    .tiles
-                    .iter()
-                    .filter(|tile| tile.kind == Kind::Key { name: key })
-                    .filter_map(|tile| tile.glyph);
-                let last_word = name
-                    .chars()
-                    .rev()
-                    .filter(char::is_ascii_uppercase)
-                    .chain(name.chars());
-                let mut choices = drawn
-                    .chain(last_word)
-                    .map(|letter| letter.to_ascii_lowercase())
-                    .chain('a'..='z');
-                let letter = choices
-                    .find(|letter| letter.is_ascii_lowercase() && !taken.contains(letter))
-                    .unwrap_or('?');
-                taken.push(letter);
-                letter
-            })
-        };
-        Self {
-            letters: (0..).zip(&map.key_names).map(&mut pick).collect(),
-            exits: Parts::of(map, |tile| tile.exit.is_some()),
+        let mut taken: FxHashSet<char> = names.iter().filter_map(own_letter).collect();
+        let mut drawn_with = map.key_names.table(Vec::new());
+        for tile in &map.tiles {
+            if let (Kind::Key(key), Some(glyph)) = (&tile.kind, tile.glyph) {
+                drawn_with[*key].push(glyph);
+            }
         }
+        let mut letters = IndexVec::new();
+        for (name, glyphs) in names.iter().zip(&drawn_with) {
+            let letter = own_letter(name).unwrap_or_else(|| free_letter(name, glyphs, &taken));
+            taken.insert(letter);
+            letters.push(letter);
+        }
+        Self { letters }
     }
 
     pub(super) fn letter(&self, key: KeyId) -> char {
-        self.letters[key as usize]
-    }
-
-    /// The keys that a tile gives or needs.
-    pub(super) fn keys(tile: &TileData) -> Vec<KeyId> {
-        match &tile.kind {
-            Kind::Key { name } => vec![*name],
-            Kind::Button { names, .. } => names.clone(),
-            Kind::Door { needs, .. } => needs.iter().map(|&(key, _)| key).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub(super) fn colour(tile: &TileData) -> Option<Colour> {
-        Self::keys(tile).first().map(|&key| Colour(key as usize))
-    }
-
-    /// The number of the exit at a position, counted from 0 in reading order.
-    pub(super) fn exit_at(&self, map: &Map, at: Pos) -> Option<usize> {
-        self.exits.index_of(map.cell_at(at)?)
+        self.letters[key]
     }
 
     /// The glyph that a tile was drawn with or, if it has none that can be printed, a usual one.
     pub(super) fn glyph(&self, tile: &TileData) -> char {
-        let letter = Self::keys(tile)
-            .first()
-            .map_or('?', |&key| self.letter(key));
-        match (
-            tile.glyph
-                .filter(|glyph| printable(&glyph.to_string()) == glyph.to_string()),
-            &tile.kind,
-        ) {
-            (None, _) | (_, Kind::Floor { .. }) if tile.exit.is_some() => '^',
-            (Some(glyph), _) => glyph,
-            (_, Kind::Wall) => '#',
-            (_, Kind::Floor { cost: 1 }) => '.',
-            (_, Kind::Floor { .. }) => '~',
-            (_, Kind::Person { .. }) => '@',
-            (_, Kind::Key { .. } | Kind::Button { .. }) => letter,
-            (_, Kind::Door { .. }) => letter.to_uppercase().next().unwrap_or(letter),
-            (_, Kind::Oneway { dir }) => arrow(*dir),
-            (_, Kind::Portal { .. }) => '%',
-            (_, Kind::Stairs { .. }) => '=',
-            (_, Kind::Gate { .. }) => '-',
-            (_, Kind::Exit(_)) => '^',
+        let drawn = tile.glyph.filter(|&glyph| is_printable(glyph));
+        if tile.exit.is_some() && (drawn.is_none() || tile.kind.is_bare_floor()) {
+            return '^';
+        }
+        if let Some(glyph) = drawn {
+            return glyph;
+        }
+        let letter = first_key(&tile.kind).map_or('?', |key| self.letter(key));
+        match tile.kind {
+            Kind::Wall => '#',
+            Kind::Floor { cost: 1 } => '.',
+            Kind::Floor { .. } => '~',
+            Kind::Person(_) => '@',
+            Kind::Key(_) | Kind::Button(_) => letter,
+            Kind::Door(_) => letter.to_uppercase().next().unwrap_or(letter),
+            Kind::Oneway(dir) => arrow(dir),
+            Kind::Portal(_) => '%',
+            Kind::Stairs(_) => '=',
+            Kind::Gate(_) => '-',
+            Kind::Exit(_) => '^',
         }
     }
 }
 
+/// A letter that no other key has: one that it was drawn with, the initial of its last word (`KeyB`), or else
+/// the first of its name or of the alphabet.
+fn free_letter(name: &str, glyphs: &[char], taken: &FxHashSet<char>) -> char {
+    let initials = name.chars().rev().filter(char::is_ascii_uppercase);
+    let choices = glyphs
+        .iter()
+        .copied()
+        .chain(initials)
+        .chain(name.chars())
+        .chain('a'..='z');
+    let mut letters = choices.map(|choice| choice.to_ascii_lowercase());
+    letters
+        .find(|letter| letter.is_ascii_lowercase() && !taken.contains(letter))
+        .unwrap_or('?')
+}
+
+/// The first key that a cell gives or needs, whose letter and colour it takes.
+pub(super) fn first_key(kind: &Kind) -> Option<KeyId> {
+    match kind.door() {
+        Some(door) => door.condition.needs().first().map(|&(key, _)| key),
+        None => kind.pickup()?.gives.first().copied(),
+    }
+}
+
 pub(super) fn arrow(dir: Direction) -> char {
-    ['▲', '▶', '▼', '◀'][dir as usize]
+    match dir {
+        Direction::North => '▲',
+        Direction::East => '▶',
+        Direction::South => '▼',
+        Direction::West => '◀',
+    }
 }

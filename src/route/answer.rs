@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Status, Stopped, whole_if_possible};
-use crate::map::{Edits, Pos};
+use crate::budget::Budget;
+use crate::map::{Edits, Map, Pos};
 use crate::options::Goal;
+use crate::story::{Event, Story, Turn};
 
 /// The fastest way, or why there is none. It serialises to the JSON of `exeunt route --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,20 +64,68 @@ pub struct Obstacle {
     pub at: Option<Pos>,
     /// The reason, in words.
     pub message: String,
+    /// The reason, as data. A result of the first release has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+}
+
+/// What an [`Obstacle`] is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The map has no exit.
+    NoExit,
+    /// No walk leads to an exit, even with every door open.
+    ExitOutOfReach,
+    /// The goal asks for this key, and no walk reaches it.
+    KeyOutOfReach,
+    /// This door never opens.
+    #[non_exhaustive]
+    DoorStaysShut {
+        /// The first key of which a walker has too few.
+        key: String,
+        /// The most of that key that a walker can have.
+        available: u64,
+        /// The first four cells that give that key, and that no walk reaches.
+        out_of_reach: Vec<Pos>,
+        /// How many more such cells there are.
+        more_out_of_reach: usize,
+    },
+    /// Each part can be reached, but in every order the keys run out, or a step that cannot be undone comes
+    /// too soon.
+    KeysRunOut,
+    /// Each part can be reached, but not all in one walk: a step cannot be undone.
+    NoWayBack,
 }
 
 impl Route {
-    /// Each stretch that is walked, with who walks it: one for a lone walker.
-    pub(crate) fn turns(&self) -> Vec<(usize, &[Pos])> {
-        let team = self
-            .moves
-            .iter()
-            .flatten()
-            .map(|turn| (turn.person, &turn.path[..]));
-        self.path
-            .iter()
-            .map(|path| (0, &path[..]))
-            .chain(team)
-            .collect()
+    /// What happens along the route, in order. `map` is the one that it was found on.
+    ///
+    /// ```
+    /// use exeunt::{Action, Map, Options};
+    ///
+    /// let map: Map = "a.@A^".parse()?;
+    /// let events = exeunt::route(&map, &Options::new())?.events(&map);
+    /// assert_eq!((events[0].action, events[0].step), (Action::Takes, 2));
+    /// # Ok::<(), exeunt::Error>(())
+    /// ```
+    pub fn events(&self, map: &Map) -> Vec<Event> {
+        Budget::unlimited(|budget| Story::of(map, &self.turns(), budget)).events
+    }
+
+    /// Each stretch that is walked: one for a lone walker.
+    pub(crate) fn turns(&self) -> Vec<Turn<'_>> {
+        let mut turns = Vec::new();
+        if let Some(path) = &self.path {
+            turns.push(Turn { person: 0, path });
+        }
+        for Move { person, path } in self.moves.iter().flatten() {
+            turns.push(Turn {
+                person: *person,
+                path,
+            });
+        }
+        turns
     }
 }

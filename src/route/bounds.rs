@@ -1,87 +1,118 @@
 //! Joins the lower bounds on the time that a state still has to go.
 
-use super::landmarks::Landmarks;
-use super::puzzle::Puzzle;
-use super::tour::{Scratch, Tour};
+use index_vec::{IndexVec, index_vec};
+
+use super::landmarks::{Landmark, Landmarks};
+use super::penalties::Tuner;
+use super::puzzle::{Puzzle, Walker};
+use super::tour::{Tour, Tree};
 use crate::budget::Limited;
-use crate::walk::sets;
-use crate::walk::union::Union;
+use crate::map::Steps;
+use crate::union::UnionFind;
+use crate::walk::graph::NodeId;
+use crate::walk::sets::{self, Bit, Set};
 
 /// Walkers who share no landmark do their work apart and their times add up, so their bounds do too.
 pub(super) struct Bounds<'a> {
-    tours: Vec<(Tour<'a>, Scratch, f64)>,
+    crews: Vec<Crew<'a>>,
     /// The penalty of each item that is a landmark of a lone walker.
-    pub penalties: Vec<Option<f64>>,
+    pub penalties: IndexVec<Bit, Option<Steps>>,
+}
+
+/// Walkers who share landmarks.
+struct Crew<'a> {
+    tour: Tour<'a>,
+    tuner: Tuner,
+    /// That of the set last prepared.
+    tree: Tree,
 }
 
 impl<'a> Bounds<'a> {
-    pub(super) fn new(puzzle: &Puzzle<'_>, landmarks: &'a Landmarks<'_>) -> Self {
-        let visitors = |index: usize| {
-            (0..puzzle.walkers)
-                .filter(move |&walker| landmarks.all[index].times[walker].is_finite())
-        };
-        let mut teams = Union::new(puzzle.walkers);
-        for index in 0..landmarks.all.len() {
-            visitors(index)
-                .zip(visitors(index).skip(1))
-                .for_each(|(a, b)| _ = teams.join(a, b));
-        }
-        let mut tours = Vec::new();
-        for leader in 0..puzzle.walkers {
-            let walkers: Vec<usize> = (0..puzzle.walkers)
-                .filter(|&walker| teams.find(walker) == leader)
+    pub(super) fn new(puzzle: &Puzzle<'_>, landmarks: &'a Landmarks) -> Limited<Self> {
+        let can_reach =
+            |walker: Walker, landmark: &Landmark| landmark.times[walker.start()].is_finite();
+        let mut sharing = UnionFind::new(puzzle.graph.walkers);
+        for landmark in &landmarks.all {
+            let visitors: Vec<Walker> = puzzle
+                .walkers()
+                .filter(|&walker| can_reach(walker, landmark))
                 .collect();
-            let stops = (0..landmarks.all.len())
-                .filter(|&index| visitors(index).any(|walker| walkers.contains(&walker)));
-            let stops = stops.map(|index| &landmarks.all[index]).collect();
-            if !walkers.is_empty() {
-                tours.push((
-                    Tour::new(walkers, stops, landmarks, puzzle.locks.words()),
-                    Scratch::default(),
-                    0.0,
-                ));
+            for pair in visitors.windows(2) {
+                sharing.join(pair[0].index(), pair[1].index());
             }
         }
-        Self {
-            tours,
-            penalties: vec![None; puzzle.locks.items.len()],
+        let mut crews = Vec::new();
+        for leader in puzzle.walkers() {
+            let walkers: Vec<Walker> = puzzle
+                .walkers()
+                .filter(|walker| sharing.find(walker.index()) == leader.index())
+                .collect();
+            if walkers.is_empty() {
+                continue;
+            }
+            let is_theirs =
+                |landmark: &&Landmark| walkers.iter().any(|&walker| can_reach(walker, landmark));
+            let stops: Vec<&Landmark> = landmarks.all.iter().filter(is_theirs).collect();
+            puzzle.budget.spend(stops.len() * stops.len())?;
+            let tour = Tour::new(walkers, stops, landmarks, puzzle.locks.words());
+            crews.push(Crew {
+                tuner: Tuner::new(&tour),
+                tour,
+                tree: Tree::default(),
+            });
         }
+        Ok(Self {
+            crews,
+            penalties: index_vec![None; puzzle.locks.items.len()],
+        })
     }
 
     pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
-        for (tour, ..) in &mut self.tours {
-            tour.tune(&puzzle.first_set, rounds, puzzle.budget)?;
-            tour.penalties()
-                .filter(|_| puzzle.walkers == 1)
-                .for_each(|(item, penalty)| self.penalties[item as usize] = Some(penalty));
+        for crew in &mut self.crews {
+            crew.tuner
+                .tune(&mut crew.tour, &puzzle.first_set, rounds, puzzle.budget)?;
+            if puzzle.is_alone() {
+                for (stop, &penalty) in crew.tour.stops.iter().zip(&crew.tour.penalties) {
+                    self.penalties[stop.item] = Some(penalty);
+                }
+            }
         }
         Ok(())
     }
 
-    /// Does the work that all the states of a set share. Returns the length of the trees, and the work done.
-    pub(super) fn prepare(&mut self, set: &[u64]) -> (f64, usize) {
-        self.tours
-            .iter_mut()
-            .fold((0.0, 0), |(total, work), (tour, scratch, tree)| {
-                *tree = tour.tree(set, scratch);
-                (total + *tree, work + 16 + tour.len() * tour.len() / 8)
-            })
+    /// Does the work that all the states of a set share, and returns the length of the trees.
+    pub(super) fn prepare(&mut self, set: &Set) -> Steps {
+        let mut total = Steps::ZERO;
+        for crew in &mut self.crews {
+            crew.tour.span(&crew.tour.penalties, set, &mut crew.tree);
+            total += crew.tree.length;
+        }
+        total
+    }
+
+    /// The work of [`Bounds::prepare`].
+    pub(super) fn work_to_prepare(&self) -> usize {
+        self.crews
+            .iter()
+            .map(|crew| 16 + crew.tour.stops.len().pow(2) / 8)
+            .sum()
     }
 
     /// The least penalty of a lone walker's landmarks that are not in the set.
-    pub(super) fn least_penalty(&self, set: &[u64]) -> Option<f64> {
-        (0..)
-            .zip(&self.penalties)
-            .filter(|&(item, _)| !sets::has(set, item))
-            .filter_map(|(_, &penalty)| penalty)
-            .reduce(f64::min)
+    pub(super) fn least_penalty(&self, set: &Set) -> Option<Steps> {
+        let left = self
+            .penalties
+            .iter_enumerated()
+            .filter(|&(item, _)| !sets::has(set, item));
+        left.filter_map(|(_, &penalty)| penalty).reduce(Steps::min)
     }
 
-    /// The bound for walkers on these nodes, with the set last prepared.
-    pub(super) fn to_go(&self, nodes: &[u64]) -> f64 {
-        self.tours
+    /// The bound with the set last prepared, where `node_of` says where each walker stands.
+    #[inline]
+    pub(super) fn to_go(&self, node_of: impl Fn(Walker) -> NodeId) -> Steps {
+        self.crews
             .iter()
-            .map(|(tour, scratch, tree)| tour.bound(*tree, nodes, scratch))
+            .map(|crew| crew.tour.bound(&crew.tree, &node_of))
             .sum()
     }
 }

@@ -1,53 +1,64 @@
 //! Landmarks: the items that the goal cannot do without, their forced order, and how far each is at least.
 
+use index_vec::IndexVec;
+
 use super::puzzle::Puzzle;
 use crate::budget::{Held, Limited};
-use crate::walk::queue::TimeQueue;
+use crate::map::Steps;
+use crate::walk::graph::NodeId;
 use crate::walk::relaxed::Reach;
-use crate::walk::sets;
+use crate::walk::sets::{self, Bit};
 
 pub(super) struct Landmark {
-    pub item: u32,
+    pub item: Bit,
     /// The nodes that pick it up.
-    pub nodes: Vec<u32>,
+    nodes: Vec<NodeId>,
     /// The items that can be picked up before it. Any other has to come later.
-    pub earlier: Vec<u64>,
+    earlier: Vec<u64>,
     /// From each node, the least time to it, through nodes that can be reached without it.
-    pub times: Vec<f64>,
+    pub times: IndexVec<NodeId, Steps>,
 }
 
-pub(super) struct Landmarks<'a> {
+pub(super) struct Landmarks {
+    /// Each after all those that must precede it.
     pub all: Vec<Landmark>,
     /// From each node, the least time to be out with every door open; 0 if the goal needs no exit.
-    pub to_end: Vec<f64>,
-    _memory: Held<'a>,
+    pub to_end: IndexVec<NodeId, Steps>,
+    _memory: Held,
 }
 
-impl<'a> Landmarks<'a> {
-    pub(super) fn find(puzzle: &Puzzle<'a>) -> Limited<Self> {
-        let graph = puzzle.graph;
-        let mut memory = puzzle.budget.hold(0)?;
-        let mut queue = TimeQueue::default();
+impl Landmarks {
+    pub(super) fn find(puzzle: &Puzzle<'_>) -> Limited<Self> {
+        let Puzzle {
+            graph,
+            locks,
+            first_set,
+            budget,
+            ..
+        } = puzzle;
+        let mut memory = budget.hold_nothing();
         let mut all = Vec::new();
-        for item in
-            (0..puzzle.locks.items.len() as u32).filter(|&item| !sets::has(&puzzle.first_set, item))
+        for item in locks
+            .items
+            .indices()
+            .filter(|&item| !sets::has(first_set, item))
         {
-            let reach = Reach::of(graph, puzzle.locks, &puzzle.first_set, Some(item));
-            puzzle.budget.spend(4 * graph.nodes.len())?;
-            if reach.wins(puzzle.locks, puzzle.goal) {
+            let reach = Reach::of(graph, locks, first_set, Some(item), budget)?;
+            if reach.wins(locks, puzzle.goal) {
                 continue;
             }
-            memory.grow(8 * graph.nodes.len() + 16 * puzzle.locks.items.len())?;
-            let nodes: Vec<u32> = (0..)
-                .zip(&graph.nodes)
-                .filter(|(_, node)| node.items.contains(&item))
-                .map(|(index, _)| index)
+            // Its times, and its row in the tables of a tour.
+            memory.grow(size_of::<Steps>() * (graph.nodes.len() + 2 * locks.items.len()))?;
+            let nodes: Vec<NodeId> = graph
+                .nodes
+                .indices()
+                .filter(|&node| graph.nodes[node].items.contains(&item))
                 .collect();
-            let mut times = vec![f64::INFINITY; graph.nodes.len()];
-            nodes.iter().for_each(|&node| times[node as usize] = 0.0);
-            puzzle
-                .budget
-                .spend(puzzle.spread_back(&mut times, &mut queue, |node| reach.nodes[node]))?;
+            let mut times = graph.table(Steps::NEVER);
+            for &node in &nodes {
+                times[node] = Steps::ZERO;
+            }
+            puzzle.spread_back(&mut times, |node| reach.nodes[node])?;
             all.push(Landmark {
                 item,
                 nodes,
@@ -56,16 +67,14 @@ impl<'a> Landmarks<'a> {
             });
         }
         // An item that must precede another has fewer that can come before it, so this order respects that.
-        all.sort_by_key(|landmark| sets::members(&landmark.earlier).count());
+        all.sort_by_cached_key(|landmark| sets::members(&landmark.earlier).count());
 
-        let mut to_end = vec![0.0; graph.nodes.len()];
+        let mut to_end = graph.table(Steps::ZERO);
         if puzzle.goal.wants_exit() {
-            to_end = graph
-                .finishes
-                .iter()
-                .map(|finish| finish.map_or(f64::INFINITY, |finish| finish.time))
-                .collect();
-            puzzle.spread_back(&mut to_end, &mut queue, |_| true);
+            for (time, finish) in to_end.iter_mut().zip(&graph.finishes) {
+                *time = finish.map_or(Steps::NEVER, |finish| finish.time);
+            }
+            puzzle.spread_back(&mut to_end, |_| true)?;
         }
         Ok(Self {
             all,
@@ -81,10 +90,10 @@ impl Landmark {
     }
 
     /// The least of `times` over the nodes that pick it up.
-    pub(super) fn least(&self, times: &[f64]) -> f64 {
+    pub(super) fn least(&self, times: &IndexVec<NodeId, Steps>) -> Steps {
         self.nodes
             .iter()
-            .map(|&node| times[node as usize])
-            .fold(f64::INFINITY, f64::min)
+            .map(|&node| times[node])
+            .fold(Steps::NEVER, Steps::min)
     }
 }

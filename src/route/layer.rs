@@ -1,78 +1,119 @@
 //! The states that have the same number of events behind them, grouped by set.
 
+use index_vec::IndexVec;
+
+use super::puzzle::Walker;
 use crate::budget::growing_bytes;
-use crate::walk::sets::Table;
+use crate::index::index_type;
+use crate::map::Steps;
+use crate::walk::graph::NodeId;
+use crate::walk::sets::Set;
+use crate::walk::table::Table;
 
-pub(super) const NONE: u32 = u32::MAX;
+index_type!(
+    /// A set of one layer.
+    pub(super) SetId
+);
+index_type!(
+    /// Where the walkers stand. For a lone walker it is the number of the node; for a team, that of a row of nodes.
+    pub(super) Spot
+);
+index_type!(
+    /// A state that a sweep has expanded.
+    pub(super) HistoryId
+);
+index_type!(EntryId);
 
-/// One walker goes from one node to another.
+/// These end a chain. An `Option` would make each of millions of states a word longer.
+pub(super) const NO_PARENT: HistoryId = HistoryId::from_raw_unchecked(u32::MAX);
+const NO_ENTRY: EntryId = EntryId::from_raw_unchecked(u32::MAX);
+
+/// One walker goes on to a node.
 #[derive(Clone, Copy)]
 pub(super) struct Hop {
-    pub walker: u32,
-    pub to: u32,
+    pub walker: Walker,
+    pub to: NodeId,
+}
+
+/// How a state was reached.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    /// The first state has no parent, and its hop means nothing.
+    pub parent: HistoryId,
+    pub hop: Hop,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct State {
-    pub time: f64,
+    pub time: Steps,
     /// No route through this state ends sooner.
-    pub bound: f64,
-    /// Where the walkers stand: a node for one, the number of a row of nodes for a team.
-    pub spot: u32,
-    /// The hop that led here, and the index in the sweep's history of the state that it left.
-    pub hop: Hop,
-    pub parent: u32,
+    pub bound: Steps,
+    pub spot: Spot,
+    pub origin: Origin,
+}
+
+/// The states of one set form a linked list.
+struct Entry {
+    state: State,
+    next: EntryId,
 }
 
 pub(super) struct Layer {
-    pub sets: Table,
-    /// For each set, the first of its states. Each state links to the next.
-    heads: Vec<u32>,
-    states: Vec<(State, u32)>,
+    pub sets: Table<SetId>,
+    heads: IndexVec<SetId, EntryId>,
+    entries: IndexVec<EntryId, Entry>,
 }
 
 impl Layer {
     pub(super) fn new(words: usize) -> Self {
         Self {
             sets: Table::new(words),
-            heads: Vec::new(),
-            states: Vec::new(),
+            heads: IndexVec::new(),
+            entries: IndexVec::new(),
         }
     }
 
-    /// Adds a state, unless the same set and spot is there already at no later time.
-    pub(super) fn offer(&mut self, set: &[u64], state: State) {
-        let (id, is_new) = self.sets.intern(set);
-        self.heads.extend(is_new.then_some(NONE));
-        let mut link = self.heads[id as usize];
-        while let Some((other, next)) = self.states.get_mut(link as usize) {
-            if other.spot == state.spot {
-                if state.time < other.time {
-                    *other = state;
+    /// Adds a state, unless the same set and spot is there already at no later time. Returns how many states it
+    /// was compared with.
+    pub(super) fn offer(&mut self, set: &Set, state: State) -> usize {
+        let set = self.sets.intern(set);
+        if set.is_new {
+            self.heads.push(NO_ENTRY);
+        }
+        let mut compared = 0;
+        let mut link = self.heads[set.id];
+        while let Some(entry) = self.entries.get_mut(link) {
+            if entry.state.spot == state.spot {
+                if state.time < entry.state.time {
+                    entry.state = state;
                 }
-                return;
+                return compared;
             }
-            link = *next;
+            link = entry.next;
+            compared += 1;
         }
-        self.states.push((state, self.heads[id as usize]));
-        self.heads[id as usize] = self.states.len() as u32 - 1;
+        self.heads[set.id] = self.entries.push(Entry {
+            state,
+            next: self.heads[set.id],
+        });
+        compared
     }
 
-    pub(super) fn for_each_state(&mut self, set: u32, mut visit: impl FnMut(&mut State)) {
-        let mut link = self.heads[set as usize];
-        while let Some((state, next)) = self.states.get_mut(link as usize) {
-            visit(state);
-            link = *next;
+    pub(super) fn for_each_state(&mut self, set: SetId, mut visit: impl FnMut(&mut State)) {
+        let mut link = self.heads[set];
+        while let Some(entry) = self.entries.get_mut(link) {
+            visit(&mut entry.state);
+            link = entry.next;
         }
     }
 
     pub(super) fn clear(&mut self) {
         self.sets.clear();
         self.heads.clear();
-        self.states.clear();
+        self.entries.clear();
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.sets.bytes() + growing_bytes(&self.heads) + growing_bytes(&self.states)
+        self.sets.bytes() + growing_bytes(&self.heads.raw) + growing_bytes(&self.entries.raw)
     }
 }

@@ -2,223 +2,230 @@
 
 mod answer;
 mod bounds;
-mod horizon;
+mod incumbent;
 mod landmarks;
 mod layer;
 mod obstacles;
+mod penalties;
 mod puzzle;
+mod scan;
 mod search;
 pub(crate) mod small;
 mod sweep;
 mod tour;
 mod walks;
 
-pub use answer::{Move, Obstacle, Route};
+pub use answer::{Cause, Move, Obstacle, Route};
+use incumbent::Incumbent;
 use puzzle::Puzzle;
-use sweep::Standing;
 use walks::Walk;
 
-use crate::answer::Status;
+use crate::answer::{Status, Stopped};
 use crate::budget::{Budget, Limited};
-use crate::error::{Error, Result};
-use crate::map::{Cell, Duration, Map};
-use crate::options::{Goal, Options};
-use crate::text::thousands;
-use crate::walk::graph::{Brief, Surveyor};
+use crate::engine::Engine;
+use crate::error::{Result, stop_or_error};
+use crate::map::{Cell, ExactTime, Features, Map, Pos, Steps};
+use crate::options::Goal;
+use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
 use crate::walk::locks::Locks;
 use crate::walk::relaxed::Reach;
 use crate::walk::sets;
 
-const MAX_TEAM: usize = 64;
+/// What the search over the graph of points of interest handles. Its pruning rests on one fact, that having
+/// picked up more never closes a way, so it cannot take on a map whose state shrinks.
+pub(crate) const HANDLES: Features = Features::GROUND
+    .union(Features::STAIRS)
+    .union(Features::GATES)
+    .union(Features::PICKUPS)
+    .union(Features::DOORS)
+    .union(Features::EXITS)
+    .union(Features::EXIT_ON_OTHER_KIND);
 
-/// Finds the fastest way to the goal, and proves that none is faster.
-///
-/// If a limit ends the search, the answer holds the best route so far and a proven lower bound.
-///
-/// ```
-/// let map: exeunt::Map = "a.@A^".parse()?;
-/// let route = exeunt::route(&map, &exeunt::Options::new())?;
-/// assert_eq!((route.status, route.time), (exeunt::Status::Optimal, Some(6.0)));
-/// # Ok::<(), exeunt::Error>(())
-/// ```
-///
-/// # Errors
-/// If the map has nobody on it or nothing to reach, has several people and a goal other than
-/// [`Goal::Keys`], or passes a limit on keys, doors or people.
-pub fn route(map: &Map, options: &Options) -> Result<Route> {
-    let starts = map.some_starts()?;
-    let goal = options.goal_for(map)?;
-    if starts.len() > 1 && goal != Goal::Keys {
-        return Err(Error::new(format!(
-            "{} people start on the map, and a route to an exit is for one",
-            thousands(starts.len() as u64)
-        ))
-        .with_help("use `exeunt evacuate` to get them all out, --from X,Y to pick one, or --goal keys for a team"));
-    }
-    if starts.len() > MAX_TEAM {
-        return Err(Error::new(format!(
-            "the team passes the limit of {MAX_TEAM} people"
-        )));
-    }
-    let locks = Locks::new(map, goal.wants_keys(), &starts)?;
-    Ok(answer(
-        map,
-        &locks,
-        &starts,
-        goal,
-        options.deadline_for(map)?,
-        &Budget::new(options, map),
-    ))
+/// A question that is known to fit its map.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub map: &'a Map,
+    pub starts: &'a [Cell],
+    pub goal: Goal,
+    pub before: Option<f64>,
+    pub engine: Engine,
 }
 
 /// The cells that one walker passes in one turn.
-type Turn = (usize, Vec<Cell>);
+struct CellWalk {
+    walker: usize,
+    cells: Vec<Cell>,
+}
 
-/// What a search has to show.
+/// What a search has to show, however it ends.
 #[derive(Default)]
-struct Findings {
-    turns: Option<Vec<Turn>>,
-    /// In steps.
-    lower_bound: f64,
+struct Found {
+    walks: Option<Vec<CellWalk>>,
+    lower_bound: Steps,
     obstacles: Vec<Obstacle>,
 }
 
-pub(crate) fn answer(
-    map: &Map,
-    locks: &Locks,
-    starts: &[Cell],
-    goal: Goal,
-    before: Option<f64>,
-    budget: &Budget<'_>,
-) -> Route {
-    let mut findings = Findings::default();
-    let stopped = search(map, locks, starts, goal, budget, &mut findings).err();
-    let time = findings
-        .turns
-        .as_ref()
-        .map(|turns| seconds_of(map, turns, goal));
-    let (status, lower_bound) = match (stopped, time) {
-        (None, Some(time)) => (Status::of_least(time, before), Some(time)),
-        (None, None) => (Status::Impossible, None),
-        (Some(_), Some(time)) => (
-            Status::Feasible,
-            Some(map.steps_to_seconds(findings.lower_bound).min(time)),
-        ),
-        (Some(_), None) => (
-            Status::Unknown,
-            Some(map.steps_to_seconds(findings.lower_bound)),
-        ),
-    };
-    let turns = findings.turns.into_iter().flatten();
-    let mut moves = turns.map(|(person, cells)| Move {
-        person,
-        path: cells.into_iter().map(|cell| map.pos(cell)).collect(),
-    });
-    let (path, moves) = match starts.len() {
-        1 => (
-            Some(moves.next().map(|turn| turn.path).unwrap_or_default()),
-            None,
-        ),
-        _ => (
-            None,
-            Some(moves.filter(|turn| turn.path.len() > 1).collect()),
-        ),
-    };
-    Route {
-        status,
-        time,
-        lower_bound,
-        goal,
-        before,
-        path,
-        moves,
-        obstacles: findings.obstacles,
-        stopped,
-        edits: map.edits.clone(),
-    }
+/// The answer, with its sentences still empty.
+pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Route> {
+    let mut found = Found::default();
+    let stopped = stop_or_error(search(question, budget, &mut found))?;
+    Ok(found.into_route(question, stopped))
 }
 
-fn search(
-    map: &Map,
-    locks: &Locks,
-    starts: &[Cell],
-    goal: Goal,
-    budget: &Budget<'_>,
-    findings: &mut Findings,
-) -> Limited<()> {
-    if !goal.wants_exit() && sets::is_subset(&locks.wanted, &locks.first_set(starts)) {
-        findings.turns = Some(vec![(0, vec![starts[0]])]);
-        return Ok(());
-    }
-    // With no way out, the full search runs all the same, for it can say why.
-    if goal == Goal::Exit
-        && let small::Outcome::Out(_, path) =
-            small::solve(map, u32::MAX, true, &mut small::Scratch::default())
+fn search(question: Question<'_>, budget: &Budget, found: &mut Found) -> Result<()> {
+    let Question {
+        map, starts, goal, ..
+    } = question;
+    // With no way out, the search over the graph runs all the same, for it can say why.
+    if question.engine == Engine::SmallMaze
+        && let Some(cells) = small::fastest_path(map)
     {
-        findings.turns = Some(vec![(0, path)]);
+        found.walks = Some(vec![CellWalk { walker: 0, cells }]);
         return Ok(());
     }
-    let (mut surveyor, mut graph) = Surveyor::survey(
-        map,
-        locks,
-        &Brief {
-            starts,
-            crosses_exits: goal != Goal::Exit,
-            ..Brief::default()
-        },
-        budget,
-    )?;
-    graph.drop_implied_edges(budget)?;
-    let puzzle = Puzzle::new(&graph, locks, goal, budget);
-    let reach = Reach::of(&graph, locks, &puzzle.first_set, None);
-    let mut standing = Standing {
-        best: f64::INFINITY,
-        walks: Vec::new(),
-        lower_bound: 0.0,
+    let locks = Locks::new(map, goal.wants_keys(), starts, budget)?;
+    if !goal.wants_exit() && sets::is_subset(&locks.wanted, &locks.first_set(starts)) {
+        found.walks = Some(vec![CellWalk {
+            walker: 0,
+            cells: vec![starts[0]],
+        }]);
+        return Ok(());
+    }
+    Ok(search_graph(question, &locks, budget, found)?)
+}
+
+fn search_graph(
+    question: Question<'_>,
+    locks: &Locks,
+    budget: &Budget,
+    found: &mut Found,
+) -> Limited<()> {
+    let Question {
+        map, starts, goal, ..
+    } = question;
+    let spec = GraphSpec {
+        starts,
+        crosses_exits: goal != Goal::Exit,
+        ..GraphSpec::default()
     };
-    let mut searched = Ok(());
-    if reach.wins(locks, goal) {
-        searched = search::solve(&puzzle, &mut standing, |standing| {
-            let best = Some(map.steps_to_seconds(standing.best)).filter(|best| best.is_finite());
-            budget.report(best, map.steps_to_seconds(standing.lower_bound));
-        });
+    let (mut builder, mut graph) = GraphBuilder::build(map, locks, spec, budget)?;
+    graph.drop_implied_edges(budget)?;
+    let puzzle = Puzzle::new(&graph, locks, goal, budget)?;
+    let reach = Reach::of(&graph, locks, &puzzle.first_set, None, budget)?;
+    if !reach.wins(locks, goal) {
+        found.obstacles = obstacles::find(map, &puzzle, &reach)?;
+        return Ok(());
     }
-    findings.lower_bound = standing.lower_bound;
-    if standing.best.is_finite() {
-        // A route that was found is worth drawing, even past the limit.
-        findings.turns = Some(budget.finishing(|| trace(&puzzle, &mut surveyor, &standing.walks))?);
-    } else if searched.is_ok() {
-        findings.obstacles = obstacles::explain(map, &puzzle, &reach);
+
+    let mut incumbent = Incumbent::none();
+    let searched = search::solve(&puzzle, &mut incumbent, |incumbent| {
+        let best = Some(map.steps_to_seconds(incumbent.time)).filter(|seconds| seconds.is_finite());
+        budget.report(best, map.steps_to_seconds(incumbent.lower_bound));
+    });
+    if incumbent.lower_bound.is_finite() {
+        found.lower_bound = incumbent.lower_bound;
     }
-    if standing.is_open() { searched } else { Ok(()) }
+    if incumbent.time.is_finite() {
+        // A route that was found is worth writing out, even past the limit.
+        found.walks = Some(budget.finishing(|| trace(&puzzle, &mut builder, &incumbent.walks))?);
+    } else if !incumbent.is_open() {
+        found.obstacles = vec![obstacles::of_order(locks)];
+    }
+    if incumbent.is_open() {
+        searched
+    } else {
+        Ok(())
+    }
 }
 
 /// Turns walks over nodes into walks over cells.
-fn trace(puzzle: &Puzzle<'_>, surveyor: &mut Surveyor<'_>, walks: &[Walk]) -> Limited<Vec<Turn>> {
-    let mut turns = Vec::new();
-    for Walk { walker, nodes } in walks {
-        let mut path = surveyor.path(puzzle.graph, nodes)?;
-        let last = nodes[nodes.len() - 1];
-        if let Some(finish) =
-            puzzle.graph.finishes[last as usize].filter(|_| puzzle.goal.wants_exit())
-        {
-            surveyor.append_path(&puzzle.graph.nodes[last as usize], finish.exit, &mut path)?;
+fn trace(
+    puzzle: &Puzzle<'_>,
+    builder: &mut GraphBuilder<'_>,
+    walks: &[Walk],
+) -> Limited<Vec<CellWalk>> {
+    let mut memory = puzzle.budget.hold_nothing();
+    let mut traced = Vec::new();
+    for walk in walks {
+        let last = walk.nodes[walk.nodes.len() - 1];
+        let mut exit = None;
+        if puzzle.goal.wants_exit() {
+            exit = puzzle.graph.finishes[last].map(|finish| finish.exit);
         }
-        turns.push((*walker, path));
+        let cells = builder.path(puzzle.graph, &walk.nodes, exit, &mut memory)?;
+        // This is for the answer, which lists them as positions and adds up their times.
+        memory.grow(size_of::<Pos>() * cells.len())?;
+        puzzle.budget.spend(8 * cells.len())?;
+        traced.push(CellWalk {
+            walker: walk.walker.index(),
+            cells,
+        });
     }
-    Ok(turns)
+    Ok(traced)
+}
+
+impl Found {
+    fn into_route(self, question: Question<'_>, stopped: Option<Stopped>) -> Route {
+        let Question {
+            map,
+            starts,
+            goal,
+            before,
+            ..
+        } = question;
+        let time = self
+            .walks
+            .as_ref()
+            .map(|walks| seconds_of(map, walks, goal));
+        let bound = map.steps_to_seconds(self.lower_bound);
+        let (status, lower_bound) = match (stopped, time) {
+            (None, Some(time)) => (Status::of_least(time, before), Some(time)),
+            (None, None) => (Status::Impossible, None),
+            (Some(_), Some(time)) => (Status::Feasible, Some(bound.min(time))),
+            (Some(_), None) => (Status::Unknown, Some(bound)),
+        };
+        let mut route = Route {
+            status,
+            time,
+            lower_bound,
+            goal,
+            before,
+            path: None,
+            moves: None,
+            obstacles: self.obstacles,
+            stopped,
+            edits: map.edits.clone(),
+        };
+
+        let mut moves = Vec::new();
+        for walk in self.walks.into_iter().flatten() {
+            let path = walk.cells.iter().map(|&cell| map.pos(cell)).collect();
+            moves.push(Move {
+                person: walk.walker,
+                path,
+            });
+        }
+        if starts.len() == 1 {
+            route.path = Some(moves.pop().map(|only| only.path).unwrap_or_default());
+        } else {
+            moves.retain(|turn| turn.path.len() > 1);
+            route.moves = Some(moves);
+        }
+        route
+    }
 }
 
 /// Adds the time up again in whole parts, so that it carries none of the search's rounding.
-fn seconds_of(map: &Map, turns: &[Turn], goal: Goal) -> f64 {
-    let mut total = Duration::default();
-    for (_, cells) in turns {
-        map.durations(cells).for_each(|takes| total += takes);
-        let exit = cells
-            .last()
-            .and_then(|&last| map.tile(last).exit)
-            .filter(|_| goal.wants_exit());
-        total += Duration::of_seconds(exit.map_or(0, |exit| exit.delay()));
+fn seconds_of(map: &Map, walks: &[CellWalk], goal: Goal) -> f64 {
+    let mut total = ExactTime::default();
+    for walk in walks {
+        map.time_each_step(&walk.cells, |takes| total += takes);
+        if goal.wants_exit()
+            && let Some(&last) = walk.cells.last()
+            && let Some(exit) = map.tile(last).exit
+        {
+            total += ExactTime::seconds(exit.delay());
+        }
     }
     map.seconds(total)
 }

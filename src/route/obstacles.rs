@@ -1,87 +1,100 @@
-//! Says why there is no route.
+//! Finds why there is no route.
 
-use super::answer::Obstacle;
+use index_vec::IndexVec;
+
+use super::answer::{Cause, Obstacle};
 use super::puzzle::Puzzle;
-use crate::map::{Cell, KeyId, Kind, Map};
-use crate::text::listed;
+use crate::budget::Limited;
+use crate::map::{Cell, DoorId, KeyId, Map, Pos};
+use crate::walk::locks::Locks;
 use crate::walk::relaxed::Reach;
 use crate::walk::sets;
 
-pub(super) fn explain(map: &Map, puzzle: &Puzzle<'_>, reach: &Reach) -> Vec<Obstacle> {
-    let (graph, locks) = (puzzle.graph, puzzle.locks);
-    let general = |message: &str| {
-        vec![Obstacle {
-            at: None,
-            message: message.to_owned(),
-        }]
-    };
-    if reach.wins(locks, puzzle.goal) {
-        return general(match locks.spends() {
-            true => {
-                "every order of doors fails: the keys run out, or a step that cannot be undone comes too soon"
-            }
-            false => {
-                "each part can be reached, but not all in one walk: a one-way cell or portal cannot be undone"
-            }
-        });
+/// Thousands of doors may each lack the same thousand keys, so a door lists only the first few.
+const MOST_LISTED: usize = 4;
+/// An obstacle and its sentence.
+const BYTES_AN_OBSTACLE: usize = 400;
+const WORK_AN_OBSTACLE: usize = 200;
+
+fn obstacle(at: Option<Pos>, cause: Cause) -> Obstacle {
+    Obstacle {
+        at,
+        message: String::new(),
+        cause: Some(cause),
     }
-    if puzzle.goal.wants_exit() && graph.finishes.iter().all(Option::is_none) {
-        return general(if map.has_exit() {
-            "no walk leads to an exit, even with every door open"
+}
+
+/// For a map on which each part of the goal can be reached, though no order of them works.
+pub(super) fn of_order(locks: &Locks) -> Obstacle {
+    obstacle(
+        None,
+        if locks.spends() {
+            Cause::KeysRunOut
         } else {
-            "the map has no exit"
-        });
+            Cause::NoWayBack
+        },
+    )
+}
+
+/// For a map on which the goal is out of even the relaxed reach.
+pub(super) fn find(map: &Map, puzzle: &Puzzle<'_>, reach: &Reach) -> Limited<Vec<Obstacle>> {
+    let Puzzle {
+        graph,
+        locks,
+        goal,
+        budget,
+        ..
+    } = puzzle;
+    if goal.wants_exit() && graph.finishes.iter().all(Option::is_none) {
+        let cause = if map.has_exit() {
+            Cause::ExitOutOfReach
+        } else {
+            Cause::NoExit
+        };
+        return Ok(vec![obstacle(None, cause)]);
     }
+
     let is_missed = |&pickup: &Cell| {
         locks
             .item(pickup)
             .is_some_and(|item| !sets::has(&reach.items, item))
     };
-    let why = |key: KeyId| {
-        let missed: Vec<String> = locks
-            .pickups
-            .iter()
-            .copied()
-            .filter(|&pickup| is_missed(&pickup) && map.gifts(pickup).contains(&key))
-            .map(|pickup| map.describe(pickup))
-            .collect();
-        match (missed.is_empty(), reach.stock[key as usize]) {
-            (false, _) => format!("{} cannot be reached", listed(missed, 3)),
-            (true, 0) => format!("there is no key {} on the map", map.key_name(key)),
-            (true, count) => format!("the map has only {count}"),
+    let missed: Vec<Cell> = locks.pickups.iter().copied().filter(is_missed).collect();
+    let mut missed_by_key: IndexVec<KeyId, Vec<Pos>> = map.key_names.table(Vec::new());
+    for &pickup in &missed {
+        for &key in map.gifts(pickup) {
+            missed_by_key[key].push(map.pos(pickup));
         }
-    };
-    let mut doors: Vec<u32> = reach
+    }
+
+    let mut shut_doors: Vec<DoorId> = reach
         .shut
         .iter()
-        .filter_map(|&node| graph.nodes[node as usize].door)
+        .filter_map(|&node| graph.nodes[node].door)
         .collect();
-    doors.sort_unstable();
-    doors.dedup();
-    let shut = doors.into_iter().filter_map(|index| {
-        let (door, cell) = (
-            &locks.doors[index as usize],
-            locks.door_parts.all[index as usize].first(),
-        );
-        let message = format!(
-            "{} never opens: it needs {}, and {}",
-            map.describe(cell),
-            map.describe_keys(&door.needs),
-            why(door.lacks(&reach.stock)?)
-        );
-        Some(Obstacle {
-            at: Some(map.pos(cell)),
-            message,
-        })
-    });
-    let wanted = locks.pickups.iter().copied().filter(|&pickup| {
-        puzzle.goal.wants_keys()
-            && matches!(map.kind(pickup), Kind::Key { .. })
-            && is_missed(&pickup)
-    });
-    shut.chain(wanted.map(|key| Obstacle {
-        at: Some(map.pos(key)),
-        message: format!("{} cannot be reached", map.describe(key)),
-    }))
-    .collect()
+    shut_doors.sort_unstable();
+    shut_doors.dedup();
+    let mut memory = budget.hold_nothing();
+    let mut obstacles = Vec::new();
+    for door in shut_doors {
+        let Some(key) = locks.doors[door].condition.lacking(&reach.stock) else {
+            continue;
+        };
+        let out_of_reach = &missed_by_key[key];
+        memory.grow(BYTES_AN_OBSTACLE)?;
+        budget.spend(WORK_AN_OBSTACLE)?;
+        let cause = Cause::DoorStaysShut {
+            key: map.key_name(key).to_owned(),
+            available: reach.stock[key] as u64,
+            out_of_reach: out_of_reach.iter().copied().take(MOST_LISTED).collect(),
+            more_out_of_reach: out_of_reach.len().saturating_sub(MOST_LISTED),
+        };
+        obstacles.push(obstacle(Some(map.pos(locks.door_parts.first(door))), cause));
+    }
+    for pickup in missed {
+        if goal.wants_keys() && map.kind(pickup).is_key() {
+            obstacles.push(obstacle(Some(map.pos(pickup)), Cause::KeyOutOfReach));
+        }
+    }
+    Ok(obstacles)
 }

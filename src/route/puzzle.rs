@@ -2,22 +2,42 @@
 
 use std::rc::Rc;
 
-use crate::budget::Budget;
+use index_vec::IndexVec;
+
+use crate::budget::{BATCH, Budget, Limited};
+use crate::index::index_type;
+use crate::map::{Cell, Steps};
 use crate::options::Goal;
-use crate::walk::graph::{Edge, Graph};
+use crate::walk::graph::{Edges, Graph, NodeId};
 use crate::walk::locks::Locks;
 use crate::walk::queue::TimeQueue;
+use crate::walk::sets::Set;
+
+index_type!(
+    /// A member of the team, in reading order of the starts.
+    pub(super) Walker
+);
+
+impl Walker {
+    pub(super) fn start(self) -> NodeId {
+        NodeId::new(self.index())
+    }
+}
+
+/// A bound is a sum of many rounded terms. Its error is far below these, as a share and in steps.
+const RELATIVE_SLACK: f64 = 1e-12;
+const ABSOLUTE_SLACK: Steps = Steps(1e-4);
+/// Where times are not whole, routes this close count as equal.
+const TIE: Steps = Steps(1e-10);
 
 #[derive(Clone)]
 pub(super) struct Puzzle<'a> {
     pub graph: &'a Graph,
-    reversed: Rc<[Vec<Edge>]>,
-    pub locks: &'a Locks,
+    reversed: Rc<Edges>,
+    pub locks: &'a Locks<'a>,
     pub goal: Goal,
-    /// They start on the first nodes.
-    pub walkers: usize,
     pub first_set: Vec<u64>,
-    pub budget: &'a Budget<'a>,
+    pub budget: &'a Budget,
     /// Whether every route takes a whole number of steps.
     is_whole: bool,
 }
@@ -27,81 +47,93 @@ impl<'a> Puzzle<'a> {
         graph: &'a Graph,
         locks: &'a Locks,
         goal: Goal,
-        budget: &'a Budget<'a>,
-    ) -> Self {
-        let walkers = graph.walkers;
-        let starts: Vec<_> = graph.nodes[..walkers]
-            .iter()
-            .map(|node| node.cell)
-            .collect();
-        let times = graph
+        budget: &'a Budget,
+    ) -> Limited<Self> {
+        let starts: Vec<Cell> = graph.starts().map(|node| graph.nodes[node].cell).collect();
+        let has_whole_edges = graph
             .edges
             .iter()
             .flatten()
-            .map(|edge| edge.time)
-            .chain(graph.finishes.iter().flatten().map(|finish| finish.time));
-        let is_whole = times.into_iter().all(|time| time == (time as u64) as f64);
-        Self {
+            .all(|edge| edge.time.is_whole());
+        let has_whole_finishes = graph
+            .finishes
+            .iter()
+            .flatten()
+            .all(|finish| finish.time.is_whole());
+        Ok(Self {
             graph,
-            reversed: graph.reversed().into(),
+            reversed: Rc::new(graph.reversed(budget)?),
             locks,
             goal,
-            walkers,
             first_set: locks.first_set(&starts),
             budget,
-            is_whole,
-        }
+            is_whole: has_whole_edges && has_whole_finishes,
+        })
     }
 
-    pub(super) fn enter(&self, node: u32, set: &mut [u64]) {
+    pub(super) fn walkers(&self) -> impl Iterator<Item = Walker> + use<> {
+        (0..self.graph.walkers).map(Walker::new)
+    }
+
+    pub(super) fn is_alone(&self) -> bool {
+        self.graph.walkers == 1
+    }
+
+    pub(super) fn enter(&self, node: NodeId, set: &mut Set) {
         self.graph.enter(node, self.locks, set);
     }
 
-    /// A bound above this rules out beating `best`. The slack is far above the rounding error of a bound.
-    pub(super) fn cutoff(&self, best: f64) -> f64 {
+    /// A bound above this rules out beating `best`.
+    pub(super) fn cutoff(&self, best: Steps) -> Steps {
         if self.is_whole {
-            best * (1.0 + 1e-12) - 1.0 + 1e-4
+            best * (1.0 + RELATIVE_SLACK) - Steps(1.0) + ABSOLUTE_SLACK
         } else {
-            best - 1e-10
+            best - TIE
         }
     }
 
     /// Rounds a bound up to a time that a route could take.
-    pub(super) fn tightened(&self, bound: f64) -> f64 {
+    pub(super) fn tightened(&self, mut bound: Steps) -> Steps {
         if self.is_whole {
-            (bound * (1.0 - 1e-12) - 1e-4).ceil().max(0.0)
-        } else {
-            bound.max(0.0)
+            let safe = bound * (1.0 - RELATIVE_SLACK) - ABSOLUTE_SLACK;
+            bound = Steps(safe.0.ceil());
         }
+        Steps::ZERO.max(bound)
     }
 
     /// Lowers each node's time to that of walking to another and taking its time. A walk may only pass
-    /// through nodes that are `passable`, but may start anywhere and end on any node that has a time.
+    /// through nodes that are passable, but may start anywhere and end on any node that has a time.
     pub(super) fn spread_back(
         &self,
-        times: &mut [f64],
-        queue: &mut TimeQueue,
-        passable: impl Fn(usize) -> bool,
-    ) -> usize {
-        (0..)
-            .zip(&*times)
-            .filter(|(_, time)| time.is_finite())
-            .for_each(|(node, &time)| queue.push(time, node));
+        times: &mut IndexVec<NodeId, Steps>,
+        is_passable: impl Fn(NodeId) -> bool,
+    ) -> Limited<()> {
+        let mut queue = TimeQueue::new();
+        for (node, &time) in times.iter_enumerated() {
+            if time.is_finite() {
+                queue.push(time, node);
+            }
+        }
         let mut work = times.len();
         while let Some((time, node)) = queue.pop() {
-            if time > times[node as usize] {
+            if time > times[node] {
                 continue;
             }
-            work += 4 + self.reversed[node as usize].len();
-            for edge in &self.reversed[node as usize] {
-                if time + edge.time < times[edge.to as usize] {
-                    times[edge.to as usize] = time + edge.time;
-                    if passable(edge.to as usize) {
-                        queue.push(time + edge.time, edge.to);
+            work += 4 + self.reversed[node].len();
+            if work > BATCH {
+                self.budget.spend(work)?;
+                work = 0;
+            }
+            for edge in &self.reversed[node] {
+                let total = time + edge.time;
+                if total < times[edge.to] {
+                    times[edge.to] = total;
+                    if is_passable(edge.to) {
+                        queue.push(total, edge.to);
                     }
                 }
             }
         }
-        work
+        self.budget.spend(work)
     }
 }

@@ -5,122 +5,101 @@
 //! promising sets of each layer. If it never has to drop one, it is exhaustive; if it does, no route that it
 //! missed is faster than the least bound that it dropped.
 
+use index_vec::IndexVec;
+
 use super::bounds::Bounds;
-use super::horizon::{Arrival, Horizon};
-use super::layer::{Hop, Layer, NONE, State};
-use super::puzzle::Puzzle;
-use super::walks::Walk;
-use crate::budget::{Limited, growing_bytes};
-use crate::walk::sets::{self, Table};
+use super::incumbent::Incumbent;
+use super::layer::{HistoryId, Hop, Layer, NO_PARENT, Origin, SetId, Spot, State};
+use super::puzzle::{Puzzle, Walker};
+use super::scan::{Arrival, Detours, Scan, Source};
+use crate::budget::{Held, Limited, growing_bytes};
+use crate::map::Steps;
+use crate::walk::graph::NodeId;
+use crate::walk::sets::{self, Set};
+use crate::walk::table::Table;
 
-/// The best route so far, and what is proven. Times are in steps.
-pub(super) struct Standing {
-    pub best: f64,
-    pub walks: Vec<Walk>,
-    pub lower_bound: f64,
-}
+const LONE_WALKER: Walker = Walker::from_raw_unchecked(0);
 
-impl Standing {
-    /// Whether a faster route may still exist.
-    pub(super) fn is_open(&self) -> bool {
-        self.lower_bound < self.best
-    }
-}
+/// Hashing a successor's set and, for a team, its row of nodes.
+const WORK_AN_EVENT: usize = 16;
+const WORK_A_TEAM_EVENT: usize = 32;
 
 pub(super) struct Sweep<'a> {
     puzzle: &'a Puzzle<'a>,
-    horizon: Horizon<'a>,
+    incumbent: &'a mut Incumbent,
+    scan: Scan<'a>,
     next: Layer,
-    /// Each state that was expanded: the hop that led to it, and the index here of the state before.
-    history: Vec<(Hop, u32)>,
+    /// How each state that was expanded was reached.
+    history: IndexVec<HistoryId, Origin>,
     /// For a team, the rows of nodes that its walkers stand on.
-    spots: Table,
+    spots: Table<Spot>,
     /// The states of the set in hand.
     states: Vec<State>,
+    /// Buffers for a successor's set and row of nodes.
     successor: Vec<u64>,
     row: Vec<u64>,
     /// The best route of this sweep. If it ends outside, its last hop is to the node that it leaves from.
     found: Vec<Hop>,
+    /// The memory of the layer in hand, and of all that grows while it is expanded.
+    layer_memory: Held,
+    memory: Held,
 }
 
 /// A set of the layer, as ranked for expansion.
 struct Ranked {
-    bound: f64,
-    tree: f64,
-    set: u32,
+    bound: Steps,
+    tree: Steps,
+    set: SetId,
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle<'a>) -> Self {
+    pub(super) fn new(puzzle: &'a Puzzle<'a>, incumbent: &'a mut Incumbent) -> Self {
         Self {
             puzzle,
-            horizon: Horizon::new(puzzle),
+            incumbent,
+            scan: Scan::new(puzzle),
             next: Layer::new(puzzle.locks.words()),
-            history: Vec::new(),
-            spots: Table::new(puzzle.walkers),
+            history: IndexVec::new(),
+            spots: Table::new(puzzle.graph.walkers),
             states: Vec::new(),
             successor: Vec::new(),
             row: Vec::new(),
             found: Vec::new(),
+            layer_memory: puzzle.budget.hold_nothing(),
+            memory: puzzle.budget.hold_nothing(),
         }
     }
 
-    /// Sweeps once, keeping `width` sets a layer, and improves `standing` as it goes.
-    pub(super) fn run(
-        mut self,
-        bounds: &mut Bounds<'_>,
-        width: usize,
-        standing: &mut Standing,
-    ) -> Limited<()> {
-        let swept = self.sweep(bounds, width, standing);
+    /// Sweeps once, keeping `width` sets a layer, and improves the incumbent as it goes.
+    pub(super) fn run(mut self, bounds: &mut Bounds<'_>, width: usize) -> Limited<()> {
+        let swept = self.sweep(bounds, width);
         if !self.found.is_empty() {
-            standing.walks = self.puzzle.walks(&self.found);
+            self.incumbent.walks = self.puzzle.walks(&self.found);
         }
         swept
     }
 
-    fn sweep(
-        &mut self,
-        bounds: &mut Bounds<'_>,
-        width: usize,
-        standing: &mut Standing,
-    ) -> Limited<()> {
+    /// A bound above this rules out beating the incumbent.
+    fn cutoff(&self) -> Steps {
+        self.puzzle.cutoff(self.incumbent.time)
+    }
+
+    fn sweep(&mut self, bounds: &mut Bounds<'_>, width: usize) -> Limited<()> {
         let puzzle = self.puzzle;
-        let mut memory = puzzle.budget.hold(0)?;
         let mut layer = Layer::new(puzzle.locks.words());
-        let spot = self
-            .spots
-            .intern(&(0..puzzle.walkers as u64).collect::<Vec<_>>())
-            .0;
-        layer.offer(
-            &puzzle.first_set,
-            State {
-                time: 0.0,
-                bound: 0.0,
-                spot,
-                hop: Hop {
-                    walker: 0,
-                    to: NONE,
-                },
-                parent: NONE,
-            },
-        );
-        let mut least_dropped = f64::INFINITY;
+        layer.offer(&puzzle.first_set, self.first_state());
+        let mut least_dropped = Steps::NEVER;
         let mut ranked = Vec::new();
         while layer.sets.len() > 0 {
-            self.rank(
-                &mut layer,
-                bounds,
-                puzzle.cutoff(standing.best),
-                &mut ranked,
-            )?;
+            self.rank(&mut layer, bounds, &mut ranked)?;
+            self.memory.resize(self.bytes())?;
+            self.layer_memory
+                .resize(layer.bytes() + size_of::<Ranked>() * ranked.capacity())?;
             let least_left = ranked
                 .iter()
                 .map(|set| set.bound)
-                .fold(least_dropped, f64::min);
-            standing.lower_bound = standing
-                .lower_bound
-                .max(puzzle.tightened(least_left).min(standing.best));
+                .fold(least_dropped, Steps::min);
+            self.incumbent.raise_bound(puzzle.tightened(least_left));
             if ranked.len() > width {
                 ranked.select_nth_unstable_by(width, |a, b| {
                     a.bound.total_cmp(&b.bound).then(a.set.cmp(&b.set))
@@ -128,39 +107,58 @@ impl<'a> Sweep<'a> {
                 least_dropped = least_dropped.min(ranked[width].bound);
                 ranked.truncate(width);
             }
-            for &Ranked { set, tree, .. } in &ranked {
-                self.states.clear();
-                layer.for_each_state(set, |state| {
-                    self.states
-                        .extend((state.bound <= puzzle.cutoff(standing.best)).then_some(*state))
-                });
-                let set = layer.sets.get(set);
-                self.horizon.take_stock(set);
-                let work = if puzzle.walkers == 1 {
-                    self.expand_alone(set, tree, bounds, standing)
-                } else {
-                    self.expand_team(set, standing)
-                };
-                puzzle.budget.spend(work)?;
-                let ranking = size_of::<Ranked>() * (self.next.sets.len() + ranked.capacity());
-                memory.resize(
-                    layer.bytes()
-                        + self.next.bytes()
-                        + self.spots.bytes()
-                        + growing_bytes(&self.history)
-                        + ranking,
-                )?;
+            for chosen in &ranked {
+                self.expand(&mut layer, chosen, bounds)?;
             }
             std::mem::swap(&mut layer, &mut self.next);
             self.next.clear();
         }
-        let proven = if least_dropped > puzzle.cutoff(standing.best) {
-            standing.best
+        let is_exhaustive = least_dropped > self.cutoff();
+        self.incumbent.raise_bound(if is_exhaustive {
+            Steps::NEVER
         } else {
             puzzle.tightened(least_dropped)
-        };
-        standing.lower_bound = standing.lower_bound.max(proven);
+        });
         Ok(())
+    }
+
+    fn first_state(&mut self) -> State {
+        let starts: Vec<u64> = self
+            .puzzle
+            .graph
+            .starts()
+            .map(|node| node.index() as u64)
+            .collect();
+        let hop = Hop {
+            walker: LONE_WALKER,
+            to: LONE_WALKER.start(),
+        };
+        State {
+            time: Steps::ZERO,
+            bound: Steps::ZERO,
+            spot: self.spots.intern(&starts).id,
+            origin: Origin {
+                parent: NO_PARENT,
+                hop,
+            },
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let ranking = size_of::<Ranked>() * self.next.sets.len();
+        self.next.bytes()
+            + self.spots.bytes()
+            + growing_bytes(&self.history.raw)
+            + growing_bytes(&self.states)
+            + ranking
+    }
+
+    fn node_in(&self, spot: Spot, walker: Walker) -> NodeId {
+        if self.puzzle.is_alone() {
+            NodeId::new(spot.index())
+        } else {
+            NodeId::new(self.spots.get(spot)[walker.index()] as usize)
+        }
     }
 
     /// Gives each state its bound, and lists the sets that have a state worth expanding.
@@ -168,172 +166,183 @@ impl<'a> Sweep<'a> {
         &self,
         layer: &mut Layer,
         bounds: &mut Bounds<'_>,
-        cutoff: f64,
         ranked: &mut Vec<Ranked>,
     ) -> Limited<()> {
+        let cutoff = self.cutoff();
+        let work_a_set = bounds.work_to_prepare();
+        // A lone walker's states are few, and the work for their set covers them.
+        let work_a_state = (self.puzzle.graph.walkers - 1) * self.puzzle.locks.items.len();
         ranked.clear();
-        for set in 0..layer.sets.len() as u32 {
-            let (tree, work) = bounds.prepare(layer.sets.get(set));
-            self.puzzle.budget.spend(work)?;
-            let mut bound = f64::INFINITY;
+        for set in (0..layer.sets.len()).map(SetId::new) {
+            let tree = bounds.prepare(layer.sets.get(set));
+            let mut work = work_a_set;
+            let mut bound = Steps::NEVER;
             layer.for_each_state(set, |state| {
-                let alone = [u64::from(state.spot)];
-                let nodes = if self.puzzle.walkers == 1 {
-                    &alone
-                } else {
-                    self.spots.get(state.spot)
-                };
-                state.bound = state.time + bounds.to_go(nodes);
+                state.bound = state.time + bounds.to_go(|walker| self.node_in(state.spot, walker));
                 bound = bound.min(state.bound);
+                work += work_a_state;
             });
-            ranked.extend((bound <= cutoff && bound.is_finite()).then_some(Ranked {
-                bound,
-                tree,
-                set,
-            }));
+            self.puzzle.budget.spend(work)?;
+            if bound <= cutoff && bound.is_finite() {
+                ranked.push(Ranked { bound, tree, set });
+            }
         }
         Ok(())
     }
 
-    /// All the states of a set share one scan, since only the fastest way to each event matters.
-    fn expand_alone(
-        &mut self,
-        set: &[u64],
-        tree: f64,
-        bounds: &Bounds<'_>,
-        standing: &mut Standing,
-    ) -> usize {
-        let first = self.history.len() as u32;
-        self.history
-            .extend(self.states.iter().map(|state| (state.hop, state.parent)));
-        let cutoff = self.puzzle.cutoff(standing.best);
-        // Wherever the walker is, it has yet to reach some landmark and then to cover the tree from there.
-        let limit = cutoff
-            - bounds
-                .least_penalty(set)
-                .map_or(0.0, |penalty| (tree + penalty).max(0.0));
-        let work = self.horizon.scan(
-            set,
-            self.states.iter().map(|state| (state.spot, state.time)),
-            limit,
-            true,
-        );
-        if let Some(Arrival { node, time, source }) = self.horizon.exit {
-            self.finish(
-                time,
-                Hop {
-                    walker: 0,
-                    to: node,
-                },
-                first + source,
-                standing,
-            );
+    fn expand(&mut self, layer: &mut Layer, chosen: &Ranked, bounds: &Bounds<'_>) -> Limited<()> {
+        let cutoff = self.cutoff();
+        self.states.clear();
+        layer.for_each_state(chosen.set, |state| {
+            if state.bound <= cutoff {
+                self.states.push(*state);
+            }
+        });
+        let set = layer.sets.get(chosen.set);
+        self.scan.take_stock(set);
+        if self.puzzle.is_alone() {
+            self.expand_alone(set, chosen.tree, bounds)
+        } else {
+            self.expand_team(set)
         }
-        for index in 0..self.horizon.events.len() {
-            let Arrival { node, time, source } = self.horizon.events[index];
+    }
+
+    /// All the states of a set share one scan, since only the fastest way to each event matters.
+    fn expand_alone(&mut self, set: &Set, tree: Steps, bounds: &Bounds<'_>) -> Limited<()> {
+        let first_parent = self.history.next_idx();
+        self.history
+            .extend(self.states.iter().map(|state| state.origin));
+        let origin_of = |arrival: Arrival| Origin {
+            parent: first_parent + arrival.source,
+            hop: Hop {
+                walker: LONE_WALKER,
+                to: arrival.node,
+            },
+        };
+        let cutoff = self.cutoff();
+        let mut limit = cutoff;
+        if let Some(penalty) = bounds.least_penalty(set) {
+            // Wherever the walker is, it has yet to reach some landmark and then to cover the tree from there.
+            limit -= Steps::ZERO.max(tree + penalty);
+        }
+        let sources = self.states.iter().map(|state| Source {
+            node: NodeId::new(state.spot.index()),
+            time: state.time,
+        });
+        let work = self.scan.run(set, sources, limit, Detours::Skip);
+        if let Some(exit) = self.scan.exit {
+            self.finish(exit.time, origin_of(exit));
+        }
+        for index in 0..self.scan.events.len() {
+            let event = self.scan.events[index];
             // The set's own tree already bounds a step onto one of its landmarks, at no cost.
-            let mut new_items = self.puzzle.graph.nodes[node as usize]
-                .items
+            let items = &self.puzzle.graph.nodes[event.node].items;
+            let penalty = items
                 .iter()
-                .filter(|&&item| !sets::has(set, item));
-            if new_items
-                .find_map(|&item| bounds.penalties[item as usize])
-                .is_none_or(|penalty| time + tree + penalty <= cutoff)
-            {
+                .filter(|&&item| !sets::has(set, item))
+                .find_map(|&item| bounds.penalties[item]);
+            if penalty.is_none_or(|penalty| event.time + tree + penalty <= cutoff) {
+                let spot = Spot::new(event.node.index());
                 self.advance(
                     set,
                     State {
-                        time,
-                        bound: time,
-                        spot: node,
-                        hop: Hop {
-                            walker: 0,
-                            to: node,
-                        },
-                        parent: first + source,
+                        time: event.time,
+                        bound: event.time,
+                        spot,
+                        origin: origin_of(event),
                     },
-                    standing,
                 );
             }
         }
-        work + 16 * self.horizon.events.len()
+        self.account(work + WORK_AN_EVENT * self.scan.events.len())
     }
 
-    fn expand_team(&mut self, set: &[u64], standing: &mut Standing) -> usize {
-        let (mut done, mut work) = (0, 0);
+    /// The list of states grows meanwhile, by those in which a walker has gone ahead into a door.
+    fn expand_team(&mut self, set: &Set) -> Limited<()> {
+        let mut done = 0;
         while let Some(&state) = self.states.get(done) {
             done += 1;
-            let parent = self.history.len() as u32;
-            self.history.push((state.hop, state.parent));
-            for walker in 0..self.puzzle.walkers {
-                let source = (self.spots.get(state.spot)[walker] as u32, state.time);
-                work += self.horizon.scan(
-                    set,
-                    [source].into_iter(),
-                    self.puzzle.cutoff(standing.best),
-                    true,
-                );
-                let events = self.horizon.events.len();
-                for index in 0..events + self.horizon.rests.len() {
-                    let Arrival { node, time, .. } = *self
-                        .horizon
-                        .events
-                        .get(index)
-                        .unwrap_or_else(|| &self.horizon.rests[index - events]);
-                    self.row.clear();
-                    self.row.extend(self.spots.get(state.spot));
-                    self.row[walker] = node.into();
-                    let moved = State {
-                        time,
-                        bound: time,
-                        spot: self.spots.intern(&self.row).0,
-                        hop: Hop {
-                            walker: walker as u32,
-                            to: node,
-                        },
+            let parent = self.history.push(state.origin);
+            for walker in self.puzzle.walkers() {
+                let source = Source {
+                    node: self.node_in(state.spot, walker),
+                    time: state.time,
+                };
+                let mut work = self.scan.run(set, [source], self.cutoff(), Detours::Skip);
+                for index in 0..self.scan.events.len() {
+                    let moved = self.moved(state.spot, parent, walker, self.scan.events[index]);
+                    work += WORK_A_TEAM_EVENT + self.advance(set, moved);
+                }
+                for index in 0..self.scan.doors_to_wait_in.len() {
+                    let moved = self.moved(
+                        state.spot,
                         parent,
-                    };
-                    if index < events {
-                        self.advance(set, moved, standing);
-                    } else if self
+                        walker,
+                        self.scan.doors_to_wait_in[index],
+                    );
+                    if self
                         .states
                         .iter()
-                        .all(|other| other.spot != moved.spot || time < other.time)
+                        .all(|other| other.spot != moved.spot || moved.time < other.time)
                     {
                         self.states.push(moved);
                     }
-                    work += 32;
+                    work += WORK_A_TEAM_EVENT + self.states.len();
                 }
+                self.account(work)?;
             }
         }
-        work
+        Ok(())
     }
 
-    /// Takes a state that has just come to an event on to the next layer, or to the end.
-    fn advance(&mut self, set: &[u64], state: State, standing: &mut Standing) {
+    /// The state of a team after one of its walkers has gone on.
+    fn moved(&mut self, spot: Spot, parent: HistoryId, walker: Walker, arrival: Arrival) -> State {
+        self.row.clear();
+        self.row.extend(self.spots.get(spot));
+        self.row[walker.index()] = arrival.node.index() as u64;
+        State {
+            time: arrival.time,
+            bound: arrival.time,
+            spot: self.spots.intern(&self.row).id,
+            origin: Origin {
+                parent,
+                hop: Hop {
+                    walker,
+                    to: arrival.node,
+                },
+            },
+        }
+    }
+
+    fn account(&mut self, work: usize) -> Limited<()> {
+        self.puzzle.budget.spend(work)?;
+        self.memory.resize(self.bytes())
+    }
+
+    /// Takes a state that has just come to an event on to the next layer, or to the end. Returns the work done.
+    fn advance(&mut self, set: &Set, state: State) -> usize {
         self.successor.clear();
         self.successor.extend(set.iter().copied());
-        self.puzzle.enter(state.hop.to, &mut self.successor);
+        self.puzzle.enter(state.origin.hop.to, &mut self.successor);
         if !self.puzzle.goal.wants_exit()
             && sets::is_subset(&self.puzzle.locks.wanted, &self.successor)
         {
-            self.finish(state.time, state.hop, state.parent, standing);
-        } else {
-            self.next.offer(&self.successor, state);
+            self.finish(state.time, state.origin);
+            return 0;
         }
+        self.next.offer(&self.successor, state)
     }
 
-    fn finish(&mut self, time: f64, last: Hop, parent: u32, standing: &mut Standing) {
-        if time <= self.puzzle.cutoff(standing.best) {
-            let back = std::iter::successors(Some((last, parent)), |&(_, parent)| {
-                self.history.get(parent as usize).copied()
-            });
-            self.found = back
-                .map(|(hop, _)| hop)
-                .filter(|hop| hop.to != NONE)
-                .collect();
-            self.found.reverse();
-            standing.best = time;
+    fn finish(&mut self, time: Steps, mut origin: Origin) {
+        if time > self.cutoff() {
+            return;
         }
+        self.found.clear();
+        while origin.parent != NO_PARENT {
+            self.found.push(origin.hop);
+            origin = self.history[origin.parent];
+        }
+        self.found.reverse();
+        self.incumbent.time = time;
     }
 }

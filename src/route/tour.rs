@@ -4,265 +4,216 @@
 //! one. A penalty on each landmark is added to its edges and taken off twice: a path's length stays as it
 //! was, while trees that branch get dearer. Any penalties give a true bound; tuning makes it a close one.
 
+use std::hint::select_unpredictable;
+
+use index_vec::{IndexSlice, IndexVec, index_vec};
+
 use super::landmarks::{Landmark, Landmarks};
-use crate::budget::{Budget, Limited};
-use crate::walk::sets;
+use super::puzzle::Walker;
+use crate::index::index_type;
+use crate::map::Steps;
+use crate::walk::graph::NodeId;
+use crate::walk::sets::{self, Set};
+
+index_type!(
+    /// A landmark of one tour.
+    pub(super) StopId
+);
 
 /// Stands for an edge that no route can use. It is finite so that sums and differences stay numbers.
-const FAR: f64 = 1e18;
+const FAR: Steps = Steps(1e18);
+
+/// Whether a sum holds an edge that no route can use.
+pub(super) fn is_far(time: Steps) -> bool {
+    time > FAR * 0.5
+}
+
+pub(super) type Penalties = IndexVec<StopId, Steps>;
 
 /// The landmarks that only some of the walkers can reach.
 pub(super) struct Tour<'a> {
-    pub walkers: Vec<usize>,
-    stops: Vec<&'a Landmark>,
-    to_end: &'a [f64],
-    /// The least time between two stops that follow one another, in either order.
-    legs: Vec<f64>,
+    pub walkers: Vec<Walker>,
+    pub stops: IndexVec<StopId, &'a Landmark>,
+    pub penalties: Penalties,
+    to_end: &'a IndexVec<NodeId, Steps>,
+    /// The least time between two stops that follow one another, in either order. A row for each stop.
+    legs: Vec<Steps>,
     /// The least time from a stop to the end, if it is the last.
-    ends: Vec<f64>,
+    ends: IndexVec<StopId, Steps>,
     /// The least time from a stop to the end, through the longest chain of stops that must follow it.
-    tails: Vec<f64>,
+    tails: IndexVec<StopId, Steps>,
     /// For each stop, the items of the stops that must come before it.
-    required: Vec<Vec<u64>>,
-    penalties: Vec<f64>,
-    /// The tuning's working penalties, its step size, and the best bound that it has met.
-    trial: (Vec<f64>, f64, f64),
+    required: IndexVec<StopId, Vec<u64>>,
 }
 
-/// Buffers, and the stops of the set that was last measured.
+/// The least spanning tree of the stops that a set lacks, with an edge to the end.
 #[derive(Default)]
-pub(super) struct Scratch {
-    /// Stops that can be next.
-    firsts: Vec<u32>,
-    left: Vec<Open>,
-    edges: Vec<(u32, u32, f64)>,
+pub(super) struct Tree {
+    /// With the penalties taken off. A lone walker who stands on a stop that is not in the set has at least
+    /// this, plus that stop's penalty, still to go.
+    pub length: Steps,
+    pub edges: Vec<TreeEdge>,
+    /// The stops that can be next.
+    pub firsts: Vec<StopId>,
+    /// The stop that is joined to the end.
+    pub last: Option<StopId>,
+    /// The stops that are not in the tree yet, each with its shortest edge into it.
+    outside: Vec<TreeEdge>,
 }
 
 #[derive(Clone, Copy)]
-struct Open {
-    stop: u32,
-    nearest: u32,
-    gap: f64,
+pub(super) struct TreeEdge {
+    pub stop: StopId,
+    pub nearest: StopId,
+    length: Steps,
 }
 
 impl<'a> Tour<'a> {
     pub(super) fn new(
-        walkers: Vec<usize>,
+        walkers: Vec<Walker>,
         stops: Vec<&'a Landmark>,
-        landmarks: &'a Landmarks<'_>,
+        landmarks: &'a Landmarks,
         words: usize,
     ) -> Self {
-        let count = stops.len();
-        let alone = walkers.len() == 1;
-        let mut required = vec![vec![0; words]; count];
-        let mut following = vec![vec![0; words]; count];
-        for (a, b) in (0..count)
-            .flat_map(|a| (0..count).map(move |b| (a, b)))
-            .filter(|&(a, b)| alone && stops[a].precedes(stops[b]))
-        {
-            sets::add(&mut required[b], stops[a].item);
-            sets::add(&mut following[a], stops[b].item);
+        let stops: IndexVec<StopId, &Landmark> = IndexVec::from_vec(stops);
+        let mut required: IndexVec<StopId, Vec<u64>> = index_vec![vec![0; words]; stops.len()];
+        let mut following = required.clone();
+        // In a team, the order of two stops says nothing about either walker's own path.
+        if walkers.len() == 1 {
+            for a in stops.indices() {
+                for b in stops.indices().filter(|&b| stops[a].precedes(stops[b])) {
+                    sets::add(&mut required[b], stops[a].item);
+                    sets::add(&mut following[a], stops[b].item);
+                }
+            }
         }
-        let time = |a: usize, b: usize| stops[a].least(&stops[b].times).min(FAR);
+
+        let time = |a: StopId, b: StopId| stops[a].least(&stops[b].times).min(FAR);
         // One walker cannot go straight from a to b if b comes first, or if a third must come between.
-        let straight = |a: usize, b: usize| {
-            let between = following[a]
-                .iter()
-                .zip(&required[b])
-                .any(|(after, before)| after & before != 0);
-            if between || sets::has(&required[a], stops[b].item) {
+        let straight = |a: StopId, b: StopId| {
+            let has_one_between = sets::overlap(&following[a], &required[b]);
+            if has_one_between || sets::has(&required[a], stops[b].item) {
                 FAR
             } else {
                 time(a, b)
             }
         };
-        let legs = (0..count * count)
-            .map(|index| {
-                straight(index / count, index % count).min(straight(index % count, index / count))
-            })
-            .collect();
-        let mut tails: Vec<f64> = stops
+        let mut legs = Vec::with_capacity(stops.len() * stops.len());
+        for a in stops.indices() {
+            for b in stops.indices() {
+                legs.push(straight(a, b).min(straight(b, a)));
+            }
+        }
+
+        let mut tails: IndexVec<StopId, Steps> = stops
             .iter()
             .map(|stop| stop.least(&landmarks.to_end).min(FAR))
             .collect();
-        let ends = (0..count)
-            .map(|a| {
-                if following[a].iter().all(|&word| word == 0) {
-                    tails[a]
-                } else {
-                    FAR
+        let mut ends = tails.clone();
+        for a in stops.indices().rev() {
+            if !sets::is_empty(&following[a]) {
+                ends[a] = FAR;
+            }
+            for b in stops.indices().skip(a.index() + 1) {
+                if sets::has(&following[a], stops[b].item) {
+                    tails[a] = tails[a].max(time(a, b) + tails[b]);
                 }
-            })
-            .collect();
-        for a in (0..count).rev() {
-            for b in (a + 1..count).filter(|&b| sets::has(&following[a], stops[b].item)) {
-                tails[a] = tails[a].max(time(a, b) + tails[b]);
             }
         }
-        let trial = (vec![0.0; count], 1.0, f64::NEG_INFINITY);
         Self {
             walkers,
+            penalties: index_vec![Steps::ZERO; stops.len()],
             stops,
             to_end: &landmarks.to_end,
             legs,
             ends,
             tails,
             required,
-            penalties: vec![0.0; count],
-            trial,
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.stops.len()
-    }
-
-    /// The penalty of each item that is a stop.
-    pub(super) fn penalties(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.stops
-            .iter()
-            .zip(&self.penalties)
-            .map(|(stop, &penalty)| (stop.item, penalty))
-    }
-
-    /// The part of the bound that depends on the set alone. A lone walker who stands on a stop that is not
-    /// in the set has at least this, plus that stop's penalty, still to go.
-    pub(super) fn tree(&self, set: &[u64], scratch: &mut Scratch) -> f64 {
-        self.tree_with(&self.penalties, set, scratch).0
-    }
-
-    /// Also gives the stop that is joined to the end.
-    fn tree_with(&self, penalties: &[f64], set: &[u64], scratch: &mut Scratch) -> (f64, usize) {
-        let Scratch {
-            firsts,
-            left,
-            edges,
-        } = scratch;
-        firsts.clear();
-        left.clear();
-        edges.clear();
-        let (mut total, mut last) = (0.0, (FAR, 0));
-        for stop in (0..self.len()).filter(|&stop| !sets::has(set, self.stops[stop].item)) {
-            left.push(Open {
-                stop: stop as u32,
-                nearest: 0,
-                gap: f64::INFINITY,
+    /// Finds the part of the bound that depends on the set alone.
+    pub(super) fn span(&self, penalties: &Penalties, set: &Set, tree: &mut Tree) {
+        tree.firsts.clear();
+        tree.outside.clear();
+        tree.edges.clear();
+        tree.last = None;
+        let mut taken_off = Steps::ZERO;
+        let mut to_end = FAR;
+        for (stop, landmark) in self.stops.iter_enumerated() {
+            if sets::has(set, landmark.item) {
+                continue;
+            }
+            tree.outside.push(TreeEdge {
+                stop,
+                nearest: stop,
+                length: Steps::NEVER,
             });
-            firsts.extend(sets::is_subset(&self.required[stop], set).then_some(stop as u32));
-            total -= 2.0 * penalties[stop];
-            if self.ends[stop] + penalties[stop] < last.0 {
-                last = (self.ends[stop] + penalties[stop], stop);
+            if sets::is_subset(&self.required[stop], set) {
+                tree.firsts.push(stop);
+            }
+            taken_off -= penalties[stop] * 2.0;
+            if self.ends[stop] + penalties[stop] < to_end {
+                to_end = self.ends[stop] + penalties[stop];
+                tree.last = Some(stop);
             }
         }
-        let Some(Open {
-            stop: mut newest, ..
-        }) = left.pop()
-        else {
-            return (0.0, 0);
+        let Some(root) = tree.outside.pop() else {
+            tree.length = Steps::ZERO;
+            return;
         };
-        while !left.is_empty() {
-            let (legs, penalty) = (
-                &self.legs[newest as usize * self.len()..][..self.len()],
-                penalties[newest as usize],
-            );
-            let mut closest = (f64::INFINITY, 0);
-            for (index, open) in left.iter_mut().enumerate() {
-                let gap = legs[open.stop as usize] + penalty + penalties[open.stop as usize];
-                open.nearest =
-                    std::hint::select_unpredictable(gap < open.gap, newest, open.nearest);
-                open.gap = if gap < open.gap { gap } else { open.gap };
-                closest = std::hint::select_unpredictable(
-                    open.gap < closest.0,
-                    (open.gap, index),
-                    closest,
-                );
-            }
-            let joined = left.swap_remove(closest.1);
-            edges.push((joined.stop, joined.nearest, joined.gap));
-            newest = joined.stop;
-        }
+        self.grow(penalties, root.stop, tree);
         if self.walkers.len() > 1 {
             // Several walkers make as many paths, and the least forest is the tree less its longest edges.
-            edges.sort_unstable_by(|a, b| a.2.total_cmp(&b.2));
-            edges.truncate(edges.len().saturating_sub(self.walkers.len() - 1));
+            tree.edges
+                .sort_unstable_by(|a, b| a.length.total_cmp(&b.length));
+            tree.edges
+                .truncate(tree.edges.len().saturating_sub(self.walkers.len() - 1));
         }
-        (
-            total + last.0 + edges.iter().map(|edge| edge.2).sum::<f64>(),
-            last.1,
-        )
+        tree.length = taken_off + to_end + tree.edges.iter().map(|edge| edge.length).sum();
     }
 
-    /// The bound for walkers on these nodes, right after [`Tour::tree`] gave `tree` with this scratch.
-    pub(super) fn bound(&self, tree: f64, nodes: &[u64], scratch: &Scratch) -> f64 {
-        let (mut first, mut chain) = (f64::INFINITY, 0.0f64);
-        for stop in scratch.firsts.iter().map(|&stop| stop as usize) {
-            let time = self
-                .walkers
-                .iter()
-                .map(|&walker| self.stops[stop].times[nodes[walker] as usize])
-                .fold(f64::INFINITY, f64::min);
-            first = first.min(time + self.penalties[stop]);
-            chain = chain.max(time + self.tails[stop]);
+    /// Prim's algorithm. No processor can predict its comparisons, so they select and do not branch.
+    fn grow(&self, penalties: &Penalties, root: StopId, tree: &mut Tree) {
+        let count = self.stops.len();
+        let mut newest = root;
+        while !tree.outside.is_empty() {
+            let legs =
+                IndexSlice::<StopId, [Steps]>::new(&self.legs[newest.index() * count..][..count]);
+            let penalty = penalties[newest];
+            let mut closest = 0;
+            let mut shortest = Steps::NEVER;
+            for (index, edge) in tree.outside.iter_mut().enumerate() {
+                let length = legs[edge.stop] + penalty + penalties[edge.stop];
+                edge.nearest = select_unpredictable(length < edge.length, newest, edge.nearest);
+                edge.length = edge.length.min(length);
+                closest = select_unpredictable(edge.length < shortest, index, closest);
+                shortest = shortest.min(edge.length);
+            }
+            let joined = tree.outside.swap_remove(closest);
+            tree.edges.push(joined);
+            newest = joined.stop;
         }
-        match if scratch.firsts.is_empty() {
-            self.to_end[nodes[self.walkers[0]] as usize]
+    }
+
+    /// The bound for a set with this tree, where `node_of` says where each walker stands.
+    #[inline]
+    pub(super) fn bound(&self, tree: &Tree, node_of: impl Fn(Walker) -> NodeId) -> Steps {
+        let mut to_tree = Steps::NEVER;
+        let mut longest_chain = Steps::ZERO;
+        for &stop in &tree.firsts {
+            let mut time = Steps::NEVER;
+            for &walker in &self.walkers {
+                time = time.min(self.stops[stop].times[node_of(walker)]);
+            }
+            to_tree = to_tree.min(time + self.penalties[stop]);
+            longest_chain = longest_chain.max(time + self.tails[stop]);
+        }
+        let bound = if tree.firsts.is_empty() {
+            self.to_end[node_of(self.walkers[0])]
         } else {
-            chain.max(tree + first)
-        } {
-            bound if bound > FAR / 2.0 => f64::INFINITY,
-            bound => bound,
-        }
-    }
-
-    /// Goes on with subgradient ascent: raises the penalty of stops with more than two edges in the tree from
-    /// the start, and lowers that of leaves.
-    pub(super) fn tune(&mut self, set: &[u64], rounds: usize, budget: &Budget<'_>) -> Limited<()> {
-        let &[start] = &self.walkers[..] else {
-            return Ok(());
+            longest_chain.max(tree.length + to_tree)
         };
-        let (mut penalties, mut pace, mut best) = std::mem::take(&mut self.trial);
-        let mut scratch = Scratch::default();
-        let (mut direction, mut stalled) = (vec![0.0; self.len()], 0);
-        for _ in 0..rounds {
-            if pace < 1e-4 || self.len() < 3 {
-                break;
-            }
-            budget.spend(self.len() * self.len() / 2)?;
-            let (tree, last) = self.tree_with(&penalties, set, &mut scratch);
-            let approach = |stop: usize| self.stops[stop].times[start] + penalties[stop];
-            let first = scratch
-                .firsts
-                .iter()
-                .map(|&stop| stop as usize)
-                .min_by(|&a, &b| approach(a).total_cmp(&approach(b)))
-                .unwrap_or(0);
-            let bound = tree + approach(first);
-            if bound > best + 1e-9 {
-                (best, stalled) = (bound, 0);
-                self.penalties.clone_from(&penalties);
-            } else {
-                stalled += 1;
-                pace *= if stalled % 6 == 0 { 0.7 } else { 1.0 };
-            }
-            let mut excess = vec![-2.0; self.len()];
-            scratch
-                .edges
-                .iter()
-                .flat_map(|&(a, b, _)| [a as usize, b as usize])
-                .chain([first, last])
-                .for_each(|stop| excess[stop] += 1.0);
-            let squares: f64 = excess.iter().map(|excess| excess * excess).sum();
-            if squares == 0.0 || bound > FAR / 2.0 {
-                pace = 0.0;
-                break;
-            }
-            let step = pace * 0.3 * best.max(1.0) / squares;
-            for stop in 0..self.len() {
-                direction[stop] = 0.6 * excess[stop] + 0.4 * direction[stop];
-                penalties[stop] += step * direction[stop];
-            }
-        }
-        self.trial = (penalties, pace, best);
-        Ok(())
+        if is_far(bound) { Steps::NEVER } else { bound }
     }
 }

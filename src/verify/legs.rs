@@ -1,27 +1,53 @@
-//! Measures the legs of an evacuation with plain searches over cells.
+//! Measures the legs of an evacuation with plain searches over cells. Times are in ticks.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-use std::rc::Rc;
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walker::{Game, around, step_time};
+use super::rules::{self, around, step_time};
+use super::walker::{self, Game, WORK_A_STATE};
 use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, Kind, Map, Parts, Rate};
+use crate::map::{Cell, Map, Parts, Place, PlaceId, Pos, Rate};
 use crate::options::Goal;
+
+/// A time, and a share of the queue and of the list of touched cells.
+const BYTES_A_CELL: usize = 16;
+/// An entry of a tree whose nodes are half full.
+const BYTES_A_LEG: usize = 32;
+const WORK_A_CELL: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    pub transit: u32,
+    pub rate: Option<Rate>,
+}
 
 pub(super) struct Building<'a> {
     pub map: &'a Map,
-    pub places: Parts,
+    pub places: Parts<PlaceId>,
     pub starts: Vec<Cell>,
     /// For each place: the starts that have a leg to it, in reading order, and its ticks.
-    pub from_starts: Vec<Vec<(Cell, u32)>>,
-    /// The ticks of each leg, by `(from, to)`.
-    pub legs: BTreeMap<(usize, usize), u32>,
-    /// The transit and rate of each flight, by `(from, to)`.
-    pub flights: BTreeMap<(usize, usize), (u32, Option<Rate>)>,
-    memory: Held<'a>,
+    pub from_starts: IndexVec<PlaceId, Vec<(Cell, u32)>>,
+    /// By `(from, to)`.
+    pub legs: BTreeMap<(PlaceId, PlaceId), u32>,
+    pub flights: BTreeMap<(PlaceId, PlaceId), Flight>,
+    memory: Held,
+}
+
+/// Seconds in a priority queue, least first. They are never negative, so their bits sort as they do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Soonest(Reverse<u64>);
+
+impl Soonest {
+    fn new(seconds: f64) -> Self {
+        Self(Reverse(seconds.to_bits()))
+    }
+
+    fn seconds(self) -> f64 {
+        f64::from_bits(self.0.0)
+    }
 }
 
 fn ticks(seconds: f64) -> u32 {
@@ -29,169 +55,215 @@ fn ticks(seconds: f64) -> u32 {
 }
 
 impl<'a> Building<'a> {
-    pub(super) fn measure(map: &'a Map, budget: &'a Budget<'a>) -> Limited<Self> {
-        let places = Parts::of(map, |tile| {
-            matches!(
-                tile.kind,
-                Kind::Gate { .. } | Kind::Stairs { .. } | Kind::Exit(_)
-            )
-        });
-        let from_starts = vec![Vec::new(); places.all.len()];
-        let memory = budget.hold(16 * map.cells.len())?;
+    pub(super) fn measure(map: &'a Map, budget: &Budget) -> Limited<Self> {
+        let places = Parts::of(
+            map,
+            |tile| rules::of_kind(&tile.kind).place.is_some(),
+            budget,
+        )?;
+        let mut memory =
+            budget.hold(BYTES_A_CELL * map.cells.len() + size_of::<Vec<Cell>>() * places.len())?;
         let mut building = Self {
             map,
+            starts: budget.collect(map.starts(), &mut memory)?,
+            from_starts: places.table(Vec::new()),
             places,
-            starts: map.starts(),
-            from_starts,
             legs: BTreeMap::new(),
             flights: BTreeMap::new(),
             memory,
         };
-        for (upper, place) in building.places.all.iter().enumerate() {
-            let Kind::Stairs { transit, rate } = *map.kind(place.first()) else {
-                continue;
-            };
-            let below = place
-                .cells
-                .iter()
-                .filter_map(|&cell| cell.checked_sub(map.plane() as Cell));
-            for lower in below
-                .filter(|&cell| matches!(map.kind(cell), Kind::Stairs { .. }))
-                .filter_map(|cell| building.places.index_of(cell))
-            {
-                building.flights.extend([
-                    ((upper, lower), (transit, rate)),
-                    ((lower, upper), (transit, rate)),
-                ]);
-            }
-        }
-        if map.has(|tile| matches!(tile.kind, Kind::Door { .. })) {
-            building.walk_from_each_start(budget)?
+        building.find_flights();
+        if map
+            .cells_where(|tile| rules::of_kind(&tile.kind).needs.is_some())
+            .next()
+            .is_some()
+        {
+            building.walk_from_each_start(budget)?;
         } else {
-            building.walk_back_from_each_place(budget)?
+            building.walk_back_from_each_place(budget)?;
         }
         Ok(building)
     }
 
-    pub(super) fn first_leg(&self, start: Cell, place: usize) -> Option<u32> {
+    pub(super) fn first_leg(&self, start: Cell, place: PlaceId) -> Option<u32> {
         let legs = &self.from_starts[place];
-        legs.binary_search_by_key(&start, |&(cell, _)| cell)
-            .ok()
-            .map(|index| legs[index].1)
+        let index = legs.binary_search_by_key(&start, |&(cell, _)| cell).ok()?;
+        Some(legs[index].1)
     }
 
-    pub(super) fn kind(&self, place: usize) -> &Kind {
-        self.map.kind(self.places.all[place].first())
+    pub(super) fn kind(&self, place: PlaceId) -> Place {
+        rules::at(self.map, self.places.first(place))
+            .place
+            .expect("the parts are places")
     }
 
-    /// Times are never negative, so their bits sort as they do.
-    fn walk_back_from_each_place(&mut self, budget: &Budget<'_>) -> Limited<()> {
-        let map = self.map;
-        let portals: Vec<Cell> = map
-            .cells_where(|tile| matches!(tile.kind, Kind::Portal { .. }))
-            .collect();
-        let mut seconds = vec![f64::INFINITY; map.cells.len()];
-        for (to, place) in self.places.all.iter().enumerate() {
-            let mut queue: BinaryHeap<_> = place
-                .cells
-                .iter()
-                .map(|&cell| Reverse((0u64, cell)))
-                .collect();
-            let mut touched = place.cells.clone();
-            touched
-                .iter()
-                .for_each(|&cell| seconds[cell as usize] = 0.0);
-            while let Some(Reverse((bits, cell))) = queue.pop() {
-                let time = f64::from_bits(bits);
-                if time > seconds[cell as usize] {
-                    continue;
-                }
-                budget.spend(64)?;
-                if matches!(map.kind(cell), Kind::Person { .. })
-                    || self.starts.last() == Some(&cell)
+    pub(super) fn place_at(&self, at: Pos) -> Option<PlaceId> {
+        self.places.at(self.map.cell_at(at)?)
+    }
+
+    pub(super) fn start_at(&self, at: Pos) -> Option<Cell> {
+        self.map
+            .cell_at(at)
+            .filter(|cell| self.starts.binary_search(cell).is_ok())
+    }
+
+    fn find_flights(&mut self) {
+        for upper in self.places.ids() {
+            let Place::Landing(stairs) = self.kind(upper) else {
+                continue;
+            };
+            let flight = Flight {
+                transit: stairs.transit,
+                rate: stairs.rate,
+            };
+            for &cell in self.places.cells(upper) {
+                let at = self.map.pos(cell);
+                if let Some(floor) = at.floor.checked_sub(1)
+                    && let Some(lower) = self.place_at(Pos { floor, ..at })
+                    && let Place::Landing(_) = self.kind(lower)
                 {
-                    self.from_starts[to].push((cell, ticks(time)));
-                }
-                match map.kind(cell) {
-                    _ if time == 0.0 => {}
-                    Kind::Exit(exit) if !exit.crossable => continue,
-                    Kind::Gate { .. } | Kind::Stairs { .. } => {
-                        self.legs
-                            .entry((self.places.index_of(cell).unwrap_or(to), to))
-                            .or_insert(ticks(time));
-                        continue;
-                    }
-                    _ => {}
-                }
-                let by_jump = portals
-                    .iter()
-                    .copied()
-                    .filter(|&portal| *map.kind(portal) == Kind::Portal { to: cell });
-                for entered in
-                    by_jump.chain((!matches!(map.kind(cell), Kind::Portal { .. })).then_some(cell))
-                {
-                    for from in around(map, entered)
-                        .filter(|&from| from.abs_diff(entered) != map.plane() as Cell)
-                    {
-                        if seconds[from as usize] > time
-                            && let Some(total) = step_time(map, from, entered)
-                                .ok()
-                                .map(|takes| time + takes)
-                                .filter(|&total| total < seconds[from as usize])
-                        {
-                            touched.extend(seconds[from as usize].is_infinite().then_some(from));
-                            seconds[from as usize] = total;
-                            queue.push(Reverse((total.to_bits(), from)));
-                        }
-                    }
+                    self.flights.insert((upper, lower), flight);
+                    self.flights.insert((lower, upper), flight);
                 }
             }
-            touched
-                .into_iter()
-                .for_each(|cell| seconds[cell as usize] = f64::INFINITY);
+        }
+    }
+
+    fn walk_back_from_each_place(&mut self, budget: &Budget) -> Limited<()> {
+        let map = self.map;
+        let mut search = WalkBack {
+            map,
+            portals: FxHashMap::default(),
+            seconds: map.table(budget, |_| f64::INFINITY)?,
+            touched: Vec::new(),
+            queue: BinaryHeap::new(),
+        };
+        for cell in map.special_cells() {
+            if let Some(target) = rules::at(map, cell).jumps_to {
+                search.portals.entry(target).or_default().push(cell);
+            }
+        }
+        for to in self.places.ids() {
+            search.restart(self.places.cells(to));
+            while let Some((cell, seconds)) = search.next() {
+                budget.spend(WORK_A_CELL)?;
+                if map.is_start(cell) {
+                    self.memory
+                        .push(&mut self.from_starts[to], (cell, ticks(seconds)))?;
+                }
+                let place = if seconds > 0.0 {
+                    rules::at(map, cell).place
+                } else {
+                    None
+                };
+                match (place, self.places.at(cell)) {
+                    (Some(Place::Gate(_) | Place::Landing(_)), Some(from)) => {
+                        self.memory.grow(BYTES_A_LEG)?;
+                        self.legs.entry((from, to)).or_insert(ticks(seconds));
+                    }
+                    (Some(Place::Exit(exit)), _) if !exit.crossable => {}
+                    _ => search.go_on(cell, seconds),
+                }
+            }
             self.from_starts[to].sort_unstable();
-            self.from_starts[to].shrink_to_fit();
-            self.memory.grow(8 * self.from_starts[to].len())?;
         }
         Ok(())
     }
 
     /// With doors, each person has their own keys, and so their own search.
-    fn walk_from_each_start(&mut self, budget: &Budget<'_>) -> Limited<()> {
-        let game = Game::new(self.map, Goal::Exit);
+    fn walk_from_each_start(&mut self, budget: &Budget) -> Limited<()> {
+        let game = Game::new(self.map, Goal::Exit, budget)?;
         for &start in &self.starts {
-            let mut memory = budget.hold(0)?;
-            let mut states = vec![(start, game.first_bag(&[start]))];
-            let (mut queue, mut done) =
-                (BinaryHeap::from([Reverse((0u64, 0))]), FxHashSet::default());
-            let mut found = FxHashMap::default();
-            while let Some(Reverse((bits, state))) =
-                queue.pop().filter(|_| found.len() < self.places.all.len())
+            let mut memory = budget.hold_nothing();
+            let mut states = vec![game.first_state(&[start])];
+            let mut queue = BinaryHeap::from([(Soonest::new(0.0), 0)]);
+            let mut done = FxHashSet::default();
+            let mut found = BTreeMap::new();
+            while found.len() < self.places.len()
+                && let Some((time, index)) = queue.pop()
             {
-                let (cell, bag) = states[state].clone();
-                if !done.insert((cell, Rc::clone(&bag))) {
+                let state = states[index].clone();
+                if !done.insert(state.clone()) {
                     continue;
                 }
-                budget.spend(256)?;
-                memory.grow(600)?;
-                if let Some(exit) = self.places.index_of(cell) {
-                    found.entry(exit).or_insert(ticks(f64::from_bits(bits)));
+                budget.spend(WORK_A_STATE)?;
+                if let Some(exit) = self.places.at(state.cells[0]) {
+                    found.entry(exit).or_insert(ticks(time.seconds()));
                 }
-                for to in around(self.map, cell) {
-                    let mut bag = Rc::clone(&bag);
-                    if let Ok((cell, takes)) = game.step(cell, to, &mut bag) {
-                        queue.push(Reverse((
-                            (f64::from_bits(bits) + takes).to_bits(),
-                            states.len(),
-                        )));
-                        states.push((cell, bag));
-                    }
+                for (next, takes) in game.successors(&state) {
+                    memory.grow(walker::bytes_of(&next, &state))?;
+                    queue.push((Soonest::new(time.seconds() + takes), states.len()));
+                    states.push(next);
                 }
             }
-            found
-                .into_iter()
-                .for_each(|(exit, ticks)| self.from_starts[exit].push((start, ticks)));
+            for (exit, leg) in found {
+                self.memory
+                    .push(&mut self.from_starts[exit], (start, leg))?;
+            }
         }
         Ok(())
+    }
+}
+
+/// Dijkstra's search against the direction of walking, on one floor and through portals.
+struct WalkBack<'a> {
+    map: &'a Map,
+    /// The portals that lead to each cell.
+    portals: FxHashMap<Cell, Vec<Cell>>,
+    seconds: IndexVec<Cell, f64>,
+    touched: Vec<Cell>,
+    queue: BinaryHeap<(Soonest, Cell)>,
+}
+
+impl WalkBack<'_> {
+    fn restart(&mut self, targets: &[Cell]) {
+        for cell in self.touched.drain(..) {
+            self.seconds[cell] = f64::INFINITY;
+        }
+        for &cell in targets {
+            self.offer(cell, 0.0);
+        }
+    }
+
+    fn offer(&mut self, cell: Cell, seconds: f64) {
+        if self.seconds[cell].is_infinite() {
+            self.touched.push(cell);
+        }
+        if seconds < self.seconds[cell] {
+            self.seconds[cell] = seconds;
+            self.queue.push((Soonest::new(seconds), cell));
+        }
+    }
+
+    fn next(&mut self) -> Option<(Cell, f64)> {
+        loop {
+            let (time, cell) = self.queue.pop()?;
+            if time.seconds() <= self.seconds[cell] {
+                return Some((cell, time.seconds()));
+            }
+        }
+    }
+
+    /// Offers each cell from which one step ends on this one.
+    fn go_on(&mut self, cell: Cell, seconds: f64) {
+        for portal in self.portals.get(&cell).cloned().unwrap_or_default() {
+            self.step_back_from(portal, seconds);
+        }
+        if rules::at(self.map, cell).jumps_to.is_none() {
+            self.step_back_from(cell, seconds);
+        }
+    }
+
+    fn step_back_from(&mut self, entered: Cell, seconds: f64) {
+        let map = self.map;
+        for from in around(map, entered) {
+            let is_flight = from.index().abs_diff(entered.index()) == map.plane();
+            if !is_flight
+                && self.seconds[from] > seconds
+                && let Ok(takes) = step_time(map, from, entered)
+            {
+                self.offer(from, seconds + takes);
+            }
+        }
     }
 }

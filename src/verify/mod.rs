@@ -1,8 +1,11 @@
-//! A second opinion on an answer. It is slow and plain, and shares no code with the searches.
+//! A second opinion on an answer. It is slow and plain, shares no code with the searches, and keeps its own copy
+//! of the rules.
 
 mod evacuation;
 mod legs;
+mod plan;
 mod proof;
+mod rules;
 mod walker;
 mod walks;
 
@@ -15,9 +18,9 @@ use crate::answer::RESULT_VERSION;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::map::{Edits, Map};
-use crate::read::source::decode;
+use crate::read::source::decode_within;
 use crate::read::syntax::from_json;
-use crate::{Evacuation, Options, Report, Route, Stopped};
+use crate::{Evacuation, Options, Report, Route, Status, Stopped};
 
 /// What came of a verification. Each case says in words what was checked, or what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +48,15 @@ impl From<Stopped> for Halt {
     }
 }
 
+impl From<Halt> for Verdict {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::False(why) => Self::Fails(why),
+            Halt::Open(why) => Self::Undecided(why),
+        }
+    }
+}
+
 /// Fails the answer, with a message, unless the condition holds.
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
@@ -55,45 +67,57 @@ macro_rules! require {
 }
 use require;
 
+/// Runs a check on the map as the result says that it was changed, with the result's deadline.
 fn verdict(
     map: &Map,
-    (edits, before): (&Edits, Option<f64>),
+    edits: &Edits,
+    before: Option<f64>,
     options: &Options,
-    check: impl FnOnce(&Map, &Budget<'_>) -> Checked<String>,
+    check: impl FnOnce(&Map, &Budget) -> Checked<String>,
 ) -> Verdict {
+    let copies = if edits.is_empty() { 1 } else { 2 };
+    let budget = Budget::for_search(options, copies * map.bytes());
     let mut map = Cow::Borrowed(map);
-    if !edits.is_empty()
-        && let Err(error) = map.to_mut().apply(edits)
-    {
-        return Verdict::Fails(format!(
-            "the result is for another map: {}",
-            error.message()
-        ));
+    if !edits.is_empty() {
+        if budget.room() == 0 {
+            return Halt::from(Stopped::MemoryLimit).into();
+        }
+        if let Err(error) = map.to_mut().apply(edits) {
+            return Verdict::Fails(format!(
+                "the result is for another map: {}",
+                error.message()
+            ));
+        }
     }
-    let Edits { from, to, closed } = &map.edits;
-    let changes = [
-        ("--from", from.as_slice()),
-        ("--to", to.as_slice()),
-        ("--close", closed),
-    ];
-    let mut changes: Vec<String> = changes
-        .iter()
-        .flat_map(|(flag, cells)| cells.iter().map(move |at| format!("{flag} {at}")))
-        .collect();
-    changes.extend(
-        before
-            .filter(|_| before != map.before)
-            .map(|before| format!("--before {before}")),
-    );
-    match check(&map, &Budget::new(options, &map)) {
+    let changes = changes_to(&map, before);
+    match check(&map, &budget) {
         Ok(checked) if changes.is_empty() => Verdict::Holds(checked),
         Ok(checked) => Verdict::Holds(format!(
             "{checked} This is for the map with {}.",
             changes.join(" ")
         )),
-        Err(Halt::False(why)) => Verdict::Fails(why),
-        Err(Halt::Open(why)) => Verdict::Undecided(why),
+        Err(halt) => halt.into(),
     }
+}
+
+/// How the question differs from the map's file, as a command line would say it.
+fn changes_to(map: &Map, before: Option<f64>) -> Vec<String> {
+    let mut changes = Vec::new();
+    if let Some(from) = map.edits.from {
+        changes.push(format!("--from {from}"));
+    }
+    if let Some(to) = map.edits.to {
+        changes.push(format!("--to {to}"));
+    }
+    for closed in &map.edits.closed {
+        changes.push(format!("--close {closed}"));
+    }
+    if let Some(seconds) = before
+        && before != map.before
+    {
+        changes.push(format!("--before {seconds}"));
+    }
+    changes
 }
 
 /// Replays a route cell by cell. That checks the walk and its time, not that it is least. A claim that there
@@ -101,7 +125,7 @@ fn verdict(
 ///
 /// A goal or deadline in `options` must be the answer's too.
 pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
-    verdict(map, (&route.edits, route.before), options, |map, budget| {
+    verdict(map, &route.edits, route.before, options, |map, budget| {
         walks::route(map, route, options, budget)
     })
 }
@@ -109,7 +133,7 @@ pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
 /// Replays the witnesses of a check. If the states are few enough, it also tries them all, to confirm the
 /// verdict and that each witness ends with the step that loses.
 pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
-    verdict(map, (&report.edits, None), options, |map, budget| {
+    verdict(map, &report.edits, None, options, |map, budget| {
         walks::report(map, report, options, budget)
     })
 }
@@ -118,7 +142,8 @@ pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
 pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verdict {
     verdict(
         map,
-        (&evacuation.edits, evacuation.before),
+        &evacuation.edits,
+        evacuation.before,
         options,
         |map, budget| evacuation::evacuation(map, evacuation, options, budget),
     )
@@ -136,24 +161,46 @@ pub fn json(map: &Map, result: &[u8], options: &Options) -> Result<Verdict> {
         findings: Option<IgnoredAny>,
         status: Option<IgnoredAny>,
     }
-    let text = decode(result)?;
-    let help = "give one result, as route, check or evacuate print it for one map with --json";
-    match from_json(&text).map_err(|error| error.with_help(help))? {
-        Outline {
-            version: Some(version),
-            ..
-        } if version > RESULT_VERSION => Err(Error::new(format!(
+    // The limits are for reading the result and checking it together. What is read takes no more than its JSON.
+    let mut options = options.clone();
+    options
+        .limits
+        .started
+        .get_or_insert_with(std::time::Instant::now);
+    let budget = Budget::for_io(&options.limits, map.bytes() + result.len());
+    let text = match budget
+        .hold(result.len())
+        .map_err(Error::from)
+        .and_then(|mut memory| decode_within(result, &mut memory))
+    {
+        Ok(text) => text,
+        Err(error) => {
+            return error
+                .stopped()
+                .map(|why| Halt::from(why).into())
+                .ok_or(error);
+        }
+    };
+    options.limits.memory = options.limits.memory.saturating_sub(2 * result.len());
+
+    let help = "give one result, as route, check or evacuate print it for one map as JSON";
+    let outline: Outline = from_json(&text).map_err(|error| error.with_help(help))?;
+    if let Some(version) = outline.version
+        && version > RESULT_VERSION
+    {
+        return Err(Error::new(format!(
             "the result has version {version}, from a later exeunt"
         ))
-        .with_help("upgrade exeunt")),
-        Outline { plan: Some(_), .. } => Ok(evacuation(map, &from_json(&text)?, options)),
-        Outline {
-            findings: Some(_), ..
-        } => Ok(check(map, &from_json(&text)?, options)),
-        Outline {
-            status: Some(_), ..
-        } => Ok(route(map, &from_json(&text)?, options)),
-        _ => Err(Error::new("this JSON is not a result").with_help(help)),
+        .with_help("upgrade exeunt"));
+    }
+    if outline.plan.is_some() {
+        Ok(evacuation(map, &from_json(&text)?, &options))
+    } else if outline.findings.is_some() {
+        Ok(check(map, &from_json(&text)?, &options))
+    } else if outline.status.is_some() {
+        Ok(route(map, &from_json(&text)?, &options))
+    } else {
+        Err(Error::new("this JSON is not a result").with_help(help))
     }
 }
 
@@ -162,17 +209,17 @@ fn check_deadline(
     map: &Map,
     options: &Options,
     own: Option<f64>,
-    status: crate::Status,
+    status: Status,
     time: f64,
 ) -> Checked<()> {
     let before = options.before.or(own).or(map.before);
     let is_late = before.is_some_and(|before| time >= before - 1e-9);
     require!(
-        status != crate::Status::Optimal || !is_late,
+        status != Status::Optimal || !is_late,
         "the status is optimal, but the time is not under the deadline"
     );
     require!(
-        status != crate::Status::Late || is_late,
+        status != Status::Late || is_late,
         "the status is late, but no deadline is missed"
     );
     Ok(())

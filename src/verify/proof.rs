@@ -1,25 +1,77 @@
 //! Checks the cut of an evacuation: its people cannot avoid its windows, and do not fit through them.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use super::legs::Building;
 use super::{Checked, Halt, require};
-use crate::Proof;
-use crate::map::{Cell, ExitLimit, Kind, Pos, Rate};
+use crate::budget::{Budget, Limited};
+use crate::map::{Cell, ExitLimit, Place, PlaceId};
+use crate::{Proof, Window};
 
 /// A gate or exit, or a landing and the landing that a flight from it leads to.
-pub(super) type Passage = (usize, Option<usize>);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Passage {
+    pub place: PlaceId,
+    pub to: Option<PlaceId>,
+}
 
-/// A passage's limit and transit, or `None` if it has no limit or is no passage.
-pub(super) fn limit_of(building: &Building<'_>, (place, to): Passage) -> Option<(ExitLimit, u32)> {
-    match (building.kind(place), to) {
-        (Kind::Gate { rate }, None) => Some((ExitLimit::Rate((*rate)?), 0)),
-        (Kind::Exit(exit), None) => Some((exit.limit?, exit.transit)),
-        (_, Some(to)) => building
-            .flights
-            .get(&(place, to))
-            .and_then(|&(transit, rate)| Some((ExitLimit::Rate(rate?), transit))),
-        _ => None,
+#[derive(Clone, Copy)]
+pub(super) enum Limit {
+    /// In thousandths of a person a tick.
+    Rate(u64),
+    Capacity {
+        people: u64,
+        transit: u64,
+    },
+}
+
+impl Limit {
+    /// `None` if the passage has no limit, or is no passage.
+    pub(super) fn of(building: &Building<'_>, Passage { place, to }: Passage) -> Option<Self> {
+        let rate = match (building.kind(place), to) {
+            (Place::Gate(gate), None) => gate.rate?,
+            (Place::Landing(_), Some(to)) => building.flights.get(&(place, to))?.rate?,
+            (Place::Exit(exit), None) => match exit.limit? {
+                ExitLimit::Rate(rate) => rate,
+                ExitLimit::Capacity(people) => {
+                    return Some(Self::Capacity {
+                        people: people.into(),
+                        transit: exit.transit.into(),
+                    });
+                }
+            },
+            (Place::Landing(_), None) | (Place::Gate(_) | Place::Exit(_), Some(_)) => return None,
+        };
+        Some(Self::Rate(rate.thousandths.into()))
+    }
+
+    /// The most people who can start from the first tick to the last.
+    pub(super) fn passes(self, first: u64, last: u64) -> u64 {
+        match self {
+            Self::Rate(rate) => (last + 1) * rate / 1000 - first * rate / 1000,
+            Self::Capacity { people, transit } => people * (last + 1 - first).div_ceil(transit),
+        }
+    }
+}
+
+/// The ticks at which passages are not to be used.
+#[derive(Default)]
+pub(super) struct Shut(FxHashMap<Passage, Vec<RangeInclusive<i64>>>);
+
+impl Shut {
+    /// The last tick, at or before this one, at which a passage is open.
+    fn last_open(&self, passage: Passage, mut tick: i64) -> i64 {
+        let Some(windows) = self.0.get(&passage) else {
+            return tick;
+        };
+        while let Some(window) = windows.iter().find(|window| window.contains(&tick)) {
+            tick = window.start() - 1;
+        }
+        tick
     }
 }
 
@@ -27,49 +79,53 @@ pub(super) fn limit_of(building: &Building<'_>, (place, to): Passage) -> Option<
 pub(super) fn can_leave_by(
     building: &Building<'_>,
     horizon: i64,
-    shut: &[(Passage, i64, i64)],
-) -> Vec<bool> {
-    // The last tick, at or before `tick`, at which a passage is open.
-    let last_open = |passage: Passage, mut tick: i64| {
-        while let Some(&(_, first, _)) = shut
-            .iter()
-            .find(|&&(at, first, last)| at == passage && (first..=last).contains(&tick))
-        {
-            tick = first - 1;
-        }
-        tick
-    };
+    shut: &Shut,
+    budget: &Budget,
+) -> Limited<IndexVec<Cell, bool>> {
     // The last tick at which one can come to each place and still be out.
-    let mut latest: Vec<i64> = (0..building.places.all.len())
-        .map(|place| match building.kind(place) {
-            Kind::Exit(exit) => {
-                last_open((place, None), horizon - i64::from(exit.transit)) - i64::from(exit.wait)
-            }
-            _ => -1,
-        })
-        .collect();
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
-        let legs = building
-            .legs
-            .iter()
-            .map(|(&(from, to), &ticks)| (from, to, ticks, (from, None)));
-        let flights = building
-            .flights
-            .iter()
-            .map(|(&(from, to), &(transit, _))| (from, to, transit, (from, Some(to))));
-        for (from, to, takes, passage) in legs.chain(flights) {
-            let tick = last_open(passage, latest[to] - i64::from(takes));
-            has_changed |= tick > latest[from];
-            latest[from] = latest[from].max(tick);
+    let mut latest = building.places.table(-1);
+    for place in building.places.ids() {
+        if let Place::Exit(exit) = building.kind(place) {
+            let last_start = shut.last_open(
+                Passage { place, to: None },
+                horizon - i64::from(exit.transit),
+            );
+            latest[place] = last_start - i64::from(exit.wait);
         }
     }
-    let mut can_leave = vec![false; building.map.cells.len()];
-    for (legs, latest) in building.from_starts.iter().zip(latest) {
-        legs.iter()
-            .for_each(|&(start, ticks)| can_leave[start as usize] |= i64::from(ticks) <= latest);
+    let mut has_changed = true;
+    while has_changed {
+        has_changed = false;
+        budget.spend(16 * (building.legs.len() + building.flights.len()))?;
+        let mut leave = |passage: Passage, next: PlaceId, takes: u32| {
+            let tick = shut.last_open(passage, latest[next] - i64::from(takes));
+            if tick > latest[passage.place] {
+                latest[passage.place] = tick;
+                has_changed = true;
+            }
+        };
+        for (&(place, next), &ticks) in &building.legs {
+            leave(Passage { place, to: None }, next, ticks);
+        }
+        for (&(place, next), flight) in &building.flights {
+            leave(
+                Passage {
+                    place,
+                    to: Some(next),
+                },
+                next,
+                flight.transit,
+            );
+        }
     }
-    can_leave
+    let mut can_leave = building.map.table(budget, |_| false)?;
+    for (legs, latest) in building.from_starts.iter().zip(latest) {
+        budget.spend(legs.len())?;
+        for &(start, ticks) in legs {
+            can_leave[start] |= i64::from(ticks) <= latest;
+        }
+    }
+    Ok(can_leave)
 }
 
 pub(super) fn check(
@@ -77,66 +133,40 @@ pub(super) fn check(
     proof: &Proof,
     horizon: u32,
     trapped: &BTreeSet<Cell>,
+    budget: &Budget,
 ) -> Checked<()> {
-    let map = building.map;
-    let (mut shut, mut capacity) = (Vec::new(), 0u64);
+    let mut shut = Shut::default();
+    let mut capacity = 0u64;
     for window in &proof.windows {
-        let no_limit = || {
-            Halt::False(format!(
-                "the proof has a window at {}, where no gate, flight or exit has a limit",
-                window.at
-            ))
-        };
-        let place = |at: Pos| {
-            map.cell_at(at)
-                .and_then(|cell| building.places.index_of(cell))
-                .ok_or_else(no_limit)
-        };
-        let passage = (place(window.at)?, window.to.map(place).transpose()?);
-        require!(
-            window.first <= window.last,
-            "the window at {} ends before it begins",
-            window.at
-        );
-        let (first, end) = (u64::from(window.first), u64::from(window.last) + 1);
-        let passes = match limit_of(building, passage).ok_or_else(no_limit)? {
-            (ExitLimit::Rate(Rate(rate)), _) => {
-                end * u64::from(rate) / 1000 - first * u64::from(rate) / 1000
-            }
-            (ExitLimit::Capacity(people), transit) => {
-                u64::from(people) * (end - first).div_ceil(transit.into())
-            }
-        };
-        require!(
-            passes == window.capacity,
-            "the window at {} passes {passes}, not {}",
-            window.at,
-            window.capacity
-        );
-        capacity = capacity.saturating_add(passes);
-        shut.push((passage, window.first.into(), window.last.into()));
+        let passage = check_window(building, window)?;
+        capacity = capacity.saturating_add(window.capacity);
+        shut.0
+            .entry(passage)
+            .or_default()
+            .push(window.first.into()..=window.last.into());
     }
-    let can_leave = can_leave_by(building, horizon.into(), &shut);
-    let (mut seen, mut people) = (BTreeSet::new(), 0);
+    let can_leave = can_leave_by(building, horizon.into(), &shut, budget)?;
+    let mut seen = BTreeSet::new();
+    let mut people = 0;
     for &at in &proof.starts {
-        let start = map.cell_at(at).filter(|start| {
-            building.starts.binary_search(start).is_ok()
-                && !trapped.contains(start)
-                && seen.insert(*start)
-        });
-        let start = start.ok_or_else(|| {
-            Halt::False(format!(
+        let Some(start) = building
+            .start_at(at)
+            .filter(|start| !trapped.contains(start) && !seen.contains(start))
+        else {
+            return Err(Halt::False(format!(
                 "the proof counts {at} twice, or nobody with a way out starts there"
-            ))
-        })?;
+            )));
+        };
         require!(
-            !can_leave[start as usize],
+            !can_leave[start],
             "the people from {at} can be out by {horizon} s without passing in a window of the proof"
         );
-        people += u64::from(map.people_on(start).0);
+        seen.insert(start);
+        people += u64::from(building.map.people_on(start).count);
+        budget.spend(64)?;
     }
     require!(
-        (people, capacity) == (proof.people, proof.capacity),
+        people == proof.people && capacity == proof.capacity,
         "the proof holds {people} people and passes {capacity}, which is not what it says"
     );
     require!(
@@ -144,4 +174,33 @@ pub(super) fn check(
         "the windows of the proof pass {capacity}, which is enough for its {people} people"
     );
     Ok(())
+}
+
+/// Checks what a window passes, and returns where it is.
+fn check_window(building: &Building<'_>, window: &Window) -> Checked<Passage> {
+    let at = window.at;
+    let no_limit = || {
+        Halt::False(format!(
+            "the proof has a window at {at}, where no gate, flight or exit has a limit"
+        ))
+    };
+    let mut passage = Passage {
+        place: building.place_at(at).ok_or_else(no_limit)?,
+        to: None,
+    };
+    if let Some(to) = window.to {
+        passage.to = Some(building.place_at(to).ok_or_else(no_limit)?);
+    }
+    require!(
+        window.first <= window.last,
+        "the window at {at} ends before it begins"
+    );
+    let limit = Limit::of(building, passage).ok_or_else(no_limit)?;
+    let passes = limit.passes(window.first.into(), window.last.into());
+    require!(
+        passes == window.capacity,
+        "the window at {at} passes {passes}, not {}",
+        window.capacity
+    );
+    Ok(passage)
 }

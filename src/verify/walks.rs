@@ -1,31 +1,29 @@
 //! Verifies routes, and the witnesses of checks.
 
-use std::rc::Rc;
-
-use super::walker::{Bag, Game};
-use super::{Checked, Halt, check_deadline, require};
+use super::walker::{Game, State};
+use super::{Checked, Halt, check_deadline, require, rules};
 use crate::budget::Budget;
-use crate::map::{Cell, Kind, Map, Pos};
+use crate::map::{Cell, Map, Pos};
 use crate::text::{counted, decimal};
 use crate::{Goal, Options, Report, Route, Rule, Status};
 
 /// Walks a path, and calls `before_step` with each state that a step leaves. Returns the seconds.
 fn replay(
     game: &Game<'_>,
+    state: &mut State,
+    walker: usize,
     path: &[Pos],
-    cell: &mut Cell,
-    bag: &mut Rc<Bag>,
-    mut before_step: impl FnMut(Cell, &Rc<Bag>),
+    mut before_step: impl FnMut(&State),
 ) -> Checked<f64> {
     let map = game.map;
+    let standing = map.pos(state.cells[walker]);
     require!(
-        path.first() == Some(&map.pos(*cell)),
-        "the path does not begin at {}, where the walker stands",
-        map.pos(*cell)
+        path.first() == Some(&standing),
+        "the path does not begin at {standing}, where the walker stands"
     );
     let mut seconds = 0.0;
-    let mut rest = path.iter().enumerate().skip(1);
-    while let Some((index, &at)) = rest.next() {
+    let mut index = 1;
+    while let Some(&at) = path.get(index) {
         let refuse = |why: &str| {
             Halt::False(format!(
                 "position {index} of the path goes from {} to {at}: {why}",
@@ -35,20 +33,22 @@ fn replay(
         let to = map
             .cell_at(at)
             .ok_or_else(|| refuse("that is off the map"))?;
-        before_step(*cell, bag);
-        let (landing, takes) = game.step(*cell, to, bag).map_err(refuse)?;
-        if matches!(map.kind(to), Kind::Portal { .. })
-            && rest.next().map(|(_, &next)| next) != Some(map.pos(landing))
-        {
-            return Err(refuse(
-                "that is a portal, and its target does not come next",
-            ));
+        before_step(state);
+        seconds += game.step(state, walker, to).map_err(refuse)?;
+        if let Some(target) = rules::at(map, to).jumps_to {
+            if path.get(index + 1) != Some(&map.pos(target)) {
+                return Err(refuse(
+                    "that is a portal, and its target does not come next",
+                ));
+            }
+            index += 1;
         }
-        (*cell, seconds) = (landing, seconds + takes);
+        index += 1;
     }
     Ok(seconds)
 }
 
+/// A result from another program may have six decimals, and a long sum its own rounding.
 fn is_same_time(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-6 + 1e-10 * a.abs()
 }
@@ -57,47 +57,28 @@ pub(super) fn route(
     map: &Map,
     route: &Route,
     options: &Options,
-    budget: &Budget<'_>,
+    budget: &Budget,
 ) -> Checked<String> {
-    let (game, mut cells) = (Game::new(map, route.goal), map.starts());
     require!(
         options.goal.is_none_or(|goal| goal == route.goal),
         "the result is for another goal"
     );
+    let starts: Vec<Cell> = budget.collect(map.starts(), &mut budget.hold_nothing())?;
+    let people = starts.len();
     require!(
-        cells.len() == 1 || (cells.len() > 1 && route.goal == Goal::Keys),
-        "this goal does not fit the {} people on the map",
-        cells.len()
+        people == 1 || (people > 1 && route.goal == Goal::Keys),
+        "this goal does not fit the {people} people on the map"
     );
-    let mut bag = game.first_bag(&cells);
-    let turns: Vec<_> = route
-        .turns()
-        .into_iter()
-        .filter(|(_, path)| !path.is_empty())
-        .collect();
+    let game = Game::new(map, route.goal, budget)?;
+    let mut state = game.first_state(&starts);
+    let mut turns = route.turns();
+    turns.retain(|turn| !turn.path.is_empty());
     let Some(claimed) = route.time else {
         require!(
             matches!(route.status, Status::Impossible | Status::Unknown) && turns.is_empty(),
             "the result has no time, but a path or a status that needs one"
         );
-        let can_win = if route.status == Status::Impossible {
-            game.can_win(&cells, &bag, budget)?
-        } else {
-            None
-        };
-        require!(
-            can_win != Some(true),
-            "the result says impossible, but a walk reaches the goal"
-        );
-        let nothing = || {
-            Halt::Open(
-                "The result has no route to replay, and there are too many states to try them all."
-                    .to_owned(),
-            )
-        };
-        return can_win
-            .map(|_| "Every state was tried, and none reaches the goal.".to_owned())
-            .ok_or_else(nothing);
+        return no_route(&game, &state, route.status, budget);
     };
     require!(
         matches!(
@@ -107,21 +88,27 @@ pub(super) fn route(
         "the result has a time, but a status that has none"
     );
     require!(
-        cells.len() > 1 || turns.len() == 1,
+        people > 1 || turns.len() == 1,
         "the result has a time, but not one path"
     );
+
     let mut seconds = 0.0;
-    for (person, path) in turns {
-        require!(person < cells.len(), "there is no person {person}");
-        seconds += replay(&game, path, &mut cells[person], &mut bag, |_, _| {})?;
+    for turn in turns {
+        require!(turn.person < people, "there is no person {}", turn.person);
+        budget.spend(32 * turn.path.len())?;
+        seconds += replay(&game, &mut state, turn.person, turn.path, |_| {})?;
     }
+    let end = state.cells[0];
     require!(
-        game.is_won(cells[0], &bag),
+        game.is_won(&state),
         "the walk ends at {} without reaching the goal",
-        map.pos(cells[0])
+        map.pos(end)
     );
-    let exit = map.tile(cells[0]).exit.filter(|_| route.goal != Goal::Keys);
-    seconds += exit.map_or(0.0, |exit| f64::from(exit.wait + exit.transit));
+    if route.goal != Goal::Keys
+        && let Some(exit) = map.tile(end).exit
+    {
+        seconds += f64::from(exit.wait + exit.transit);
+    }
     require!(
         is_same_time(seconds, claimed),
         "the walk takes {}, not {}",
@@ -142,104 +129,137 @@ pub(super) fn route(
     ))
 }
 
-pub(super) fn report(
-    map: &Map,
-    report: &Report,
-    options: &Options,
-    budget: &Budget<'_>,
-) -> Checked<String> {
-    let goal = report.goal.or(options.goal).unwrap_or(if map.has_exit() {
-        Goal::Exit
+fn no_route(game: &Game<'_>, first: &State, status: Status, budget: &Budget) -> Checked<String> {
+    let can_win = if status == Status::Impossible {
+        game.can_win(first, budget)?
     } else {
-        Goal::Keys
-    });
-    require!(
-        options.goal.is_none_or(|asked| asked == goal),
-        "the result is for another goal"
-    );
-    let (game, starts) = (Game::new(map, goal), map.starts());
-    require!(
-        starts.len() == 1,
-        "a check is for one walker, and the map has {}",
-        starts.len()
-    );
-    let first_bag = game.first_bag(&starts);
-    let (mut witnesses, mut is_settled) = (0, true);
-    let mut confirm = |cell: Cell, bag: &Rc<Bag>, expected: bool, otherwise: &str| {
-        let found = game.can_win(&[cell], bag, budget)?;
-        is_settled &= found.is_some();
-        require!(found != Some(!expected), "{otherwise}");
-        Ok(())
+        None
     };
-    for finding in &report.findings {
-        require!(
-            finding.rule != Rule::Unbeatable || report.beatable == Some(false),
-            "the level is called unbeatable, and also not"
-        );
-        require!(
-            finding.rule != Rule::Softlock || finding.witness.is_some() || report.stopped.is_some(),
-            "a softlock has no witness"
-        );
-        let Some(witness) = finding
-            .witness
-            .as_ref()
-            .filter(|_| finding.rule == Rule::Softlock)
-        else {
-            continue;
-        };
-        let (mut cell, mut bag) = (starts[0], Rc::clone(&first_bag));
-        let (mut previous, mut passes_goal) = (None, false);
-        replay(&game, witness, &mut cell, &mut bag, |cell, bag| {
-            passes_goal |= game.is_won(cell, bag)
-                && !(goal != Goal::Keys && map.tile(cell).exit.is_some_and(|exit| exit.crossable));
-            previous = Some((cell, Rc::clone(bag)));
+    match can_win {
+        Some(true) => Err(Halt::False(
+            "the result says impossible, but a walk reaches the goal".to_owned(),
+        )),
+        Some(false) => Ok("Every state was tried, and none reaches the goal.".to_owned()),
+        None => Err(Halt::Open(
+            "The result has no route to replay, and there are too many states to try them all."
+                .to_owned(),
+        )),
+    }
+}
+
+/// Confirms the claims of a check by trying states.
+struct Referee<'a> {
+    game: Game<'a>,
+    budget: &'a Budget,
+    /// Whether the states have been few enough each time.
+    is_settled: bool,
+}
+
+impl Referee<'_> {
+    fn confirm(&mut self, state: &State, can_win: bool, otherwise: &str) -> Checked<()> {
+        match self.game.can_win(state, self.budget)? {
+            Some(found) => require!(found == can_win, "{otherwise}"),
+            None => self.is_settled = false,
+        }
+        Ok(())
+    }
+
+    fn confirm_witness(&mut self, first: &State, witness: &[Pos]) -> Checked<()> {
+        let game = &self.game;
+        let mut state = first.clone();
+        let mut previous = None;
+        let mut passes_goal = false;
+        replay(game, &mut state, 0, witness, |state| {
+            let exit = game.map.tile(state.cells[0]).exit;
+            let may_walk_on = game.goal != Goal::Keys && exit.is_some_and(|exit| exit.crossable);
+            passes_goal |= game.is_won(state) && !may_walk_on;
+            previous = Some(state.clone());
         })?;
         require!(
             !passes_goal,
             "the witness reaches the goal, which ends the game"
         );
-        let (before, bag_before) =
-            previous.ok_or_else(|| Halt::False("the witness has no step".to_owned()))?;
-        confirm(
-            cell,
-            &bag,
+        let previous = previous.ok_or_else(|| Halt::False("the witness has no step".to_owned()))?;
+        self.confirm(
+            &state,
             false,
             "the goal can still be reached where the witness ends",
         )?;
-        confirm(
-            before,
-            &bag_before,
+        self.confirm(
+            &previous,
             true,
             "the game is lost before the last step of the witness",
-        )?;
-        witnesses += 1;
+        )
+    }
+}
+
+pub(super) fn report(
+    map: &Map,
+    report: &Report,
+    options: &Options,
+    budget: &Budget,
+) -> Checked<String> {
+    let default_goal = if map.has_exit() {
+        Goal::Exit
+    } else {
+        Goal::Keys
+    };
+    let goal = report.goal.or(options.goal).unwrap_or(default_goal);
+    require!(
+        options.goal.is_none_or(|asked| asked == goal),
+        "the result is for another goal"
+    );
+    let people = map.starts().count();
+    require!(
+        people == 1,
+        "a check is for one walker, and the map has {people}"
+    );
+    let mut referee = Referee {
+        game: Game::new(map, goal, budget)?,
+        budget,
+        is_settled: true,
+    };
+    let first = referee.game.first_state(&map.starts().collect::<Vec<_>>());
+
+    let mut witnesses = 0;
+    for finding in &report.findings {
+        match (finding.rule, &finding.witness) {
+            (Rule::Unbeatable, _) => require!(
+                report.beatable == Some(false),
+                "the level is called unbeatable, and also not"
+            ),
+            (Rule::Softlock, None) => {
+                require!(report.stopped.is_some(), "a softlock has no witness")
+            }
+            (Rule::Softlock, Some(witness)) => {
+                referee.confirm_witness(&first, witness)?;
+                witnesses += 1;
+            }
+            _ => {}
+        }
     }
     let Some(beatable) = report.beatable else {
         return Err(Halt::Open("The result has no verdict to check.".to_owned()));
     };
-    confirm(
-        starts[0],
-        &first_bag,
-        beatable,
-        if beatable {
-            "no walk reaches the goal"
-        } else {
-            "a walk reaches the goal"
-        },
-    )?;
-    let replayed = counted(witnesses, "witness was", "witnesses were");
-    let confirmed = match (is_settled, witnesses) {
+    let otherwise = if beatable {
+        "no walk reaches the goal"
+    } else {
+        "a walk reaches the goal"
+    };
+    referee.confirm(&first, beatable, otherwise)?;
+
+    let confirmed = match (referee.is_settled, witnesses) {
         (true, 0) => "a search of the states agrees on whether the level can be won",
         (true, _) => {
             "a search of the states agrees that the level can be won and that the last step loses it"
         }
-        (false, 0) => {
-            return Err(Halt::Open(
-                "The result has no witness to replay, and there are too many states to try them all.".to_owned(),
-            ));
-        }
+        (false, 0) => return Err(Halt::Open(
+            "The result has no witness to replay, and there are too many states to try them all."
+                .to_owned(),
+        )),
         (false, _) => "there are too many states to confirm that the last step loses the game",
     };
+    let replayed = counted(witnesses, "witness was", "witnesses were");
     Ok(format!(
         "{replayed} replayed, and {confirmed}. This does not check the time, the warnings and notes, or that no finding is missing."
     ))

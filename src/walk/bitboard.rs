@@ -4,7 +4,9 @@ use std::array::from_fn;
 
 use wide::u32x4;
 
+/// A row is one 32-bit lane.
 pub(crate) const SIDE: usize = 32;
+/// Every processor has vectors of this many lanes.
 pub(crate) const LANES: usize = 4;
 
 /// Row `y` is lane `y / N` of vector `y % N`. The rows above and below a vector are then whole vectors
@@ -18,6 +20,17 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     pub(crate) fn row(&mut self, y: usize) -> &mut u32 {
         &mut self.0[y % N].as_mut_array()[y / N % LANES]
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, x: usize, y: usize) {
+        *self.row(y) |= 1 << x;
+    }
+
+    /// The column and row of the first cell in reading order.
+    pub(crate) fn first(mut self) -> Option<(usize, usize)> {
+        let y = (0..LANES * N).find(|&y| *self.row(y) != 0)?;
+        Some((self.row(y).trailing_zeros() as usize, y))
     }
 
     #[inline(always)]
@@ -51,15 +64,18 @@ impl<const N: usize> Board<N> {
     /// The cells beside these.
     #[inline(always)]
     pub(crate) fn neighbours(self) -> Self {
-        let ([_, b, c, d], [e, f, g, _]) = (self.0[0].to_array(), self.0[N - 1].to_array());
+        let [_, first_1, first_2, first_3] = self.0[0].to_array();
+        let [last_0, last_1, last_2, _] = self.0[N - 1].to_array();
+        let above_first = u32x4::from_array([0, last_0, last_1, last_2]);
+        let below_last = u32x4::from_array([first_1, first_2, first_3, 0]);
         Self(from_fn(|vector| {
             let above = if vector == 0 {
-                u32x4::from_array([0, e, f, g])
+                above_first
             } else {
                 self.0[vector - 1]
             };
             let below = if vector == N - 1 {
-                u32x4::from_array([b, c, d, 0])
+                below_last
             } else {
                 self.0[vector + 1]
             };

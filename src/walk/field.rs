@@ -2,174 +2,226 @@
 
 use std::ops::Range;
 
+use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::queue::TimeQueue;
-use crate::budget::{Budget, Limited};
-use crate::map::{Cell, Kind, Map};
+use crate::budget::{BATCH, Budget, Held, Limited};
+use crate::map::{Cell, Map, Steps, TileId};
 
+/// A cell's mark is one of these, or less once the field has reached it.
 const UNSEEN: u32 = u32::MAX;
 const UNSEEN_STOP: u32 = u32::MAX - 1;
 const WALL: u32 = u32::MAX - 2;
+/// On uneven ground, the marks of a cell that has been reached and of a stop that has.
+const CROSSED: u32 = 0;
+const MET: u32 = 1;
 
 /// Below this many cells and targets together, threads cost more than they save.
 const THREADS_FROM: usize = 1 << 20;
+/// A mark and a place in the list of crossed cells.
+const BYTES_A_CELL: usize = 8;
+/// Also a time, and a share of the queue.
+const BYTES_A_TIMED_CELL: usize = 17;
+/// An entry of a hash table with a short list of its own.
+const BYTES_A_PORTAL: usize = 96;
+/// A cell that goes through the priority queue costs about this many plain ones.
+const WORK_A_TIMED_CELL: usize = 16;
+/// Once a field has crossed one cell in this many, one pass in order clears it sooner than scattered writes.
+const CLEAR_ALL_FROM: usize = 8;
 
 /// The ground that fields are laid over. Flights of stairs are no part of it.
 pub(crate) struct Ground<'a> {
     map: &'a Map,
-    /// Cells at which a walk may start or end, but which it may not cross.
+    /// Cells at which a walk may start or end, but which it may not cross. In reading order.
     stops: Vec<Cell>,
     /// The portals that lead to each cell, unless they are stops.
     portals: FxHashMap<Cell, Vec<Cell>>,
     is_even: bool,
+    _memory: Held,
 }
 
 pub(crate) struct Field<'a> {
     ground: &'a Ground<'a>,
-    /// Whole steps on even ground. Otherwise only whether a cell is seen.
-    steps: Vec<u32>,
-    times: Vec<f64>,
+    /// On even ground, the mark of a cell that has been reached is its whole steps.
+    marks: IndexVec<Cell, u32>,
+    /// Empty on even ground.
+    times: IndexVec<Cell, Steps>,
     crossed: Vec<Cell>,
     /// The stops from which a walk leads to the targets.
     pub met: Vec<Cell>,
+    /// Each with the mark that it had before.
     targets: Vec<(Cell, u32)>,
 }
 
 impl<'a> Ground<'a> {
-    /// `stops` are in reading order.
-    pub(crate) fn new(map: &'a Map, stops: Vec<Cell>) -> Self {
+    /// `stops` come in reading order.
+    pub(crate) fn new(
+        map: &'a Map,
+        stops: impl Iterator<Item = Cell>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut memory = budget.hold_nothing();
+        let stops = budget.collect(stops, &mut memory)?;
+        // A field lists the stops that it meets, and those that are its targets.
+        memory.grow(6 * size_of_val(&stops[..]))?;
         let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
-        for (cell, to) in map
-            .portals()
-            .filter(|(cell, _)| stops.binary_search(cell).is_err())
-        {
-            portals.entry(to).or_default().push(cell);
+        for (portal, target) in map.portals() {
+            if stops.binary_search(&portal).is_err() {
+                memory.grow(BYTES_A_PORTAL)?;
+                budget.spend(16)?;
+                portals.entry(target).or_default().push(portal);
+            }
         }
-        Self {
+        let is_even = portals.is_empty() && map.has_even_steps();
+        Ok(Self {
             map,
             stops,
-            is_even: map.has_even_steps() && portals.is_empty(),
             portals,
-        }
+            is_even,
+            _memory: memory,
+        })
     }
 
     /// Lays a field to each set of targets, on threads, and collects what `read` makes of each.
     pub(crate) fn fields<T: Send>(
         &self,
         targets: &[&[Cell]],
-        budget: &Budget<'_>,
+        budget: &Budget,
         read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
     ) -> Limited<Vec<T>> {
         let cells = self.map.cells.len();
-        let bytes = cells * if self.is_even { 8 } else { 17 };
-        // Threads take at most a quarter of the room, so that their number does not decide what else fits.
-        let workers = if cells * targets.len() < THREADS_FROM {
-            1
-        } else {
-            rayon::current_num_threads()
+        let bytes = cells
+            * if self.is_even {
+                BYTES_A_CELL
+            } else {
+                BYTES_A_TIMED_CELL
+            };
+        let mut workers = 1;
+        if cells * targets.len() >= THREADS_FROM {
+            // Threads take at most a quarter of the room, so that their number does not decide what else fits.
+            workers = rayon::current_num_threads()
                 .min(budget.room() / 4 / bytes)
-                .max(1)
-        };
+                .max(1);
+        }
         let _memory = budget.hold(workers * bytes)?;
         let share = targets.len().div_ceil(workers).max(1);
-        let work = |(worker, targets): (usize, &[&[Cell]])| {
-            let mut field = Field::new(self);
-            let each = (worker * share..).zip(targets).map(|(index, targets)| {
-                field
-                    .lay(targets, budget)
-                    .and_then(|()| read(index, &field))
-            });
-            each.collect::<Limited<Vec<T>>>()
+        let lay_share = |(worker, targets): (usize, &[&[Cell]])| {
+            let mut field = Field::new(self, budget)?;
+            let mut results = Vec::new();
+            for (index, cells) in targets.iter().enumerate() {
+                field.lay(cells, budget)?;
+                results.push(read(worker * share + index, &field)?);
+            }
+            Ok(results)
         };
         if workers == 1 {
-            return work((0, targets));
+            return lay_share((0, targets));
         }
         let shares: Vec<Vec<T>> = targets
             .par_chunks(share)
             .enumerate()
-            .map(work)
+            .map(lay_share)
             .collect::<Limited<_>>()?;
         Ok(shares.into_iter().flatten().collect())
     }
 }
 
 impl<'a> Field<'a> {
-    fn new(ground: &'a Ground<'a>) -> Self {
+    fn new(ground: &'a Ground<'a>, budget: &Budget) -> Limited<Self> {
         let map = ground.map;
-        let by_tile: Vec<u32> = map
+        let by_tile: IndexVec<TileId, u32> = map
             .tiles
             .iter()
-            .map(|tile| if tile.is_solid() { WALL } else { UNSEEN })
+            .map(|tile| if tile.kind.is_solid() { WALL } else { UNSEEN })
             .collect();
-        let mut steps: Vec<u32> = map
-            .cells
-            .iter()
-            .map(|&tile| by_tile[usize::from(tile)])
-            .collect();
-        ground
-            .stops
-            .iter()
-            .for_each(|&stop| steps[stop as usize] = UNSEEN_STOP);
-        let times = vec![0.0; if ground.is_even { 0 } else { steps.len() }];
-        Self {
+        let mut marks = map.table(budget, |tile| by_tile[tile])?;
+        for &stop in &ground.stops {
+            marks[stop] = UNSEEN_STOP;
+        }
+        let times = if ground.is_even {
+            IndexVec::new()
+        } else {
+            map.table(budget, |_| Steps::ZERO)?
+        };
+        Ok(Self {
             ground,
-            crossed: Vec::with_capacity(steps.len()),
-            steps,
+            crossed: Vec::with_capacity(marks.len()),
+            marks,
             times,
             met: Vec::new(),
             targets: Vec::new(),
-        }
+        })
     }
 
-    /// The steps from a cell to the nearest target.
+    /// The time from a cell to the nearest target.
     #[inline]
-    pub(crate) fn time(&self, cell: Cell) -> Option<f64> {
-        let steps = self.steps[cell as usize];
-        (steps < WALL).then(|| {
-            if self.ground.is_even {
-                steps.into()
-            } else {
-                self.times[cell as usize]
-            }
-        })
+    pub(crate) fn time(&self, cell: Cell) -> Option<Steps> {
+        let mark = self.marks[cell];
+        if mark >= WALL {
+            None
+        } else if self.ground.is_even {
+            Some(Steps(mark.into()))
+        } else {
+            Some(self.times[cell])
+        }
     }
 
     /// The stretch of `cells`, which are in reading order, outside which the field reaches none.
     pub(crate) fn span(&self, cells: &[Cell]) -> Range<usize> {
-        let (low, high) = [&self.crossed, &self.met]
-            .into_iter()
-            .flatten()
-            .fold((Cell::MAX, 0), |(low, high), &cell| {
-                (low.min(cell), high.max(cell))
-            });
-        cells.partition_point(|&cell| cell < low)..cells.partition_point(|&cell| cell <= high)
+        let mut low = u32::MAX;
+        let mut high = 0;
+        for reached in [&self.crossed, &self.met] {
+            for cell in reached {
+                low = low.min(cell.raw());
+                high = high.max(cell.raw());
+            }
+        }
+        cells.partition_point(|cell| cell.raw() < low)
+            ..cells.partition_point(|cell| cell.raw() <= high)
     }
 
-    fn lay(&mut self, targets: &[Cell], budget: &Budget<'_>) -> Limited<()> {
-        if self.crossed.len() > self.steps.len() / 8 {
-            // One pass in order beats as many scattered writes.
-            self.steps
-                .iter_mut()
-                .for_each(|steps| *steps = if *steps < WALL { UNSEEN } else { *steps });
-            self.crossed.clear();
+    /// The cells of a fastest walk from a cell that the field reaches to a target. It goes straight on where it
+    /// can. A jump lists the portal's target alone.
+    pub(crate) fn descend(&self, from: Cell) -> Vec<Cell> {
+        /// Too little to choose a slower way, and enough to outweigh rounding.
+        const TURN: Steps = Steps(1e-6);
+        let Ground { map, stops, .. } = self.ground;
+        let mut path = vec![from];
+        let mut cell = from;
+        let mut heading = 0;
+        while self.time(cell).is_some_and(|time| time > Steps::ZERO) {
+            let mut best = None;
+            let mut best_time = Steps::NEVER;
+            map.walks_from(cell, |step| {
+                let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
+                let Some(rest) = self.time(next) else { return };
+                let mut time = rest + map.steps(step.takes);
+                if next.raw().wrapping_sub(cell.raw()) != heading {
+                    time += TURN;
+                }
+                if time < best_time && (rest == Steps::ZERO || stops.binary_search(&next).is_err())
+                {
+                    best = Some(next);
+                    best_time = time;
+                }
+            });
+            let Some(next) = best else { break };
+            heading = next.raw().wrapping_sub(cell.raw());
+            cell = next;
+            path.push(cell);
         }
-        self.crossed
-            .drain(..)
-            .for_each(|cell| self.steps[cell as usize] = UNSEEN);
-        self.met
-            .drain(..)
-            .for_each(|cell| self.steps[cell as usize] = UNSEEN_STOP);
-        self.targets
-            .drain(..)
-            .for_each(|(cell, mark)| self.steps[cell as usize] = mark);
-        self.targets.extend(
-            targets
-                .iter()
-                .map(|&cell| (cell, std::mem::take(&mut self.steps[cell as usize]))),
-        );
-        self.crossed.extend(targets);
+        path
+    }
+
+    fn lay(&mut self, targets: &[Cell], budget: &Budget) -> Limited<()> {
+        self.clear();
+        for &cell in targets {
+            self.targets.push((cell, self.marks[cell]));
+            self.marks[cell] = 0;
+            self.crossed.push(cell);
+        }
         if self.ground.is_even {
             self.breadth_first(budget)
         } else {
@@ -177,22 +229,46 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn breadth_first(&mut self, budget: &Budget<'_>) -> Limited<()> {
-        let (map, steps, crossed) = (self.ground.map, &mut self.steps[..], &mut self.crossed);
-        let (mut done, mut time) = (0, 0);
+    fn clear(&mut self) {
+        if self.crossed.len() > self.marks.len() / CLEAR_ALL_FROM {
+            for mark in &mut self.marks {
+                // Writing every mark lets this become vector instructions.
+                *mark = if *mark < WALL { UNSEEN } else { *mark };
+            }
+        } else {
+            for &cell in &self.crossed {
+                self.marks[cell] = UNSEEN;
+            }
+        }
+        self.crossed.clear();
+        for cell in self.met.drain(..) {
+            self.marks[cell] = UNSEEN_STOP;
+        }
+        for (cell, mark) in self.targets.drain(..) {
+            self.marks[cell] = mark;
+        }
+    }
+
+    fn breadth_first(&mut self, budget: &Budget) -> Limited<()> {
+        let map = self.ground.map;
+        let marks = self.marks.as_mut_slice();
+        let crossed = &mut self.crossed;
+        let mut done = 0;
+        let mut steps = 0;
         while done < crossed.len() {
             let end = crossed.len();
-            time += 1;
+            steps += 1;
             for index in done..end {
                 for side in map.sides(crossed[index]) {
-                    let mark = &mut steps[side as usize];
-                    if *mark > WALL {
-                        if *mark == UNSEEN {
-                            crossed.push(side)
-                        } else {
-                            self.met.push(side)
-                        }
-                        *mark = time;
+                    let mark = marks[side];
+                    if mark <= WALL {
+                        continue;
+                    }
+                    marks[side] = steps;
+                    if mark == UNSEEN {
+                        crossed.push(side);
+                    } else {
+                        self.met.push(side);
                     }
                 }
             }
@@ -202,46 +278,54 @@ impl<'a> Field<'a> {
         Ok(())
     }
 
-    fn least_time_first(&mut self, budget: &Budget<'_>) -> Limited<()> {
-        /// The mark of a stop that has been met.
-        const MET: u32 = 1;
+    fn least_time_first(&mut self, budget: &Budget) -> Limited<()> {
         let Ground { map, portals, .. } = self.ground;
-        let mut queue = TimeQueue::default();
+        let mut queue = TimeQueue::new();
         for &(cell, _) in &self.targets {
-            self.times[cell as usize] = 0.0;
-            queue.push(0.0, cell);
+            self.times[cell] = Steps::ZERO;
+            queue.push(Steps::ZERO, cell);
         }
-        let mut settled = 0;
+        let mut unspent = 0;
         while let Some((time, cell)) = queue.pop() {
-            if time > self.times[cell as usize] {
+            if time > self.times[cell] {
                 continue;
             }
-            settled += 1;
-            if settled % 64 == 0 {
-                budget.spend(64 * 16)?;
+            unspent += WORK_A_TIMED_CELL;
+            if unspent >= BATCH {
+                budget.spend(unspent)?;
+                unspent = 0;
             }
             // Nobody comes to stand on a portal by stepping into it.
-            let by_step =
-                (time == 0.0 || !matches!(map.kind(cell), Kind::Portal { .. })).then_some(&cell);
-            for &entered in by_step
-                .into_iter()
-                .chain(portals.get(&cell).into_iter().flatten())
-            {
-                map.walks(entered, true, |step| {
-                    let (from, time) = (step.to as usize, time + map.steps(step.takes));
-                    match self.steps[from] {
-                        UNSEEN => (self.steps[from], ()) = (0, self.crossed.push(step.to)),
-                        UNSEEN_STOP => (self.steps[from], ()) = (MET, self.met.push(step.to)),
-                        _ if time < self.times[from] => {}
-                        _ => return,
-                    }
-                    self.times[from] = time;
-                    if self.steps[from] != MET {
-                        queue.push(time, step.to);
-                    }
-                });
+            if time == Steps::ZERO || map.kind(cell).jump().is_none() {
+                self.reach_from_around(cell, time, &mut queue);
+            }
+            for &portal in portals.get(&cell).into_iter().flatten() {
+                self.reach_from_around(portal, time, &mut queue);
             }
         }
-        Ok(())
+        budget.spend(unspent)
+    }
+
+    /// Offers each cell with a step into `entered` the way through it, which takes `rest` from there.
+    #[inline]
+    fn reach_from_around(&mut self, entered: Cell, rest: Steps, queue: &mut TimeQueue<Cell>) {
+        let map = self.ground.map;
+        map.walks_into(entered, |step| {
+            let cell = step.neighbour;
+            let time = rest + map.steps(step.takes);
+            if self.marks[cell] == UNSEEN {
+                self.marks[cell] = CROSSED;
+                self.crossed.push(cell);
+            } else if self.marks[cell] == UNSEEN_STOP {
+                self.marks[cell] = MET;
+                self.met.push(cell);
+            } else if time >= self.times[cell] {
+                return;
+            }
+            self.times[cell] = time;
+            if self.marks[cell] != MET {
+                queue.push(time, cell);
+            }
+        });
     }
 }

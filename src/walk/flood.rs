@@ -1,8 +1,10 @@
 //! Floods outwards from a cell, nearest cells first, and reports the notable cells that it meets.
 
+use index_vec::IndexVec;
+
 use super::queue::TimeQueue;
-use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, Kind, Map};
+use crate::budget::{BATCH, Budget, Held, Limited};
+use crate::map::{Cell, Features, Map, Steps, WALL};
 
 /// A cell's mark. The four bits above these say where the flood came from.
 pub(super) const FREE: u8 = 0;
@@ -10,6 +12,13 @@ pub(super) const NOTABLE: u8 = 1;
 /// Walls are seen from the outset, so one test turns both away.
 pub(super) const SEEN: u8 = 2;
 const ORIGIN_SHIFT: u8 = 2;
+
+/// A mark and a place in the list of touched cells.
+const BYTES_A_CELL: usize = 5;
+/// Also a time, and a share of the queue.
+const BYTES_A_TIMED_CELL: usize = 14;
+/// A cell that goes through the priority queue costs about this many plain ones.
+const WORK_A_TIMED_CELL: usize = 16;
 
 /// What to do at a notable cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,68 +30,82 @@ pub(super) enum Visit {
 
 pub(super) struct Flood<'a> {
     map: &'a Map,
-    budget: &'a Budget<'a>,
-    pub marks: Vec<u8>,
-    /// The cells that the last flood touched.
+    budget: &'a Budget,
+    pub marks: IndexVec<Cell, u8>,
+    /// The cells that the last flood touched, its source first.
     touched: Vec<Cell>,
-    /// Times in steps. Empty if all steps are alike and go both ways, when breadth first is enough.
-    times: Vec<f64>,
-    queue: TimeQueue,
-    /// Every difference between the two cells of a step.
-    offsets: [Cell; 10],
-    _memory: Held<'a>,
+    /// Empty if all steps are alike and go both ways, when breadth first is enough.
+    times: IndexVec<Cell, Steps>,
+    queue: TimeQueue<Cell>,
+    /// Every difference between the two cells of a step: the sides, the corners, and the flights.
+    offsets: [i32; 10],
+    _memory: Held,
+}
+
+#[inline]
+fn shifted(cell: Cell, offset: i32) -> Cell {
+    Cell::from_raw(cell.raw().wrapping_add_signed(offset))
 }
 
 impl<'a> Flood<'a> {
-    pub(super) fn new(map: &'a Map, budget: &'a Budget<'a>) -> Limited<Self> {
-        let cells = map.cells.len();
-        let uneven =
-            !map.has_even_steps() || map.has(|tile| matches!(tile.kind, Kind::Stairs { .. }));
-        let memory = budget.hold(cells * if uneven { 14 } else { 5 })?;
-        let mut marks: Vec<u8> = map
-            .cells
-            .iter()
-            .map(|&tile| if tile == crate::map::WALL { SEEN } else { FREE })
-            .collect();
-        map.cells_where(|tile| tile.is_solid())
-            .for_each(|cell| marks[cell as usize] = SEEN);
-        let (row, floor) = (map.stride() as i32, map.plane() as i32);
-        let offsets = [
-            -row,
-            1,
-            row,
-            -1,
-            1 - row,
-            1 + row,
-            row - 1,
-            -row - 1,
-            floor,
-            -floor,
-        ]
-        .map(i32::cast_unsigned);
-        let times = vec![0.0; if uneven { cells } else { 0 }];
+    pub(super) fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
+        let is_timed = !map.has_even_steps() || map.uses(Features::STAIRS);
+        let bytes_a_cell = if is_timed {
+            BYTES_A_TIMED_CELL
+        } else {
+            BYTES_A_CELL
+        };
+        let memory = budget.hold(bytes_a_cell * map.cells.len())?;
+        let mut marks = map.table(budget, |tile| if tile == WALL { SEEN } else { FREE })?;
+        for cell in map.cells_where(|tile| tile.kind.is_solid()) {
+            marks[cell] = SEEN;
+        }
+        let times = if is_timed {
+            map.table(budget, |_| Steps::ZERO)?
+        } else {
+            IndexVec::new()
+        };
+        let row = map.stride() as i32;
+        let floor = map.plane() as i32;
         Ok(Self {
             map,
             budget,
             marks,
-            touched: Vec::with_capacity(cells),
+            touched: Vec::with_capacity(map.cells.len()),
             times,
-            queue: TimeQueue::default(),
-            offsets,
+            queue: TimeQueue::new(),
+            offsets: [
+                -row,
+                1,
+                row,
+                -1,
+                1 - row,
+                1 + row,
+                row - 1,
+                -row - 1,
+                floor,
+                -floor,
+            ],
             _memory: memory,
         })
     }
 
-    /// Calls `visit` with each notable cell but the source, and its time in steps.
+    /// Calls `visit` with each notable cell but the source, and its time.
     pub(super) fn run(
         &mut self,
         source: Cell,
-        visit: impl FnMut(Cell, f64) -> Visit,
+        visit: impl FnMut(Cell, Steps) -> Visit,
     ) -> Limited<()> {
-        for cell in self.touched.drain(..) {
-            self.marks[cell as usize] &= NOTABLE;
+        for batch in self.touched.chunks(BATCH * BATCH) {
+            for &cell in batch {
+                self.marks[cell] &= NOTABLE;
+            }
+            if batch.len() == BATCH * BATCH {
+                self.budget.poll()?;
+            }
         }
-        self.marks[source as usize] |= SEEN;
+        self.touched.clear();
+        self.marks[source] |= SEEN;
         self.touched.push(source);
         if self.times.is_empty() {
             self.breadth_first(visit)
@@ -91,38 +114,45 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn breadth_first(&mut self, mut visit: impl FnMut(Cell, f64) -> Visit) -> Limited<()> {
-        let (marks, touched, offsets) = (&mut self.marks[..], &mut self.touched, self.offsets);
+    fn breadth_first(&mut self, mut visit: impl FnMut(Cell, Steps) -> Visit) -> Limited<()> {
+        let marks = self.marks.as_mut_slice();
+        let touched = &mut self.touched;
+        let offsets = self.offsets;
         let mut halted = Vec::new();
-        let (mut done, mut time, mut unspent) = (0, 0.0, 0);
+        let mut time = Steps::ZERO;
+        let mut done = 0;
+        let mut unspent = 0;
         'flood: while done < touched.len() {
             let end = touched.len();
-            time += 1.0;
+            time += Steps(1.0);
             for index in done..end {
                 let cell = touched[index];
                 for origin in 0..4 {
-                    let next = cell.wrapping_add(offsets[usize::from(origin)]);
-                    let mark = marks[next as usize];
-                    if mark & SEEN == 0 {
-                        marks[next as usize] = mark | SEEN | origin << ORIGIN_SHIFT;
-                        match if mark == FREE {
-                            Visit::Cross
-                        } else {
-                            visit(next, time)
-                        } {
-                            Visit::Cross => touched.push(next),
-                            Visit::Halt => halted.push(next),
-                            Visit::EndFlood => {
-                                halted.push(next);
-                                break 'flood;
-                            }
+                    let next = shifted(cell, offsets[usize::from(origin)]);
+                    let mark = marks[next];
+                    if mark & SEEN != 0 {
+                        continue;
+                    }
+                    marks[next] = mark | SEEN | origin << ORIGIN_SHIFT;
+                    let action = if mark == FREE {
+                        Visit::Cross
+                    } else {
+                        visit(next, time)
+                    };
+                    match action {
+                        Visit::Cross => touched.push(next),
+                        Visit::Halt => halted.push(next),
+                        Visit::EndFlood => {
+                            halted.push(next);
+                            break 'flood;
                         }
                     }
                 }
             }
             unspent += end - done;
-            if unspent > 4096 {
-                self.budget.spend(std::mem::take(&mut unspent))?;
+            if unspent > BATCH {
+                self.budget.spend(unspent)?;
+                unspent = 0;
             }
             done = end;
         }
@@ -133,53 +163,63 @@ impl<'a> Flood<'a> {
     fn least_time_first(
         &mut self,
         source: Cell,
-        mut visit: impl FnMut(Cell, f64) -> Visit,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
     ) -> Limited<()> {
         self.queue.clear();
-        self.queue.push(0.0, source);
-        self.times[source as usize] = 0.0;
+        self.queue.push(Steps::ZERO, source);
+        self.times[source] = Steps::ZERO;
         while let Some((time, cell)) = self.queue.pop() {
-            if time > self.times[cell as usize] {
+            if time > self.times[cell] {
                 continue;
             }
-            self.budget.spend(16)?;
-            match if cell == source || self.marks[cell as usize] & NOTABLE == 0 {
-                Visit::Cross
-            } else {
-                visit(cell, time)
-            } {
-                Visit::Cross => {}
-                Visit::Halt => continue,
-                Visit::EndFlood => break,
-            }
-            self.map.moves(cell, |step| {
-                let (next, time) = (step.to as usize, time + self.map.steps(step.takes));
-                let is_new = self.marks[next] & SEEN == 0;
-                if is_new || time < self.times[next] {
-                    let origin = self
-                        .offsets
-                        .iter()
-                        .position(|&offset| cell.wrapping_add(offset) == step.to)
-                        .unwrap_or(0);
-                    self.marks[next] =
-                        self.marks[next] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
-                    self.times[next] = time;
-                    self.queue.push(time, step.to);
-                    self.touched.extend(is_new.then_some(step.to));
+            self.budget.spend(WORK_A_TIMED_CELL)?;
+            if cell != source && self.marks[cell] & NOTABLE != 0 {
+                match visit(cell, time) {
+                    Visit::Cross => {}
+                    Visit::Halt => continue,
+                    Visit::EndFlood => break,
                 }
+            }
+            let map = self.map;
+            map.steps_from(cell, |step| {
+                self.reach(cell, step.neighbour, time + map.steps(step.takes))
             });
         }
         Ok(())
     }
 
+    /// Takes a way to a cell, if it is the first or the fastest so far.
+    #[inline]
+    fn reach(&mut self, from: Cell, cell: Cell, time: Steps) {
+        if self.marks[cell] & SEEN == 0 {
+            self.touched.push(cell);
+        } else if time >= self.times[cell] {
+            return;
+        }
+        let origin = self
+            .offsets
+            .iter()
+            .position(|&offset| shifted(from, offset) == cell)
+            .unwrap_or(0);
+        self.marks[cell] = self.marks[cell] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
+        self.times[cell] = time;
+        self.queue.push(time, cell);
+    }
+
     /// Appends the way that the last flood took to a cell, without its source.
-    pub(super) fn append_path(&self, mut cell: Cell, path: &mut Vec<Cell>) {
+    pub(super) fn append_path(
+        &self,
+        mut cell: Cell,
+        path: &mut Vec<Cell>,
+        memory: &mut Held,
+    ) -> Limited<()> {
         let start = path.len();
         while cell != self.touched[0] {
-            path.push(cell);
-            cell = cell
-                .wrapping_sub(self.offsets[usize::from(self.marks[cell as usize] >> ORIGIN_SHIFT)]);
+            memory.push(path, cell)?;
+            let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
+            cell = shifted(cell, -self.offsets[origin]);
         }
         path[start..].reverse();
+        Ok(())
     }
 }

@@ -4,191 +4,24 @@
 //! a key that neither a door nor the goal needs is no item, as it changes nothing; and all the keys of a
 //! name that is never spent and never needed twice are one item, as the second changes nothing.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::sets;
+use super::sets::{self, Bit, Set};
+use crate::budget::{Budget, Held};
 use crate::error::{Error, Result};
-use crate::map::{Cell, KeyId, Keys, Kind, Map, Parts};
+use crate::map::{Cell, Condition, Door, DoorId, KeyId, Map, Parts, Stock, Undo};
 
-/// The limit on key and button cells, and that on spending doors.
+/// The limit on key and button cells, and that on spending doors. A set is then at most 256 bytes.
 const MAX_BITS: usize = 1024;
 
-pub(crate) struct Door {
-    pub needs: Keys,
+/// A door as the searches see it.
+pub(crate) struct Lock<'a> {
+    pub condition: &'a Condition,
     /// The bit of a door that spends its keys.
-    pub paid: Option<u32>,
+    pub payment: Option<Bit>,
     /// It stays shut unless its keys are held, and another door can spend them.
-    pub fragile: bool,
-}
-
-pub(crate) struct Locks {
-    /// The keys that each item gives. An item's index is its bit.
-    pub items: Vec<Vec<KeyId>>,
-    pub doors: Vec<Door>,
-    pub door_parts: Parts,
-    /// Every key and button cell, in reading order.
-    pub pickups: Vec<Cell>,
-    /// The items that the goal asks for.
-    pub wanted: Vec<u64>,
-    item_of: FxHashMap<Cell, u32>,
-    /// The spending doors, in the order of their bits.
-    spenders: Vec<u32>,
-    /// What the walkers start with, by key.
-    pub held: Vec<i64>,
-}
-
-impl Locks {
-    pub(crate) fn new(map: &Map, wants_keys: bool, starts: &[Cell]) -> Result<Self> {
-        let pickups: Vec<Cell> = map
-            .cells_where(|tile| matches!(tile.kind, Kind::Key { .. } | Kind::Button { .. }))
-            .take(MAX_BITS + 1)
-            .collect();
-        if pickups.len() > MAX_BITS {
-            return Err(Error::new(
-                "the map passes the limit of 1,024 key and button cells",
-            ));
-        }
-        let door_parts = Parts::of(map, |tile| matches!(tile.kind, Kind::Door { .. }));
-        let rules = || {
-            door_parts.all.iter().filter_map(|part| {
-                if let Kind::Door { needs, spends } = map.kind(part.first()) {
-                    Some((needs, *spends))
-                } else {
-                    None
-                }
-            })
-        };
-        let mut most_needed = vec![0; map.key_names.len()];
-        let mut is_spent = vec![false; map.key_names.len()];
-        for (needs, spends) in rules() {
-            for &(key, count) in needs {
-                most_needed[key as usize] = count.max(most_needed[key as usize]);
-                is_spent[key as usize] |= spends;
-            }
-        }
-
-        let (mut items, mut item_of, mut twins, mut wanted) = (
-            Vec::new(),
-            FxHashMap::default(),
-            FxHashMap::default(),
-            Vec::new(),
-        );
-        for &cell in &pickups {
-            let gives: Vec<KeyId> = map
-                .gifts(cell)
-                .iter()
-                .copied()
-                .filter(|&key| most_needed[key as usize] > 0)
-                .collect();
-            let next = items.len() as u32;
-            let item = match gives[..] {
-                _ if wants_keys && matches!(map.kind(cell), Kind::Key { .. }) => {
-                    wanted.push(next);
-                    next
-                }
-                [] => continue,
-                [key] if most_needed[key as usize] == 1 && !is_spent[key as usize] => {
-                    *twins.entry(key).or_insert(next)
-                }
-                _ => next,
-            };
-            if item == next {
-                items.push(gives);
-            }
-            item_of.insert(cell, item);
-        }
-
-        let (mut doors, mut spenders) = (Vec::new(), Vec::new());
-        for (needs, spends) in rules() {
-            let paid =
-                (spends && !needs.is_empty()).then_some((items.len() + spenders.len()) as u32);
-            spenders.extend(paid.map(|_| doors.len() as u32));
-            doors.push(Door {
-                needs: needs.clone(),
-                paid,
-                fragile: !spends && needs.iter().any(|&(key, _)| is_spent[key as usize]),
-            });
-        }
-        if spenders.len() > MAX_BITS {
-            return Err(Error::new(
-                "the map passes the limit of 1,024 doors that spend keys",
-            ));
-        }
-        let mut mask = vec![0; (items.len() + spenders.len()).div_ceil(64).max(1)];
-        wanted
-            .into_iter()
-            .for_each(|item| sets::add(&mut mask, item));
-        let mut locks = Self {
-            items,
-            doors,
-            door_parts,
-            pickups,
-            wanted: mask,
-            item_of,
-            spenders,
-            held: vec![0; map.key_names.len()],
-        };
-        locks.start_with(map, starts);
-        Ok(locks)
-    }
-
-    pub(crate) fn start_with(&mut self, map: &Map, starts: &[Cell]) {
-        self.held.fill(0);
-        for &(key, count) in starts.iter().flat_map(|&start| map.people_on(start).1) {
-            self.held[key as usize] += i64::from(count);
-        }
-    }
-
-    /// The words in a set of bits.
-    pub(crate) fn words(&self) -> usize {
-        self.wanted.len()
-    }
-
-    pub(crate) fn bits(&self) -> usize {
-        self.items.len() + self.spenders.len()
-    }
-
-    pub(crate) fn spends(&self) -> bool {
-        !self.spenders.is_empty()
-    }
-
-    /// The item that a key or button cell is, if it matters.
-    pub(crate) fn item(&self, pickup: Cell) -> Option<u32> {
-        self.item_of.get(&pickup).copied()
-    }
-
-    /// The items that entering a cell picks up.
-    pub(crate) fn items_at(&self, map: &Map, cell: Cell) -> Vec<u32> {
-        map.pickups_from(cell)
-            .filter_map(|pickup| self.item(pickup))
-            .collect()
-    }
-
-    /// The set at the start. A walker who is put on a key has it.
-    pub(crate) fn first_set(&self, starts: &[Cell]) -> Vec<u64> {
-        let mut set = vec![0; self.words()];
-        starts
-            .iter()
-            .filter_map(|&start| self.item(start))
-            .for_each(|item| sets::add(&mut set, item));
-        set
-    }
-
-    /// Counts the keys in hand, by key.
-    pub(crate) fn stock(&self, set: &[u64], stock: &mut Vec<i64>) {
-        stock.clone_from(&self.held);
-        for bit in sets::members(set) {
-            match self.items.get(bit as usize) {
-                Some(gives) => gives.iter().for_each(|&key| stock[key as usize] += 1),
-                None => {
-                    let door = &self.doors[self.spenders[bit as usize - self.items.len()] as usize];
-                    door.needs
-                        .iter()
-                        .for_each(|&(key, count)| stock[key as usize] -= i64::from(count));
-                }
-            }
-        }
-    }
+    pub can_shut_again: bool,
 }
 
 /// What a door does when a walker comes to it.
@@ -197,26 +30,225 @@ pub(crate) enum Passage {
     Shut,
     Open,
     /// It opens for good, and sets this bit.
-    Pay(u32),
+    Pay(Bit),
 }
 
-impl Door {
-    /// The first key of which there are too few.
+impl Lock<'_> {
     #[inline]
-    pub(crate) fn lacks(&self, stock: &[i64]) -> Option<KeyId> {
-        self.needs
-            .iter()
-            .find(|&&(key, count)| stock[key as usize] < i64::from(count))
-            .map(|&(key, _)| key)
+    pub(crate) fn passage(&self, set: &Set, stock: &Stock) -> Passage {
+        match self.payment {
+            Some(payment) if sets::has(set, payment) => Passage::Open,
+            _ if self.condition.lacking(stock).is_some() => Passage::Shut,
+            Some(payment) => Passage::Pay(payment),
+            None => Passage::Open,
+        }
+    }
+}
+
+pub(crate) struct Locks<'a> {
+    /// The keys that each item gives.
+    pub items: IndexVec<Bit, Vec<KeyId>>,
+    pub doors: IndexVec<DoorId, Lock<'a>>,
+    pub door_parts: Parts<DoorId>,
+    /// Every key and button cell, in reading order.
+    pub pickups: Vec<Cell>,
+    /// The items that the goal asks for.
+    pub wanted: Vec<u64>,
+    /// What the walkers start with.
+    pub held: Stock,
+    item_of: FxHashMap<Cell, Bit>,
+    /// The spending doors, in the order of their bits.
+    spenders: Vec<DoorId>,
+    _memory: Held,
+}
+
+/// What the doors of a map ask of one key.
+#[derive(Clone, Copy, Default)]
+struct Demand {
+    most_needed: u32,
+    is_spent: bool,
+}
+
+impl<'a> Locks<'a> {
+    pub(crate) fn new(
+        map: &'a Map,
+        wants_keys: bool,
+        starts: &[Cell],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let pickups: Vec<Cell> = map
+            .cells_where(|tile| tile.kind.pickup().is_some())
+            .take(MAX_BITS + 1)
+            .collect();
+        if pickups.len() > MAX_BITS {
+            return Err(Error::too_large(
+                "the map passes the limit of 1,024 key and button cells",
+            ));
+        }
+        let door_parts = map.doors(budget)?;
+        let mut locks = Self {
+            items: IndexVec::new(),
+            doors: IndexVec::with_capacity(door_parts.len()),
+            pickups,
+            wanted: Vec::new(),
+            held: map.key_names.table(0),
+            item_of: FxHashMap::default(),
+            spenders: Vec::new(),
+            _memory: budget.hold(size_of::<Lock<'_>>() * door_parts.len())?,
+            door_parts,
+        };
+
+        let mut demands = map.key_names.table(Demand::default());
+        for id in locks.door_parts.ids() {
+            let door = locks.door_on(map, id);
+            budget.spend(door.condition.needs().len())?;
+            for &(key, count) in door.condition.needs() {
+                demands[key].most_needed = demands[key].most_needed.max(count);
+                demands[key].is_spent |= door.spends;
+            }
+        }
+        let wanted = locks.add_items(map, wants_keys, &demands);
+        locks.add_doors(map, &demands)?;
+        locks.wanted = vec![0; locks.bits().div_ceil(64).max(1)];
+        for item in wanted {
+            sets::add(&mut locks.wanted, item);
+        }
+        locks.start_with(map, starts);
+        Ok(locks)
     }
 
-    #[inline]
-    pub(crate) fn passage(&self, set: &[u64], stock: &[i64]) -> Passage {
-        match self.paid {
-            Some(bit) if sets::has(set, bit) => Passage::Open,
-            _ if self.lacks(stock).is_some() => Passage::Shut,
-            Some(bit) => Passage::Pay(bit),
-            None => Passage::Open,
+    fn door_on(&self, map: &'a Map, id: DoorId) -> &'a Door {
+        map.kind(self.door_parts.first(id))
+            .door()
+            .expect("the parts are doors")
+    }
+
+    /// Returns the items that the goal asks for.
+    fn add_items(
+        &mut self,
+        map: &Map,
+        wants_keys: bool,
+        demands: &IndexVec<KeyId, Demand>,
+    ) -> Vec<Bit> {
+        let mut wanted = Vec::new();
+        let mut shared_items = FxHashMap::default();
+        for &cell in &self.pickups {
+            let gives: Vec<KeyId> = map
+                .gifts(cell)
+                .iter()
+                .copied()
+                .filter(|&key| demands[key].most_needed > 0)
+                .collect();
+            let item = if wants_keys && map.kind(cell).is_key() {
+                let item = self.items.push(gives);
+                wanted.push(item);
+                item
+            } else if gives.is_empty() {
+                continue;
+            } else if let [key] = gives[..]
+                && demands[key].most_needed == 1
+                && !demands[key].is_spent
+            {
+                *shared_items
+                    .entry(key)
+                    .or_insert_with(|| self.items.push(gives))
+            } else {
+                self.items.push(gives)
+            };
+            self.item_of.insert(cell, item);
+        }
+        wanted
+    }
+
+    fn add_doors(&mut self, map: &'a Map, demands: &IndexVec<KeyId, Demand>) -> Result<()> {
+        for id in self.door_parts.ids() {
+            let condition = &self.door_on(map, id).condition;
+            let spends = map.kind(self.door_parts.first(id)).undo() == Undo::CostsKeys;
+            let mut payment = None;
+            if spends && !condition.needs().is_empty() {
+                payment = Some(Bit::new(self.bits()));
+                self.spenders.push(id);
+            }
+            if self.spenders.len() > MAX_BITS {
+                return Err(Error::too_large(
+                    "the map passes the limit of 1,024 doors that spend keys",
+                ));
+            }
+            let can_shut_again = !spends
+                && condition
+                    .needs()
+                    .iter()
+                    .any(|&(key, _)| demands[key].is_spent);
+            self.doors.push(Lock {
+                condition,
+                payment,
+                can_shut_again,
+            });
+        }
+        Ok(())
+    }
+
+    /// Sets what the walkers start with.
+    pub(crate) fn start_with(&mut self, map: &Map, starts: &[Cell]) {
+        self.held.raw.fill(0);
+        for &start in starts {
+            for &(key, count) in &map.people_on(start).holds {
+                self.held[key] += i64::from(count);
+            }
+        }
+    }
+
+    /// The words in a set.
+    pub(crate) fn words(&self) -> usize {
+        self.wanted.len()
+    }
+
+    pub(crate) fn bits(&self) -> usize {
+        self.items.len() + self.spenders.len()
+    }
+
+    /// Whether any door spends keys.
+    pub(crate) fn spends(&self) -> bool {
+        !self.spenders.is_empty()
+    }
+
+    /// The item that a key or button cell is, if it matters.
+    pub(crate) fn item(&self, pickup: Cell) -> Option<Bit> {
+        self.item_of.get(&pickup).copied()
+    }
+
+    /// The items that entering a cell picks up.
+    pub(crate) fn items_at(&self, map: &Map, cell: Cell) -> Vec<Bit> {
+        map.pickups_from(cell)
+            .filter_map(|pickup| self.item(pickup))
+            .collect()
+    }
+
+    /// The set at the start. A walker who is put on a key has it.
+    pub(crate) fn first_set(&self, starts: &[Cell]) -> Vec<u64> {
+        let mut set = vec![0; self.words()];
+        for &start in starts {
+            if let Some(item) = self.item(start) {
+                sets::add(&mut set, item);
+            }
+        }
+        set
+    }
+
+    /// Counts the keys that a walker with this set has in hand.
+    pub(crate) fn take_stock(&self, set: &Set, stock: &mut Stock) {
+        stock.raw.clone_from(&self.held.raw);
+        for bit in sets::members(set) {
+            if let Some(gives) = self.items.get(bit) {
+                for &key in gives {
+                    stock[key] += 1;
+                }
+            } else {
+                let paid = self.spenders[bit.index() - self.items.len()];
+                for &(key, count) in self.doors[paid].condition.needs() {
+                    stock[key] -= i64::from(count);
+                }
+            }
         }
     }
 }

@@ -2,32 +2,47 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::marker::PhantomData;
+
+use index_vec::Idx;
+
+use crate::map::Steps;
 
 /// Pops the least time first, and among equals the least index. Times are never negative, so their bits
-/// sort as they do.
-#[derive(Clone, Default)]
-pub(crate) struct TimeQueue(BinaryHeap<Reverse<u128>>);
+/// sort as they do, and one integer comparison orders an entry.
+#[derive(Clone)]
+pub(crate) struct TimeQueue<I> {
+    heap: BinaryHeap<Reverse<u128>>,
+    index: PhantomData<I>,
+}
 
-impl TimeQueue {
-    #[inline]
-    pub(crate) fn push(&mut self, time: f64, index: u32) {
-        self.0.push(Reverse(
-            u128::from(time.to_bits()) << 64 | u128::from(index),
-        ));
+impl<I: Idx> TimeQueue<I> {
+    pub(crate) fn new() -> Self {
+        Self {
+            heap: BinaryHeap::new(),
+            index: PhantomData,
+        }
     }
 
     #[inline]
-    pub(crate) fn pop(&mut self) -> Option<(f64, u32)> {
-        self.0
-            .pop()
-            .map(|Reverse(packed)| (f64::from_bits((packed >> 64) as u64), packed as u32))
+    pub(crate) fn push(&mut self, time: Steps, index: I) {
+        let packed = u128::from(time.0.to_bits()) << 64 | index.index() as u128;
+        self.heap.push(Reverse(packed));
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<(Steps, I)> {
+        let Reverse(packed) = self.heap.pop()?;
+        let time = Steps(f64::from_bits((packed >> 64) as u64));
+        Some((time, I::from_usize(packed as u32 as usize)))
     }
 
     pub(crate) fn clear(&mut self) {
-        self.0.clear();
+        self.heap.clear();
     }
 
+    /// The most memory that it takes up to and during its next growth.
     pub(crate) fn bytes(&self) -> usize {
-        2 * self.0.capacity() * size_of::<u128>()
+        2 * self.heap.capacity() * size_of::<u128>()
     }
 }

@@ -1,18 +1,22 @@
 //! What could be reached if keys were never spent and a walker could be back anywhere that it has been.
 //! Every real walk stays within that, so what is out of reach here is out of reach for good.
 
-use super::graph::Graph;
+use index_vec::IndexVec;
+
+use super::graph::{Graph, NodeId};
 use super::locks::Locks;
-use super::sets;
+use super::sets::{self, Bit, Set};
+use crate::budget::{Budget, Limited};
+use crate::map::{KeyId, Stock};
 use crate::options::Goal;
 
 pub(crate) struct Reach {
-    pub nodes: Vec<bool>,
+    pub nodes: IndexVec<NodeId, bool>,
     pub items: Vec<u64>,
-    /// Keys in hand at the end, by key.
-    pub stock: Vec<i64>,
+    /// The keys in hand at the end.
+    pub stock: Stock,
     /// Door nodes that were come to and stayed shut.
-    pub shut: Vec<u32>,
+    pub shut: Vec<NodeId>,
     pub gets_out: bool,
 }
 
@@ -21,45 +25,55 @@ impl Reach {
     pub(crate) fn of(
         graph: &Graph,
         locks: &Locks,
-        first_set: &[u64],
-        withheld: Option<u32>,
-    ) -> Self {
+        first_set: &Set,
+        withheld: Option<Bit>,
+        budget: &Budget,
+    ) -> Limited<Self> {
         let mut reach = Self {
-            nodes: vec![false; graph.nodes.len()],
+            nodes: graph.table(false),
             items: first_set.to_vec(),
-            stock: Vec::new(),
+            stock: Stock::new(),
             shut: Vec::new(),
             gets_out: false,
         };
-        locks.stock(&reach.items, &mut reach.stock);
-        let mut is_met = vec![false; graph.nodes.len()];
-        let mut waiting = vec![Vec::new(); reach.stock.len()];
-        let mut open: Vec<u32> = (0..graph.walkers as u32).collect();
-        while let Some(index) = open.pop() {
-            let node = &graph.nodes[index as usize];
-            if let Some(key) = node
-                .door
-                .and_then(|door| locks.doors[door as usize].lacks(&reach.stock))
+        locks.take_stock(first_set, &mut reach.stock);
+        let mut is_met = graph.table(false);
+        // The doors that wait for more of each key.
+        let mut waiting: IndexVec<KeyId, Vec<NodeId>> =
+            reach.stock.iter().map(|_| Vec::new()).collect();
+        let mut open: Vec<NodeId> = graph.starts().collect();
+        let mut edges_tried = 0;
+        while let Some(id) = open.pop() {
+            let node = &graph.nodes[id];
+            if let Some(door) = node.door
+                && let Some(key) = locks.doors[door].condition.lacking(&reach.stock)
             {
-                waiting[key as usize].push(index);
+                waiting[key].push(id);
                 continue;
             }
-            reach.nodes[index as usize] = true;
-            reach.gets_out |= graph.finishes[index as usize].is_some();
+            reach.nodes[id] = true;
+            reach.gets_out |= graph.finishes[id].is_some();
             for &item in &node.items {
-                if Some(item) != withheld && !sets::has(&reach.items, item) {
-                    sets::add(&mut reach.items, item);
-                    for &key in &locks.items[item as usize] {
-                        reach.stock[key as usize] += 1;
-                        open.append(&mut waiting[key as usize]);
-                    }
+                if Some(item) == withheld || sets::has(&reach.items, item) {
+                    continue;
+                }
+                sets::add(&mut reach.items, item);
+                for &key in &locks.items[item] {
+                    reach.stock[key] += 1;
+                    open.append(&mut waiting[key]);
                 }
             }
-            let edges = graph.edges[index as usize].iter().map(|edge| edge.to);
-            open.extend(edges.filter(|&to| !std::mem::replace(&mut is_met[to as usize], true)));
+            edges_tried += graph.edges[id].len();
+            for edge in &graph.edges[id] {
+                if !is_met[edge.to] {
+                    is_met[edge.to] = true;
+                    open.push(edge.to);
+                }
+            }
         }
-        reach.shut = waiting.concat();
-        reach
+        budget.spend(4 * graph.nodes.len() + edges_tried / 4)?;
+        reach.shut = waiting.raw.concat();
+        Ok(reach)
     }
 
     pub(crate) fn wins(&self, locks: &Locks, goal: Goal) -> bool {

@@ -1,10 +1,18 @@
 //! Visits one walker's states, each a node and a set, fastest first and with no pruning.
 
-use super::graph::Graph;
+use index_vec::{IndexVec, index_vec};
+
+use super::graph::{Graph, NodeId};
 use super::locks::{Locks, Passage};
 use super::queue::TimeQueue;
-use super::sets::Table;
+use super::sets::Set;
+use super::table::{StateId, StateTable};
 use crate::budget::{Budget, Limited, growing_bytes};
+use crate::map::{Steps, Stock};
+
+/// Each is mostly a look-up in a table that is too large for the cache.
+const WORK_A_STATE: usize = 32;
+const WORK_AN_EDGE: usize = 16;
 
 /// What to do after a state.
 pub(crate) enum Next {
@@ -14,63 +22,80 @@ pub(crate) enum Next {
     EndSearch,
 }
 
-/// Calls `visit` with each state's node, set and time in steps. If it ends the search, returns the nodes
-/// that lead to that state.
+/// The fastest way known to a state.
+#[derive(Clone, Copy)]
+struct Way {
+    time: Steps,
+    previous: Option<StateId>,
+}
+
+/// Calls `visit` with each state's node, set and time. If it ends the search, returns the nodes that lead to
+/// that state.
 pub(crate) fn fastest_first(
     graph: &Graph,
     locks: &Locks,
-    (first_node, first_set): (u32, &[u64]),
-    budget: &Budget<'_>,
-    mut visit: impl FnMut(u32, &[u64], f64) -> Limited<Next>,
-) -> Limited<Option<Vec<u32>>> {
-    let words = locks.words();
-    let mut memory = budget.hold(0)?;
-    // A row is a set and then a node.
-    let mut states = Table::new(words + 1);
-    let mut row = [first_set, &[first_node.into()]].concat();
-    states.intern(&row);
-    let mut reached = vec![(0.0, u32::MAX)];
-    let mut queue = TimeQueue::default();
-    queue.push(0.0, 0);
-    let (mut set, mut stock) = (first_set.to_vec(), Vec::new());
+    first_node: NodeId,
+    first_set: &Set,
+    budget: &Budget,
+    mut visit: impl FnMut(NodeId, &Set, Steps) -> Limited<Next>,
+) -> Limited<Option<Vec<NodeId>>> {
+    let mut memory = budget.hold_nothing();
+    let mut states = StateTable::new(locks.words());
+    let mut ways: IndexVec<StateId, Way> = index_vec![Way {
+        time: Steps::ZERO,
+        previous: None
+    }];
+    let mut queue = TimeQueue::new();
+    queue.push(Steps::ZERO, states.intern(first_node, first_set).id);
+
+    let mut set = first_set.to_vec();
+    let mut next_set = first_set.to_vec();
+    let mut stock = Stock::new();
     while let Some((time, state)) = queue.pop() {
-        if time > reached[state as usize].0 {
+        if time > ways[state].time {
             continue;
         }
-        set.copy_from_slice(&states.get(state)[..words]);
-        let node = states.get(state)[words] as u32;
+        let node = states.node(state);
+        set.copy_from_slice(states.set(state));
         match visit(node, &set, time)? {
             Next::WalkOn => {}
             Next::EndWalk => continue,
-            Next::EndSearch => {
-                let back = std::iter::successors(Some(state), |&state| {
-                    Some(reached[state as usize].1).filter(|&state| state != u32::MAX)
-                });
-                let mut nodes: Vec<u32> =
-                    back.map(|state| states.get(state)[words] as u32).collect();
-                nodes.reverse();
-                return Ok(Some(nodes));
-            }
+            Next::EndSearch => return Ok(Some(nodes_to(state, &states, &ways))),
         }
-        locks.stock(&set, &mut stock);
-        for edge in &graph.edges[node as usize] {
-            if graph.nodes[edge.to as usize].door.is_some_and(|door| {
-                locks.doors[door as usize].passage(&set, &stock) == Passage::Shut
-            }) {
+        locks.take_stock(&set, &mut stock);
+        for edge in &graph.edges[node] {
+            if graph.passage(edge.to, locks, &set, &stock) == Passage::Shut {
                 continue;
             }
-            row[..words].copy_from_slice(&set);
-            row[words] = edge.to.into();
-            graph.enter(edge.to, locks, &mut row);
-            let (next, is_new) = states.intern(&row);
-            reached.extend(is_new.then_some((f64::INFINITY, u32::MAX)));
-            if time + edge.time < reached[next as usize].0 {
-                reached[next as usize] = (time + edge.time, state);
-                queue.push(time + edge.time, next);
+            next_set.copy_from_slice(&set);
+            graph.enter(edge.to, locks, &mut next_set);
+            let next = states.intern(edge.to, &next_set);
+            let way = Way {
+                time: time + edge.time,
+                previous: Some(state),
+            };
+            if next.is_new {
+                ways.push(way);
+            } else if way.time < ways[next.id].time {
+                ways[next.id] = way;
+            } else {
+                continue;
             }
+            queue.push(way.time, next.id);
         }
-        budget.spend(32 + 16 * graph.edges[node as usize].len())?;
-        memory.resize(states.bytes() + growing_bytes(&reached) + queue.bytes())?;
+        budget.spend(WORK_A_STATE + WORK_AN_EDGE * graph.edges[node].len())?;
+        memory.resize(states.bytes() + growing_bytes(&ways.raw) + queue.bytes())?;
     }
     Ok(None)
+}
+
+fn nodes_to(last: StateId, states: &StateTable, ways: &IndexVec<StateId, Way>) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    let mut next = Some(last);
+    while let Some(state) = next {
+        nodes.push(states.node(state));
+        next = ways[state].previous;
+    }
+    nodes.reverse();
+    nodes
 }

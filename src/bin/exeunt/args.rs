@@ -227,35 +227,29 @@ fn parsed<T: std::str::FromStr<Err = exeunt::Error>>(text: &str) -> Result<T, St
 }
 
 fn non_negative(text: &str) -> Result<f64, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
-        .ok_or_else(|| "write a number, 0 or more".to_owned())
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+        _ => Err("write a number, 0 or more".to_owned()),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    non_negative(text.trim_end_matches('s'))
-        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    let seconds = non_negative(text.trim_end_matches('s'))?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 /// `K`, `M`, `G` and `KiB`, `MiB`, `GiB` are powers of 1024; `kB`, `MB`, `GB` are powers of 1000.
 fn size(text: &str) -> Result<usize, String> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.trim().to_lowercase();
-    let (prefix, base) = match unit.strip_suffix("ib") {
-        Some(prefix) => (prefix, 1024f64),
-        None => unit
-            .strip_suffix('b')
-            .map_or((&*unit, 1024.0), |prefix| (prefix, 1000.0)),
+    let text = text.trim();
+    let parser = parse_size::Config::new();
+    let parser = if text.ends_with(['b', 'B']) {
+        parser.with_decimal()
+    } else {
+        parser.with_binary()
     };
-    let power = (0..)
-        .zip(["", "k", "m", "g", "t"])
-        .find(|(_, known)| *known == prefix)
-        .map(|(power, _)| power);
-    let bytes = non_negative(number)
-        .ok()
-        .zip(power)
-        .map(|(number, power)| (number * base.powi(power)) as usize);
-    bytes.ok_or_else(|| "write a size such as 500M, 1.5GiB or 200MB".to_owned())
+    match parser.parse_size(text) {
+        Ok(bytes) => Ok(bytes.try_into().unwrap_or(usize::MAX)),
+        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
+        Err(_) => Err("write a size such as 500M, 1.5GiB or 200MB".to_owned()),
+    }
 }

@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
-use exeunt::Status;
 use exeunt::judge::Judge;
 use exeunt::render::{View, decimal, printable};
 use exeunt::verify::Verdict;
+use exeunt::{Options, Status};
 
 use crate::args::{Closures, Deadline, Walker};
-use crate::output::{self, Failure, Outcome};
+use crate::failure::{Failure, limit_name};
+use crate::input::{bytes_of, name_of};
+use crate::output::{self, Outcome};
 use crate::progress;
-use crate::settings::{Settings, bytes_of, name_of};
+use crate::settings::{Changes, Settings, mention};
+
+const NO_PICTURES: &str = "are for route, check, evacuate and show";
 
 pub fn route(
     settings: &Settings,
@@ -18,17 +22,14 @@ pub fn route(
     walker: &Walker,
     deadline: &Deadline,
 ) -> Result<Outcome, Failure> {
-    let (map, name) = (
-        settings.open(path, walker, &Closures::default())?,
-        name_of(path),
-    );
-    let route = progress::shown(settings.options(walker, deadline), |options| {
-        exeunt::route(&map, options)
-    })
-    .map_err(|error| error.in_file(&name))?;
+    let map = settings.open(path, Changes::by(walker))?;
+    let name = name_of(path);
+    let options = settings.question(walker, deadline);
+    let route = progress::shown(&options, |options| exeunt::route(&map, options))
+        .map_err(|error| error.in_file(&name))?;
     present(
         settings,
-        &View::new(&map).name(&name).route(&route),
+        View::new(&map).name(&name).route(&route),
         route.status,
         route.time,
     )
@@ -40,19 +41,17 @@ pub fn evacuate(
     deadline: &Deadline,
     closures: &Closures,
 ) -> Result<Outcome, Failure> {
-    let walker = Walker::default();
-    let (map, name) = (settings.open(path, &walker, closures)?, name_of(path));
-    let (flags, options) = (&settings.flags, settings.options(&walker, deadline));
-    let options = if flags.quiet && flags.svg.is_none() && flags.html.is_none() {
-        options.time_only()
-    } else {
-        options
-    };
-    let result = progress::shown(options, |options| exeunt::evacuate(&map, options))
+    let map = settings.open(path, Changes::default().closing(closures))?;
+    let name = name_of(path);
+    let mut options = settings.question(&Walker::default(), deadline);
+    if settings.flags.quiet && !settings.wants_pictures() {
+        options = options.time_only();
+    }
+    let result = progress::shown(&options, |options| exeunt::evacuate(&map, options))
         .map_err(|error| error.in_file(&name))?;
     present(
         settings,
-        &View::new(&map).name(&name).evacuation(&result),
+        View::new(&map).name(&name).evacuation(&result),
         result.status,
         result.time.map(f64::from),
     )
@@ -60,71 +59,84 @@ pub fn evacuate(
 
 fn present(
     settings: &Settings,
-    view: &View<'_>,
+    view: View<'_>,
     status: Status,
     time: Option<f64>,
 ) -> Result<Outcome, Failure> {
+    let options = settings.options(settings.limits);
     let outcome = Outcome::from(status);
-    match (outcome, time) {
-        _ if settings.flags.json => output::stream(|out| view.write_json(out)),
-        _ if !settings.flags.quiet => output::print(&view.colour(output::has_colour()).text()),
-        (Outcome::Yes, Some(time)) => output::print(&(decimal(time) + "\n")),
-        (Outcome::No, _) => output::print("-1\n"),
-        _ => output::print("?\n"),
-    }?;
-    settings.save_pictures(view).map(|()| outcome)
+    if settings.flags.quiet {
+        let line = match (outcome, time) {
+            (Outcome::Yes, Some(time)) => decimal(time),
+            (Outcome::No, _) => "-1".to_owned(),
+            _ => "?".to_owned(),
+        };
+        output::print(&(line + "\n"))?;
+    } else {
+        print_view(settings, view, &options)?;
+    }
+    Ok(outcome.max(settings.save_pictures(&view, &options)?))
+}
+
+fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Result<(), Failure> {
+    if settings.flags.json {
+        output::stream(|out| view.write_json(out))
+    } else {
+        output::print(&view.colour(output::has_colour()).text_within(options))
+    }
 }
 
 pub fn show(settings: &Settings, path: &Path) -> Result<Outcome, Failure> {
-    settings.protect(path)?;
-    let (bytes, name) = (bytes_of(path)?, name_of(path));
-    let loaded = settings.reader.read(&bytes, &name)?;
-    let view = View::new(&loaded.map)
-        .name(&name)
-        .colour(output::has_colour());
-    if settings.flags.json {
-        output::stream(|out| view.write_json(out))?;
-    } else if !settings.flags.quiet {
-        output::print(&view.text())?;
-        if settings.reader.lacks_rules(path) {
-            output::print(&format!(
-                "\n{}",
-                settings.reader.starter_rules(&bytes, &name)?
-            ))?;
-        }
+    let bytes = bytes_of(path, settings, settings.limits)?;
+    let loaded = settings.read(&bytes, path, settings.limits)?;
+    let name = name_of(path);
+    let mut starter = String::new();
+    if settings.lacks_rules(path) && !settings.flags.json {
+        starter = format!(
+            "\n{}",
+            settings
+                .reader(settings.limits)
+                .starter_rules(&bytes, &name)?
+        );
     }
-    settings.mention(&name, &loaded.notes);
+    drop(bytes);
+    let view = View::new(&loaded.map).name(&name);
+    let options = settings.options(settings.limits);
+    if !settings.flags.quiet {
+        print_view(settings, view, &options)?;
+        output::print(&starter)?;
+    }
+    mention(&name, &loaded.notes);
     settings.mention_unused_rules();
-    settings.save_pictures(&view).map(|()| Outcome::Yes)
+    settings.save_pictures(&view, &options)
 }
 
 pub fn verify(
     settings: &Settings,
     path: &Path,
     result: &Path,
-    walker: &Walker,
-    deadline: &Deadline,
-    closures: &Closures,
+    changes: Changes<'_>,
+    options: &Options,
 ) -> Result<Outcome, Failure> {
-    settings.refuse_pictures("are for route, check, evacuate and show")?;
+    settings.refuse_pictures(NO_PICTURES)?;
     if path == "-" && result == "-" {
-        return Err(Failure::Other(
+        return Err(Failure::Usage(
             "only one of the map and the result can be standard input".to_owned(),
         ));
     }
-    let (map, json) = (settings.open(path, walker, closures)?, bytes_of(result)?);
-    let verdict = exeunt::verify::json(&map, &json, &settings.options(walker, deadline))
+    let map = settings.open(path, changes)?;
+    let json = bytes_of(result, settings, settings.limits)?;
+    let verdict = exeunt::verify::json(&map, &json, options)
         .map_err(|error| error.in_file(&name_of(result)))?;
-    let (outcome, verified, opening, message) = match verdict {
-        Verdict::Holds(message) => (Outcome::Yes, Some(true), "Verified.", message),
-        Verdict::Fails(message) => (Outcome::No, Some(false), "Does not verify:", message),
-        Verdict::Undecided(message) => (Outcome::Undecided, None, "Undecided.", message),
+    let (outcome, opening, message) = match verdict {
+        Verdict::Holds(message) => (Outcome::Yes, "Verified.", message),
+        Verdict::Fails(message) => (Outcome::No, "Does not verify:", message),
+        Verdict::Undecided(message) => (Outcome::Undecided, "Undecided.", message),
     };
     if settings.flags.json {
-        output::print(&format!(
-            "{}\n",
-            serde_json::json!({ "verified": verified, "message": message })
-        ))?;
+        let verified = (outcome != Outcome::Undecided).then_some(outcome == Outcome::Yes);
+        let line = serde_json::json!({ "verified": verified, "message": message });
+        output::print(&format!("{line}\n"))?;
     } else if !settings.flags.quiet {
         output::print(&format!("{opening} {}\n", printable(&message)))?;
     }
@@ -132,20 +144,23 @@ pub fn verify(
 }
 
 pub fn judge(settings: &Settings, judge: Judge, path: &Path) -> Result<Outcome, Failure> {
-    settings.refuse_pictures("are for route, check, evacuate and show")?;
+    settings.refuse_pictures(NO_PICTURES)?;
     if settings.flags.json || settings.flags.case.is_some() {
-        return Err(Failure::Other("judge prints the judge's own output for every case; for --json or --case, use route or evacuate with --format".to_owned()));
+        let message = "judge prints the judge's own output for every case; for --json or --case, use route or evacuate with --format";
+        return Err(Failure::Usage(message.to_owned()));
     }
-    let input = bytes_of(path)?;
-    let options = settings.options(&Walker::default(), &Deadline::default());
-    match exeunt::judge::answer(judge, &input, &options)
-        .map_err(|error| error.in_file(&name_of(path)))?
-    {
-        Ok(answers) => output::print(&answers).map(|()| Outcome::Yes),
-        Err(_) => {
-            output::complain(
-                &"Undecided: a limit or Ctrl-C ended the search before every case was answered.",
-            );
+    let input = bytes_of(path, settings, settings.limits)?;
+    let answers = exeunt::judge::answer(judge, &input, &settings.options(settings.limits));
+    match answers.map_err(|error| error.in_file(&name_of(path)))? {
+        Ok(answers) => {
+            output::print(&answers)?;
+            Ok(Outcome::Yes)
+        }
+        Err(why) => {
+            output::complain(&format!(
+                "Undecided. Stopped by {} before every case was answered.",
+                limit_name(why)
+            ));
             Ok(Outcome::Undecided)
         }
     }

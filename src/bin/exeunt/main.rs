@@ -3,60 +3,112 @@
 mod args;
 mod check;
 mod commands;
+mod failure;
+mod input;
 mod output;
 mod progress;
+mod save;
 mod settings;
+mod unread;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
+use check::Checker;
 use clap::{CommandFactory, Parser};
-use output::{Failure, Outcome};
-use settings::Settings;
+use exeunt::Goal;
+use failure::Failure;
+use output::Outcome;
+use settings::{Changes, Settings};
+use unread::Asked;
 
 fn main() -> ExitCode {
     let Cli { command, shared } = Cli::parse();
-    let outcome = Settings::new(shared)
-        .and_then(|settings| run(command, &settings))
-        .unwrap_or_else(|failure| {
+    let outcome = match Settings::new(shared).and_then(|settings| answer(&command, &settings)) {
+        Ok(outcome) => outcome,
+        Err(failure) => {
             output::complain(&failure);
             Outcome::BadInput
-        });
+        }
+    };
     ExitCode::from(outcome.code())
 }
 
-fn run(command: Command, settings: &Settings) -> Result<Outcome, Failure> {
+/// Runs a command. To be stopped while reading is to be undecided, as it is later.
+fn answer(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
+    let why = match run(command, settings) {
+        Err(Failure::Unread(why)) => why,
+        other => return other,
+    };
+    let (asked, path): (Asked, &Path) = match command {
+        Command::Route { map, walker, .. } => (
+            Asked::Route(walker.goal.map_or(Goal::Exit, Goal::from)),
+            map,
+        ),
+        Command::Evacuate { map, .. } => (Asked::Evacuate, map),
+        Command::Verify { map, .. } => (Asked::Verify, map),
+        _ => (Asked::Other, Path::new("")),
+    };
+    match unread::result(settings, asked, path, why) {
+        Some(result) => output::print(&result)?,
+        None => output::complain(&Failure::Unread(why)),
+    }
+    Ok(Outcome::Undecided)
+}
+
+fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
     match command {
         Command::Route {
             map,
             walker,
             deadline,
-        } => commands::route(settings, &map, &walker, &deadline),
+        } => commands::route(settings, map, walker, deadline),
         Command::Check {
             maps,
             walker,
             deny,
             allow,
-        } => check::run(settings, &maps, &walker, &deny, &allow),
+        } => Checker {
+            settings,
+            walker,
+            deny,
+            allow,
+            has_colour: output::has_colour(),
+        }
+        .run(maps),
         Command::Evacuate {
             map,
             deadline,
             closures,
-        } => commands::evacuate(settings, &map, &deadline, &closures),
+        } => commands::evacuate(settings, map, deadline, closures),
         Command::Verify {
             map,
             result,
             walker,
             deadline,
             closures,
-        } => commands::verify(settings, &map, &result, &walker, &deadline, &closures),
-        Command::Show { map } => commands::show(settings, &map),
-        Command::Judge { judge, file } => commands::judge(settings, judge.into(), &file),
-        Command::Schema => output::print(&exeunt::read::scenario_schema()).map(|()| Outcome::Yes),
+        } => {
+            let changes = Changes::by(walker).closing(closures);
+            commands::verify(
+                settings,
+                map,
+                result,
+                changes,
+                &settings.question(walker, deadline),
+            )
+        }
+        Command::Show { map } => commands::show(settings, map),
+        Command::Judge { judge, file } => commands::judge(settings, (*judge).into(), file),
+        Command::Schema => {
+            output::print(&exeunt::read::scenario_schema())?;
+            Ok(Outcome::Yes)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "exeunt", &mut script);
-            output::print(&String::from_utf8_lossy(&script)).map(|()| Outcome::Yes)
+            clap_complete::generate(*shell, &mut Cli::command(), "exeunt", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+            Ok(Outcome::Yes)
         }
     }
 }

@@ -2,10 +2,13 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use exeunt::Status;
-use exeunt::render::printable;
+
+use crate::failure::Failure;
+
+/// A pipe holds this many bytes.
+const BUFFER: usize = 1 << 16;
 
 /// How a command ends. Among many maps, the greatest stands for all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,27 +40,6 @@ impl From<Status> for Outcome {
     }
 }
 
-/// Bad input or usage.
-pub enum Failure {
-    Input(exeunt::Error),
-    Other(String),
-}
-
-impl From<exeunt::Error> for Failure {
-    fn from(error: exeunt::Error) -> Self {
-        Self::Input(error)
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Input(error) => error.fmt(out),
-            Self::Other(message) => write!(out, "error: {}", printable(message)),
-        }
-    }
-}
-
 /// Writes a line to standard error. If that is closed there is nobody left to tell.
 pub fn complain(message: &impl fmt::Display) {
     _ = writeln!(io::stderr(), "{message}");
@@ -80,7 +62,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 pub fn stream(
     write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::with_capacity(BUFFER, io::stdout().lock());
     settled(write(&mut out).and_then(|()| out.flush()))
 }
 
@@ -88,30 +70,8 @@ pub fn stream(
 fn settled(written: io::Result<()>) -> Result<(), Failure> {
     match written {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Other(format!("cannot write the result: {cause}")))
+            Err(Failure::Usage(format!("cannot write the result: {cause}")))
         }
         _ => Ok(()),
     }
-}
-
-/// Writes a file whole or not at all: it gets its name only once it is complete.
-pub fn save(path: &Path, content: &str) -> Result<(), Failure> {
-    let write = || -> io::Result<()> {
-        // A link keeps pointing where it did, and a device or pipe is not replaced by a file.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if path.metadata().is_ok_and(|known| !known.is_file()) {
-            return std::fs::write(path, content);
-        }
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        // Made as any new file is, it gets the usual permissions and not a temporary file's.
-        let mut draft =
-            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        draft.write_all(content.as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().map_err(|cause| Failure::Other(format!("cannot write {}: {cause}", path.display())))
 }

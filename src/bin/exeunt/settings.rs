@@ -1,55 +1,102 @@
 //! The shared flags, turned into settings once.
 
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use exeunt::read::{Loaded, Reader};
 use exeunt::render::{View, printable};
-use exeunt::{Map, Options, Pos};
+use exeunt::{Map, Options, Pos, Stopped};
 
 use crate::args::{Closures, Deadline, Shared, Walker};
-use crate::output::{self, Failure};
+use crate::failure::{Failure, limit_name};
+use crate::input::{bytes_of, name_of};
+use crate::output::{self, Outcome};
+use crate::save;
 
 pub struct Settings {
     pub flags: Shared,
-    pub reader: Reader,
-    started: Instant,
-    stop: OnceLock<Arc<AtomicBool>>,
+    /// Those of the whole run.
+    pub limits: Limits,
+    reader: Reader,
+    stop: Arc<AtomicBool>,
 }
 
-/// How a path is named in reports.
-pub fn name_of(path: &Path) -> String {
-    if path == "-" {
-        "<stdin>".to_owned()
-    } else {
-        path.to_string_lossy().into_owned()
+/// What one map may take, from its first byte read to its last byte drawn.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// When the time limit began to run.
+    pub started: Instant,
+    pub memory: usize,
+}
+
+/// The changes to a map that flags ask for.
+#[derive(Clone, Copy, Default)]
+pub struct Changes<'a> {
+    from: Option<Pos>,
+    to: Option<Pos>,
+    close: &'a [String],
+}
+
+impl<'a> Changes<'a> {
+    pub fn by(walker: &Walker) -> Self {
+        Self {
+            from: walker.from,
+            to: walker.to,
+            close: &[],
+        }
+    }
+
+    pub fn closing(self, closures: &'a Closures) -> Self {
+        Self {
+            close: &closures.close,
+            ..self
+        }
+    }
+
+    fn apply(self, map: &mut Map) -> exeunt::Result<()> {
+        if let Some(at) = self.from {
+            map.set_start(at)?;
+        }
+        if let Some(at) = self.to {
+            map.set_exit(at)?;
+        }
+        for what in self.close {
+            match what.parse::<Pos>() {
+                Ok(at) => map.close(at)?,
+                Err(_) => map.close_labelled(what)?,
+            }
+        }
+        Ok(())
     }
 }
 
-pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = if path == "-" {
-        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
-    read.map_err(|cause| Failure::Other(format!("cannot read {}: {cause}", name_of(path))))
-}
-
 impl Settings {
+    /// From now on Ctrl-C stops the work in hand, and a second one ends the program.
     pub fn new(flags: Shared) -> Result<Self, Failure> {
+        let limits = Limits {
+            started: Instant::now(),
+            memory: flags.memory_limit,
+        };
         if let Some(threads) = flags.threads {
             let pool = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.into())
-                .use_current_thread()
-                .build_global();
-            pool.map_err(|cause| {
-                Failure::Other(format!("cannot start {threads} threads: {cause}"))
+                .use_current_thread();
+            pool.build_global().map_err(|cause| {
+                Failure::Usage(format!("cannot start {threads} threads: {cause}"))
             })?;
         }
+        let stop = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&stop);
+        // With no handler, Ctrl-C still ends the program.
+        _ = ctrlc::set_handler(move || {
+            let is_second = flag.swap(true, Ordering::Relaxed);
+            if is_second {
+                std::process::exit(Outcome::Undecided.code().into());
+            }
+        });
+
         let mut reader = Reader::new();
         if let Some(format) = flags.format {
             reader = reader.format(format.into());
@@ -65,53 +112,59 @@ impl Settings {
         }
         Ok(Self {
             flags,
+            limits,
             reader,
-            started: Instant::now(),
-            stop: OnceLock::new(),
+            stop,
         })
     }
 
-    /// The limits for one search. From now on Ctrl-C stops the search; a second one ends the program.
-    pub fn limits(&self) -> Options {
-        let stop = self.stop.get_or_init(|| {
-            let stop = Arc::new(AtomicBool::new(false));
-            let flag = Arc::clone(&stop);
-            // With no handler, Ctrl-C still ends the program.
-            _ = ctrlc::set_handler(move || {
-                if flag.swap(true, Ordering::Relaxed) {
-                    std::process::exit(output::Outcome::Undecided.code().into());
-                }
-            });
-            stop
-        });
-        let options = Options::new()
-            .memory_limit(self.flags.memory_limit)
-            .stop_on(Arc::clone(stop));
-        self.flags
-            .time_limit
-            .into_iter()
-            .fold(options, Options::time_limit)
-    }
-
     pub fn is_interrupted(&self) -> bool {
-        self.stop
-            .get()
-            .is_some_and(|stop| stop.load(Ordering::Relaxed))
+        self.stop.load(Ordering::Relaxed)
     }
 
-    /// The options for the one question of a run, whose time limit counts the reading too.
-    pub fn options(&self, walker: &Walker, deadline: &Deadline) -> Options {
-        let left = self
-            .flags
-            .time_limit
-            .map(|limit| limit.saturating_sub(self.started.elapsed()));
-        let options = left.into_iter().fold(self.limits(), Options::time_limit);
-        let options = walker
-            .goal
-            .into_iter()
-            .map(Into::into)
-            .fold(options, Options::goal);
-        deadline.before.into_iter().fold(options, Options::before)
+    pub fn options(&self, limits: Limits) -> Options {
+        let options = Options::new()
+            .memory_limit(limits.memory)
+            .counting_from(limits.started)
+            .stop_on(Arc::clone(&self.stop));
+        match self.flags.time_limit {
+            Some(limit) => options.time_limit(limit),
+            None => options,
+        }
+    }
+
+    /// The options for the one question of a run.
+    pub fn question(&self, walker: &Walker, deadline: &Deadline) -> Options {
+        let mut options = self.options(self.limits);
+        if let Some(goal) = walker.goal {
+            options = options.goal(goal.into());
+        }
+        if let Some(before) = deadline.before {
+            options = options.before(before);
+        }
+        options
+    }
+
+    pub fn reader(&self, limits: Limits) -> Reader {
+        self.reader.clone().limits(&self.options(limits))
+    }
+
+    pub fn lacks_rules(&self, path: &Path) -> bool {
+        self.reader.lacks_rules(path)
+    }
+
+    /// Reads a map, and makes sure that no output would replace a file that it is made from.
+    pub fn read(&self, bytes: &[u8], path: &Path, limits: Limits) -> Result<Loaded, Failure> {
+        let loaded = self.reader(limits).read(bytes, name_of(path))?;
+        let mut inputs: Vec<&Path> = loaded
+            .inputs
+            .iter()
+            .chain(&self.flags.rules)
+            .map(PathBuf::as_path)
+            .collect();
+        inputs.push(path);
+        save::protect(&self.outputs(), &inputs)?;
+        Ok(loaded)
     }
 
     /// Reads a map to answer a question about. An editor's level needs rules: an answer from guesses could
@@ -119,105 +172,92 @@ impl Settings {
     pub fn load(
         &self,
         path: &Path,
-        walker: &Walker,
-        closures: &Closures,
+        changes: Changes<'_>,
+        limits: Limits,
     ) -> Result<Loaded, Failure> {
-        let (bytes, name) = (bytes_of(path)?, name_of(path));
-        if self.reader.lacks_rules(path) {
-            output::print(&self.reader.starter_rules(&bytes, &name)?)?;
-            return Err(Failure::Other(format!(
+        let bytes = bytes_of(path, self, limits)?;
+        let name = name_of(path);
+        if self.lacks_rules(path) {
+            output::print(&self.reader(limits).starter_rules(&bytes, &name)?)?;
+            return Err(Failure::Usage(format!(
                 "{name} needs rules that say what its layers and entities mean; save the starter printed on standard output, correct it, and pass it with --rules FILE"
             )));
         }
-        let mut loaded = self.reader.read(&bytes, &name)?;
-        edit(&mut loaded.map, walker, closures).map_err(|error| error.in_file(&name))?;
+        let mut loaded = self.read(&bytes, path, limits)?;
+        changes
+            .apply(&mut loaded.map)
+            .map_err(|error| error.in_file(&name))?;
         Ok(loaded)
     }
 
     /// As [`Settings::load`] for the only map of a run, and says what the reader passed over.
-    pub fn open(&self, path: &Path, walker: &Walker, closures: &Closures) -> Result<Map, Failure> {
-        self.protect(path)?;
-        let loaded = self.load(path, walker, closures)?;
-        self.mention(&name_of(path), &loaded.notes);
+    pub fn open(&self, path: &Path, changes: Changes<'_>) -> Result<Map, Failure> {
+        let loaded = self.load(path, changes, self.limits)?;
+        mention(&name_of(path), &loaded.notes);
         self.mention_unused_rules();
         Ok(loaded.map)
     }
 
-    pub fn mention(&self, name: &str, notes: &[String]) {
-        notes
-            .iter()
-            .for_each(|note| output::complain(&printable(&format!("note: {name}: {note}"))));
-    }
-
     pub fn mention_unused_rules(&self) {
-        self.reader
-            .unused_rules()
-            .iter()
-            .for_each(|rule| output::complain(&printable(&format!("warning: {rule}"))));
+        for rule in self.reader.unused_rules() {
+            output::complain(&printable(&format!("warning: {rule}")));
+        }
     }
 
-    /// Refuses to write a picture or page over an input, or over each other.
-    pub fn protect(&self, input: &Path) -> Result<(), Failure> {
-        let Shared {
-            svg, html, rules, ..
-        } = &self.flags;
-        let is_same = |a: &Path, b: &Path| {
-            a == b
-                || a.canonicalize()
-                    .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-        };
-        let pairs = [
-            (svg, Some(input)),
-            (html, Some(input)),
-            (svg, rules.as_deref()),
-            (html, rules.as_deref()),
-            (svg, html.as_deref()),
-        ];
-        match pairs
+    fn outputs(&self) -> Vec<&Path> {
+        [&self.flags.svg, &self.flags.html]
             .into_iter()
-            .filter_map(|(output, other)| output.as_deref().zip(other))
-            .find(|(output, other)| is_same(output, other))
-        {
-            Some((output, _)) => Err(Failure::Other(format!(
-                "{} is in use for something else; give the output another name",
-                output.display()
-            ))),
-            None => Ok(()),
-        }
+            .filter_map(Option::as_deref)
+            .collect()
+    }
+
+    pub fn wants_pictures(&self) -> bool {
+        !self.outputs().is_empty()
     }
 
     /// Refuses flags that a command would otherwise ignore.
     pub fn refuse_pictures(&self, why: &str) -> Result<(), Failure> {
-        if self.flags.svg.is_some() || self.flags.html.is_some() {
-            Err(Failure::Other(format!("--svg and --html {why}")))
+        if self.wants_pictures() {
+            Err(Failure::Usage(format!("--svg and --html {why}")))
         } else {
             Ok(())
         }
     }
 
-    pub fn save_pictures(&self, view: &View<'_>) -> Result<(), Failure> {
-        self.flags
-            .svg
-            .iter()
-            .try_for_each(|path| output::save(path, &view.svg()))?;
-        self.flags
-            .html
-            .iter()
-            .try_for_each(|path| output::save(path, &view.html()))
+    /// The outcome is undecided if a limit has kept one from being drawn.
+    pub fn save_pictures(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
+        let mut outcome = Outcome::Yes;
+        if let Some(path) = &self.flags.svg {
+            outcome = outcome.max(save_drawing(path, view.svg_within(options))?);
+        }
+        if let Some(path) = &self.flags.html {
+            outcome = outcome.max(save_drawing(path, view.html_within(options))?);
+        }
+        Ok(outcome)
     }
 }
 
-fn edit(map: &mut Map, walker: &Walker, closures: &Closures) -> exeunt::Result<()> {
-    walker
-        .from
-        .into_iter()
-        .try_for_each(|at| map.set_start(at))?;
-    walker.to.into_iter().try_for_each(|at| map.set_exit(at))?;
-    closures
-        .close
-        .iter()
-        .try_for_each(|what| match what.parse::<Pos>() {
-            Ok(at) => map.close(at),
-            Err(_) => map.close_labelled(what),
-        })
+fn save_drawing(path: &Path, drawing: Result<String, Stopped>) -> Result<Outcome, Failure> {
+    match drawing {
+        Ok(content) => {
+            save::save(path, &content)?;
+            Ok(Outcome::Yes)
+        }
+        Err(why) => {
+            let note = format!(
+                "note: {} is not written: {} ended its drawing",
+                path.display(),
+                limit_name(why)
+            );
+            output::complain(&printable(&note));
+            Ok(Outcome::Undecided)
+        }
+    }
+}
+
+/// Says what a reader passed over.
+pub fn mention(name: &str, notes: &[String]) {
+    for note in notes {
+        output::complain(&printable(&format!("note: {name}: {note}")));
+    }
 }

@@ -1,108 +1,125 @@
 //! Takes a flow apart into the ways of its people.
 
-use std::ops::Range;
+use index_vec::IndexVec;
 
 use super::Flow;
 use crate::budget::{Held, Limited, growing_bytes};
+use crate::evacuate::crowd::{Arrival, Column, GroupId};
+use crate::evacuate::network::LinkId;
+use crate::evacuate::tick::Tick;
+use crate::index::index_type;
 
-/// People of one group who take the same arcs at the same ticks.
+index_type!(pub(in crate::evacuate) JourneyId);
+index_type!(pub(in crate::evacuate) StepId);
+
+/// Finding a step and taking people off it, apart from the links that are looked at.
+const WORK_A_STEP: usize = 32;
+
+/// People of one group who take the same links at the same ticks.
 pub(in crate::evacuate) struct Journey {
-    pub group: u32,
-    pub column: u32,
+    pub group: GroupId,
+    pub column: Column,
     pub people: u32,
-    /// Its part of [`Journeys::steps`].
-    pub steps: Range<u32>,
+    /// Its steps follow one another, up to one that leads outside.
+    pub first_step: StepId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::evacuate) struct Step {
+    pub tick: Tick,
+    pub link: LinkId,
+}
+
 pub(in crate::evacuate) struct Journeys {
-    pub all: Vec<Journey>,
-    /// `(arc, tick)`
-    pub steps: Vec<(u32, u32)>,
+    pub all: IndexVec<JourneyId, Journey>,
+    pub steps: IndexVec<StepId, Step>,
+    memory: Held,
 }
 
 impl Flow<'_> {
     /// Whoever comes to a node takes the next departure that is left. That strands nobody: an earlier one would
     /// have been of no use to them, and a later one suits anybody who could have used this.
-    pub(in crate::evacuate) fn into_journeys(mut self, memory: &mut Held<'_>) -> Limited<Journeys> {
-        let (network, mut journeys) = (self.network, Journeys::default());
+    pub(in crate::evacuate) fn into_journeys(mut self) -> Limited<Journeys> {
+        let mut journeys = Journeys {
+            all: IndexVec::new(),
+            steps: IndexVec::new(),
+            memory: self.budget.hold_nothing(),
+        };
+        let mut way = Vec::new();
         for roster in std::mem::take(&mut self.rosters) {
-            for (group, mut left) in roster.buckets.into_iter().flatten() {
+            let column = roster.column;
+            for entry in roster.buckets.into_iter().flatten() {
+                let group = entry.group;
+                let mut left = entry.people;
                 while left > 0 {
-                    let first = journeys.steps.len();
-                    let people = self.follow(
-                        self.crowd.entry(group, roster.column),
-                        left,
-                        &mut journeys.steps,
-                    );
+                    self.follow(self.crowd.arrival(group, column), &mut way)?;
+                    let people = self.take(&way, left);
                     left -= people;
-                    self.budget.spend(32 * (journeys.steps.len() - first))?;
-                    // A way that comes back to a place is better spent waiting there.
-                    let place = |&(arc, _): &(u32, u32)| network.arcs[arc as usize].from;
-                    let mut kept = first;
-                    for index in first..journeys.steps.len() {
-                        let step = journeys.steps[index];
-                        kept = journeys.steps[first..kept]
-                            .iter()
-                            .position(|other| place(other) == place(&step))
-                            .map_or(kept, |earlier| first + earlier);
-                        journeys.steps[kept] = step;
-                        kept += 1;
-                    }
-                    journeys.steps.truncate(kept);
+                    let first_step = journeys.steps.next_idx();
+                    self.append_without_loops(&way, &mut journeys.steps.raw);
                     journeys.all.push(Journey {
                         group,
-                        column: roster.column,
+                        column,
                         people,
-                        steps: first as u32..kept as u32,
+                        first_step,
                     });
-                    memory.resize(growing_bytes(&journeys.all) + growing_bytes(&journeys.steps))?;
+                    journeys.memory.resize(
+                        growing_bytes(&journeys.all.raw) + growing_bytes(&journeys.steps.raw),
+                    )?;
                 }
             }
         }
         Ok(journeys)
     }
 
-    /// Appends one way from a node to the outside, and takes up to `most` people off it.
-    fn follow(
-        &mut self,
-        (mut node, mut tick): (u32, u32),
-        most: u32,
-        steps: &mut Vec<(u32, u32)>,
-    ) -> u32 {
-        let first = steps.len();
-        while node != self.network.outside() {
-            let departures = self.network.nodes[node as usize]
-                .outgoing
-                .iter()
-                .filter_map(|&arc| Some((self.timelines[arc as usize].next_used(tick)?, arc)));
-            let (leaves, arc) = departures.min().expect("all who come to a node leave it");
+    /// Finds one way from a node to the outside.
+    fn follow(&mut self, mut at: Arrival, way: &mut Vec<Step>) -> Limited<()> {
+        way.clear();
+        let mut work = 0;
+        while at.node != self.network.outside() {
+            let outgoing = &self.network.nodes[at.node].outgoing;
+            work += WORK_A_STEP + outgoing.len() + way.len();
+            let departures = outgoing.iter().filter_map(|&link| {
+                let tick = self.timelines[link].next_used(at.tick)?;
+                Some(Step { tick, link })
+            });
+            let step = departures.min().expect("all who come to a node leave it");
             // Flights that take no time can form a circle, which carries nobody anywhere.
-            if let Some(start) = steps[first..]
-                .iter()
-                .rposition(|&step| step == (arc, leaves))
-            {
-                self.take(&steps[first + start..], u32::MAX);
-                steps.truncate(first + start);
+            if let Some(start) = way.iter().rposition(|&earlier| earlier == step) {
+                self.take(&way[start..], u32::MAX);
+                way.truncate(start);
                 continue;
             }
-            steps.push((arc, leaves));
-            (node, tick) = (
-                self.network.arcs[arc as usize].to,
-                leaves + self.network.arcs[arc as usize].delay,
-            );
+            way.push(step);
+            at = self.end_of(step.link, step.tick);
         }
-        self.take(&steps[first..], most)
+        self.budget.spend(work)
     }
 
-    fn take(&mut self, steps: &[(u32, u32)], most: u32) -> u32 {
-        let people = steps
-            .iter()
-            .map(|&(arc, tick)| self.timelines[arc as usize].count(tick))
-            .fold(most, u32::min);
-        steps
-            .iter()
-            .for_each(|&(arc, tick)| self.timelines[arc as usize].add(tick, -(people as i32)));
+    /// Takes as many people off some steps as are on them all, and at most `most`.
+    fn take(&mut self, steps: &[Step], most: u32) -> u32 {
+        let mut people = most;
+        for step in steps {
+            people = people.min(self.timelines[step.link].count(step.tick));
+        }
+        for step in steps {
+            self.timelines[step.link].add(step.tick, -(people as i32));
+        }
         people
+    }
+
+    /// A way that comes back to a node is better spent waiting there.
+    fn append_without_loops(&self, way: &[Step], steps: &mut Vec<Step>) {
+        let node_of = |step: &Step| self.network.links[step.link].from;
+        let first = steps.len();
+        for step in way {
+            if let Some(earlier) = steps[first..]
+                .iter()
+                .position(|other| node_of(other) == node_of(step))
+            {
+                steps.truncate(first + earlier);
+            }
+            steps.push(*step);
+        }
     }
 }

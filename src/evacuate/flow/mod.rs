@@ -1,54 +1,69 @@
 //! A maximum flow over time, with no copy of the network for each tick.
 //!
-//! Waiting is free, so whoever can be at a node at one tick can be there at all later ones. What a search
-//! has reached is therefore one tick for each node, and a search costs about as much as on the bare network.
+//! Waiting is free, so whoever can be at a node at one tick can be there at all later ones. A search for an
+//! augmenting path therefore only has to remember the earliest tick at which it has reached each node, and costs
+//! about as much as on the bare network.
 
 mod journeys;
 mod roster;
 mod search;
+mod tick_set;
 mod timeline;
 mod waiting;
 
-pub(super) use journeys::Journeys;
-use roster::Roster;
+use index_vec::IndexVec;
+pub(super) use journeys::{JourneyId, Journeys, StepId};
+use roster::{Roster, RosterId};
 use search::Search;
 pub(super) use timeline::Timeline;
 use waiting::Waiting;
 
-use super::crowd::Crowd;
+use super::crowd::{Arrival, Column, Crowd, GroupId};
 use super::limit::Limit;
-use super::network::Network;
+use super::network::{LinkId, Network, NodeId};
+use super::tick::Tick;
 use crate::budget::{Budget, Held, Limited};
+
+/// A change writes to a timeline, a queue or a roster, which is mostly not in the cache.
+const WORK_A_CHANGE: usize = 16;
 
 pub(super) struct Flow<'a> {
     network: &'a Network,
     crowd: &'a Crowd,
-    budget: &'a Budget<'a>,
+    budget: &'a Budget,
     /// Everyone who has been sent is out by this tick.
-    pub horizon: u32,
-    timelines: Vec<Timeline>,
-    waiting: Vec<Waiting>,
+    pub horizon: Tick,
+    timelines: IndexVec<LinkId, Timeline>,
+    waiting: IndexVec<NodeId, Waiting>,
     /// One for each column of each zone.
-    rosters: Vec<Roster>,
+    rosters: IndexVec<RosterId, Roster>,
     /// The rosters of each node whose groups could go elsewhere.
-    rosters_at: Vec<Vec<u32>>,
+    rosters_at: IndexVec<NodeId, Vec<RosterId>>,
     /// The people of each group who have no way yet.
-    unsent: Vec<u32>,
+    unsent: IndexVec<GroupId, u32>,
     /// For each node, the tick from which no more people can be got out. After [`Flow::fill`], the ticks from
     /// there on are the near side of a minimum cut.
-    pub dead_from: Vec<u32>,
-    memory: Held<'a>,
+    pub dead_from: IndexVec<NodeId, Tick>,
+    memory: Held,
 }
 
 /// A piece of an augmenting path.
 #[derive(Clone, Copy)]
 enum Change {
-    /// More people take an arc at a tick, or fewer.
-    Arc { arc: u32, tick: u32, more: bool },
+    /// More people take a link at a tick, or fewer.
+    Link {
+        link: LinkId,
+        tick: Tick,
+        more: bool,
+    },
     /// More wait at a node from one tick to a later one, or fewer if it is earlier.
-    Wait { node: u32, from: u32, to: u32 },
-    /// People of a group go by one of its columns, or stop doing so.
-    Column { group: u32, column: u32, more: bool },
+    Wait { node: NodeId, from: Tick, to: Tick },
+    /// People of a group set off by one of its legs, or stop doing so.
+    Leg {
+        group: GroupId,
+        column: Column,
+        more: bool,
+    },
 }
 
 impl<'a> Flow<'a> {
@@ -56,125 +71,124 @@ impl<'a> Flow<'a> {
     pub(super) fn by_own_ways(
         network: &'a Network,
         crowd: &'a Crowd,
-        horizon: u32,
-        budget: &'a Budget<'a>,
+        horizon: Tick,
+        budget: &'a Budget,
     ) -> Limited<Self> {
-        let memory = budget.hold(Self::bytes(network, crowd, horizon))?;
-        budget.spend(network.arcs.len() * horizon as usize / 4)?;
-        let rosters: Vec<Roster> = (0..)
-            .zip(&crowd.zones)
-            .flat_map(|(index, zone)| {
-                (0..zone.nodes.len() as u32).map(move |column| Roster::new(index, zone, column))
-            })
-            .collect();
-        let mut rosters_at = vec![Vec::new(); network.nodes.len()];
-        for zone in crowd.zones.iter().filter(|zone| zone.nodes.len() > 1) {
-            (zone.first_column as u32..)
-                .zip(&zone.nodes)
-                .for_each(|(roster, &node)| rosters_at[node as usize].push(roster));
-        }
         let mut flow = Self {
+            memory: budget.hold(Self::bytes(network, crowd, horizon))?,
             network,
             crowd,
             budget,
             horizon,
-            timelines: network
-                .arcs
+            timelines: IndexVec::with_capacity(network.links.len()),
+            waiting: network
+                .nodes
                 .iter()
-                .map(|arc| Timeline::new(arc.limit, horizon))
+                .map(|_| Waiting::new(horizon))
                 .collect(),
-            waiting: network.nodes.iter().map(|_| Waiting::default()).collect(),
-            rosters,
-            rosters_at,
+            rosters: IndexVec::new(),
+            rosters_at: network.table(Vec::new()),
             unsent: crowd.groups.iter().map(|group| group.people).collect(),
-            dead_from: Vec::new(),
-            memory,
+            dead_from: network.too_late_from(horizon),
         };
-        flow.reset_nodes();
+        for link in &network.links {
+            flow.timelines
+                .push(Timeline::new(link.limit, horizon, budget)?);
+        }
+        for (id, zone) in crowd.zones.iter_enumerated() {
+            for (column, &node) in zone.nodes.iter_enumerated() {
+                let roster = flow.rosters.push(Roster::new(id, zone, column));
+                if zone.nodes.len() > 1 {
+                    flow.rosters_at[node].push(roster);
+                }
+                budget.spend(zone.nodes.len())?;
+            }
+        }
         let mut path = Vec::new();
-        for group in 0..crowd.groups.len() as u32 {
-            while flow.unsent[group as usize] > 0 && flow.own_way(group, &mut path).is_some() {
+        for group in crowd.groups.indices() {
+            while flow.unsent[group] > 0 && flow.find_own_way(group, &mut path) {
                 flow.send(group, &path, u32::MAX)?;
             }
         }
         Ok(flow)
     }
 
-    fn bytes(network: &Network, crowd: &Crowd, horizon: u32) -> usize {
-        let rosters: usize = crowd
-            .zones
-            .iter()
-            .map(|zone| {
-                (6 * zone.groups + 256 + 16 * zone.nodes.len()) * zone.nodes.len()
-                    + 48 * zone.groups
-            })
-            .sum();
-        rosters + (5 * horizon as usize + 512) * (network.arcs.len() + network.nodes.len())
+    fn bytes(network: &Network, crowd: &Crowd, horizon: Tick) -> usize {
+        /// The struct of a timeline or a queue, and the search's labels for it.
+        const FIXED_BYTES: usize = 512;
+        let rosters: usize = crowd.zones.iter().map(Roster::bytes_for_zone).sum();
+        rosters
+            + (Timeline::bytes(horizon) + FIXED_BYTES) * (network.links.len() + network.nodes.len())
     }
 
-    fn reset_nodes(&mut self) {
-        self.waiting
-            .iter_mut()
-            .for_each(|waiting| waiting.extend_to(self.horizon));
-        self.dead_from = self.network.too_late_from(self.horizon);
-    }
-
-    /// The path along a group's fastest way, with each arc taken as soon as it has room.
-    fn own_way(&self, group: u32, path: &mut Vec<Change>) -> Option<()> {
-        let column = self.crowd.groups[group as usize].fastest;
-        let (mut node, mut from) = self.crowd.entry(group, column);
+    /// Writes the path along a group's fastest way, with each link taken as soon as it has room. Returns whether
+    /// that ends by the horizon.
+    fn find_own_way(&self, group: GroupId, path: &mut Vec<Change>) -> bool {
+        let column = self.crowd.groups[group].fastest;
+        let mut at = self.crowd.arrival(group, column);
         path.clear();
-        path.push(Change::Column {
+        path.push(Change::Leg {
             group,
             column,
             more: true,
         });
-        while node != self.network.outside() {
-            let arc = self.network.nodes[node as usize].fastest;
-            let tick = self.timelines[arc as usize]
-                .next_free(from)
-                .filter(|&tick| tick < self.dead_from[node as usize])?;
-            path.extend([
-                Change::Wait {
-                    node,
-                    from,
-                    to: tick,
-                },
-                Change::Arc {
-                    arc,
-                    tick,
-                    more: true,
-                },
-            ]);
-            (node, from) = (
-                self.network.arcs[arc as usize].to,
-                tick + self.network.arcs[arc as usize].delay,
-            );
+        while at.node != self.network.outside() {
+            let link = self.network.nodes[at.node].fastest;
+            let tick = match self.timelines[link].next_free(at.tick) {
+                Some(tick) if tick < self.dead_from[at.node] => tick,
+                _ => return false,
+            };
+            path.push(Change::Wait {
+                node: at.node,
+                from: at.tick,
+                to: tick,
+            });
+            path.push(Change::Link {
+                link,
+                tick,
+                more: true,
+            });
+            at = self.end_of(link, tick);
         }
-        Some(())
+        true
+    }
+
+    /// Where and when a link that is taken at a tick ends.
+    #[inline]
+    fn end_of(&self, link: LinkId, tick: Tick) -> Arrival {
+        let link = &self.network.links[link];
+        Arrival {
+            node: link.to,
+            tick: tick + link.delay,
+        }
+    }
+
+    /// The most people for whom a change can be made.
+    #[inline]
+    fn room_for(&self, change: Change) -> u32 {
+        match change {
+            Change::Link {
+                link,
+                tick,
+                more: true,
+            } => self.timelines[link].spare(tick),
+            Change::Link {
+                link,
+                tick,
+                more: false,
+            } => self.timelines[link].count(tick),
+            Change::Wait { node, from, to } => self.waiting[node].least(to..from),
+            Change::Leg { .. } => u32::MAX,
+        }
     }
 
     /// Sends as many of a group along a path as fit, and at most `most`.
-    fn send(&mut self, group: u32, path: &[Change], most: u32) -> Limited<()> {
-        let room = |change: &Change| match *change {
-            Change::Arc {
-                arc,
-                tick,
-                more: true,
-            } => self.timelines[arc as usize].spare(tick),
-            Change::Arc {
-                arc,
-                tick,
-                more: false,
-            } => self.timelines[arc as usize].count(tick),
-            Change::Wait { node, from, to } => self.waiting[node as usize].least(to..from),
-            Change::Column { .. } => u32::MAX,
-        };
-        let people = path
-            .iter()
-            .map(room)
-            .fold(most.min(self.unsent[group as usize]), u32::min);
-        self.unsent[group as usize] -= people;
+    fn send(&mut self, group: GroupId, path: &[Change], most: u32) -> Limited<()> {
+        let mut people = most.min(self.unsent[group]);
+        for &change in path {
+            people = people.min(self.room_for(change));
+        }
+        self.unsent[group] -= people;
         let signed = |more: bool| {
             if more {
                 people as i32
@@ -182,36 +196,35 @@ impl<'a> Flow<'a> {
                 -(people as i32)
             }
         };
+        let mut work = WORK_A_CHANGE * path.len();
         for &change in path {
             match change {
-                Change::Arc { arc, tick, more } => {
-                    self.timelines[arc as usize].add(tick, signed(more))
-                }
+                Change::Link { link, tick, more } => self.timelines[link].add(tick, signed(more)),
                 Change::Wait { node, from, to } => {
-                    self.waiting[node as usize].add(from.min(to)..from.max(to), signed(from < to))
+                    self.waiting[node].add(from.min(to)..from.max(to), signed(from < to));
+                    work += self.waiting[node].work_to_add();
                 }
-                Change::Column {
+                Change::Leg {
                     group,
                     column,
                     more,
                 } => {
-                    self.rosters[self.crowd.zone_of(group).first_column + column as usize].add(
-                        self.crowd,
-                        group,
-                        signed(more),
-                    );
+                    let zone = self.crowd.zone_of(group);
+                    let roster = RosterId::new(zone.first_column + column.index());
+                    self.rosters[roster].add(self.crowd, group, signed(more));
+                    work += zone.nodes.len();
                 }
             }
         }
-        self.budget.spend(16 * path.len())
+        self.budget.spend(work)
     }
 
     /// Sends everyone who can still be got out, moving others where it must. Returns how many are left.
     pub(super) fn fill(&mut self) -> Limited<u64> {
         let mut search = Search::new(self);
         let mut path = Vec::new();
-        for group in 0..self.crowd.groups.len() as u32 {
-            while self.unsent[group as usize] > 0 {
+        for group in self.crowd.groups.indices() {
+            while self.unsent[group] > 0 {
                 let Some(most) = search.find(self, group, &mut path)? else {
                     break;
                 };
@@ -221,27 +234,44 @@ impl<'a> Flow<'a> {
         Ok(self.unsent.iter().map(|&people| u64::from(people)).sum())
     }
 
-    /// Moves the horizon later, and keeps the flow.
-    pub(super) fn extend_to(&mut self, horizon: u32) -> Limited<()> {
+    /// The same flow, with a later horizon.
+    pub(super) fn extended_to(mut self, horizon: Tick) -> Limited<Self> {
         self.memory
             .resize(Self::bytes(self.network, self.crowd, horizon))?;
-        let later = horizon - std::mem::replace(&mut self.horizon, horizon);
-        self.reset_nodes();
-        for (arc, timeline) in self.network.arcs.iter().zip(&mut self.timelines) {
-            let Limit::Capacity { transit, .. } = arc.limit else {
-                timeline.extend_to(horizon);
-                continue;
-            };
-            // The slots move with the horizon, to the next that are no earlier, and their people wait for them.
-            let (old, shift) = (
-                std::mem::replace(timeline, Timeline::new(arc.limit, horizon)),
-                later % transit,
-            );
-            for tick in std::iter::successors(old.next_used(0), |&tick| old.next_used(tick + 1)) {
-                timeline.add(tick + shift, old.count(tick) as i32);
-                self.waiting[arc.from as usize].add(tick..tick + shift, old.count(tick) as i32);
+        let later_by = horizon - self.horizon;
+        self.horizon = horizon;
+        self.dead_from = self.network.too_late_from(horizon);
+        for waiting in &mut self.waiting {
+            waiting.extend_to(horizon);
+        }
+        for (id, link) in self.network.links.iter_enumerated() {
+            match link.limit {
+                Limit::Capacity { transit, .. } => {
+                    self.move_slots(id, Tick(later_by.0 % transit.0))?
+                }
+                Limit::None | Limit::Rate(_) => {
+                    self.timelines[id].extend_to(horizon, self.budget)?
+                }
             }
         }
-        self.budget.spend(self.network.arcs.len() * later as usize)
+        Ok(self)
+    }
+
+    /// An exit's slots move with the horizon, to the next that are no earlier, and their people wait for them.
+    fn move_slots(&mut self, id: LinkId, shift: Tick) -> Limited<()> {
+        let link = self.network.links[id];
+        let old = &self.timelines[id];
+        let mut new = Timeline::new(link.limit, self.horizon, self.budget)?;
+        let mut from = Tick::ZERO;
+        while let Some(tick) = old.next_used(from) {
+            let people = old.count(tick) as i32;
+            new.add(tick + shift, people);
+            self.waiting[link.from].add(tick..tick + shift, people);
+            self.budget
+                .spend(WORK_A_CHANGE + self.waiting[link.from].work_to_add())?;
+            from = tick.next();
+        }
+        self.timelines[id] = new;
+        Ok(())
     }
 }

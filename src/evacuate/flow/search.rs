@@ -1,48 +1,74 @@
-//! Looks for a way to get more of one group out, moving as few others as it can.
+//! Looks for an augmenting path: a way to get more of one group out, moving as few others as it can.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use index_vec::IndexVec;
+
+use super::roster::RosterId;
 use super::{Change, Flow};
 use crate::budget::Limited;
+use crate::evacuate::crowd::{Arrival, Column, GroupId};
+use crate::evacuate::network::{LinkId, NodeId};
+use crate::evacuate::tick::Tick;
+use crate::index::index_type;
+
+index_type!(LabelId);
+
+/// Making a label, and its turn in the queue.
+const WORK_A_LABEL: usize = 16;
 
 /// A way to be at a node at a tick.
-#[derive(Clone)]
 struct Label {
-    node: u32,
-    tick: u32,
+    at: Arrival,
     /// The ticks of the node that this label was first to reach. Those of two labels never overlap, so a
     /// path uses nothing twice.
-    ticks: Range<u32>,
-    parent: u32,
+    ticks: Range<Tick>,
     by: Via,
 }
 
 #[derive(Clone, Copy)]
 enum Via {
     /// The group's own leg.
-    Column(u32),
-    Arc(u32),
-    /// In place of people who came by this arc, and who now go on from its start some other way.
-    Undoing(u32),
+    Leg(Column),
+    Link {
+        parent: LabelId,
+        link: LinkId,
+    },
+    /// In place of people who came by this link, and who now go on from its start some other way.
+    Undoing {
+        parent: LabelId,
+        link: LinkId,
+    },
     /// In place of people on this roster, who go by this other column.
     Resending {
-        roster: u32,
-        column: u32,
+        parent: LabelId,
+        roster: RosterId,
+        column: Column,
     },
 }
 
-/// Fewest others moved first, then soonest out. The flag marks the turn to look for people to move.
-type Rank = Reverse<(u32, u32, bool, u32)>;
+/// Fewest others moved first, then soonest out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Task {
+    others_moved: u32,
+    out_at_best: Tick,
+    /// A label has two turns: to go on, and later to look for people whose place it can take.
+    moves_others: bool,
+    label: LabelId,
+}
 
 pub(super) struct Search {
     /// For each node, the earliest tick reached, or from which it is dead.
-    reached: Vec<u32>,
-    touched: Vec<u32>,
-    labels: Vec<Label>,
-    queue: BinaryHeap<Rank>,
-    soonest: Vec<u32>,
+    reached: IndexVec<NodeId, Tick>,
+    touched: Vec<NodeId>,
+    labels: IndexVec<LabelId, Label>,
+    queue: BinaryHeap<Reverse<Task>>,
+    /// A buffer for the answers of rosters.
+    soonest: Vec<Tick>,
+    /// What has been done since it was last reported.
+    work: usize,
 }
 
 impl Search {
@@ -50,9 +76,10 @@ impl Search {
         Self {
             reached: flow.dead_from.clone(),
             touched: Vec::new(),
-            labels: Vec::new(),
+            labels: IndexVec::new(),
             queue: BinaryHeap::new(),
             soonest: Vec::new(),
+            work: 0,
         }
     }
 
@@ -61,177 +88,211 @@ impl Search {
     pub(super) fn find(
         &mut self,
         flow: &mut Flow<'_>,
-        group: u32,
+        group: GroupId,
         path: &mut Vec<Change>,
     ) -> Limited<Option<u32>> {
         self.labels.clear();
         self.queue.clear();
-        for (column, (&node, &tick)) in (0..).zip(
-            flow.crowd
-                .zone_of(group)
-                .nodes
-                .iter()
-                .zip(flow.crowd.arrivals_of(group)),
-        ) {
-            self.offer(flow, 0, node, tick, u32::MAX, Via::Column(column));
+        for (column, at) in flow.crowd.legs_of(group).enumerate() {
+            self.offer(flow, 0, at, Via::Leg(Column::new(column)));
         }
+        self.work += flow.crowd.zone_of(group).nodes.len();
+        let Some(last) = self.run(flow)? else {
+            for node in self.touched.drain(..) {
+                flow.dead_from[node] = self.reached[node];
+            }
+            return Ok(None);
+        };
+        for node in self.touched.drain(..) {
+            self.reached[node] = flow.dead_from[node];
+        }
+        Ok(Some(self.write_path(flow, group, last, path)))
+    }
+
+    /// Returns the label that reaches the outside.
+    fn run(&mut self, flow: &mut Flow<'_>) -> Limited<Option<LabelId>> {
         let mut found = None;
-        while let Some(Reverse((moved, _, moves_others, index))) = self.queue.pop() {
-            let Label { node, tick, .. } = self.labels[index as usize];
-            if moves_others {
-                flow.budget.spend(64)?;
-                self.move_others(flow, moved, index);
+        while let Some(Reverse(task)) = self.queue.pop() {
+            let Arrival { node, tick } = self.labels[task.label].at;
+            if task.moves_others {
+                self.move_others(flow, task);
+                flow.budget.spend(self.work)?;
+                self.work = 0;
             } else if node == flow.network.outside() {
-                found = Some(index);
+                found = Some(task.label);
                 break;
-            } else if tick < self.reached[node as usize] {
+            } else if tick < self.reached[node] {
                 // Coming later than people who are waiting is as good as coming when they did: swap with one.
-                let first = flow.waiting[node as usize].start_of_queue(tick);
-                self.labels[index as usize].ticks =
-                    first..std::mem::replace(&mut self.reached[node as usize], first);
+                let first = flow.waiting[node].start_of_queue(tick);
+                self.labels[task.label].ticks = first..self.reached[node];
+                self.reached[node] = first;
                 self.touched.push(node);
-                self.go_on(flow, moved, index);
+                self.go_on(flow, task);
             }
         }
-        flow.budget.spend(16 * self.labels.len())?;
-        for node in self.touched.drain(..).map(|node| node as usize) {
-            if found.is_some() {
-                self.reached[node] = flow.dead_from[node]
-            } else {
-                flow.dead_from[node] = self.reached[node]
-            }
-        }
-        Ok(found.map(|last| self.write_path(flow, group, last, path)))
+        flow.budget
+            .spend(self.work + WORK_A_LABEL * self.labels.len())?;
+        self.work = 0;
+        Ok(found)
     }
 
-    fn offer(&mut self, flow: &Flow<'_>, moved: u32, node: u32, tick: u32, parent: u32, by: Via) {
-        if tick < self.reached[node as usize] {
-            self.queue.push(Reverse((
-                moved,
-                tick + flow.network.nodes[node as usize].to_go,
-                false,
-                self.labels.len() as u32,
-            )));
-            self.labels.push(Label {
-                node,
-                tick,
-                ticks: 0..0,
-                parent,
-                by,
-            });
+    #[inline]
+    fn offer(&mut self, flow: &Flow<'_>, others_moved: u32, at: Arrival, by: Via) {
+        if at.tick >= self.reached[at.node] {
+            return;
         }
+        let label = self.labels.push(Label {
+            at,
+            ticks: Tick::ZERO..Tick::ZERO,
+            by,
+        });
+        let out_at_best = at.tick + flow.network.nodes[at.node].to_go;
+        self.queue.push(Reverse(Task {
+            others_moved,
+            out_at_best,
+            moves_others: false,
+            label,
+        }));
     }
 
-    fn go_on(&mut self, flow: &Flow<'_>, moved: u32, index: u32) {
-        let Label { node, ticks, .. } = self.labels[index as usize].clone();
-        let node = &flow.network.nodes[node as usize];
-        for &arc in &node.outgoing {
-            if let Some(tick) = flow.timelines[arc as usize]
-                .next_free(ticks.start)
-                .filter(|&tick| tick < ticks.end)
-            {
-                let (to, delay) = (
-                    flow.network.arcs[arc as usize].to,
-                    flow.network.arcs[arc as usize].delay,
-                );
-                self.offer(flow, moved, to, tick + delay, index, Via::Arc(arc));
-            }
-        }
-        self.queue
-            .push(Reverse((moved + 1, ticks.start + node.to_go, true, index)));
-    }
-
-    fn move_others(&mut self, flow: &mut Flow<'_>, moved: u32, index: u32) {
-        let Label { node, ticks, .. } = self.labels[index as usize].clone();
-        for &arc in &flow.network.nodes[node as usize].incoming {
-            let (from, delay) = (
-                flow.network.arcs[arc as usize].from,
-                flow.network.arcs[arc as usize].delay,
-            );
-            if let Some(tick) = flow.timelines[arc as usize]
-                .next_used(ticks.start.saturating_sub(delay))
-                .filter(|&tick| tick + delay < ticks.end)
-            {
-                self.offer(flow, moved, from, tick, index, Via::Undoing(arc));
-            }
-        }
-        for slot in 0..flow.rosters_at[node as usize].len() {
-            let roster = flow.rosters_at[node as usize][slot];
-            flow.rosters[roster as usize].soonest_elsewhere(flow.crowd, &ticks, &mut self.soonest);
-            for (column, &to) in
-                (0..).zip(&flow.crowd.zones[flow.rosters[roster as usize].zone as usize].nodes)
+    fn go_on(&mut self, flow: &Flow<'_>, task: Task) {
+        let parent = task.label;
+        let ticks = self.labels[parent].ticks.clone();
+        let node = &flow.network.nodes[self.labels[parent].at.node];
+        self.work += node.outgoing.len();
+        for &link in &node.outgoing {
+            if let Some(tick) = flow.timelines[link].next_free(ticks.start)
+                && tick < ticks.end
             {
                 self.offer(
                     flow,
-                    moved,
-                    to,
-                    self.soonest[column as usize],
-                    index,
-                    Via::Resending { roster, column },
+                    task.others_moved,
+                    flow.end_of(link, tick),
+                    Via::Link { parent, link },
+                );
+            }
+        }
+        self.queue.push(Reverse(Task {
+            others_moved: task.others_moved + 1,
+            out_at_best: ticks.start + node.to_go,
+            moves_others: true,
+            label: parent,
+        }));
+    }
+
+    fn move_others(&mut self, flow: &mut Flow<'_>, task: Task) {
+        let parent = task.label;
+        let node = self.labels[parent].at.node;
+        let ticks = self.labels[parent].ticks.clone();
+        self.work += 4 * (WORK_A_LABEL + flow.network.nodes[node].incoming.len());
+        for &link in &flow.network.nodes[node].incoming {
+            let from = flow.network.links[link].from;
+            let delay = flow.network.links[link].delay;
+            if let Some(tick) = flow.timelines[link].next_used(ticks.start.saturating_sub(delay))
+                && tick + delay < ticks.end
+            {
+                self.offer(
+                    flow,
+                    task.others_moved,
+                    Arrival { node: from, tick },
+                    Via::Undoing { parent, link },
+                );
+            }
+        }
+        for index in 0..flow.rosters_at[node].len() {
+            let roster = flow.rosters_at[node][index];
+            let rows =
+                flow.rosters[roster].soonest_elsewhere(flow.crowd, &ticks, &mut self.soonest);
+            let zone = &flow.crowd.zones[flow.rosters[roster].zone];
+            self.work += rows * (4 + zone.nodes.len() / 8) + zone.nodes.len();
+            for (column, &node) in zone.nodes.iter_enumerated() {
+                let at = Arrival {
+                    node,
+                    tick: self.soonest[column.index()],
+                };
+                self.offer(
+                    flow,
+                    task.others_moved,
+                    at,
+                    Via::Resending {
+                        parent,
+                        roster,
+                        column,
+                    },
                 );
             }
         }
     }
 
-    fn write_path(&self, flow: &Flow<'_>, group: u32, last: u32, path: &mut Vec<Change>) -> u32 {
+    /// Follows the labels back from the last. Returns the most people that the resent groups allow.
+    fn write_path(
+        &self,
+        flow: &mut Flow<'_>,
+        group: GroupId,
+        last: LabelId,
+        path: &mut Vec<Change>,
+    ) -> u32 {
         path.clear();
-        let (mut label, mut most) = (&self.labels[last as usize], u32::MAX);
+        let mut label = &self.labels[last];
+        let mut most = u32::MAX;
         loop {
-            let parent = self.labels.get(label.parent as usize).unwrap_or(label);
-            // The tick at which the path leaves the parent's node.
-            let to = match label.by {
-                Via::Column(column) => {
-                    path.push(Change::Column {
+            let arrives = label.at.tick;
+            // The label before, and the tick at which the path leaves its node.
+            let (parent, leaves) = match label.by {
+                Via::Leg(column) => {
+                    path.push(Change::Leg {
                         group,
                         column,
                         more: true,
                     });
                     return most;
                 }
-                Via::Arc(arc) => {
-                    let tick = label.tick - flow.network.arcs[arc as usize].delay;
-                    path.push(Change::Arc {
-                        arc,
+                Via::Link { parent, link } => {
+                    let tick = arrives - flow.network.links[link].delay;
+                    path.push(Change::Link {
+                        link,
                         tick,
                         more: true,
                     });
-                    tick
+                    (parent, tick)
                 }
-                Via::Undoing(arc) => {
-                    path.push(Change::Arc {
-                        arc,
-                        tick: label.tick,
+                Via::Undoing { parent, link } => {
+                    path.push(Change::Link {
+                        link,
+                        tick: arrives,
                         more: false,
                     });
-                    label.tick + flow.network.arcs[arc as usize].delay
+                    (parent, flow.end_of(link, arrives).tick)
                 }
-                Via::Resending { roster, column } => {
-                    let roster = &flow.rosters[roster as usize];
-                    let (group, people) = roster
-                        .find(flow.crowd, &parent.ticks, column, label.tick)
-                        .expect("the roster gave this arrival");
-                    most = most.min(people);
-                    path.extend([
-                        Change::Column {
-                            group,
-                            column: roster.column,
-                            more: false,
-                        },
-                        Change::Column {
-                            group,
-                            column,
-                            more: true,
-                        },
-                    ]);
-                    flow.crowd.entry(group, roster.column).1
+                Via::Resending {
+                    parent,
+                    roster,
+                    column,
+                } => {
+                    let roster = &mut flow.rosters[roster];
+                    let resent =
+                        roster.find(flow.crowd, &self.labels[parent].ticks, column, arrives);
+                    let resent = resent.expect("the roster gave this arrival");
+                    most = most.min(resent.people);
+                    path.push(Change::Leg {
+                        group: resent.group,
+                        column: roster.column,
+                        more: false,
+                    });
+                    path.push(Change::Leg {
+                        group: resent.group,
+                        column,
+                        more: true,
+                    });
+                    (parent, flow.crowd.arrival(resent.group, roster.column).tick)
                 }
             };
+            label = &self.labels[parent];
             path.push(Change::Wait {
-                node: parent.node,
-                from: parent.tick,
-                to,
+                node: label.at.node,
+                from: label.at.tick,
+                to: leaves,
             });
-            label = parent;
         }
     }
 }

@@ -1,120 +1,96 @@
-//! How many people take an arc at each tick, with quick answers to "when is it next in use, or free?"
+//! How many people take a link at each tick, with quick answers to "when is it next in use, or free?"
 
+use super::tick_set::TickSet;
+use crate::budget::{Budget, Limited};
 use crate::evacuate::limit::Limit;
-
-/// A set of ticks. A second level of bits says which words are not empty.
-#[derive(Default)]
-struct Ticks {
-    words: Vec<u64>,
-    summary: Vec<u64>,
-}
-
-impl Ticks {
-    fn grow(&mut self, ticks: usize) {
-        self.words.resize(ticks / 64 + 1, 0);
-        self.summary.resize(ticks / 4096 + 1, 0);
-    }
-
-    fn set(&mut self, tick: u32, member: bool) {
-        let put = |word: &mut u64, bit: usize, on: bool| {
-            *word = *word & !(1 << (bit % 64)) | u64::from(on) << (bit % 64)
-        };
-        let word = tick as usize / 64;
-        put(&mut self.words[word], tick as usize, member);
-        put(&mut self.summary[word / 64], word, self.words[word] != 0);
-    }
-
-    #[inline]
-    fn next(&self, from: u32) -> Option<u32> {
-        let word = from as usize / 64;
-        let rest = self.words.get(word)? >> (from % 64);
-        if rest != 0 {
-            return Some(from + rest.trailing_zeros());
-        }
-        let mut block = word / 64;
-        let mut later = self.summary[block] & !1 << (word % 64);
-        while later == 0 {
-            block += 1;
-            later = *self.summary.get(block)?;
-        }
-        let word = 64 * block + later.trailing_zeros() as usize;
-        Some(64 * word as u32 + self.words[word].trailing_zeros())
-    }
-}
+use crate::evacuate::tick::Tick;
 
 pub(in crate::evacuate) struct Timeline {
     limit: Limit,
-    horizon: u32,
-    /// Empty until somebody takes the arc.
+    horizon: Tick,
+    /// Empty until somebody takes the link.
     counts: Vec<u32>,
-    used: Ticks,
-    free: Ticks,
+    used: TickSet,
+    /// Empty if there is no limit.
+    free: TickSet,
 }
 
 impl Timeline {
-    pub(in crate::evacuate) fn new(limit: Limit, horizon: u32) -> Self {
+    pub(in crate::evacuate) fn new(limit: Limit, horizon: Tick, budget: &Budget) -> Limited<Self> {
         let mut timeline = Self {
             limit,
             horizon,
             counts: Vec::new(),
-            used: Ticks::default(),
-            free: Ticks::default(),
+            used: TickSet::default(),
+            free: TickSet::default(),
         };
-        timeline.open_from(0);
-        timeline
+        timeline.open_from(Tick::ZERO, budget)?;
+        Ok(timeline)
     }
 
-    fn open_from(&mut self, first: u32) {
-        if self.limit != Limit::None {
-            self.free.grow(self.horizon as usize + 1);
-            (first..=self.horizon)
-                .for_each(|tick| self.free.set(tick, self.limit.room(tick, self.horizon) > 0));
+    /// The most memory that one takes: a count and two bits for each tick.
+    pub(in crate::evacuate) fn bytes(horizon: Tick) -> usize {
+        5 * horizon.index()
+    }
+
+    fn open_from(&mut self, first: Tick, budget: &Budget) -> Limited<()> {
+        if self.limit == Limit::None {
+            return budget.spend(8);
         }
+        self.free.grow_to(self.horizon);
+        for tick in Tick::each(first..self.horizon.next()) {
+            self.free.set(tick, self.limit.room(tick, self.horizon) > 0);
+        }
+        budget.spend(2 * (self.horizon.next() - first).index())
     }
 
     /// Not for an exit of limited capacity, whose slots move with the horizon.
-    pub(super) fn extend_to(&mut self, horizon: u32) {
-        let first = std::mem::replace(&mut self.horizon, horizon) + 1;
-        self.open_from(first);
+    pub(super) fn extend_to(&mut self, horizon: Tick, budget: &Budget) -> Limited<()> {
+        let first_new = self.horizon.next();
+        self.horizon = horizon;
         if !self.counts.is_empty() {
             self.allocate();
+            budget.spend(horizon.index() / 8)?;
         }
+        self.open_from(first_new, budget)
     }
 
     fn allocate(&mut self) {
-        self.counts
-            .reserve_exact(self.horizon as usize + 1 - self.counts.len());
-        self.counts.resize(self.horizon as usize + 1, 0);
-        self.used.grow(self.horizon as usize + 1);
+        let ticks = self.horizon.next().index();
+        self.counts.reserve_exact(ticks - self.counts.len());
+        self.counts.resize(ticks, 0);
+        self.used.grow_to(self.horizon);
     }
 
-    pub(super) fn count(&self, tick: u32) -> u32 {
-        self.counts.get(tick as usize).copied().unwrap_or(0)
+    #[inline]
+    pub(super) fn count(&self, tick: Tick) -> u32 {
+        self.counts.get(tick.index()).copied().unwrap_or(0)
     }
 
-    pub(in crate::evacuate) fn spare(&self, tick: u32) -> u32 {
+    #[inline]
+    pub(in crate::evacuate) fn spare(&self, tick: Tick) -> u32 {
         self.limit.room(tick, self.horizon) - self.count(tick)
     }
 
-    pub(in crate::evacuate) fn add(&mut self, tick: u32, people: i32) {
+    pub(in crate::evacuate) fn add(&mut self, tick: Tick, people: i32) {
         if self.counts.is_empty() {
             self.allocate();
         }
-        let count = &mut self.counts[tick as usize];
-        *count = count.strict_add_signed(people);
-        self.used.set(tick, *count > 0);
+        let count = self.counts[tick.index()].strict_add_signed(people);
+        self.counts[tick.index()] = count;
+        self.used.set(tick, count > 0);
         if self.limit != Limit::None {
             self.free.set(tick, self.spare(tick) > 0);
         }
     }
 
     #[inline]
-    pub(super) fn next_used(&self, from: u32) -> Option<u32> {
+    pub(super) fn next_used(&self, from: Tick) -> Option<Tick> {
         self.used.next(from)
     }
 
     #[inline]
-    pub(in crate::evacuate) fn next_free(&self, from: u32) -> Option<u32> {
+    pub(in crate::evacuate) fn next_free(&self, from: Tick) -> Option<Tick> {
         if self.limit == Limit::None {
             Some(from)
         } else {

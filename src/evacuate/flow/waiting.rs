@@ -2,26 +2,47 @@
 
 use std::ops::Range;
 
+use crate::evacuate::tick::Tick;
+
+/// A block has at least 2 to this power ticks, which is a line of the cache.
+const LEAST_SHIFT: u32 = 4;
+
 /// Ticks are kept in blocks of about the square root of their number, so a long wait costs little.
-#[derive(Default)]
 pub(super) struct Waiting {
     ticks: usize,
+    /// A block has 2 to this power ticks.
     shift: u32,
-    /// The count at a tick is its own here plus its block's `lift`. Empty until somebody waits.
+    /// The count at a tick is its own here plus its block's `shared`. Empty until somebody waits.
     own: Vec<i32>,
     blocks: Vec<Block>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Block {
-    lift: i32,
+    /// Those who wait at all its ticks.
+    shared: i32,
     /// The least of its `own` counts.
     least: i32,
 }
 
+/// Some ticks, as the blocks that they fill and the parts of blocks at each end.
+struct Split {
+    blocks: Range<usize>,
+    ends: [Range<usize>; 2],
+}
+
 impl Waiting {
-    pub(super) fn extend_to(&mut self, horizon: u32) {
-        self.ticks = horizon as usize + 1;
+    pub(super) fn new(horizon: Tick) -> Self {
+        Self {
+            ticks: horizon.next().index(),
+            shift: 0,
+            own: Vec::new(),
+            blocks: Vec::new(),
+        }
+    }
+
+    pub(super) fn extend_to(&mut self, horizon: Tick) {
+        self.ticks = horizon.next().index();
         if !self.own.is_empty() {
             self.allocate();
         }
@@ -29,7 +50,7 @@ impl Waiting {
 
     fn allocate(&mut self) {
         if self.own.is_empty() {
-            self.shift = (self.ticks.ilog2() / 2).max(4);
+            self.shift = (self.ticks.ilog2() / 2).max(LEAST_SHIFT);
         }
         let blocks = (self.ticks >> self.shift) + 1;
         self.own
@@ -38,72 +59,90 @@ impl Waiting {
         self.blocks.resize(blocks, Block::default());
     }
 
-    /// Splits ticks into the blocks that they fill, and the parts of blocks at each end.
-    fn split(&self, ticks: Range<u32>) -> (Range<usize>, [Range<usize>; 2]) {
-        let (start, end) = (ticks.start as usize, ticks.end as usize);
-        let whole = start.div_ceil(1 << self.shift)..end >> self.shift;
-        if whole.start > whole.end {
-            (0..0, [start..end, 0..0])
-        } else {
-            (
-                whole.clone(),
-                [
-                    start..whole.start << self.shift,
-                    whole.end << self.shift..end,
-                ],
-            )
+    fn split(&self, ticks: Range<Tick>) -> Split {
+        let start = ticks.start.index();
+        let end = ticks.end.index();
+        let first_block = start.div_ceil(1 << self.shift);
+        let end_block = end >> self.shift;
+        if first_block > end_block {
+            return Split {
+                blocks: 0..0,
+                ends: [start..end, 0..0],
+            };
+        }
+        Split {
+            blocks: first_block..end_block,
+            ends: [
+                start..first_block << self.shift,
+                end_block << self.shift..end,
+            ],
         }
     }
 
-    pub(super) fn add(&mut self, ticks: Range<u32>, people: i32) {
+    pub(super) fn add(&mut self, ticks: Range<Tick>, people: i32) {
         if ticks.is_empty() {
             return;
         }
         if self.own.is_empty() {
             self.allocate();
         }
-        let (whole, parts) = self.split(ticks);
-        self.blocks[whole]
-            .iter_mut()
-            .for_each(|block| block.lift += people);
-        for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        let Split { blocks, ends } = self.split(ticks);
+        for block in &mut self.blocks[blocks] {
+            block.shared += people;
+        }
+        for part in ends.into_iter().filter(|part| !part.is_empty()) {
             let block = part.start >> self.shift;
-            self.own[part].iter_mut().for_each(|own| *own += people);
-            self.blocks[block].least = self.own[block << self.shift..][..1 << self.shift]
-                .iter()
-                .fold(i32::MAX, |least, &own| least.min(own));
+            for own in &mut self.own[part] {
+                *own += people;
+            }
+            let counts = &self.own[block << self.shift..][..1 << self.shift];
+            self.blocks[block].least = counts.iter().copied().fold(i32::MAX, i32::min);
         }
     }
 
-    /// The fewest who wait at any of these ticks, at all of which somebody does.
-    pub(super) fn least(&self, ticks: Range<u32>) -> u32 {
+    /// The most work that [`Waiting::add`] takes.
+    pub(super) fn work_to_add(&self) -> usize {
+        (self.blocks.len() + (2 << self.shift)) / 8
+    }
+
+    /// The fewest who wait at any of these ticks, at all of which somebody does. No ticks set no limit.
+    pub(super) fn least(&self, ticks: Range<Tick>) -> u32 {
         if ticks.is_empty() {
             return u32::MAX;
         }
-        let (whole, parts) = self.split(ticks);
-        let in_blocks = self.blocks[whole]
-            .iter()
-            .map(|block| block.least + block.lift);
-        let in_parts = parts.into_iter().filter_map(|part| {
-            Some(self.own[part.clone()].iter().min()? + self.blocks[part.start >> self.shift].lift)
-        });
-        in_blocks.chain(in_parts).min().unwrap_or(0) as u32
+        let Split { blocks, ends } = self.split(ticks);
+        let mut least = i32::MAX;
+        for block in &self.blocks[blocks] {
+            least = least.min(block.least + block.shared);
+        }
+        for part in ends {
+            if let Some(own) = self.own[part.clone()].iter().min() {
+                least = least.min(own + self.blocks[part.start >> self.shift].shared);
+            }
+        }
+        least as u32
     }
 
     /// The earliest tick since which somebody has been waiting, without a break, up to this one.
     #[inline]
-    pub(super) fn start_of_queue(&self, tick: u32) -> u32 {
-        let mut end = tick as usize;
-        while end > 0 && !self.own.is_empty() {
+    pub(super) fn start_of_queue(&self, tick: Tick) -> Tick {
+        if self.own.is_empty() {
+            return tick;
+        }
+        let mut end = tick.index();
+        while end > 0 {
             let index = (end - 1) >> self.shift;
-            let (Block { lift, least }, start) = (self.blocks[index], index << self.shift);
-            if least + lift == 0
-                && let Some(gap) = self.own[start..end].iter().rposition(|own| own + lift == 0)
+            let start = index << self.shift;
+            let Block { shared, least } = self.blocks[index];
+            if least + shared == 0
+                && let Some(gap) = self.own[start..end]
+                    .iter()
+                    .rposition(|own| own + shared == 0)
             {
-                return (start + gap + 1) as u32;
+                return Tick((start + gap + 1) as u32);
             }
             end = start;
         }
-        end as u32
+        Tick::ZERO
     }
 }

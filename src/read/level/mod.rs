@@ -1,16 +1,25 @@
 //! Levels from game editors. A reader gives the level as drawn; rules then say what it means.
 
-mod apply;
+mod entities;
 pub(super) mod ldtk;
+mod painter;
 mod rules;
 mod starter;
 mod template;
+mod terrain;
 pub(super) mod tiled;
 
 use std::collections::BTreeMap;
 
+use index_vec::IndexVec;
+pub(super) use painter::paint;
 pub(super) use rules::Rules;
+use rustc_hash::FxHashMap;
 pub(super) use starter::starter_rules;
+
+use crate::index::index_type;
+
+index_type!(TerrainId);
 
 /// Fields or properties. A field has any number of values: none if it is null, several if it is a list.
 type Fields = BTreeMap<String, Vec<Value>>;
@@ -31,7 +40,7 @@ pub(super) struct Level {
     rooms: Vec<Block>,
     /// The topmost first.
     patches: Vec<Patch>,
-    terrains: Vec<Terrain>,
+    terrains: IndexVec<TerrainId, Terrain>,
     /// The topmost first.
     entities: Vec<Entity>,
     notes: Vec<String>,
@@ -51,8 +60,39 @@ struct Patch {
     block: Block,
     /// Each of its squares is this many cells wide.
     scale: i64,
-    /// An index into `Level::terrains` for each square, row by row.
-    squares: Vec<u32>,
+    squares: Squares,
+}
+
+/// The terrain of each square of a patch, row by row.
+#[derive(Debug)]
+enum Squares {
+    All(Vec<TerrainId>),
+    /// For a layer that lists only what is on it, and so may declare any size in a few bytes.
+    Some {
+        listed: FxHashMap<usize, TerrainId>,
+        rest: Option<TerrainId>,
+    },
+}
+
+impl Squares {
+    fn get(&self, square: usize) -> TerrainId {
+        match self {
+            Self::All(squares) => squares[square],
+            Self::Some { listed, rest } => listed
+                .get(&square)
+                .copied()
+                .or(*rest)
+                .expect("with no rest, all are listed"),
+        }
+    }
+
+    /// Every terrain in it, some more than once.
+    fn terrains(&self) -> Box<dyn Iterator<Item = TerrainId> + '_> {
+        match self {
+            Self::All(squares) => Box::new(squares.iter().copied()),
+            Self::Some { listed, rest } => Box::new(listed.values().copied().chain(*rest)),
+        }
+    }
 }
 
 /// One value of one layer.
@@ -82,6 +122,41 @@ struct Entity {
     block: Block,
 }
 
+impl Terrain {
+    /// The memory of one, with its names, its entry in a table, and a few fields.
+    const BYTES: usize = 512;
+}
+
+impl Entity {
+    /// The word for it in reports, and in rules.
+    fn title(&self) -> &str {
+        if !self.class.is_empty() {
+            &self.class
+        } else if !self.name.is_empty() {
+            &self.name
+        } else {
+            "unnamed object"
+        }
+    }
+
+    fn anchor_block(&self) -> Block {
+        Block {
+            corner: self.anchor,
+            size: [1, 1],
+            floor: self.block.floor,
+        }
+    }
+}
+
+impl Value {
+    fn text(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Reference(text) => text.clone(),
+            Self::Point([x, y]) => format!("{x},{y}"),
+        }
+    }
+}
+
 /// Coordinates are cut to this, so that no sum of them overflows.
 const FAR: f64 = 1e9;
 
@@ -93,21 +168,23 @@ impl Block {
     /// The cells whose centres lie in a rectangle, which is measured in cells. Along an axis where there
     /// is none, as for a thin door, it is the cell of the rectangle's centre.
     fn covering(corner: [f64; 2], size: [f64; 2], floor: i64) -> Self {
-        let span = |axis: usize| {
-            let first = |edge: f64| -whole(0.5 - edge);
-            let (start, end) = (first(corner[axis]), first(corner[axis] + size[axis]));
-            if end > start {
-                (start, end - start)
-            } else {
-                (whole(corner[axis] + size[axis] / 2.0), 1)
-            }
-        };
-        let (x, y) = (span(0), span(1));
-        Self {
-            corner: [x.0, y.0],
-            size: [x.1, y.1],
+        let first_centre_from = |edge: f64| -whole(0.5 - edge);
+        let mut block = Self {
+            corner: [0; 2],
+            size: [1; 2],
             floor,
+        };
+        for axis in 0..2 {
+            let start = first_centre_from(corner[axis]);
+            let end = first_centre_from(corner[axis] + size[axis]);
+            if end > start {
+                block.corner[axis] = start;
+                block.size[axis] = end - start;
+            } else {
+                block.corner[axis] = whole(corner[axis] + size[axis] / 2.0);
+            }
         }
+        block
     }
 
     fn end(&self, axis: usize) -> i64 {

@@ -10,8 +10,9 @@ use wildmatch::WildMatch;
 use super::template::fill;
 use super::{Entity, Fields, Terrain, Value};
 use crate::error::{Error, Result};
-use crate::map::{Map, Spec};
-use crate::read::syntax::{explain, from_toml};
+use crate::map::{Kind, KindSpec, Map, Spec};
+use crate::read::source::Sources;
+use crate::read::syntax::explain;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,9 +22,6 @@ struct RulesFile {
     moves: Option<Spanned<u32>>,
     rules: Vec<Spanned<Table>>,
 }
-
-/// Stands in for the name of a button that only opens its targets.
-pub(super) const NAMELESS: &str = "\0";
 
 /// The keys of a rule that pick what it applies to. All the others describe a kind of cell.
 const SELECTORS: [&str; 6] = ["layer", "value", "tileset", "tile", "entity", "fields"];
@@ -46,52 +44,61 @@ pub(super) struct Rule {
     template: Option<Table>,
     /// The field that lists the entities that a button opens.
     pub opens: Option<String>,
+    /// It is a button that opens its targets, and gives no key that a door could name.
+    only_opens: bool,
     /// The field that holds a portal's target.
     pub to: Option<String>,
-    used: AtomicBool,
+    is_used: AtomicBool,
+}
+
+/// What a rule makes of something.
+pub(super) struct Piece {
+    pub kind: Kind,
+    pub label: Option<String>,
 }
 
 impl Rules {
-    pub(in crate::read) fn parse(text: &str, file: &str) -> Result<Self> {
-        let parsed: RulesFile = from_toml(text)?;
-        if let Some(moves) = &parsed.moves {
-            Map::empty()
-                .set_moves(*moves.get_ref())
-                .map_err(|error| error.at(text, moves.span().start))?;
-        }
-        let rule = |table: Spanned<Table>| {
-            let offset = table.span().start;
-            Rule::parse(table.into_inner(), text, offset).map_err(|error| error.at(text, offset))
-        };
-        let list = parsed.rules.into_iter().map(rule).collect::<Result<_>>()?;
-        let moves = parsed.moves.map_or(4, Spanned::into_inner);
-        Ok(Self {
+    pub(in crate::read) fn parse(text: &str, file: &str, sources: &Sources<'_>) -> Result<Self> {
+        let parsed: RulesFile = sources.toml(text)?;
+        let mut rules = Self {
             start: parsed.start,
             exit: parsed.exit,
-            moves,
-            list,
+            moves: 4,
+            list: Vec::new(),
             text: text.to_owned(),
             file: file.to_owned(),
-        })
+        };
+        if let Some(moves) = parsed.moves {
+            rules.moves = *moves.get_ref();
+            Map::empty()
+                .set_moves(rules.moves)
+                .map_err(|error| error.at(text, moves.span().start))?;
+        }
+        for table in parsed.rules {
+            let offset = table.span().start;
+            let rule = Rule::parse(table.into_inner(), text, offset)
+                .map_err(|error| error.at(text, offset))?;
+            rules.list.push(rule);
+        }
+        Ok(rules)
     }
 
-    pub(in crate::read) fn unused(&self) -> impl Iterator<Item = String> {
-        self.list
-            .iter()
-            .filter(|rule| !rule.used.load(Relaxed))
-            .map(|rule| {
-                let line = self.text[..rule.offset].matches('\n').count() + 1;
-                let selectors: Vec<String> = rule
-                    .selectors
-                    .iter()
-                    .map(|(key, value)| format!("{key} = {value}"))
-                    .collect();
-                format!(
-                    "{}, line {line}: the rule for {} matches nothing",
-                    self.file,
-                    selectors.join(", ")
-                )
-            })
+    pub(in crate::read) fn unused(&self) -> Vec<String> {
+        let mut unused = Vec::new();
+        for rule in self.list.iter().filter(|rule| !rule.is_used.load(Relaxed)) {
+            let line = self.text[..rule.offset].matches('\n').count() + 1;
+            let selectors: Vec<String> = rule
+                .selectors
+                .iter()
+                .map(|(key, value)| format!("{key} = {value}"))
+                .collect();
+            unused.push(format!(
+                "{}, line {line}: the rule for {} matches nothing",
+                self.file,
+                selectors.join(", ")
+            ));
+        }
+        unused
     }
 
     pub(super) fn blame(&self, error: Error, offset: usize) -> Error {
@@ -99,72 +106,86 @@ impl Rules {
     }
 
     /// The index of the first rule that matches.
-    fn first(&self, matches: impl Fn(&Rule) -> bool) -> Option<usize> {
-        self.list.iter().position(matches)
-    }
-
     pub(super) fn for_terrain(&self, terrain: &Terrain) -> Option<usize> {
-        self.first(|rule| rule.fits_terrain(terrain))
+        self.list.iter().position(|rule| rule.fits_terrain(terrain))
     }
 
     pub(super) fn for_entity(&self, entity: &Entity) -> Option<usize> {
-        self.first(|rule| rule.fits_entity(entity))
+        self.list.iter().position(|rule| rule.fits_entity(entity))
     }
 }
 
-impl Rule {
-    fn parse(mut table: Table, text: &str, offset: usize) -> Result<Self> {
-        let selectors: Table = SELECTORS
-            .iter()
-            .filter_map(|key| table.remove_entry(*key))
-            .collect();
-        let mut field = |key: &str, kind: &str| match table.remove(key) {
-            None => Ok(None),
-            Some(toml::Value::String(name))
-                if table.get("kind").and_then(toml::Value::as_str) == Some(kind) =>
-            {
-                Ok(Some(name.trim_matches(['{', '}']).to_owned()))
-            }
-            Some(_) => Err(Error::new(format!(
-                "`{key}` is the name of a field, in a rule of kind \"{kind}\""
-            ))),
+/// Takes out a key that names a field, and that only a rule of one kind may have.
+fn take_field_name(table: &mut Table, key: &str, kind: &str) -> Result<Option<String>> {
+    match table.remove(key) {
+        None => Ok(None),
+        Some(toml::Value::String(name)) if is_of_kind(table, kind) => {
+            Ok(Some(name.trim_matches(['{', '}']).to_owned()))
+        }
+        Some(_) => Err(Error::new(format!(
+            "`{key}` is the name of a field, in a rule of kind \"{kind}\""
+        ))),
+    }
+}
+
+fn is_of_kind(table: &Table, kind: &str) -> bool {
+    table.get("kind").and_then(toml::Value::as_str) == Some(kind)
+}
+
+/// Fields are unknown until a level is read, so this tries a rule's kind with a likely value for each.
+fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
+    let likely_value = |key: &str, _: &str| {
+        let value = match key {
+            "dir" => "north",
+            "spends" | "crossable" => "true",
+            _ => "1",
         };
-        let (opens, to) = (field("opens", "button")?, field("to", "portal")?);
-        if opens.is_some() {
-            table.entry("name").or_insert(NAMELESS.into());
+        Ok(vec![value.to_owned()])
+    };
+    let spec: Spec =
+        fill(template, &likely_value)?
+            .try_into()
+            .map_err(|cause: toml::de::Error| {
+                // A rule knows more words than a legend does.
+                let mut message = cause.message().to_owned();
+                if message.starts_with("unknown field") {
+                    for key in SELECTORS.into_iter().chain(["opens"]) {
+                        message += &format!(" `{key}`");
+                    }
+                } else if message.contains("`wall`") {
+                    message += " `ignore`";
+                }
+                explain(&message, text, offset).caused_by(cause)
+            })?;
+    Map::empty().define(&spec, None)?;
+    Ok(())
+}
+
+impl Rule {
+    /// Each pattern is compiled as it is tried.
+    pub(super) const WORK_TO_MATCH: usize = 64;
+
+    fn parse(mut table: Table, text: &str, offset: usize) -> Result<Self> {
+        let mut selectors = Table::new();
+        for key in SELECTORS {
+            if let Some(pattern) = table.remove(key) {
+                selectors.insert(key.to_owned(), pattern);
+            }
+        }
+        let opens = take_field_name(&mut table, "opens", "button")?;
+        let to = take_field_name(&mut table, "to", "portal")?;
+        // A legend's button must have a name and its portal a glyph. These fill the gaps, and are never used.
+        let only_opens = opens.is_some() && !table.contains_key("name");
+        if only_opens {
+            table.insert("name".to_owned(), "unused".into());
         }
         if to.is_some() {
             table.insert("to".to_owned(), " ".into());
         }
-        let ignores =
-            table.len() == 1 && table.get("kind").and_then(toml::Value::as_str) == Some("ignore");
-        if !ignores {
-            // Fields are unknown until a level is read, so try the rule with a stand-in for each.
-            let trial = fill(&table, &|key, _| {
-                Ok(vec![
-                    if key == "dir" {
-                        "north"
-                    } else if key == "spends" || key == "crossable" {
-                        "true"
-                    } else {
-                        "1"
-                    }
-                    .to_owned(),
-                ])
-            })?;
-            let spec: Spec = trial.try_into().map_err(|cause: toml::de::Error| {
-                let message = cause.message();
-                let others = SELECTORS.map(|key| format!(" `{key}`")).concat() + " `opens`";
-                let more = if message.starts_with("unknown field") {
-                    &others
-                } else if message.contains("`wall`") {
-                    " `ignore`"
-                } else {
-                    ""
-                };
-                explain(&format!("{message}{more}"), text, offset)
-            })?;
-            Map::empty().define(&spec, None)?;
+        let mut template = None;
+        if table.len() > 1 || !is_of_kind(&table, "ignore") {
+            try_template(&table, text, offset)?;
+            template = Some(table);
         }
         if selectors.is_empty() {
             return Err(Error::new("this rule does not say what it applies to")
@@ -180,30 +201,35 @@ impl Rule {
         Ok(Self {
             offset,
             selectors,
-            template: (!ignores).then_some(table),
+            template,
             opens,
+            only_opens,
             to,
-            used: AtomicBool::new(false),
+            is_used: AtomicBool::new(false),
         })
     }
 
-    pub(super) fn note_use(&self) {
-        self.used.store(true, Relaxed);
-    }
-
     /// What the rule makes of something with these fields, or `None` if it says to ignore it.
-    pub(super) fn spec(&self, fields: &Fields) -> Result<Option<Spec>> {
+    pub(super) fn apply(&self, fields: &Fields, map: &mut Map) -> Result<Option<Piece>> {
+        self.is_used.store(true, Relaxed);
         let Some(template) = &self.template else {
             return Ok(None);
         };
         let filled = fill(template, &|_, name| match fields.get(name) {
-            Some(values) => Ok(values.iter().map(text_of).collect()),
+            Some(values) => Ok(values.iter().map(Value::text).collect()),
             None => Err(Error::new(format!("it has no field `{name}`"))),
         })?;
-        filled
+        let spec: Spec = filled
             .try_into()
-            .map(Some)
-            .map_err(|cause: toml::de::Error| Error::new(cause.message()))
+            .map_err(|cause: toml::de::Error| Error::new(cause.message()).caused_by(cause))?;
+        let kind = match spec.kind {
+            KindSpec::Button { reach, .. } if self.only_opens => Kind::button(Vec::new(), reach)?,
+            other => map.kind_of(&other)?,
+        };
+        Ok(Some(Piece {
+            kind,
+            label: spec.label,
+        }))
     }
 
     fn fits_terrain(&self, terrain: &Terrain) -> bool {
@@ -260,14 +286,7 @@ fn fields_fit(patterns: &toml::Value, fields: &Fields) -> bool {
         .all(
             |(name, pattern)| match fields.get(name).map(Vec::as_slice) {
                 None | Some([]) => pattern.as_str() == Some(""),
-                Some(values) => values.iter().any(|value| fits(pattern, &text_of(value))),
+                Some(values) => values.iter().any(|value| fits(pattern, &value.text())),
             },
         )
-}
-
-pub(super) fn text_of(value: &Value) -> String {
-    match value {
-        Value::Text(text) | Value::Reference(text) => text.clone(),
-        Value::Point([x, y]) => format!("{x},{y}"),
-    }
 }

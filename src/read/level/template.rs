@@ -8,61 +8,78 @@ use crate::error::{Error, Result};
 pub(super) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>>;
 
 pub(super) fn fill(template: &Table, lookup: Lookup<'_>) -> Result<Table> {
-    template
-        .iter()
-        .map(|(key, value)| Ok((key.clone(), fill_value(key, value, lookup)?)))
-        .collect()
+    let mut filled = Table::new();
+    for (key, value) in template {
+        let is_keys = matches!(key.as_str(), "needs" | "holds");
+        let value = if is_keys {
+            fill_keys(key, value, lookup)?
+        } else {
+            fill_one(key, value, lookup)?
+        };
+        filled.insert(key.clone(), value);
+    }
+    Ok(filled)
 }
 
-fn fill_value(key: &str, value: &Value, lookup: Lookup<'_>) -> Result<Value> {
-    let is_keys = matches!(key, "needs" | "holds");
-    Ok(match value {
-        Value::String(text) if text.contains('{') => match (key, &expand(key, text, lookup)?[..]) {
-            (_, names) if is_keys => names.to_vec().into(),
-            ("name" | "label", [text]) => text.as_str().into(),
-            ("dir", [text]) => text.to_lowercase().into(),
-            (_, [text]) => text.parse().unwrap_or_else(|_| text.as_str().into()),
-            (_, all) => {
-                return Err(Error::new(format!(
-                    "`{text}` has {} values, and `{key}` takes one",
-                    all.len()
-                )));
-            }
-        },
-        Value::Array(items) if is_keys && items.iter().all(Value::is_str) => {
-            let names = items
-                .iter()
-                .filter_map(Value::as_str)
-                .map(|text| expand(key, text, lookup));
-            names.collect::<Result<Vec<_>>>()?.concat().into()
-        }
-        Value::Table(counts) if is_keys => {
-            let mut filled = Table::new();
-            for (name, count) in counts {
-                let count = fill_value("count", count, lookup)?;
-                filled.extend(
-                    expand(key, name, lookup)?
-                        .into_iter()
-                        .map(|name| (name, count.clone())),
-                );
-            }
-            filled.into()
-        }
-        other => other.clone(),
+/// For a key of the rule that takes one value.
+fn fill_one(key: &str, value: &Value, lookup: Lookup<'_>) -> Result<Value> {
+    let Some(template) = value.as_str().filter(|text| text.contains('{')) else {
+        return Ok(value.clone());
+    };
+    let texts = expand(key, template, lookup)?;
+    let [text] = &texts[..] else {
+        return Err(Error::new(format!(
+            "`{template}` has {} values, and `{key}` takes one",
+            texts.len()
+        )));
+    };
+    Ok(match key {
+        "name" | "label" => text.as_str().into(),
+        "dir" => text.to_lowercase().into(),
+        // A number or a boolean, if it reads as one.
+        _ => text.parse().unwrap_or_else(|_| text.as_str().into()),
     })
 }
 
+/// For a list of keys, to which a field with several values adds them all.
+fn fill_keys(key: &str, value: &Value, lookup: Lookup<'_>) -> Result<Value> {
+    match value {
+        Value::String(template) => Ok(expand(key, template, lookup)?.into()),
+        Value::Array(items) if items.iter().all(Value::is_str) => {
+            let mut names = Vec::new();
+            for template in items.iter().filter_map(Value::as_str) {
+                names.extend(expand(key, template, lookup)?);
+            }
+            Ok(names.into())
+        }
+        Value::Table(counts) => {
+            let mut filled = Table::new();
+            for (template, count) in counts {
+                let count = fill_one("count", count, lookup)?;
+                for name in expand(key, template, lookup)? {
+                    filled.insert(name, count.clone());
+                }
+            }
+            Ok(filled.into())
+        }
+        other => Ok(other.clone()),
+    }
+}
+
 /// One text for each value of the fields in it.
-fn expand(key: &str, text: &str, lookup: Lookup<'_>) -> Result<Vec<String>> {
-    let Some((head, (field, tail))) = text
-        .split_once('{')
-        .and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
-    else {
-        return Ok(vec![text.to_owned()]);
+fn expand(key: &str, template: &str, lookup: Lookup<'_>) -> Result<Vec<String>> {
+    let Some((head, rest)) = template.split_once('{') else {
+        return Ok(vec![template.to_owned()]);
+    };
+    let Some((field, tail)) = rest.split_once('}') else {
+        return Ok(vec![template.to_owned()]);
     };
     let tails = expand(key, tail, lookup)?;
-    Ok(lookup(key, field)?
-        .iter()
-        .flat_map(|value| tails.iter().map(move |tail| format!("{head}{value}{tail}")))
-        .collect())
+    let mut texts = Vec::new();
+    for value in lookup(key, field)? {
+        for tail in &tails {
+            texts.push(format!("{head}{value}{tail}"));
+        }
+    }
+    Ok(texts)
 }

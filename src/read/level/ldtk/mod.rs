@@ -2,42 +2,52 @@
 
 mod document;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use document::{Definitions, Instance, Layer, Node, SparseValue};
+use document::{Definitions, Instance, Layer, Node};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Entity, Level, Patch, Terrain, Value, plain_values, whole};
-use crate::error::{Error, Result};
-use crate::map::Map;
-use crate::read::source::{folder_of, parse_file};
-use crate::read::syntax::from_json;
+use super::{
+    Block, Entity, Fields, Level, Patch, Squares, Terrain, TerrainId, Value, plain_values, whole,
+};
+use crate::error::{Error, ErrorKind, Result};
+use crate::map::Size;
+use crate::read::resolver::normalised;
+use crate::read::source::{Sources, folder_of};
 use crate::text::{listed, nearest};
 
-pub(in crate::read) fn read(text: &str, path: &Path, wanted: Option<&str>) -> Result<Level> {
-    let mut root: Node = from_json(text)?;
+/// What a layer stores for a square with nothing on it. Otherwise it is an IntGrid value, or one more than a
+/// tile's id.
+const EMPTY: u32 = 0;
+/// The levels that an error names, which is a few lines.
+const MOST_LEVELS_NAMED: usize = 20;
+
+pub(in crate::read) fn read(
+    text: &str,
+    path: &Path,
+    wanted: Option<&str>,
+    sources: &Sources<'_>,
+) -> Result<Level> {
+    let read_file = |path: &Path| sources.parse(path, |text| sources.json::<Node>(text));
+    let mut root: Node = sources.json(text)?;
     let mut defs = std::mem::take(&mut root.defs);
-    let (layout, mut levels) = if root.layer_instances.is_some() {
-        // LDtk saves `Game.ldtk` beside the folder `Game` of its levels, and only the project names the values.
-        let mut project = std::path::absolute(folder_of(path).join("."))
-            .unwrap_or_default()
-            .components()
-            .as_path()
-            .as_os_str()
-            .to_owned();
-        project.push(".ldtk");
-        if Path::new(&project).is_file() {
-            defs = parse_file(Path::new(&project), |text| from_json::<Node>(text))?.defs;
+    let is_one_level = root.layer_instances.is_some();
+    if is_one_level {
+        // Only the project names the values.
+        let project = project_of(path);
+        if sources.exists(&project) {
+            defs = read_file(&project)?.defs;
         }
+    }
+    let (layout, mut levels) = if is_one_level {
         (None, pick(vec![root], wanted)?)
     } else {
         levels_of(root, wanted)?
     };
     for level in &mut levels {
         if let (None, Some(file)) = (&level.layer_instances, &level.external_rel_path) {
-            level.layer_instances =
-                parse_file(&folder_of(path).join(file), |text| from_json::<Node>(text))?
-                    .layer_instances;
+            level.layer_instances = read_file(&folder_of(path).join(file))?.layer_instances;
         }
     }
     arrange(&mut levels, layout.as_deref());
@@ -47,9 +57,21 @@ pub(in crate::read) fn read(text: &str, path: &Path, wanted: Option<&str>) -> Re
         grid: cell_size(&levels)?,
         level: Level::default(),
         terrains: FxHashMap::default(),
+        sources,
     };
-    levels.iter().try_for_each(|level| builder.add(level))?;
+    for level in &levels {
+        builder.add(level)?;
+    }
     Ok(builder.level)
+}
+
+/// LDtk saves `Game.ldtk` beside the folder `Game` of its levels.
+fn project_of(level: &Path) -> PathBuf {
+    let mut folder = normalised(folder_of(level));
+    if folder.file_name().is_none() {
+        folder = normalised(&std::path::absolute(folder.join(".")).unwrap_or_default());
+    }
+    folder.with_added_extension("ldtk")
 }
 
 /// The layout of the world, and the levels to read.
@@ -58,8 +80,10 @@ fn levels_of(mut project: Node, wanted: Option<&str>) -> Result<(Option<String>,
     worlds.push(project);
     worlds.retain(|world| !world.levels.is_empty());
     if worlds.len() > 1 && wanted.is_none() {
-        return Err(Error::new("the project has several worlds")
-            .with_help("pick a world or a level by its name, with --level"));
+        return Err(
+            Error::of_kind(ErrorKind::LevelNeeded, "the project has several worlds")
+                .with_help("pick a world or a level by its name"),
+        );
     }
     match worlds
         .iter()
@@ -96,24 +120,26 @@ fn pick(mut levels: Vec<Node>, wanted: Option<&str>) -> Result<Vec<Node>> {
     ))
     .with_help(format!(
         "the levels are {}",
-        listed(names().map(str::to_owned), 20)
+        listed(names().map(str::to_owned), MOST_LEVELS_NAMED)
     )))
 }
 
 /// Linear layouts store no positions: their levels follow one another.
 fn arrange(levels: &mut [Node], layout: Option<&str>) {
-    let (mut x, mut y, alone) = (0i32, 0i32, levels.len() == 1);
+    let is_alone = levels.len() == 1;
+    let mut right = 0i32;
+    let mut bottom = 0i32;
     for level in levels {
-        match layout {
-            _ if alone => (level.world_x, level.world_y) = (0, 0),
-            Some("LinearHorizontal") => (level.world_x, level.world_y) = (x, 0),
-            Some("LinearVertical") => (level.world_x, level.world_y) = (0, y),
-            _ => {}
-        }
-        (x, y) = (
-            x.saturating_add_unsigned(level.px_wid),
-            y.saturating_add_unsigned(level.px_hei),
-        );
+        let corner = match layout {
+            _ if is_alone => [0, 0],
+            Some("LinearHorizontal") => [right, 0],
+            Some("LinearVertical") => [0, bottom],
+            _ => continue,
+        };
+        level.world_x = corner[0];
+        level.world_y = corner[1];
+        right = right.saturating_add_unsigned(level.px_wid);
+        bottom = bottom.saturating_add_unsigned(level.px_hei);
     }
 }
 
@@ -145,7 +171,9 @@ struct Builder<'a> {
     defs: &'a Definitions,
     grid: f64,
     level: Level,
-    terrains: FxHashMap<(&'a str, Option<i64>, u32), u32>,
+    /// By layer, tileset and stored value.
+    terrains: FxHashMap<(&'a str, Option<i64>, u32), TerrainId>,
+    sources: &'a Sources<'a>,
 }
 
 impl<'a> Builder<'a> {
@@ -168,13 +196,11 @@ impl<'a> Builder<'a> {
             ];
             match layer.kind.as_str() {
                 "Entities" => {
-                    let entities: Vec<_> = layer
-                        .entity_instances
-                        .iter()
-                        .rev()
-                        .map(|instance| self.entity(instance, layer, origin, room.floor))
-                        .collect();
-                    self.level.entities.extend(entities);
+                    for instance in layer.entity_instances.iter().rev() {
+                        self.sources.budget.spend(256 + self.defs.entities.len())?;
+                        let entity = self.entity(instance, layer, origin, room.floor);
+                        self.level.entities.push(entity);
+                    }
                 }
                 "IntGrid" | "Tiles" => self.add_terrain(layer, origin, room.floor)?,
                 // An auto-layer only dresses an IntGrid layer, which is read itself.
@@ -201,10 +227,7 @@ impl<'a> Builder<'a> {
                 .push(format!("{problem}, so it is left out"));
             return Ok(());
         }
-        let squares = values(layer)?
-            .into_iter()
-            .map(|value| self.terrain(layer, value))
-            .collect();
+        let squares = self.squares(layer)?;
         let scale = whole(scale);
         let size = [layer.columns, layer.rows].map(|squares| i64::from(squares) * scale);
         self.level.patches.push(Patch {
@@ -219,56 +242,90 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// `stored` is 0 for an empty square, else an IntGrid value or one more than a tile's id.
-    fn terrain(&mut self, layer: &'a Layer, stored: u32) -> u32 {
-        *self
-            .terrains
-            .entry((&layer.name, layer.tileset, stored))
-            .or_insert_with(|| {
-                let mut terrain = Terrain {
-                    layer: layer.name.clone(),
-                    ..Terrain::default()
-                };
-                if stored > 0 && layer.kind == "IntGrid" {
-                    terrain.value = Some(stored.into());
-                    let known = self
-                        .defs
-                        .layers
-                        .iter()
-                        .filter(|def| def.identifier == layer.name)
-                        .flat_map(|def| (1..).zip(&def.int_grid_values));
-                    let found = known
-                        .into_iter()
-                        .find(|(place, def)| def.value.unwrap_or(*place) == i64::from(stored));
-                    terrain.name = found
-                        .and_then(|(_, def)| def.identifier.clone())
-                        .unwrap_or_default();
-                } else if stored > 0 {
-                    let id = i64::from(stored) - 1;
-                    terrain.value = Some(id);
-                    if let Some(tileset) = self
-                        .defs
-                        .tilesets
-                        .iter()
-                        .find(|tileset| Some(tileset.uid) == layer.tileset)
-                    {
-                        terrain.tileset = tileset.identifier.clone();
-                        for tag in tileset
-                            .enum_tags
-                            .iter()
-                            .filter(|tag| tag.tile_ids.contains(&id))
-                        {
-                            terrain
-                                .fields
-                                .entry("tag".to_owned())
-                                .or_default()
-                                .push(Value::Text(tag.enum_value_id.clone()));
-                        }
-                    }
+    fn squares(&mut self, layer: &'a Layer) -> Result<Squares> {
+        Size::new(layer.columns.into(), layer.rows.into(), 1)?;
+        let count = layer.columns as usize * layer.rows as usize;
+        if let Some(values) = &layer.int_grid_csv
+            && layer.kind == "IntGrid"
+        {
+            if values.len() != count {
+                return Err(misfit(layer));
+            }
+            let mut squares = Vec::with_capacity(count);
+            for &value in values {
+                squares.push(self.terrain(layer, value)?);
+            }
+            return Ok(Squares::All(squares));
+        }
+        let mut listed = FxHashMap::default();
+        for (square, value) in listed_values(layer)? {
+            listed.insert(square, self.terrain(layer, value)?);
+        }
+        let rest = if listed.len() < count {
+            Some(self.terrain(layer, EMPTY)?)
+        } else {
+            None
+        };
+        Ok(Squares::Some { listed, rest })
+    }
+
+    fn terrain(&mut self, layer: &'a Layer, stored: u32) -> Result<TerrainId> {
+        self.sources.budget.spend(4)?;
+        let key = (layer.name.as_str(), layer.tileset, stored);
+        if let Some(&known) = self.terrains.get(&key) {
+            return Ok(known);
+        }
+        self.sources.reserve(Terrain::BYTES)?;
+        let mut terrain = Terrain {
+            layer: layer.name.clone(),
+            ..Terrain::default()
+        };
+        if stored != EMPTY && layer.kind == "IntGrid" {
+            terrain.value = Some(stored.into());
+            terrain.name = self.value_name(layer, stored.into()).unwrap_or_default();
+        } else if stored != EMPTY {
+            self.describe_tile(layer, i64::from(stored) - 1, &mut terrain);
+        }
+        let id = self.level.terrains.push(terrain);
+        self.terrains.insert(key, id);
+        Ok(id)
+    }
+
+    fn value_name(&self, layer: &Layer, value: i64) -> Option<String> {
+        for layer_def in self
+            .defs
+            .layers
+            .iter()
+            .filter(|def| def.identifier == layer.name)
+        {
+            for (position, def) in (1..).zip(&layer_def.int_grid_values) {
+                if def.value.unwrap_or(position) == value {
+                    return def.identifier.clone();
                 }
-                self.level.terrains.push(terrain);
-                self.level.terrains.len() as u32 - 1
-            })
+            }
+        }
+        None
+    }
+
+    fn describe_tile(&self, layer: &Layer, id: i64, terrain: &mut Terrain) {
+        terrain.value = Some(id);
+        let Some(tileset) = self
+            .defs
+            .tilesets
+            .iter()
+            .find(|tileset| Some(tileset.uid) == layer.tileset)
+        else {
+            return;
+        };
+        terrain.tileset = tileset.identifier.clone();
+        for tag in tileset
+            .enum_tags
+            .iter()
+            .filter(|tag| tag.tile_ids.contains(&id))
+        {
+            let tags = terrain.fields.entry("tag".to_owned()).or_default();
+            tags.push(Value::Text(tag.enum_value_id.clone()));
+        }
     }
 
     fn entity(&self, instance: &Instance, layer: &Layer, origin: [f64; 2], floor: i64) -> Entity {
@@ -281,75 +338,58 @@ impl<'a> Builder<'a> {
             .pivot
             .or(def.map(|def| [def.pivot_x, def.pivot_y]))
             .unwrap_or_default();
-        let pixels = instance
-            .width
-            .zip(instance.height)
-            .or(def.map(|def| (def.width, def.height)));
-        let size = pixels.map_or([1.0; 2], |(width, height)| {
-            [width / self.grid, height / self.grid]
-        });
+        let size = match (instance.width, instance.height, def) {
+            (Some(width), Some(height), _) => [width / self.grid, height / self.grid],
+            (_, _, Some(def)) => [def.width / self.grid, def.height / self.grid],
+            (_, _, None) => [1.0, 1.0],
+        };
         let point = [0, 1].map(|axis| origin[axis] + instance.px[axis] / self.grid);
-        let square = f64::from(layer.grid_size) / self.grid;
+        let corner = [0, 1].map(|axis| point[axis] - pivot[axis] * size[axis]);
+        let cells_a_square = f64::from(layer.grid_size) / self.grid;
+        let mut fields = Fields::new();
+        for field in &instance.field_instances {
+            fields.insert(
+                field.name.clone(),
+                field_values(&field.value, origin, cells_a_square),
+            );
+        }
         Entity {
             id: instance.iid.clone(),
             layer: layer.name.clone(),
             class: instance.class.clone(),
             name: String::new(),
-            fields: instance
-                .field_instances
-                .iter()
-                .map(|field| {
-                    (
-                        field.name.clone(),
-                        field_values(&field.value, origin, square),
-                    )
-                })
-                .collect(),
+            fields,
             // The pivot is also where in its cell the entity is pinned: (0.5, 1) is on the cell's bottom edge.
             anchor: [0, 1].map(|axis| whole(point[axis] + 0.5 - pivot[axis])),
-            block: Block::covering(
-                [0, 1].map(|axis| point[axis] - pivot[axis] * size[axis]),
-                size,
-                floor,
-            ),
+            block: Block::covering(corner, size, floor),
         }
     }
 }
 
-/// The stored value of each square of a layer, row by row.
-fn values(layer: &Layer) -> Result<Vec<u32>> {
-    Map::check_size(layer.columns.into(), layer.rows.into(), 1)?;
-    let (columns, count) = (
-        layer.columns as usize,
-        layer.columns as usize * layer.rows as usize,
-    );
-    let misfit = || {
-        Error::new(format!(
-            "the data of layer {} does not fit its size of {columns} × {}",
-            layer.name, layer.rows
-        ))
-    };
-    if let Some(values) = layer
-        .int_grid_csv
-        .as_ref()
-        .filter(|_| layer.kind == "IntGrid")
-    {
-        return if values.len() == count {
-            Ok(values.clone())
-        } else {
-            Err(misfit())
-        };
-    }
-    let mut values = vec![0; count];
-    for &SparseValue { coord_id, v } in layer.int_grid.iter().flatten() {
-        *values.get_mut(coord_id).ok_or_else(misfit)? = v.saturating_add(1);
+fn misfit(layer: &Layer) -> Error {
+    Error::new(format!(
+        "the data of layer {} does not fit its size of {} × {}",
+        layer.name, layer.columns, layer.rows
+    ))
+}
+
+/// The stored value of each square that is not empty, for a layer that lists only those.
+fn listed_values(layer: &Layer) -> Result<BTreeMap<usize, u32>> {
+    let columns = layer.columns as usize;
+    let rows = layer.rows as usize;
+    let mut values = BTreeMap::new();
+    for sparse in layer.int_grid.iter().flatten() {
+        if sparse.coord_id >= columns * rows {
+            return Err(misfit(layer));
+        }
+        values.insert(sparse.coord_id, sparse.v.saturating_add(1));
     }
     for tile in &layer.grid_tiles {
         let [x, y] = tile.px.map(|pixels| (pixels / layer.grid_size) as usize);
-        *values
-            .get_mut(y * columns + x)
-            .filter(|_| x < columns)
-            .ok_or_else(misfit)? = tile.t.saturating_add(1);
+        if x >= columns || y >= rows {
+            return Err(misfit(layer));
+        }
+        values.insert(y * columns + x, tile.t.saturating_add(1));
     }
     Ok(values)
 }

@@ -110,7 +110,7 @@ pub(super) struct Point {
     pub y: f64,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
 pub(super) struct Template {
     pub tileset: Option<Tileset>,
     pub object: Object,

@@ -2,25 +2,31 @@
 
 mod data;
 mod document;
+mod object;
 mod xml;
 
 use std::path::Path;
 use std::rc::Rc;
 
-use document::{Document, Layer, Object, Property, Template, Tile, Tileset};
+use document::{Data, Document, Layer, Object, Property, Template, Tile, Tileset};
+use object::Resolved;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
-use super::{Block, Entity, Fields, Level, Patch, Terrain, Value, plain_values, whole};
+use super::{
+    Block, Entity, Fields, Level, Patch, Squares, Terrain, TerrainId, Value, plain_values, whole,
+};
 use crate::error::{Error, Result};
-use crate::read::source::{folder_of, parse_file};
-use crate::read::syntax::from_json;
+use crate::read::source::{Sources, folder_of};
 
 /// The top four bits of a global tile id flip and rotate the tile.
 const TILE_BITS: u32 = 0x0fff_ffff;
 
-pub(in crate::read) fn read(text: &str, folder: &Path) -> Result<Level> {
-    let mut map: Document = parse(text, "map", xml::map)?;
+/// An entity's copy of a property that it may have from its tile or template.
+const BYTES_A_FIELD: usize = 256;
+
+pub(in crate::read) fn read(text: &str, folder: &Path, sources: &Sources<'_>) -> Result<Level> {
+    let mut map: Document = parse(text, "map", xml::map, sources)?;
     if map.orientation != "orthogonal" {
         return Err(
             Error::new(format!("the map's orientation is `{}`", map.orientation))
@@ -30,32 +36,29 @@ pub(in crate::read) fn read(text: &str, folder: &Path) -> Result<Level> {
     if map.tilewidth == 0 || map.tileheight == 0 {
         return Err(Error::new("the map's tiles have no size"));
     }
-    let tilesets = map
-        .tilesets
-        .drain(..)
-        .map(|tileset| resolve(tileset, folder))
-        .collect::<Result<_>>()?;
+    let mut tilesets = Vec::new();
+    for tileset in std::mem::take(&mut map.tilesets) {
+        tilesets.push(resolve(tileset, folder, sources)?);
+    }
     let mut builder = Builder {
         map: &map,
         folder,
+        sources,
         tilesets,
         templates: FxHashMap::default(),
         level: Level::default(),
     };
     builder.add_layers(&map.layers, [0.0; 2])?;
     let mut level = builder.level;
-    let whole_map = Block {
-        corner: [0; 2],
-        size: [map.width.into(), map.height.into()],
-        floor: 0,
-    };
-    level.rooms = if map.infinite {
-        level.patches.iter().map(|patch| patch.block).collect()
-    } else {
-        Vec::new()
-    };
+    if map.infinite {
+        level.rooms = level.patches.iter().map(|patch| patch.block).collect();
+    }
     if level.rooms.is_empty() {
-        level.rooms.push(whole_map);
+        level.rooms.push(Block {
+            corner: [0; 2],
+            size: [map.width.into(), map.height.into()],
+            floor: 0,
+        });
     }
     Ok(level)
 }
@@ -65,35 +68,50 @@ fn parse<T: DeserializeOwned>(
     text: &str,
     tag: &str,
     from_xml: fn(roxmltree::Node<'_, '_>) -> Result<T>,
+    sources: &Sources<'_>,
 ) -> Result<T> {
-    if text.trim_start().starts_with('<') {
-        xml::parse(text, tag, from_xml)
-    } else {
-        from_json(text)
+    if !text.trim_start().starts_with('<') {
+        return sources.json(text);
     }
+    sources.reserve_tree(text, xml::NODES)?;
+    xml::parse(text, tag, from_xml)
 }
 
-fn resolve(tileset: Tileset, folder: &Path) -> Result<Tileset> {
+/// Reads a tileset that has a file of its own.
+fn resolve(tileset: Tileset, folder: &Path, sources: &Sources<'_>) -> Result<Tileset> {
     let Some(file) = &tileset.source else {
         return Ok(tileset);
     };
-    Ok(Tileset {
-        firstgid: tileset.firstgid,
-        ..parse_file(&folder.join(file), |text| {
-            parse(text, "tileset", xml::tileset)
-        })?
-    })
+    let mut external = sources.parse(&folder.join(file), |text| {
+        parse(text, "tileset", xml::tileset, sources)
+    })?;
+    external.firstgid = tileset.firstgid;
+    Ok(external)
 }
 
-/// The tileset that holds a global id, the id within it, and what it says of that tile.
-fn look_up(tilesets: &[Tileset], gid: u32) -> Option<(&Tileset, u32, Option<&Tile>)> {
+/// What a global tile id stands for.
+#[derive(Clone, Copy)]
+struct TileRef<'a> {
+    tileset: &'a Tileset,
+    /// Within the tileset.
+    id: u32,
+    /// A tileset lists only the tiles that it has something to say about.
+    tile: Option<&'a Tile>,
+}
+
+fn look_up(tilesets: &[Tileset], gid: u32) -> Option<TileRef<'_>> {
     let gid = gid & TILE_BITS;
-    let tileset = tilesets
-        .iter()
-        .filter(|tileset| gid > 0 && tileset.firstgid <= gid)
-        .max_by_key(|tileset| tileset.firstgid)?;
+    if gid == 0 {
+        return None;
+    }
+    let candidates = tilesets.iter().filter(|tileset| tileset.firstgid <= gid);
+    let tileset = candidates.max_by_key(|tileset| tileset.firstgid)?;
     let id = gid - tileset.firstgid;
-    Some((tileset, id, tileset.tiles.iter().find(|tile| tile.id == id)))
+    Some(TileRef {
+        tileset,
+        id,
+        tile: tileset.tiles.iter().find(|tile| tile.id == id),
+    })
 }
 
 /// Later properties override earlier ones. The members of a class become `name.member`.
@@ -101,20 +119,18 @@ fn fields<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Fields {
     let mut fields = Fields::new();
     for Property { name, kind, value } in properties {
         if let Some(members) = value.as_object() {
-            fields.extend(
-                members
-                    .iter()
-                    .map(|(member, value)| (format!("{name}.{member}"), plain_values(value))),
-            );
+            for (member, value) in members {
+                fields.insert(format!("{name}.{member}"), plain_values(value));
+            }
             continue;
         }
-        let values = plain_values(value)
-            .into_iter()
-            .filter_map(|value| match value {
-                Value::Text(id) if kind == "object" => (id != "0").then_some(Value::Reference(id)),
-                other => Some(other),
-            });
-        fields.insert(name.clone(), values.collect());
+        let mut values = plain_values(value);
+        if kind == "object" {
+            // Object 0 is none.
+            let ids = values.iter().map(Value::text).filter(|id| id != "0");
+            values = ids.map(Value::Reference).collect();
+        }
+        fields.insert(name.clone(), values);
     }
     fields
 }
@@ -122,10 +138,14 @@ fn fields<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Fields {
 struct Builder<'a> {
     map: &'a Document,
     folder: &'a Path,
+    sources: &'a Sources<'a>,
     tilesets: Vec<Tileset>,
     templates: FxHashMap<String, Rc<Template>>,
     level: Level,
 }
+
+/// The terrain of each global id that a layer has used.
+type KnownTiles = FxHashMap<u32, TerrainId>;
 
 impl Builder<'_> {
     fn in_cells(&self, [x, y]: [f64; 2]) -> [f64; 2] {
@@ -149,181 +169,125 @@ impl Builder<'_> {
     }
 
     fn add_tiles(&mut self, layer: &Layer, origin: [i64; 2]) -> Result<()> {
-        let chunks = layer
-            .chunks
-            .iter()
-            .map(|chunk| ([chunk.x, chunk.y], chunk.width, chunk.height, &chunk.data));
-        let in_one_piece = layer
-            .data
-            .iter()
-            .filter(|_| !self.map.infinite)
-            .map(|data| ([0, 0], layer.width, layer.height, data));
-        let mut terrains = FxHashMap::default();
-        for (corner, width, height, stored) in chunks.chain(in_one_piece) {
-            let mut squares = data::tiles(layer, stored, width, height)?;
-            for square in &mut squares {
-                let gid = *square & TILE_BITS;
-                *square = *terrains.entry(gid).or_insert_with(|| {
-                    self.level
-                        .terrains
-                        .push(terrain(&self.tilesets, &layer.name, gid));
-                    self.level.terrains.len() as u32 - 1
-                });
-            }
-            let corner = [0, 1].map(|axis| origin[axis] + i64::from(corner[axis]));
-            self.level.patches.push(Patch {
-                block: Block {
-                    corner,
-                    size: [width.into(), height.into()],
-                    floor: 0,
-                },
-                scale: 1,
-                squares,
-            });
+        let mut known = KnownTiles::default();
+        for chunk in &layer.chunks {
+            let corner = [
+                origin[0] + i64::from(chunk.x),
+                origin[1] + i64::from(chunk.y),
+            ];
+            self.add_patch(
+                layer,
+                &chunk.data,
+                corner,
+                [chunk.width, chunk.height],
+                &mut known,
+            )?;
+        }
+        if let Some(data) = &layer.data
+            && !self.map.infinite
+        {
+            self.add_patch(layer, data, origin, [layer.width, layer.height], &mut known)?;
         }
         Ok(())
     }
 
-    fn template(&mut self, file: &str) -> Result<Rc<Template>> {
-        if !self.templates.contains_key(file) {
-            let path = self.folder.join(file);
-            let mut template: Template =
-                parse_file(&path, |text| parse(text, "template", xml::template))?;
-            template.tileset = template
-                .tileset
-                .map(|tileset| resolve(tileset, folder_of(&path)))
-                .transpose()?;
-            self.templates.insert(file.to_owned(), Rc::new(template));
+    fn add_patch(
+        &mut self,
+        layer: &Layer,
+        data: &Data,
+        corner: [i64; 2],
+        size: [u32; 2],
+        known: &mut KnownTiles,
+    ) -> Result<()> {
+        let gids = data::tiles(layer, data, size, self.sources)?;
+        // Collected like this, the terrains take the place of the ids in memory.
+        let squares = gids
+            .into_iter()
+            .map(|gid| self.terrain(&layer.name, gid & TILE_BITS, known));
+        let squares = Squares::All(squares.collect::<Result<_>>()?);
+        let block = Block {
+            corner,
+            size: size.map(i64::from),
+            floor: 0,
+        };
+        self.level.patches.push(Patch {
+            block,
+            scale: 1,
+            squares,
+        });
+        Ok(())
+    }
+
+    fn terrain(&mut self, layer: &str, gid: u32, known: &mut KnownTiles) -> Result<TerrainId> {
+        self.sources.budget.spend(4)?;
+        if let Some(&id) = known.get(&gid) {
+            return Ok(id);
         }
-        Ok(Rc::clone(&self.templates[file]))
+        self.sources.reserve(Terrain::BYTES)?;
+        let mut terrain = Terrain {
+            layer: layer.to_owned(),
+            ..Terrain::default()
+        };
+        if let Some(TileRef { tileset, id, tile }) = look_up(&self.tilesets, gid) {
+            self.sources.budget.spend(tileset.tiles.len())?;
+            terrain.value = Some(id.into());
+            terrain.tileset = tileset.name.clone();
+            if let Some(tile) = tile {
+                terrain.name = tile.class.clone();
+                terrain.fields = fields(&tile.properties);
+            }
+        } else if gid > 0 {
+            terrain.value = Some(gid.into());
+        }
+        let id = self.level.terrains.push(terrain);
+        known.insert(gid, id);
+        Ok(id)
+    }
+
+    fn template(&mut self, file: &str) -> Result<Rc<Template>> {
+        if let Some(known) = self.templates.get(file) {
+            return Ok(Rc::clone(known));
+        }
+        let sources = self.sources;
+        let path = self.folder.join(file);
+        let mut template: Template = sources.parse(&path, |text| {
+            parse(text, "template", xml::template, sources)
+        })?;
+        if let Some(tileset) = template.tileset {
+            template.tileset = Some(resolve(tileset, folder_of(&path), sources)?);
+        }
+        let template = Rc::new(template);
+        self.templates.insert(file.to_owned(), Rc::clone(&template));
+        Ok(template)
     }
 
     fn add_object(&mut self, own: &Object, layer: &str, offset: [f64; 2]) -> Result<()> {
-        let template = own
-            .template
-            .as_deref()
-            .map(|file| self.template(file))
-            .transpose()?;
-        let blank = Object::default();
-        let base = template
-            .as_ref()
-            .map_or(&blank, |template| &template.object);
-        // A template numbers its tile by a tileset of its own.
-        let tile = match (own.gid, &template) {
-            (Some(gid), _) => look_up(&self.tilesets, gid),
-            (None, Some(template)) => base
-                .gid
-                .and_then(|gid| look_up(template.tileset.as_slice(), gid)),
-            (None, None) => None,
+        let template = match &own.template {
+            Some(file) => self.template(file)?,
+            None => Rc::default(),
         };
-        let (tileset, tile) = tile.map_or((None, None), |(tileset, _, tile)| (Some(tileset), tile));
-        let size = [
-            own.width
-                .or(base.width)
-                .or(tileset.map(|tileset| tileset.tilewidth))
-                .unwrap_or(0.0),
-            own.height
-                .or(base.height)
-                .or(tileset.map(|tileset| tileset.tileheight))
-                .unwrap_or(0.0),
-        ];
-        let points = [&own.polygon, &own.polyline, &base.polygon, &base.polyline]
-            .into_iter()
-            .find_map(Option::as_ref);
-        let pivot = tileset.map_or([0.0; 2], |tileset| alignment(&tileset.objectalignment));
-        let outline: Vec<[f64; 2]> = match points.filter(|points| !points.is_empty()) {
-            Some(points) => points.iter().map(|point| [point.x, point.y]).collect(),
-            None => [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]
-                .map(|corner| [0, 1].map(|axis| (corner[axis] - pivot[axis]) * size[axis]))
-                .to_vec(),
-        };
-        let degrees = own.rotation.or(base.rotation).unwrap_or(0.0);
-        let (low, high) = bounds(&outline, degrees);
+        let object = Resolved::new(own, &template, &self.tilesets);
+        let [low, high] = object.bounds();
         let corner = self.in_cells([offset[0] + own.x + low[0], offset[1] + own.y + low[1]]);
         let size = self.in_cells([high[0] - low[0], high[1] - low[1]]);
-
-        let classes = [
-            own.class.as_ref(),
-            base.class.as_ref(),
-            tile.map(|tile| &tile.class),
-        ];
-        let inherited = tile
-            .into_iter()
-            .flat_map(|tile| &tile.properties)
-            .chain(&base.properties);
         let entity = Entity {
             id: own.id.to_string(),
             layer: layer.to_owned(),
-            class: classes
-                .into_iter()
-                .flatten()
-                .find(|class| !class.is_empty())
-                .cloned()
-                .unwrap_or_default(),
-            name: own.name.clone().or(base.name.clone()).unwrap_or_default(),
-            fields: fields(inherited.chain(&own.properties)),
+            class: object.class().to_owned(),
+            name: object.name().to_owned(),
+            fields: fields(object.properties()),
             anchor: [0, 1].map(|axis| whole(corner[axis] + size[axis] / 2.0)),
             block: Block::covering(corner, size, 0),
         };
-        let is_box = points.is_none() && !own.ellipse && !base.ellipse && degrees % 90.0 == 0.0;
-        if !is_box && entity.block.size.iter().all(|&cells| cells > 1) {
-            self.level.notes.push(format!(
-                "object {} of layer {layer} is no upright rectangle, and counts as the one round it",
-                own.id
-            ));
+        self.sources.reserve(BYTES_A_FIELD * entity.fields.len())?;
+        self.sources
+            .budget
+            .spend(BYTES_A_FIELD * (1 + entity.fields.len()))?;
+        if !object.is_upright_rectangle() && entity.block.size.iter().all(|&cells| cells > 1) {
+            let id = own.id;
+            self.level.notes.push(format!("object {id} of layer {layer} is no upright rectangle, and counts as the one round it"));
         }
         self.level.entities.push(entity);
         Ok(())
     }
-}
-
-fn terrain(tilesets: &[Tileset], layer: &str, gid: u32) -> Terrain {
-    let mut terrain = Terrain {
-        layer: layer.to_owned(),
-        value: (gid > 0).then_some(gid.into()),
-        ..Terrain::default()
-    };
-    if let Some((tileset, id, tile)) = look_up(tilesets, gid) {
-        terrain.value = Some(id.into());
-        terrain.tileset = tileset.name.clone();
-        if let Some(tile) = tile {
-            (terrain.name, terrain.fields) = (tile.class.clone(), fields(&tile.properties));
-        }
-    }
-    terrain
-}
-
-/// The point of a tile object that its position gives, as shares of its size. By default, bottom left.
-fn alignment(name: &str) -> [f64; 2] {
-    if name.is_empty() || name == "unspecified" {
-        return [0.0, 1.0];
-    }
-    let share = |start: bool, end: bool| {
-        if start {
-            0.0
-        } else if end {
-            1.0
-        } else {
-            0.5
-        }
-    };
-    [
-        share(name.ends_with("left"), name.ends_with("right")),
-        share(name.starts_with("top"), name.starts_with("bottom")),
-    ]
-}
-
-/// The least and greatest corners of some points, turned clockwise about the origin.
-fn bounds(points: &[[f64; 2]], degrees: f64) -> ([f64; 2], [f64; 2]) {
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    // Rounding keeps a quarter turn exact.
-    let turned = points.iter().map(|[x, y]| {
-        [x * cos - y * sin, x * sin + y * cos].map(|pixels| (pixels * 1e6).round() / 1e6)
-    });
-    turned.fold(([f64::MAX; 2], [f64::MIN; 2]), |(low, high), [x, y]| {
-        (
-            [low[0].min(x), low[1].min(y)],
-            [high[0].max(x), high[1].max(y)],
-        )
-    })
 }

@@ -8,9 +8,13 @@ use super::document::{
     Chunk, Data, Document, Layer, Object, Point, Property, Template, Tile, Tileset,
 };
 use crate::error::{Error, Result};
+use crate::read::syntax::NodeBytes;
 
 /// Groups nest no deeper than this, so that reading them cannot overflow the stack.
 const MAX_DEPTH: usize = 64;
+
+/// An element or attribute, in the tree and as what is read from it, and a number of a CSV layer.
+pub(super) const NODES: NodeBytes = &[('<', 384), ('=', 96), (',', 12)];
 
 /// Parses XML and reads its root, which must have this tag.
 pub(super) fn parse<T>(text: &str, tag: &str, read: fn(Node<'_, '_>) -> Result<T>) -> Result<T> {
@@ -32,6 +36,7 @@ pub(super) fn parse<T>(text: &str, tag: &str, read: fn(Node<'_, '_>) -> Result<T
         Error::new(format!("the XML is malformed: {cause}"))
             .with_help("save the file again from Tiled")
             .at_part(text, &line[offset..])
+            .caused_by(cause)
     })?;
     let root = document.root_element();
     if root.has_tag_name(tag) {
@@ -43,6 +48,28 @@ pub(super) fn parse<T>(text: &str, tag: &str, read: fn(Node<'_, '_>) -> Result<T
 
 fn blame(node: Node<'_, '_>, message: String) -> Error {
     Error::new(message).at(node.document().input_text(), node.range().start)
+}
+
+/// A length or an angle. Rust would also read `NaN` and `inf`, which no editor writes.
+struct Finite(f64);
+
+impl FromStr for Finite {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        match text.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(Self(number)),
+            _ => Err(()),
+        }
+    }
+}
+
+fn optional_number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>> {
+    Ok(optional(node, name)?.map(|Finite(number)| number))
+}
+
+fn number(node: Node<'_, '_>, name: &str) -> Result<f64> {
+    Ok(optional_number(node, name)?.unwrap_or(0.0))
 }
 
 fn optional<T: FromStr>(node: Node<'_, '_>, name: &str) -> Result<Option<T>> {
@@ -98,8 +125,8 @@ pub(super) fn tileset(node: Node<'_, '_>) -> Result<Tileset> {
         firstgid: or_default(node, "firstgid")?,
         source: optional(node, "source")?,
         name: or_default(node, "name")?,
-        tilewidth: or_default(node, "tilewidth")?,
-        tileheight: or_default(node, "tileheight")?,
+        tilewidth: number(node, "tilewidth")?,
+        tileheight: number(node, "tileheight")?,
         objectalignment: or_default(node, "objectalignment")?,
         tiles: each(node, "tile", tile)?,
     })
@@ -121,29 +148,31 @@ fn class(node: Node<'_, '_>) -> Option<String> {
 }
 
 fn properties(node: Node<'_, '_>) -> Result<Vec<Property>> {
-    let property = |node: Node<'_, '_>| {
-        let kind: String = or_default(node, "type")?;
-        let text = node
-            .attribute("value")
+    match child(node, "properties") {
+        Some(list) => each(list, "property", property),
+        None => Ok(Vec::new()),
+    }
+}
+
+fn property(node: Node<'_, '_>) -> Result<Property> {
+    let kind: String = or_default(node, "type")?;
+    let value = if kind == "class" {
+        let members = node.children().flat_map(|list| list.children());
+        members
+            .filter_map(|member| Some((member.attribute("name")?, member.attribute("value")?)))
+            .collect()
+    } else {
+        // A text of several lines is the element's own.
+        node.attribute("value")
             .or(node.text())
-            .filter(|_| kind != "class")
-            .unwrap_or_default();
-        let members = node
-            .children()
-            .flat_map(|list| list.children())
-            .filter_map(|member| Some((member.attribute("name")?, member.attribute("value")?)));
-        let value = if kind == "class" {
-            members.collect()
-        } else {
-            text.into()
-        };
-        Ok(Property {
-            name: or_default(node, "name")?,
-            kind,
-            value,
-        })
+            .unwrap_or_default()
+            .into()
     };
-    child(node, "properties").map_or(Ok(Vec::new()), |list| each(list, "property", property))
+    Ok(Property {
+        name: or_default(node, "name")?,
+        kind,
+        value,
+    })
 }
 
 fn layers(parent: Node<'_, '_>, depth: usize) -> Result<Vec<Layer>> {
@@ -165,8 +194,8 @@ fn layers(parent: Node<'_, '_>, depth: usize) -> Result<Vec<Layer>> {
 fn layer(node: Node<'_, '_>, depth: usize) -> Result<Layer> {
     let mut layer = Layer {
         name: or_default(node, "name")?,
-        offsetx: or_default(node, "offsetx")?,
-        offsety: or_default(node, "offsety")?,
+        offsetx: number(node, "offsetx")?,
+        offsety: number(node, "offsety")?,
         width: or_default(node, "width")?,
         height: or_default(node, "height")?,
         objects: each(node, "object", object)?,
@@ -217,40 +246,43 @@ fn data(node: Node<'_, '_>, encoding: Option<&str>) -> Result<Data> {
 }
 
 fn object(node: Node<'_, '_>) -> Result<Object> {
-    let points = |tag: &str| {
-        let read = |shape: Node<'_, '_>| {
-            let point = |pair: &str| {
-                pair.split_once(',').and_then(|(x, y)| {
-                    Some(Point {
-                        x: x.parse().ok()?,
-                        y: y.parse().ok()?,
-                    })
-                })
-            };
-            let points: Option<_> = shape
-                .attribute("points")
-                .unwrap_or_default()
-                .split_whitespace()
-                .map(point)
-                .collect();
-            points.ok_or_else(|| blame(shape, "these points are not pairs of numbers".to_owned()))
-        };
-        child(node, tag).map(read).transpose()
-    };
     Ok(Object {
         id: or_default(node, "id")?,
         name: optional(node, "name")?,
         class: class(node),
-        x: or_default(node, "x")?,
-        y: or_default(node, "y")?,
-        width: optional(node, "width")?,
-        height: optional(node, "height")?,
-        rotation: optional(node, "rotation")?,
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        width: optional_number(node, "width")?,
+        height: optional_number(node, "height")?,
+        rotation: optional_number(node, "rotation")?,
         gid: optional(node, "gid")?,
         template: optional(node, "template")?,
         ellipse: child(node, "ellipse").is_some(),
-        polygon: points("polygon")?,
-        polyline: points("polyline")?,
+        polygon: points(node, "polygon")?,
+        polyline: points(node, "polyline")?,
         properties: properties(node)?,
     })
+}
+
+/// The corners of an object's polygon or polyline.
+fn points(object: Node<'_, '_>, tag: &str) -> Result<Option<Vec<Point>>> {
+    let Some(shape) = child(object, tag) else {
+        return Ok(None);
+    };
+    let mut points = Vec::new();
+    for pair in shape
+        .attribute("points")
+        .unwrap_or_default()
+        .split_whitespace()
+    {
+        let (x, y) = pair.split_once(',').unwrap_or_default();
+        let (Ok(Finite(x)), Ok(Finite(y))) = (x.parse(), y.parse()) else {
+            return Err(blame(
+                shape,
+                "these points are not pairs of numbers".to_owned(),
+            ));
+        };
+        points.push(Point { x, y });
+    }
+    Ok(Some(points))
 }

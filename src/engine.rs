@@ -1,0 +1,78 @@
+//! Picks the engine for a question. Each engine states what it handles, beside its own code.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::map::{Census, Features, Map};
+use crate::options::Goal;
+use crate::{check, evacuate, route};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Task {
+    Route(Goal),
+    Check,
+    Evacuate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Engine {
+    /// Bit-parallel floods from key to key, on a small plain map.
+    SmallMaze,
+    /// Searches over the graph of points of interest, with sets of keys.
+    KeyGraph,
+    /// A matching of a few people to the slots of exits, for the time. The flow then makes the plan.
+    SmallRoom,
+    /// A flow over time.
+    Flow,
+    /// The same, with everyone's legs found by a search with their own keys.
+    KeyedFlow,
+}
+
+/// The fastest engine that is exact for a map.
+pub(crate) fn pick(task: Task, map: &Map, census: &Census) -> Result<Engine> {
+    let fits = |handled: Features| handled.contains(census.features);
+    match task {
+        Task::Route(Goal::Exit) if route::small::suits(map, census) => Ok(Engine::SmallMaze),
+        Task::Route(_) if fits(route::HANDLES) => Ok(Engine::KeyGraph),
+        Task::Route(_) => Err(unsupported("routed", map, route::HANDLES)),
+
+        Task::Check if fits(check::HANDLES) => Ok(Engine::KeyGraph),
+        Task::Check => Err(unsupported("checked", map, check::HANDLES)),
+
+        Task::Evacuate if evacuate::small::suits(map, census) => Ok(Engine::SmallRoom),
+        Task::Evacuate if fits(evacuate::HANDLES) => Ok(Engine::Flow),
+        Task::Evacuate if fits(evacuate::HANDLES_WITH_KEYS) => Ok(Engine::KeyedFlow),
+        Task::Evacuate => Err(not_evacuable(map)),
+    }
+}
+
+/// Names the first cell whose rule the engine does not handle.
+fn unsupported(participle: &str, map: &Map, handled: Features) -> Error {
+    let what = match map.first_with(handled.complement()) {
+        Some(cell) => map.describe(cell),
+        None => "these rules".to_owned(),
+    };
+    Error::of_kind(
+        ErrorKind::Unsupported,
+        format!("a map with {what} cannot be {participle} exactly"),
+    )
+}
+
+fn not_evacuable(map: &Map) -> Error {
+    if map.uses(Features::DOORS) && map.uses(Features::GATES | Features::STAIRS) {
+        let message = "a map with doors and also gates or stairs cannot be evacuated exactly";
+        return Error::of_kind(ErrorKind::Unsupported, message).with_help(
+            "draw each door as floor, a gate or a wall, or leave out the gates and stairs",
+        );
+    }
+    if let Some(cell) = map.first_with(Features::EXIT_ON_OTHER_KIND) {
+        return Error::of_kind(
+            ErrorKind::Unsupported,
+            format!("the exit is on {}", map.describe(cell)),
+        )
+        .with_help("for an evacuation, put it on plain floor");
+    }
+    unsupported(
+        "evacuated",
+        map,
+        evacuate::HANDLES | evacuate::HANDLES_WITH_KEYS,
+    )
+}

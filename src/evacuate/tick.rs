@@ -1,0 +1,118 @@
+//! The time of an evacuation: whole seconds.
+
+use std::ops::{Add, AddAssign, Range, Sub};
+
+use crate::answer::TOLERANCE;
+use crate::map::{Map, Steps};
+
+/// A moment, counted in whole seconds from 0, or the time between two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Tick(pub u32);
+
+impl Tick {
+    pub(super) const ZERO: Self = Self(0);
+    pub(super) const ONE: Self = Self(1);
+    /// The longest evacuation. A few hundred times that still fits 32 bits, so sums of ticks need no checks.
+    pub(super) const LONGEST: Self = Self(10_000_000);
+    /// Stands for any time past the longest.
+    pub(super) const TOO_LONG: Self = Self(Self::LONGEST.0 + 1);
+    /// The time of a way that does not exist.
+    pub(super) const NEVER: Self = Self(u32::MAX);
+
+    /// The time of a walk, rounded up.
+    #[inline]
+    pub(super) fn of_walk(map: &Map, steps: Steps) -> Self {
+        let seconds = map.steps_to_seconds(steps) - TOLERANCE;
+        // This is `ceil`, without the call that it takes on processors of the baseline.
+        let whole = seconds as u32;
+        let rounded_up = whole.saturating_add(u32::from(f64::from(whole) < seconds));
+        Self(rounded_up).min(Self::TOO_LONG)
+    }
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    pub(super) fn next(self) -> Self {
+        self + Self::ONE
+    }
+
+    pub(super) fn previous(self) -> Option<Self> {
+        self.0.checked_sub(1).map(Self)
+    }
+
+    #[inline]
+    pub(super) fn saturating_add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+
+    #[inline]
+    pub(super) fn saturating_sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
+    pub(super) fn midpoint(self, other: Self) -> Self {
+        Self(self.0.midpoint(other.0))
+    }
+
+    pub(super) fn each(ticks: Range<Self>) -> impl Iterator<Item = Self> {
+        (ticks.start.0..ticks.end.0).map(Self)
+    }
+}
+
+impl Add for Tick {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl AddAssign for Tick {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+impl Sub for Tick {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+/// So many people at a tick.
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    pub tick: Tick,
+    pub people: u32,
+}
+
+/// The same people in order of time, with one entry for each tick.
+pub(super) fn merged(mut tallies: Vec<Tally>) -> Vec<Tally> {
+    tallies.sort_unstable_by_key(|tally| tally.tick);
+    let mut merged: Vec<Tally> = Vec::new();
+    for tally in tallies {
+        match merged.last_mut() {
+            Some(last) if last.tick == tally.tick => last.people += tally.people,
+            _ => merged.push(tally),
+        }
+    }
+    merged
+}
+
+/// `(tick, people by then)` for each tick that has any, as answers give it.
+pub(super) fn running_total(tallies: Vec<Tally>) -> Vec<(u32, u64)> {
+    let mut curve = Vec::new();
+    let mut total = 0;
+    for tally in merged(tallies) {
+        total += u64::from(tally.people);
+        curve.push((tally.tick.0, total));
+    }
+    curve
+}

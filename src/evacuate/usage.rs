@@ -1,0 +1,92 @@
+//! Counts how a plan uses the gates, flights and exits.
+
+use std::cmp::Reverse;
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+use super::Building;
+use super::answer::{PlaceUse, Proof};
+use super::limit::Limit;
+use super::network::LinkId;
+use super::schedule::Turn;
+use super::tick::{Tally, Tick};
+use crate::budget::{Budget, Limited};
+
+/// The bottleneck first, then by use, with their names still empty. Flights that nobody takes are left out.
+pub(super) fn of(
+    building: &Building<'_>,
+    turns: &mut IndexVec<LinkId, Vec<Turn>>,
+    proof: Option<&Proof>,
+    budget: &Budget,
+) -> Limited<Vec<PlaceUse>> {
+    let windows = proof.iter().flat_map(|proof| &proof.windows);
+    let in_proof: FxHashSet<_> = windows.map(|window| (window.at, window.to)).collect();
+    let mut uses = Vec::new();
+    for (link, turns) in building.network.links.iter().zip(turns) {
+        if link.is_leg {
+            continue;
+        }
+        budget.spend(16 * (1 + turns.len()))?;
+        let (at, to) = building.ends(link);
+        let bottleneck = in_proof.contains(&(at, to));
+        if to.is_some() && turns.is_empty() && !bottleneck {
+            continue;
+        }
+        turns.sort_by_key(|turn| turn.arrives);
+        uses.push(PlaceUse {
+            name: String::new(),
+            at,
+            to,
+            count: turns.iter().map(|turn| u64::from(turn.people)).sum(),
+            busy: busy(turns, link.limit).0,
+            longest_queue: longest_queue(turns),
+            bottleneck,
+        });
+    }
+    uses.sort_by_key(|place| Reverse((place.bottleneck, place.count)));
+    Ok(uses)
+}
+
+/// `turns` are in order of arrival.
+fn busy(turns: &[Turn], limit: Limit) -> Tick {
+    let occupied_for = match limit {
+        Limit::Capacity { transit, .. } => transit,
+        Limit::None | Limit::Rate(_) => Tick::ONE,
+    };
+    let mut total = Tick::ZERO;
+    let mut busy_until = Tick::ZERO;
+    for turn in turns {
+        let end = busy_until.max(turn.starts + occupied_for);
+        total += end - busy_until.max(turn.arrives);
+        busy_until = end;
+    }
+    total
+}
+
+/// `turns` are in order of arrival.
+fn longest_queue(turns: &[Turn]) -> u64 {
+    let mut departures: Vec<Tally> = turns
+        .iter()
+        .map(|turn| Tally {
+            tick: turn.starts,
+            people: turn.people,
+        })
+        .collect();
+    departures.sort_by_key(|departure| departure.tick);
+    let mut departures = departures.into_iter().peekable();
+    let mut queue = 0;
+    let mut longest = 0;
+    for together in turns.chunk_by(|a, b| a.arrives == b.arrives) {
+        for turn in together {
+            queue += u64::from(turn.people);
+        }
+        while let Some(departure) =
+            departures.next_if(|departure| departure.tick <= together[0].arrives)
+        {
+            queue -= u64::from(departure.people);
+        }
+        longest = longest.max(queue);
+    }
+    longest
+}

@@ -1,0 +1,200 @@
+//! A map's cells as callers read them.
+
+use super::{Cell, Direction, ExitLimit, KeyId, Kind, Map, Pos, Rate};
+
+/// One cell of a map, from [`Map::get`] or [`Map::cells`].
+#[derive(Clone, Copy)]
+pub struct CellView<'a> {
+    map: &'a Map,
+    cell: Cell,
+}
+
+/// What a cell is, with the fields of a scenario's legend. A width has become its rate.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum CellKind<'a> {
+    /// Never entered.
+    Wall,
+    /// Open ground.
+    #[non_exhaustive]
+    Floor {
+        /// A step into it is this many times as long.
+        cost: u32,
+    },
+    /// Floor on which people start.
+    #[non_exhaustive]
+    Person {
+        /// How many they are.
+        count: u32,
+        /// The keys that each of them has, with their counts.
+        holds: Vec<(&'a str, u32)>,
+    },
+    /// Floor that gives one key the first time it is entered.
+    #[non_exhaustive]
+    Key {
+        /// The name that doors ask for.
+        name: &'a str,
+    },
+    /// A key that no goal asks for.
+    #[non_exhaustive]
+    Button {
+        /// The names that it gives. An editor's button has one for each door that it opens.
+        names: Vec<&'a str>,
+        /// With 1 it is wall, and works from beside it.
+        reach: u32,
+    },
+    /// Entered only while holding keys.
+    #[non_exhaustive]
+    Door {
+        /// The keys that it takes, with their counts.
+        needs: Vec<(&'a str, u32)>,
+        /// Whether the first entry uses them up.
+        spends: bool,
+    },
+    /// Entered and left only by a step in one direction.
+    #[non_exhaustive]
+    Oneway {
+        /// That direction.
+        dir: Direction,
+    },
+    /// Puts the walker on another cell at once.
+    #[non_exhaustive]
+    Portal {
+        /// That cell.
+        to: Pos,
+    },
+    /// A landing.
+    #[non_exhaustive]
+    Stairs {
+        /// Seconds for the flight down from it.
+        transit: u32,
+        /// People a second on that flight, in each direction.
+        rate: Option<f64>,
+    },
+    /// A doorway.
+    #[non_exhaustive]
+    Gate {
+        /// People a second, both directions together.
+        rate: Option<f64>,
+    },
+    /// A way out.
+    #[non_exhaustive]
+    Exit {
+        /// Seconds between reaching it and being able to start through.
+        wait: u32,
+        /// Seconds between starting through and being out.
+        transit: u32,
+        /// The most people in transit at once.
+        capacity: Option<u32>,
+        /// People a second.
+        rate: Option<f64>,
+        /// Whether it can be walked across.
+        crossable: bool,
+    },
+}
+
+impl Map {
+    /// The cell at a position, or `None` off the grid.
+    ///
+    /// ```
+    /// use exeunt::{CellKind, Map};
+    ///
+    /// let map: Map = "@.a^".parse()?;
+    /// let kind = map.get([2, 0]).map(|cell| cell.kind());
+    /// assert!(matches!(kind, Some(CellKind::Key { name: "a", .. })));
+    /// assert_eq!(map.cells().filter(|cell| cell.is_exit()).count(), 1);
+    /// # Ok::<(), exeunt::Error>(())
+    /// ```
+    pub fn get(&self, at: impl Into<Pos>) -> Option<CellView<'_>> {
+        let cell = self.cell_at(at.into())?;
+        Some(CellView { map: self, cell })
+    }
+
+    /// Every cell, by floor, then row, then column.
+    pub fn cells(&self) -> impl Iterator<Item = CellView<'_>> {
+        self.grid_cells().map(|cell| CellView { map: self, cell })
+    }
+}
+
+impl<'a> CellView<'a> {
+    /// Where it is.
+    pub fn pos(&self) -> Pos {
+        self.map.pos(self.cell)
+    }
+
+    /// What it is.
+    pub fn kind(&self) -> CellKind<'a> {
+        let map = self.map;
+        match map.kind(self.cell) {
+            Kind::Wall => CellKind::Wall,
+            Kind::Floor { cost } => CellKind::Floor { cost: *cost },
+            Kind::Person(people) => CellKind::Person {
+                count: people.count,
+                holds: self.named(&people.holds),
+            },
+            Kind::Key(key) => CellKind::Key {
+                name: map.key_name(*key),
+            },
+            Kind::Button(button) => CellKind::Button {
+                names: button.gives.iter().map(|&key| map.key_name(key)).collect(),
+                reach: button.in_wall.into(),
+            },
+            Kind::Door(door) => CellKind::Door {
+                needs: self.named(door.condition.needs()),
+                spends: door.spends,
+            },
+            Kind::Oneway(dir) => CellKind::Oneway { dir: *dir },
+            Kind::Portal(target) => CellKind::Portal {
+                to: map.pos(*target),
+            },
+            Kind::Stairs(stairs) => CellKind::Stairs {
+                transit: stairs.transit,
+                rate: stairs.rate.map(Rate::per_second),
+            },
+            Kind::Gate(gate) => CellKind::Gate {
+                rate: gate.rate.map(Rate::per_second),
+            },
+            Kind::Exit(exit) => CellKind::Exit {
+                wait: exit.wait,
+                transit: exit.transit,
+                capacity: exit.capacity(),
+                rate: match exit.limit {
+                    Some(ExitLimit::Rate(rate)) => Some(rate.per_second()),
+                    Some(ExitLimit::Capacity(_)) | None => None,
+                },
+                crossable: exit.crossable,
+            },
+        }
+    }
+
+    /// Its name in reports.
+    pub fn label(&self) -> Option<&'a str> {
+        self.map.tile(self.cell).label.as_deref()
+    }
+
+    /// Whether somebody starts here: it is a person, or was given to [`Map::set_start`].
+    pub fn is_start(&self) -> bool {
+        self.map.is_start(self.cell)
+    }
+
+    /// Whether it is a way out: it is an exit, or was given to [`Map::set_exit`].
+    pub fn is_exit(&self) -> bool {
+        self.map.tile(self.cell).exit.is_some()
+    }
+
+    fn named(&self, keys: &[(KeyId, u32)]) -> Vec<(&'a str, u32)> {
+        keys.iter()
+            .map(|&(key, count)| (self.map.key_name(key), count))
+            .collect()
+    }
+}
+
+impl std::fmt::Debug for CellView<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("CellView")
+            .field("pos", &self.pos())
+            .field("kind", &self.kind())
+            .field("label", &self.label())
+            .finish()
+    }
+}

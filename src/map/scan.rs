@@ -1,0 +1,119 @@
+//! Passes over all the cells of a map.
+
+use index_vec::IndexVec;
+
+use super::{Cell, FLOOR, Features, Map, TileData, TileId, WALL};
+use crate::budget::{BATCH, Budget, Limited};
+
+/// Cells that are tested together for being bare wall or floor, in a few vector instructions.
+const RUN: usize = 32;
+
+/// The cells that are not bare wall or floor, in reading order.
+pub(crate) struct SpecialCells<'a> {
+    runs: std::slice::Chunks<'a, TileId>,
+    /// The cell after the run in hand.
+    next_run: usize,
+    /// The cells of the run in hand that are still to come, a bit each.
+    pending: u32,
+}
+
+impl Iterator for SpecialCells<'_> {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        while self.pending == 0 {
+            let run = self.runs.next()?;
+            self.next_run += RUN;
+            let all_bits = run.iter().fold(0, |bits, tile| bits | tile.raw());
+            if all_bits > FLOOR.raw() {
+                for (offset, &tile) in run.iter().enumerate() {
+                    self.pending |= u32::from(tile > FLOOR) << offset;
+                }
+            }
+        }
+        let offset = self.pending.trailing_zeros() as usize;
+        self.pending &= self.pending - 1;
+        Some(Cell::new(self.next_run - RUN + offset))
+    }
+}
+
+impl<'a> SpecialCells<'a> {
+    fn among(cells: &'a [TileId]) -> Self {
+        Self {
+            runs: cells.chunks(RUN),
+            next_run: 0,
+            pending: 0,
+        }
+    }
+}
+
+impl Map {
+    /// Every cell of the grid, in reading order.
+    pub(crate) fn grid_cells(&self) -> impl Iterator<Item = Cell> {
+        let height = self.height() as usize;
+        (0..self.floors() as usize * height).flat_map(move |row| {
+            let first = self.cell(0, row % height, row / height);
+            (0..self.width() as usize).map(move |x| first + x)
+        })
+    }
+
+    pub(crate) fn special_cells(&self) -> SpecialCells<'_> {
+        SpecialCells::among(&self.cells.raw)
+    }
+
+    /// The cells whose tile passes `wanted`, in reading order. Bare wall and floor are never offered.
+    pub(crate) fn cells_where(
+        &self,
+        wanted: impl Fn(&TileData) -> bool,
+    ) -> impl Iterator<Item = Cell> {
+        let special_tiles = &self.tiles.raw[FLOOR.index() + 1..];
+        let cells = if special_tiles.iter().any(&wanted) {
+            &self.cells.raw[..]
+        } else {
+            &[]
+        };
+        SpecialCells::among(cells).filter(move |&cell| wanted(self.tile(cell)))
+    }
+
+    /// A table with a value for each cell, by its tile. The caller has counted the memory.
+    pub(crate) fn table<T>(
+        &self,
+        budget: &Budget,
+        value: impl Fn(TileId) -> T,
+    ) -> Limited<IndexVec<Cell, T>> {
+        let mut table = Vec::with_capacity(self.cells.len());
+        for batch in self.cells.raw.chunks(BATCH) {
+            table.extend(batch.iter().map(|&tile| value(tile)));
+            budget.spend(size_of_val(batch) * size_of::<T>() / 16)?;
+        }
+        Ok(IndexVec::from_vec(table))
+    }
+
+    /// Each portal cell and its target, in reading order.
+    pub(crate) fn portals(&self) -> impl Iterator<Item = (Cell, Cell)> {
+        let portals = self.cells_where(|tile| tile.kind.jump().is_some());
+        portals.filter_map(|cell| Some((cell, self.kind(cell).jump()?)))
+    }
+
+    /// The cells on which people start, in reading order.
+    pub(crate) fn starts(&self) -> impl Iterator<Item = Cell> {
+        self.cells_where(|tile| tile.kind.people().is_some())
+            .chain(self.start)
+    }
+
+    pub(crate) fn has_exit(&self) -> bool {
+        self.uses(Features::EXITS | Features::EXIT_ON_OTHER_KIND)
+    }
+
+    pub(crate) fn has_key(&self) -> bool {
+        self.uses(Features::KEYS)
+    }
+
+    /// Whether any cell of the grid is plain wall. Those between rows and floors do not count.
+    pub(crate) fn has_walls(&self) -> bool {
+        let on_grid = self.width() as usize * self.height() as usize * self.floors() as usize;
+        let walls: u32 = self.cells.iter().map(|&tile| u32::from(tile == WALL)).sum();
+        walls as usize > self.cells.len() - on_grid
+    }
+}

@@ -1,0 +1,91 @@
+//! What every part of one rendering shares.
+
+use std::cell::{OnceCell, RefCell};
+
+use anstyle::Style;
+
+use super::symbols::Symbols;
+use super::{Answer, View};
+use crate::budget::{Budget, Held, Limited};
+use crate::map::{ExitId, Map, Parts, PlaceId, Pos};
+use crate::story::{Story, Turn};
+use crate::text::printable;
+
+/// Output is held in its own piece, and again in each piece that takes it in, as those grow by doubling.
+const COPIES_OF_OUTPUT: usize = 4;
+
+pub(super) struct Context<'a> {
+    pub view: &'a View<'a>,
+    pub map: &'a Map,
+    pub symbols: Symbols,
+    pub budget: &'a Budget,
+    exits: OnceCell<Limited<Parts<ExitId>>>,
+    places: OnceCell<Limited<Parts<PlaceId>>>,
+    memory: RefCell<Held>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(view: &'a View<'a>, budget: &'a Budget) -> Self {
+        Self {
+            view,
+            map: view.map,
+            symbols: Symbols::of(view.map),
+            budget,
+            exits: OnceCell::new(),
+            places: OnceCell::new(),
+            memory: RefCell::new(budget.hold_nothing()),
+        }
+    }
+
+    /// Counts the time and memory of about so many bytes of output.
+    pub(super) fn charge(&self, bytes: usize) -> Limited<()> {
+        self.memory.borrow_mut().grow(COPIES_OF_OUTPUT * bytes)?;
+        self.budget.spend(4 * bytes)
+    }
+
+    pub(super) fn exits(&self) -> Limited<&Parts<ExitId>> {
+        let exits = self.exits.get_or_init(|| self.map.exits(self.budget));
+        exits.as_ref().map_err(|&why| why)
+    }
+
+    pub(super) fn places(&self) -> Limited<&Parts<PlaceId>> {
+        let places = self.places.get_or_init(|| self.map.places(self.budget));
+        places.as_ref().map_err(|&why| why)
+    }
+
+    pub(super) fn exit_at(&self, at: Pos) -> Limited<Option<ExitId>> {
+        let exits = self.exits()?;
+        Ok(self.map.cell_at(at).and_then(|cell| exits.at(cell)))
+    }
+
+    pub(super) fn place_at(&self, at: Pos) -> Limited<Option<PlaceId>> {
+        let places = self.places()?;
+        Ok(self.map.cell_at(at).and_then(|cell| places.at(cell)))
+    }
+
+    /// The walk to show: a route, or the witness of a softlock.
+    pub(super) fn story(&self) -> Limited<Story> {
+        let turns = match self.view.answer {
+            Answer::Route(route) => route.turns(),
+            Answer::Check(report) => match report
+                .findings
+                .iter()
+                .find_map(|finding| finding.witness.as_deref())
+            {
+                Some(path) => vec![Turn { person: 0, path }],
+                None => Vec::new(),
+            },
+            Answer::Show | Answer::Evacuate(_) => Vec::new(),
+        };
+        Story::of(self.map, &turns, self.budget)
+    }
+
+    /// Makes users' text safe for a terminal, and styles it if colour is on.
+    pub(super) fn paint(&self, style: Style, text: &str) -> String {
+        if self.view.colour {
+            format!("{style}{}{style:#}", printable(text))
+        } else {
+            printable(text)
+        }
+    }
+}

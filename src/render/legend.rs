@@ -1,0 +1,188 @@
+//! What each glyph of a map means, in words and as JSON.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use std::collections::BTreeMap;
+
+use index_vec::{IndexVec, index_vec};
+use serde::{Serialize, Serializer};
+
+use super::symbols::Symbols;
+use crate::map::{Exit, ExitLimit, Kind, Map, Rate, TileData, TileId};
+use crate::text::{counted, decimal, printable};
+
+#[derive(Serialize)]
+pub(super) struct LegendEntry {
+    pub glyph: char,
+    pub meaning: String,
+    pub cells: u64,
+}
+
+/// Bare wall and floor are left out.
+pub(super) fn legend(map: &Map, symbols: &Symbols) -> Vec<LegendEntry> {
+    let mut counts: IndexVec<TileId, u64> = index_vec![0; map.tiles.len()];
+    for cell in map.special_cells() {
+        counts[map.cells[cell]] += 1;
+    }
+    // By kind, glyph and meaning, which is also the order.
+    let mut entries = BTreeMap::<(&str, char, String), u64>::new();
+    for (tile, count) in map.tiles.iter().zip(counts) {
+        if count > 0 {
+            *entries
+                .entry((tile.kind.noun(), symbols.glyph(tile), meaning(map, tile)))
+                .or_default() += count;
+        }
+    }
+    if map.start.is_some() {
+        entries.insert(("person", '@', "the start".to_owned()), 1);
+    }
+    entries
+        .into_iter()
+        .map(|((_, glyph, meaning), cells)| LegendEntry {
+            glyph,
+            meaning,
+            cells,
+        })
+        .collect()
+}
+
+/// A tile's rule, in words.
+pub(super) fn meaning(map: &Map, tile: &TileData) -> String {
+    let mut words = tile.kind.noun().to_owned();
+    if let Some(label) = &tile.label {
+        words += &format!(" \"{label}\"");
+    }
+    let details = details(map, &tile.kind);
+    if !details.is_empty() {
+        words += &format!(": {}", details.join(", "));
+    }
+    printable(&words)
+}
+
+fn details(map: &Map, kind: &Kind) -> Vec<String> {
+    let mut details = Vec::new();
+    match kind {
+        Kind::Wall | Kind::Floor { cost: 1 } => {}
+        Kind::Floor { cost } => details.push(format!("{cost} times as slow")),
+        Kind::Person(people) => {
+            if people.count > 1 {
+                details.push(counted(people.count.into(), "person", "people"));
+            }
+            if !people.holds.is_empty() {
+                details.push(format!("holds {}", map.describe_keys(&people.holds)));
+            }
+        }
+        Kind::Key(key) => details.push(map.key_name(*key).to_owned()),
+        Kind::Button(button) => {
+            if let Some(&key) = button.gives.first() {
+                details.push(map.key_name(key).to_owned());
+            }
+            if button.in_wall {
+                details.push("works from beside it".to_owned());
+            }
+        }
+        Kind::Door(door) => {
+            let verb = if door.spends { "spends" } else { "needs" };
+            details.push(format!(
+                "{verb} {}",
+                map.describe_keys(door.condition.needs())
+            ));
+        }
+        Kind::Oneway(dir) => details.push(dir.name().to_owned()),
+        Kind::Portal(target) => details.push(format!("to {}", map.pos(*target))),
+        Kind::Stairs(stairs) => {
+            add_seconds("transit", stairs.transit, &mut details);
+            add_rate(stairs.rate, &mut details);
+        }
+        Kind::Gate(gate) => add_rate(gate.rate, &mut details),
+        Kind::Exit(exit) => add_exit(exit, &mut details),
+    }
+    details
+}
+
+fn add_exit(exit: &Exit, details: &mut Vec<String>) {
+    add_seconds("wait", exit.wait, details);
+    add_seconds("transit", exit.transit, details);
+    match exit.limit {
+        None => {}
+        Some(ExitLimit::Rate(rate)) => add_rate(Some(rate), details),
+        Some(ExitLimit::Capacity(people)) => details.push(format!("{people} at once")),
+    }
+    if exit.crossable {
+        details.push("crossable".to_owned());
+    }
+}
+
+fn add_seconds(field: &str, seconds: u32, details: &mut Vec<String>) {
+    if seconds > 0 {
+        details.push(format!("{field} {seconds} s"));
+    }
+}
+
+fn add_rate(rate: Option<Rate>, details: &mut Vec<String>) {
+    if let Some(rate) = rate {
+        details.push(format!("{} people a second", decimal(rate.per_second())));
+    }
+}
+
+/// A map as JSON.
+#[derive(Serialize)]
+pub(super) struct Outline<'a> {
+    width: u32,
+    height: u32,
+    floors: Floors<'a>,
+    legend: Vec<LegendEntry>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn of(map: &'a Map) -> Self {
+        let symbols = Symbols::of(map);
+        let glyphs = map.tiles.iter().map(|tile| symbols.glyph(tile)).collect();
+        Self {
+            width: map.width(),
+            height: map.height(),
+            floors: Floors { map, glyphs },
+            legend: legend(map, &symbols),
+        }
+    }
+}
+
+/// The rows are made as they are written, so that a large map is not held twice.
+struct Floors<'a> {
+    map: &'a Map,
+    glyphs: IndexVec<TileId, char>,
+}
+
+struct Rows<'a> {
+    floors: &'a Floors<'a>,
+    floor: usize,
+}
+
+impl Serialize for Floors<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq((0..self.map.floors() as usize).map(|floor| Rows {
+            floors: self,
+            floor,
+        }))
+    }
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Floors { map, glyphs } = self.floors;
+        let glyph = |x: usize, y: usize| {
+            let cell = map.cell(x, y, self.floor);
+            if map.start == Some(cell) {
+                '@'
+            } else {
+                glyphs[map.cells[cell]]
+            }
+        };
+        let row = |y: usize| {
+            (0..map.width() as usize)
+                .map(|x| glyph(x, y))
+                .collect::<String>()
+        };
+        out.collect_seq((0..map.height() as usize).map(row))
+    }
+}

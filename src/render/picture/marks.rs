@@ -1,0 +1,221 @@
+//! Draws what stands on a map: walls, keys, doors, places and people.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use maud::{Markup, html};
+
+use super::layout::{Layout, short};
+use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
+use crate::budget::Limited;
+use crate::map::{Cell, Door, ExitId, Kind, Parts, PlaceId, TileData};
+use crate::render::legend::meaning;
+use crate::render::symbols::{Colour, arrow, first_key};
+
+const FLOOR: &str = "#fdfcf9";
+const COSTLY_FLOOR: &str = "#d9c9a3";
+const STAIRS: &str = "#dcd3ee";
+const GATE: &str = "#a7d3ee";
+const ARROW: &str = "#616e7c";
+
+/// Up to the size of a team, each start gets a marker. A crowd gets dots.
+pub(super) const MOST_MARKERS: usize = 64;
+/// A door's badge has room for the letters of this many keys.
+const MOST_LETTERS: usize = 3;
+const BYTES_A_DOT: usize = 16;
+
+pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
+    let map = layout.map;
+    layout
+        .context
+        .charge(BYTES_A_SIGN * map.floors() as usize)?;
+    let walls = layout.outline(map.grid_cells().filter(|&cell| map.kind(cell).is_solid()))?;
+    let costly = layout.outline(map.cells_where(|tile| tile.kind.cost() > 1))?;
+    Ok(html! {
+        @for floor in 0..map.floors() {
+            (floor_frame(layout, floor))
+        }
+        path d=(walls) fill=(Colour::GREY.fill) shape-rendering="crispEdges" {}
+        path d=(costly) fill=(COSTLY_FLOOR) {}
+    })
+}
+
+fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
+    let map = layout.map;
+    let [x, y] = layout.origin(floor);
+    let title_at = [x + f64::from(map.width()) / 2.0, y - 0.35 * layout.gap()];
+    html! {
+        rect
+            x=(x)
+            y=(y)
+            width=(map.width())
+            height=(map.height())
+            fill=(FLOOR)
+            stroke=(Colour::GREY.fill)
+            stroke-width=(short(0.05 * layout.mark)) {}
+        @if map.floors() > 1 {
+            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &format!("Floor {floor}")))
+        }
+    }
+}
+
+/// How a kind of cell is drawn.
+#[derive(PartialEq)]
+enum Drawn {
+    /// With the terrain, the starts or the exits.
+    Elsewhere,
+    /// A sign on each cell.
+    EachCell,
+    /// One shape for the cells that touch.
+    AsOne,
+}
+
+fn drawn(tile: &TileData) -> Drawn {
+    match tile.kind {
+        Kind::Wall | Kind::Floor { .. } | Kind::Person(_) | Kind::Exit(_) => Drawn::Elsewhere,
+        Kind::Key(_) | Kind::Button(_) | Kind::Oneway(_) | Kind::Portal(_) => Drawn::EachCell,
+        Kind::Door(_) | Kind::Stairs(_) | Kind::Gate(_) => Drawn::AsOne,
+    }
+}
+
+/// Keys, doors and places. In an evacuation, exits have the colours of their people.
+pub(super) fn fixtures(layout: &Layout<'_>, colours_exits: bool) -> Limited<Markup> {
+    let map = layout.map;
+    let areas = Parts::<PlaceId>::of(
+        map,
+        |tile| drawn(tile) == Drawn::AsOne,
+        layout.context.budget,
+    )?;
+    let exits = layout.context.exits()?;
+    // A sign stays just inside its cell, and is a little larger where it is not bound by one.
+    let size = 0.86 * layout.mark * if layout.mark > 1.0 { 1.3 } else { 1.0 };
+    Ok(html! {
+        @for cells in areas.ids().map(|area| areas.cells(area)) {
+            (titled(layout, cells[0], fixture(layout, cells, size)?)?)
+        }
+        @for cell in map.cells_where(|tile| drawn(tile) == Drawn::EachCell) {
+            (titled(layout, cell, fixture(layout, &[cell], size)?)?)
+        }
+        @for id in exits.ids() {
+            (titled(layout, exits.first(id), exit(layout, id, size, colours_exits)?)?)
+        }
+    })
+}
+
+/// A shape, with its rule and position as a tooltip.
+fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<Markup> {
+    let map = layout.map;
+    let title = format!("{} at {}", meaning(map, map.tile(cell)), map.pos(cell));
+    layout.context.charge(BYTES_A_SIGN + title.len())?;
+    Ok(html! {
+        g {
+            title { (title) }
+            (shape)
+        }
+    })
+}
+
+fn fixture(layout: &Layout<'_>, cells: &[Cell], size: f64) -> Limited<Markup> {
+    let kind = layout.map.kind(cells[0]);
+    let middle = layout.middle(cells);
+    Ok(match kind {
+        Kind::Key(_) | Kind::Button(_) => match first_key(kind) {
+            Some(key) => {
+                let letter = layout.context.symbols.letter(key).to_string();
+                badge(middle, size, Colour::of_key(key), Shape::Disc, &letter)
+            }
+            None => badge(middle, size, Colour::WHITE, Shape::Disc, "?"),
+        },
+        // The selector asks for the arrow as text, not as an emoji.
+        Kind::Oneway(dir) => label(middle, 0.7, ARROW, &format!("{}\u{fe0e}", arrow(*dir))),
+        Kind::Portal(target) => portal(middle, layout.centre(*target), size),
+        Kind::Door(door) => {
+            let colour = first_key(kind).map_or(Colour::GREY, Colour::of_key);
+            html! {
+                @if cells.len() > 1 {
+                    (filled(layout, cells, colour.fill)?)
+                }
+                (badge(middle, size * 1.1, colour, Shape::Square, &door_letters(layout, door)))
+            }
+        }
+        Kind::Stairs(_) => html! {
+            (filled(layout, cells, STAIRS)?)
+            (label(middle, size * 1.1, Colour::DARK.fill, "≡"))
+        },
+        Kind::Gate(_) => filled(layout, cells, GATE)?,
+        Kind::Wall | Kind::Floor { .. } | Kind::Person(_) | Kind::Exit(_) => html! {},
+    })
+}
+
+fn filled(layout: &Layout<'_>, cells: &[Cell], fill: &str) -> Limited<Markup> {
+    let outline = layout.outline(cells.iter().copied())?;
+    Ok(html! { path d=(outline) fill=(fill) {} })
+}
+
+/// `A`, `AB`, `3G`.
+fn door_letters(layout: &Layout<'_>, door: &Door) -> String {
+    let mut letters = String::new();
+    for &(key, count) in door.condition.needs().iter().take(MOST_LETTERS) {
+        if count > 1 {
+            letters += &count.to_string();
+        }
+        letters.extend(layout.context.symbols.letter(key).to_uppercase());
+    }
+    letters
+}
+
+fn exit(layout: &Layout<'_>, id: ExitId, size: f64, is_coloured: bool) -> Limited<Markup> {
+    let cells = layout.context.exits()?.cells(id);
+    let colour = if is_coloured {
+        Colour::of_exit(id)
+    } else {
+        Colour::DARK
+    };
+    let text = if is_coloured {
+        format!("E{}", id.index() + 1)
+    } else {
+        "OUT".to_owned()
+    };
+    // It has to stand out from a crowd of its own colour.
+    let size = size
+        * if is_coloured && layout.is_wide() {
+            2.0
+        } else {
+            1.12
+        };
+    Ok(html! {
+        @if cells.len() > 1 {
+            (filled(layout, cells, colour.fill)?)
+        }
+        (badge(layout.middle(cells), size, colour, Shape::Square, &text))
+    })
+}
+
+/// The starts: a marker each if they are few, else dots.
+pub(super) fn starts(layout: &Layout<'_>) -> Limited<Markup> {
+    if layout.map.starts().nth(MOST_MARKERS).is_some() {
+        return dots(layout, layout.map.starts(), Colour::DARK.fill);
+    }
+    let size = 0.9 * layout.mark * if layout.mark > 1.0 { 1.4 } else { 1.0 };
+    Ok(html! {
+        @for start in layout.map.starts() {
+            (badge(layout.centre(start), size, Colour::WHITE, Shape::Disc, "@"))
+        }
+    })
+}
+
+/// A dot on each cell: a line of no length, with round ends.
+pub(super) fn dots(
+    layout: &Layout<'_>,
+    cells: impl IntoIterator<Item = Cell>,
+    colour: &str,
+) -> Limited<Markup> {
+    let mut data = String::new();
+    for cell in cells {
+        layout.context.charge(BYTES_A_DOT)?;
+        let [x, y] = layout.centre(cell);
+        data += &format!("M{x} {y}h0");
+    }
+    // Where a cell is a few pixels, dots merge into an even colour.
+    let width = if layout.mark > 2.0 { 1.3 } else { 0.72 };
+    Ok(html! { path d=(data) stroke=(colour) stroke-width=(width) stroke-linecap="round" {} })
+}

@@ -1,0 +1,183 @@
+//! The map with the answer on it, in cells. The picture and the page both show it.
+
+use maud::{Markup, html};
+
+use super::layout::Layout;
+use super::marks::{self, MOST_MARKERS};
+use super::shapes::{self, BYTES_A_SIGN};
+use super::trail;
+use crate::budget::Limited;
+use crate::map::Pos;
+use crate::render::Answer;
+use crate::render::symbols::Colour;
+use crate::render::text::evacuation::main_exits;
+use crate::story::Story;
+use crate::{Evacuation, Report, Route, Severity};
+
+/// The radius of a ring that just holds a cell, in markers.
+const TIGHT_RING: f64 = 0.72;
+
+/// A page moves the people of an evacuation itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::render) enum People {
+    Drawn,
+    LeftOut,
+}
+
+pub(in crate::render) fn scene(
+    layout: &Layout<'_>,
+    story: &Story,
+    people: People,
+) -> Limited<Markup> {
+    Ok(html! {
+        (marks::terrain(layout)?)
+        g class="trail" {
+            (trail::line(layout, story)?)
+        }
+        @match layout.context.view.answer {
+            Answer::Show => {
+                (walk(layout, story)?)
+            }
+            Answer::Route(route) => {
+                (walk(layout, story)?)
+                (obstacles(layout, route)?)
+            }
+            Answer::Check(report) => {
+                (walk(layout, story)?)
+                (findings(layout, report)?)
+            }
+            Answer::Evacuate(result) => {
+                (evacuation(layout, result, people)?)
+            }
+        }
+    })
+}
+
+fn walk(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
+    Ok(html! {
+        (marks::fixtures(layout, false)?)
+        (marks::starts(layout)?)
+        (trail::numbers(layout, story)?)
+    })
+}
+
+/// In markers.
+fn ring_radius(layout: &Layout<'_>) -> f64 {
+    if layout.is_wide() { 1.5 } else { TIGHT_RING }
+}
+
+fn ring(
+    layout: &Layout<'_>,
+    at: Option<Pos>,
+    radius: f64,
+    colour: Colour,
+    sign: &str,
+    title: &str,
+) -> Limited<Markup> {
+    let Some(cell) = at.and_then(|at| layout.map.cell_at(at)) else {
+        return Ok(html! {});
+    };
+    layout.context.charge(2 * BYTES_A_SIGN + title.len())?;
+    Ok(shapes::ring(
+        layout.centre(cell),
+        radius * layout.mark,
+        colour,
+        sign,
+        title,
+    ))
+}
+
+fn obstacles(layout: &Layout<'_>, route: &Route) -> Limited<Markup> {
+    let radius = ring_radius(layout);
+    Ok(html! {
+        @for obstacle in &route.obstacles {
+            (ring(layout, obstacle.at, radius, Colour::RED, "✕", &obstacle.message)?)
+        }
+    })
+}
+
+/// The most severe come last, and so lie on top.
+fn findings(layout: &Layout<'_>, report: &Report) -> Limited<Markup> {
+    let radius = ring_radius(layout);
+    Ok(html! {
+        @for (index, finding) in report.findings.iter().enumerate().rev() {
+            @let colour = severity_colour(finding.severity);
+            @let sign = finding_sign(index, finding.severity);
+            (ring(layout, finding.at, radius, colour, &sign, &finding.message)?)
+        }
+    })
+}
+
+pub(in crate::render) fn severity_colour(severity: Severity) -> Colour {
+    match severity {
+        Severity::Note => Colour::SLATE,
+        Severity::Warning => Colour::AMBER,
+        Severity::Error => Colour::RED,
+    }
+}
+
+/// `E1`, `W2`, `N3`: how severe a finding is, and its place in the list.
+pub(in crate::render) fn finding_sign(index: usize, severity: Severity) -> String {
+    let letter = match severity {
+        Severity::Note => 'N',
+        Severity::Warning => 'W',
+        Severity::Error => 'E',
+    };
+    format!("{letter}{}", index + 1)
+}
+
+fn evacuation(layout: &Layout<'_>, result: &Evacuation, people: People) -> Limited<Markup> {
+    let trapped = result
+        .trapped
+        .iter()
+        .filter_map(|&at| layout.map.cell_at(at));
+    Ok(html! {
+        @if people == People::Drawn {
+            (people_by_exit(layout, result)?)
+        }
+        (marks::fixtures(layout, true)?)
+        (marks::dots(layout, trapped, "#000")?)
+        @for &at in result.trapped.iter().take(MOST_MARKERS) {
+            (ring(layout, Some(at), TIGHT_RING, Colour::RED, "✕", "trapped")?)
+        }
+        (bottleneck(layout, result)?)
+    })
+}
+
+fn people_by_exit(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
+    let mut starts = layout.context.exits()?.table(Vec::new());
+    for (start, exit) in main_exits(layout.context, result)? {
+        starts[exit].push(start);
+    }
+    Ok(html! {
+        @for (exit, cells) in starts.into_iter_enumerated() {
+            (marks::dots(layout, cells, Colour::of_exit(exit).fill)?)
+        }
+    })
+}
+
+fn bottleneck(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
+    let context = layout.context;
+    // A little wider than other rings, to hold an exit's badge.
+    let radius = 1.25 * ring_radius(layout) * layout.mark;
+    let mut rings = Vec::new();
+    for place in result.places.iter().filter(|place| place.bottleneck) {
+        let Some(id) = context.place_at(place.at)? else {
+            continue;
+        };
+        context.charge(2 * BYTES_A_SIGN)?;
+        let middle = layout.middle(context.places()?.cells(id));
+        rings.push(shapes::ring(
+            middle,
+            radius,
+            Colour::RED,
+            "!",
+            &format!("bottleneck: {}", place.name),
+        ));
+    }
+    Ok(html! {
+        @for ring in rings {
+            (ring)
+        }
+    })
+}

@@ -1,0 +1,133 @@
+//! A check as text, with each finding laid out like a compiler's message.
+
+use anstyle::{AnsiColor, Style};
+
+use super::board::{self, Crop, Look, Overlay, TOO_LARGE};
+use super::{cause, duration};
+use crate::budget::Limited;
+use crate::map::{Cell, Map, Pos};
+use crate::render::context::Context;
+use crate::story::{Story, Turn};
+use crate::text::{counted, printable};
+use crate::{Finding, Report, Rule, Severity};
+
+/// An excerpt shows so many columns on each side of a finding, and so many rows above it.
+const EXCERPT_COLUMNS: u32 = 12;
+const EXCERPT_ROWS: u32 = 2;
+
+pub(super) fn headline(map: &Map, report: &Report) -> String {
+    let time = report
+        .time
+        .map(|time| format!(" in {}", duration(map, time)))
+        .unwrap_or_default();
+    let has_softlock = report
+        .findings
+        .iter()
+        .any(|finding| finding.rule == Rule::Softlock);
+    let mut line = match report.beatable {
+        None => format!(
+            "Undecided. {} before there was a verdict",
+            cause(report.stopped)
+        ),
+        Some(false) => "Cannot be won".to_owned(),
+        Some(true) if has_softlock => format!("Can be won{time}, but the player can get stuck"),
+        Some(true) => format!("Can be won{time}, and the player cannot get stuck"),
+    };
+    let mut counts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let count = report
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count();
+        if count > 0 {
+            counts.push(counted(
+                count as u64,
+                &severity.to_string(),
+                &format!("{severity}s"),
+            ));
+        }
+    }
+    if !counts.is_empty() {
+        line += &format!(" ({})", counts.join(", "));
+    }
+    if report.stopped.is_some() && report.beatable.is_some() {
+        line += ". The check was stopped, so there may be more";
+    }
+    line + "."
+}
+
+pub(super) fn write(context: &Context<'_>, report: &Report, out: &mut String) -> Limited<()> {
+    for finding in &report.findings {
+        write_finding(context, finding, out)?;
+    }
+    Ok(())
+}
+
+fn write_finding(context: &Context<'_>, finding: &Finding, out: &mut String) -> Limited<()> {
+    let colour = match finding.severity {
+        Severity::Note => AnsiColor::BrightCyan,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Error => AnsiColor::Red,
+    };
+    let style = colour.on_default().bold();
+    let title = context.paint(style, &format!("{}[{}]", finding.severity, finding.rule));
+    context.charge(title.len() + finding.message.len() + context.view.name.len())?;
+    *out += &format!("\n{title}: {}\n", printable(&finding.message));
+    let Some(cell) = finding.at.and_then(|at| context.map.cell_at(at)) else {
+        return Ok(());
+    };
+    *out += &format!(
+        " --> {}:{}\n",
+        printable(context.view.name),
+        context.map.pos(cell)
+    );
+    if let Some(witness) = &finding.witness {
+        draw_witness(context, witness, cell, style, out)?;
+    } else if finding.severity > Severity::Note {
+        draw_excerpt(context, cell, style, out)?;
+    }
+    Ok(())
+}
+
+fn draw_witness(
+    context: &Context<'_>,
+    path: &[Pos],
+    mistake: Cell,
+    style: Style,
+    out: &mut String,
+) -> Limited<()> {
+    let story = Story::of(context.map, &[Turn { person: 0, path }], context.budget)?;
+    let Some(crop) = Crop::for_report(context.map, story.frames.iter().map(|frame| frame.cell))
+    else {
+        *out += TOO_LARGE;
+        return Ok(());
+    };
+    let mut overlay = board::trail(context.map, &story);
+    overlay.insert(
+        mistake,
+        Look {
+            glyph: '✗', style
+        },
+    );
+    board::draw(context, &crop, &overlay, out)
+}
+
+/// The cell's row and those above, with a caret under it.
+fn draw_excerpt(context: &Context<'_>, cell: Cell, style: Style, out: &mut String) -> Limited<()> {
+    let Some(mut crop) = Crop::round(context.map, [cell], EXCERPT_COLUMNS) else {
+        return Ok(());
+    };
+    let at = context.map.pos(cell);
+    crop.rows = at.y.saturating_sub(EXCERPT_ROWS)..at.y + 1;
+    let glyph = board::look(context, cell).glyph;
+    board::draw(
+        context,
+        &crop,
+        &Overlay::from_iter([(cell, Look { glyph, style })]),
+        out,
+    )?;
+    let indent = crop.gutter() + 1 + (at.x - crop.columns.start) as usize;
+    *out += &format!("{:indent$}{}\n", "", context.paint(style, "^"));
+    Ok(())
+}

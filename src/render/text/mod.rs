@@ -1,0 +1,115 @@
+//! Maps and answers as text, and the sentences that pictures and pages share with it.
+
+mod board;
+mod check;
+pub(super) mod evacuation;
+pub(super) mod route;
+mod show;
+
+use anstyle::Style;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
+
+use super::context::Context;
+use super::{Answer, View};
+use crate::Stopped;
+use crate::map::{Features, Map};
+use crate::text::{counted, decimal, printable};
+
+/// The most lines that a list in a report takes, which leaves the answer on the same screen.
+const LIST_LENGTH: usize = 20;
+/// It fits a wide terminal, and the picture's caption.
+const LINE_WIDTH: usize = 100;
+
+const BOLD: Style = Style::new().bold();
+
+/// The answer comes first, so a report that a limit cuts short still has it.
+pub(super) fn report(context: &Context<'_>) -> String {
+    let mut out = String::new();
+    if let Answer::Check(_) = context.view.answer {
+        out += &format!("{}: ", printable(context.view.name));
+    }
+    out += &context.paint(BOLD, &headline(context.view));
+    out.push('\n');
+    let written = match context.view.answer {
+        Answer::Show => show::write(context, &mut out),
+        Answer::Route(answer) => route::write(context, answer, &mut out),
+        Answer::Check(report) => check::write(context, report, &mut out),
+        Answer::Evacuate(result) => evacuation::write(context, result, &mut out),
+    };
+    if let Err(why) = written {
+        out += &format!(
+            "\n{}: the rest of this report is left out.\n",
+            cause(Some(why))
+        );
+    }
+    out
+}
+
+pub(super) fn headline(view: &View<'_>) -> String {
+    match view.answer {
+        Answer::Show => show::headline(view.map),
+        Answer::Route(answer) => route::headline(view.map, answer),
+        Answer::Check(report) => check::headline(view.map, report),
+        Answer::Evacuate(result) => evacuation::headline(result),
+    }
+}
+
+/// Whether a time is a count of steps, so that seconds would be a needless unit.
+fn counts_steps(map: &Map) -> bool {
+    let in_seconds =
+        Features::COSTLY_FLOOR | Features::STAIRS | Features::CAPACITY_EXITS | Features::SLOW_EXITS;
+    map.cell_size == 1.0 && map.speed == 1.0 && !map.diagonals && !map.uses(in_seconds)
+}
+
+fn duration(map: &Map, time: f64) -> String {
+    if time.fract() == 0.0 && counts_steps(map) {
+        counted(time as u64, "step", "steps")
+    } else {
+        format!("{} s", decimal(time))
+    }
+}
+
+fn cause(stopped: Option<Stopped>) -> &'static str {
+    match stopped {
+        Some(Stopped::TimeLimit) => "Stopped at the time limit",
+        Some(Stopped::MemoryLimit) => "Stopped at the memory limit",
+        Some(Stopped::WorkLimit) => "Stopped at the limit on work",
+        Some(Stopped::Interrupted) | None => "Interrupted",
+    }
+}
+
+/// The lines of a paragraph.
+pub(super) fn lines_of(text: &str) -> Vec<String> {
+    /// Joins a unit to its number. No user's text holds it, as it cannot be printed.
+    const TIE: char = '\u{ffff}';
+    let mut tied = String::new();
+    for word in printable(text).split(' ') {
+        let is_unit = matches!(word.trim_end_matches([',', '.', ':', ';']), "s" | "m");
+        tied.push(if is_unit { TIE } else { ' ' });
+        tied += word;
+    }
+    let options = textwrap::Options::new(LINE_WIDTH - 1)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    let lines = textwrap::wrap(tied.trim_start_matches([' ', TIE]), options);
+    lines.iter().map(|line| line.replace(TIE, " ")).collect()
+}
+
+fn paragraph(text: &str) -> String {
+    lines_of(text).join("\n") + "\n"
+}
+
+/// Lines of a list, cut to a readable length.
+fn list(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let hidden = lines.len().saturating_sub(LIST_LENGTH);
+    let mut out = String::new();
+    for line in lines.take(LIST_LENGTH) {
+        out += &format!("  {}\n", printable(&line));
+    }
+    if hidden > 0 {
+        out += &format!("  … and {hidden} more; --json has them all\n");
+    }
+    out
+}

@@ -1,0 +1,60 @@
+//! A map alone, as text.
+
+use super::board::{self, Crop, Overlay};
+use crate::budget::Limited;
+use crate::map::Map;
+use crate::render::context::Context;
+use crate::render::legend::legend;
+use crate::text::{counted, decimal};
+
+/// The most columns and rows that are drawn. More would be of no use in any terminal or pager.
+const SHOW_SIZE: u32 = 500;
+
+pub(super) fn headline(map: &Map) -> String {
+    let mut line = format!("{} × {} cells", map.width(), map.height());
+    if map.floors() > 1 {
+        line += &format!(" on each of {} floors", map.floors());
+    }
+    line += &format!(", steps to {} neighbours", map.moves());
+    if map.cell_size != 1.0 || map.speed != 1.0 {
+        line += &format!(
+            ", {} m a cell, {} m a second",
+            decimal(map.cell_size),
+            decimal(map.speed)
+        );
+    }
+    if let Some(before) = map.before {
+        line += &format!(", out before {}", decimal(before));
+    }
+    line + "."
+}
+
+pub(super) fn write(context: &Context<'_>, out: &mut String) -> Limited<()> {
+    let map = context.map;
+    let crop = Crop {
+        columns: 0..map.width().min(SHOW_SIZE),
+        rows: 0..map.height().min(SHOW_SIZE),
+        has_rulers: true,
+        ..Crop::whole(map)
+    };
+    out.push('\n');
+    board::draw(context, &crop, &Overlay::default(), out)?;
+    if map.width().max(map.height()) > SHOW_SIZE {
+        *out += &format!(
+            "Only the first {SHOW_SIZE} columns and rows are drawn; --svg FILE and --json have them all.\n"
+        );
+    }
+    let legend = legend(map, &context.symbols);
+    if !legend.is_empty() {
+        out.push('\n');
+    }
+    for entry in legend {
+        *out += &format!(
+            "{}  {} ({})\n",
+            entry.glyph,
+            entry.meaning,
+            counted(entry.cells, "cell", "cells")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! What each kind of cell does, written out again from the manual.
+//!
+//! Nothing here asks the map's own questions about a kind, so that a wrong answer there cannot pass as right.
+
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use std::f64::consts::SQRT_2;
+
+use crate::map::{Cell, Direction, KeyId, Kind, Map, Place, Pos};
+
+pub(super) struct Rules<'a> {
+    pub is_wall: bool,
+    /// A diagonal step may pass its corner.
+    pub is_open_ground: bool,
+    pub cost: u32,
+    pub only_heading: Option<Direction>,
+    /// The keys that it gives, once: to who enters it or, if it is wall, a cell beside it.
+    pub gives: &'a [KeyId],
+    /// The goals `keys` and `all` ask for it.
+    pub is_key: bool,
+    /// For a door: the keys that it needs, and whether it spends them.
+    pub needs: Option<&'a [(KeyId, u32)]>,
+    pub spends: bool,
+    pub jumps_to: Option<Cell>,
+    pub place: Option<Place>,
+}
+
+/// A cell that can be walked on and does nothing.
+const PLAIN: Rules<'static> = Rules {
+    is_wall: false,
+    is_open_ground: false,
+    cost: 1,
+    only_heading: None,
+    gives: &[],
+    is_key: false,
+    needs: None,
+    spends: false,
+    jumps_to: None,
+    place: None,
+};
+
+#[inline]
+pub(super) fn of_kind(kind: &Kind) -> Rules<'_> {
+    match kind {
+        Kind::Wall => Rules {
+            is_wall: true,
+            ..PLAIN
+        },
+        Kind::Floor { cost } => Rules {
+            is_open_ground: true,
+            cost: *cost,
+            ..PLAIN
+        },
+        Kind::Person(_) => Rules {
+            is_open_ground: true,
+            ..PLAIN
+        },
+        Kind::Key(key) => Rules {
+            is_open_ground: true,
+            gives: std::slice::from_ref(key),
+            is_key: true,
+            ..PLAIN
+        },
+        Kind::Button(button) => Rules {
+            is_wall: button.in_wall,
+            gives: &button.gives,
+            ..PLAIN
+        },
+        Kind::Door(door) => Rules {
+            needs: Some(door.condition.needs()),
+            spends: door.spends,
+            ..PLAIN
+        },
+        Kind::Oneway(dir) => Rules {
+            only_heading: Some(*dir),
+            ..PLAIN
+        },
+        Kind::Portal(target) => Rules {
+            jumps_to: Some(*target),
+            ..PLAIN
+        },
+        Kind::Stairs(stairs) => Rules {
+            place: Some(Place::Landing(*stairs)),
+            ..PLAIN
+        },
+        Kind::Gate(gate) => Rules {
+            place: Some(Place::Gate(*gate)),
+            ..PLAIN
+        },
+        Kind::Exit(exit) => Rules {
+            place: Some(Place::Exit(*exit)),
+            ..PLAIN
+        },
+    }
+}
+
+#[inline]
+pub(super) fn at(map: &Map, cell: Cell) -> Rules<'_> {
+    of_kind(map.kind(cell))
+}
+
+/// Right, down and up, from one cell to another.
+type Offset = [i32; 3];
+
+const SIDES_AND_FLIGHTS: [Offset; 6] = [
+    [0, -1, 0],
+    [1, 0, 0],
+    [0, 1, 0],
+    [-1, 0, 0],
+    [0, 0, 1],
+    [0, 0, -1],
+];
+const CORNERS: [Offset; 4] = [[1, 1, 0], [1, -1, 0], [-1, 1, 0], [-1, -1, 0]];
+
+fn shifted(map: &Map, from: Pos, [right, down, up]: Offset) -> Option<Cell> {
+    map.cell_at(Pos {
+        x: from.x.checked_add_signed(right)?,
+        y: from.y.checked_add_signed(down)?,
+        floor: from.floor.checked_add_signed(up)?,
+    })
+}
+
+/// The cells that a step from a cell might go to, or come from.
+pub(super) fn around(map: &Map, cell: Cell) -> impl Iterator<Item = Cell> {
+    let from = map.pos(cell);
+    let corners: &[Offset] = if map.diagonals { &CORNERS } else { &[] };
+    SIDES_AND_FLIGHTS
+        .iter()
+        .chain(corners)
+        .filter_map(move |&offset| shifted(map, from, offset))
+}
+
+/// The seconds that a step takes, doors aside, or why it is not allowed.
+pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static str> {
+    const NO_STEP: &str = "no step joins those cells";
+    let start = map.pos(from);
+    let end = map.pos(to);
+    let left = at(map, from);
+    let entered = at(map, to);
+    if left.is_wall || entered.is_wall {
+        return Err("that is a wall");
+    }
+    let right = end.x as i32 - start.x as i32;
+    let down = end.y as i32 - start.y as i32;
+    let up = end.floor as i32 - start.floor as i32;
+    if up != 0 {
+        let (Some(Place::Landing(here)), Some(Place::Landing(there))) = (left.place, entered.place)
+        else {
+            return Err(NO_STEP);
+        };
+        return match [right, down, up] {
+            [0, 0, 1] => Ok(there.transit.into()),
+            [0, 0, -1] => Ok(here.transit.into()),
+            _ => Err(NO_STEP),
+        };
+    }
+    let heading = match [right, down] {
+        [0, -1] => Some(Direction::North),
+        [1, 0] => Some(Direction::East),
+        [0, 1] => Some(Direction::South),
+        [-1, 0] => Some(Direction::West),
+        [-1 | 1, -1 | 1] if map.diagonals => None,
+        _ => return Err(NO_STEP),
+    };
+    if [left.only_heading, entered.only_heading]
+        .iter()
+        .any(|only| only.is_some() && *only != heading)
+    {
+        return Err("that goes against a one-way cell");
+    }
+    let mut length = f64::from(entered.cost);
+    if heading.is_none() {
+        let is_open = |cell: Cell| at(map, cell).is_open_ground && map.tile(cell).exit.is_none();
+        let beside = [[right, 0, 0], [0, down, 0]].map(|offset| shifted(map, start, offset));
+        if !beside.into_iter().all(|cell| cell.is_some_and(is_open)) {
+            return Err("that cuts a corner");
+        }
+        length *= SQRT_2;
+    }
+    Ok(length * map.cell_size / map.speed)
+}

@@ -1,0 +1,131 @@
+//! Tables that give each different row of words a number.
+
+use std::hash::BuildHasher;
+use std::marker::PhantomData;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use index_vec::Idx;
+use rustc_hash::FxBuildHasher;
+
+use super::graph::NodeId;
+use super::sets::Set;
+use crate::budget::growing_bytes;
+use crate::index::index_type;
+
+/// Numbers rows of words from 0, in the order in which they are first seen.
+#[derive(Clone)]
+pub(crate) struct Table<I> {
+    width: usize,
+    words: Vec<u64>,
+    index: HashTable<u32>,
+    id: PhantomData<I>,
+}
+
+/// The number of a row, and whether it has just been given.
+pub(crate) struct Interned<I> {
+    pub id: I,
+    pub is_new: bool,
+}
+
+impl<I: Idx> Table<I> {
+    pub(crate) fn new(width: usize) -> Self {
+        Self {
+            width,
+            words: Vec::new(),
+            index: HashTable::new(),
+            id: PhantomData,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: I) -> &[u64] {
+        &self.words[id.index() * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, row: &[u64]) -> Interned<I> {
+        let next = self.index.len();
+        let stored = |id: u32| &self.words[id as usize * self.width..][..self.width];
+        let is_row = |&id: &u32| same(stored(id), row);
+        let hash_of = |&id: &u32| FxBuildHasher.hash_one(stored(id));
+        match self
+            .index
+            .entry(FxBuildHasher.hash_one(row), is_row, hash_of)
+        {
+            Entry::Occupied(known) => Interned {
+                id: I::from_usize(*known.get() as usize),
+                is_new: false,
+            },
+            Entry::Vacant(slot) => {
+                slot.insert(next as u32);
+                self.words.extend(row.iter().copied());
+                Interned {
+                    id: I::from_usize(next),
+                    is_new: true,
+                }
+            }
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+        self.index.clear();
+    }
+
+    /// The most memory that it takes up to and during its next growth.
+    pub(crate) fn bytes(&self) -> usize {
+        growing_bytes(&self.words) + 3 * self.index.allocation_size()
+    }
+}
+
+/// Rows are a word or two, for which a loop beats the call that `==` makes.
+#[inline]
+fn same(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
+}
+
+index_type!(
+    /// One walker's state: a node and a set.
+    pub(crate) StateId
+);
+
+/// Numbers one walker's states.
+pub(crate) struct StateTable {
+    /// A row is a set and then a node.
+    rows: Table<StateId>,
+    row: Vec<u64>,
+}
+
+impl StateTable {
+    pub(crate) fn new(words: usize) -> Self {
+        Self {
+            rows: Table::new(words + 1),
+            row: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, node: NodeId, set: &Set) -> Interned<StateId> {
+        self.row.clear();
+        self.row.extend(set.iter().copied());
+        self.row.push(node.index() as u64);
+        self.rows.intern(&self.row)
+    }
+
+    pub(crate) fn set(&self, state: StateId) -> &Set {
+        &self.rows.get(state)[..self.rows.width - 1]
+    }
+
+    pub(crate) fn node(&self, state: StateId) -> NodeId {
+        NodeId::new(self.rows.get(state)[self.rows.width - 1] as usize)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.rows.bytes()
+    }
+}
