@@ -112,7 +112,7 @@ impl Judging<'_> {
             let map = canvas.draw(self.batch, case)?;
             let time = if self.judge == Judge::Swea2383 {
                 _ = write!(output, "#{} ", share * SHARE + index + 1);
-                self.evacuation_time(map, &options)?
+                self.evacuation_time(map, case, &options)?
             } else {
                 self.steps_out(map, &mut scratch, &options)?
             };
@@ -142,10 +142,12 @@ impl Judging<'_> {
             .map(|steps| steps as u32))
     }
 
-    fn evacuation_time(&self, map: &Map, options: &Options) -> Result<Option<u32>> {
-        if engine::pick(Task::Evacuate, map, &map.census())? == Engine::SmallRoom {
+    fn evacuation_time(&self, map: &Map, case: &Case, options: &Options) -> Result<Option<u32>> {
+        let census = map.census_of(self.batch.marked_cells(case));
+        if engine::pick(Task::Evacuate, map, &census)? == Engine::SmallRoom {
             self.budget.spend(WORK_A_SMALL_ROOM)?;
-            return Ok(Some(evacuate::small::least_time(map).0));
+            let time = evacuate::small::least_time(map, self.batch.marked_cells(case));
+            return Ok(Some(time.0));
         }
         self.budget.poll()?;
         let evacuation = crate::evacuate(map, options)?;

@@ -176,7 +176,7 @@ fn search(
 
     let mut least = crowd.longest_walk();
     if question.engine == Engine::SmallRoom {
-        least = small::least_time(question.map);
+        least = small::least_time(question.map, question.map.special_cells());
     }
     answer.lower_bound = Some(least.0);
     least = static_flow::least_horizon(network, crowd, least, budget)?;

@@ -17,17 +17,12 @@ pub(crate) fn suits(map: &Map, census: &Census) -> bool {
     let is_small = map.width().max(map.height()) <= MAX_SIDE
         && census.start_cells <= MAX_PEOPLE
         && census.exit_cells <= MAX_EXITS;
-    let is_one_cell = |cell: Cell| {
-        map.sides(cell)
-            .iter()
-            .all(|&side| map.cells[side] != map.cells[cell])
-    };
     is_small
         && census.features == Features::CAPACITY_EXITS
         && census.people == census.start_cells as u64
         && map.cell_size == map.speed
         && !map.has_walls()
-        && map.cells_where(|tile| tile.exit.is_some()).all(is_one_cell)
+        && !census.has_wide_exit
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +46,8 @@ struct Matching<'a> {
     next_horizon: Tick,
 }
 
-pub(crate) fn least_time(map: &Map) -> Tick {
+/// `special_cells` are those with people and exits.
+pub(crate) fn least_time(map: &Map, special_cells: impl Iterator<Item = Cell>) -> Tick {
     let origin = Pos::from([0, 0]);
     let mut people = [origin; MAX_PEOPLE];
     let mut stairs = [Stair {
@@ -62,7 +58,7 @@ pub(crate) fn least_time(map: &Map) -> Tick {
     }; MAX_EXITS];
     let mut person_count = 0;
     let mut stair_count = 0;
-    for cell in map.special_cells() {
+    for cell in special_cells {
         let tile = map.tile(cell);
         if let Some(exit) = tile.exit {
             stairs[stair_count] = Stair {

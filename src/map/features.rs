@@ -75,16 +75,25 @@ pub(crate) struct Census {
     pub key_cells: usize,
     pub start_cells: usize,
     pub exit_cells: usize,
+    /// Some exit has more than one cell.
+    pub has_wide_exit: bool,
     pub people: u64,
 }
 
 impl Map {
     pub(crate) fn census(&self) -> Census {
+        self.census_of(self.special_cells())
+    }
+
+    /// For a caller who knows which cells are not bare floor.
+    #[inline]
+    pub(crate) fn census_of(&self, special_cells: impl Iterator<Item = Cell>) -> Census {
         let mut census = Census {
             features: Features::empty(),
             key_cells: 0,
             start_cells: 0,
             exit_cells: 0,
+            has_wide_exit: false,
             people: 0,
         };
         census.features.set(Features::DIAGONALS, self.diagonals);
@@ -94,11 +103,17 @@ impl Map {
             census.start_cells = 1;
             census.people = 1;
         }
-        for cell in self.special_cells() {
+        for cell in special_cells {
             let tile = self.tile(cell);
             census.features |= tile.features;
             census.key_cells += usize::from(tile.features.contains(Features::KEYS));
-            census.exit_cells += usize::from(tile.exit.is_some());
+            if tile.exit.is_some() {
+                let [north, _, _, west] = self.sides(cell);
+                census.exit_cells += 1;
+                census.has_wide_exit |= [north, west]
+                    .iter()
+                    .any(|&side| self.cells[side] == self.cells[cell]);
+            }
             if let Some(people) = tile.kind.people() {
                 census.start_cells += 1;
                 census.people += u64::from(people.count);

@@ -8,7 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 use super::Map;
 
 /// A time in plain steps: one is a straight step onto plain floor. Whole numbers of them add up exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Steps(pub f64);
 
 impl Steps {
@@ -39,6 +39,34 @@ impl Steps {
     #[inline]
     pub(crate) fn total_cmp(&self, other: &Self) -> Ordering {
         self.0.total_cmp(&other.0)
+    }
+}
+
+/// The derived comparisons go by way of `partial_cmp`, which turns one instruction into two branches.
+impl PartialOrd for Steps {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.0.partial_cmp(&other.0)
+    }
+
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        self.0 < other.0
+    }
+
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        self.0 <= other.0
+    }
+
+    #[inline]
+    fn gt(&self, other: &Self) -> bool {
+        self.0 > other.0
+    }
+
+    #[inline]
+    fn ge(&self, other: &Self) -> bool {
+        self.0 >= other.0
     }
 }
 

@@ -79,6 +79,10 @@ impl Batch {
         Ok(parser.batch)
     }
 
+    pub(crate) fn marked_cells(&self, case: &Case) -> impl Iterator<Item = Cell> {
+        self.marks[case.marks.clone()].iter().map(|mark| mark.cell)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.cases[..]) + size_of_val(&self.marks[..])
     }

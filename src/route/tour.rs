@@ -176,6 +176,7 @@ impl<'a> Tour<'a> {
     /// Prim's algorithm. No processor can predict its comparisons, so they select and do not branch.
     fn grow(&self, penalties: &Penalties, root: StopId, tree: &mut Tree) {
         let count = self.stops.len();
+        let penalties = &penalties[..];
         let mut newest = root;
         while !tree.outside.is_empty() {
             let legs =

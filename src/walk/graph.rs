@@ -60,7 +60,7 @@ impl Graph {
     }
 
     /// What a node does when a walker with this set and these keys comes to it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn passage(&self, node: NodeId, locks: &Locks, set: &Set, stock: &Stock) -> Passage {
         match self.nodes[node].door {
             Some(door) => locks.doors[door].passage(set, stock),
