@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import hard
 import levels
 import workloads
-from measure import Run, fastest, once, self_timed
+from measure import Run, fastest, limited, once, self_timed
 
 ROOT = Path(__file__).resolve().parent.parent
 EXEUNT = ROOT / "target/release/exeunt"
@@ -58,7 +59,8 @@ class Bench:
     def workload(self, name: str) -> Path:
         path = self.folder / name
         if not path.exists():
-            path.write_text(workloads.WORKLOADS[name](random.Random(f"{name}/{self.seed}")), encoding="utf-8")
+            generate = (workloads.WORKLOADS | hard.INPUTS)[name]
+            path.write_text(generate(random.Random(f"{name}/{self.seed}")), encoding="utf-8")
         return path
 
     def route(self, name: str, goal: str) -> Run:
@@ -156,9 +158,35 @@ class Bench:
         both("tower-10", "OR-Tools, in `solve`", tower)
         both("tower-50", "the same, on `tower-10`", tower, agree=False)
 
+    def limits(self) -> None:
+        print("\n### Limits\n\n| command | limit | exit code | time | past the limit | memory |")
+        print("| --- | ---: | ---: | ---: | ---: | ---: |")
+
+        def show(words: str, name: str, *, seconds: float | None = None, mebibytes: int = 2048) -> None:
+            flags: list[object] = ["--memory-limit", f"{mebibytes}M", "--threads", 1]
+            if seconds is not None:
+                flags += ["--time-limit", seconds]
+            if words == "check":
+                flags += ["--rules", self.workload("level.rules.toml")]
+            code, run = limited(EXEUNT, *words.split(), self.workload(name), *flags)
+            limit = f"{mebibytes * 2**20 / 1e6:,.0f} MB" if seconds is None else f"{seconds} s"
+            overrun = "" if seconds is None else duration(max(run.seconds - seconds, 0))
+            cells = [f"`{words} {name}`", limit, str(code), duration(run.seconds), overrun, f"{run.megabytes:,.0f} MB"]
+            print("| " + " | ".join(cells) + " |", flush=True)
+
+        show("evacuate", "office-2000.toml", seconds=1)
+        show("route", "team-8-30.txt", seconds=1)
+        show("route", "many-shut-doors.txt", seconds=1)
+        show("judge hdu1429", "hard-mazes.in", seconds=0.1)
+        show("evacuate", "all-exits.txt", mebibytes=50)
+        show("route", "all-doors.txt", mebibytes=50)
+        show("check", "huge-layers.ldtk")
+        show("check", "huge-empty.tmx")
+
 
 GROUPS: dict[str, Callable[[Bench], None]] = {
-    group.__name__: group for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations)
+    group.__name__: group
+    for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations, Bench.limits)
 }
 
 

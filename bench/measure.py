@@ -40,6 +40,15 @@ def once(*command: object, stdin: Path | None = None, cwd: Path | None = None) -
         return Run(*timed(words, stdin, cwd), int(usage.read()) * 1024 / 1e6)
 
 
+def limited(*command: object) -> tuple[int, Run]:
+    """For a run that a limit may end with no output. Also gives the exit code."""
+    with tempfile.NamedTemporaryFile("r") as usage:
+        words = ["/usr/bin/time", "--quiet", "-f", "%M", "-o", usage.name, *map(str, command)]
+        started = time.perf_counter()
+        done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+        return done.returncode, Run("", time.perf_counter() - started, int(usage.read()) * 1024 / 1e6)
+
+
 def fastest(*command: object, stdin: Path | None = None, cwd: Path | None = None) -> Run:
     """The repeats run without GNU time, whose own start would show in a time of milliseconds."""
     first = once(*command, stdin=stdin, cwd=cwd)
