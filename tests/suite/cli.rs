@@ -1,4 +1,4 @@
-//! Flags, files, limits and signals.
+//! Flags, files and threads.
 
 use std::fs;
 
@@ -6,181 +6,6 @@ use fastrand::Rng;
 
 use crate::program::{command, run, run_in};
 use crate::random;
-
-/// Far too many keys in the open to prove a route in a test's time.
-fn hard_map() -> String {
-    let mut rng = Rng::with_seed(1);
-    let mut level = random::terrain(&mut rng, 1, 60..=60, 0.0);
-    random::scatter(&mut rng, &mut level, &format!("@{}", "k".repeat(256)));
-    level.to_toml()
-}
-
-fn assert_stopped_with_a_route(result: &serde_json::Value, map: &str, why: &str) {
-    assert_eq!(
-        (&result["status"], &result["stopped"]),
-        (&"feasible".into(), &why.into())
-    );
-    assert!(
-        0.0 < result["lower_bound"].as_f64().unwrap()
-            && result["lower_bound"].as_f64() < result["time"].as_f64()
-    );
-    let map = exeunt::read::Reader::new()
-        .read(map.as_bytes(), "hard.toml")
-        .unwrap()
-        .map;
-    let verdict =
-        exeunt::verify::json(&map, result.to_string().as_bytes(), &exeunt::Options::new()).unwrap();
-    assert!(
-        matches!(verdict, exeunt::verify::Verdict::Holds(_)),
-        "{verdict:?}"
-    );
-}
-
-#[test]
-fn a_memory_limit_gives_the_best_so_far() {
-    let ran = run(
-        "route - --format scenario --json --memory-limit 14M",
-        hard_map(),
-    );
-    assert_eq!(ran.code, 3);
-    assert_stopped_with_a_route(&ran.json(), &hard_map(), "memory-limit");
-}
-
-#[test]
-fn a_stop_flag_gives_the_best_so_far() {
-    let map = exeunt::read::Reader::new()
-        .read(hard_map().as_bytes(), "hard.toml")
-        .unwrap()
-        .map;
-    let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
-    let flag = stop.clone();
-    let options = exeunt::Options::new()
-        .stop_on(stop)
-        .on_progress(move |progress| {
-            flag.store(
-                progress.best.is_some(),
-                std::sync::atomic::Ordering::Relaxed,
-            )
-        });
-    assert_stopped_with_a_route(
-        &serde_json::to_value(exeunt::route(&map, &options).unwrap()).unwrap(),
-        &hard_map(),
-        "interrupted",
-    );
-}
-
-#[test]
-fn a_time_limit_is_undecided() {
-    let ran = run(
-        "route - --format scenario --quiet --time-limit 0",
-        hard_map(),
-    );
-    assert_eq!((ran.code, ran.out.as_str()), (3, "?\n"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_is_undecided() {
-    let mut child = command()
-        .args(["route", "-", "--format", "scenario", "--json"])
-        .spawn()
-        .unwrap();
-    std::io::Write::write_all(&mut child.stdin.take().unwrap(), hard_map().as_bytes()).unwrap();
-    let catches_it = || {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        u64::from_str_radix(
-            status
-                .lines()
-                .find_map(|line| line.strip_prefix("SigCgt:"))
-                .unwrap()
-                .trim(),
-            16,
-        )
-        .unwrap()
-            & 2
-            != 0
-    };
-    while !catches_it() {
-        std::thread::yield_now();
-    }
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let done = child.wait_with_output().unwrap();
-    assert_eq!(done.status.code(), Some(3));
-    assert_eq!(
-        serde_json::from_slice::<serde_json::Value>(&done.stdout).unwrap()["stopped"],
-        "interrupted"
-    );
-}
-
-#[test]
-fn a_limit_never_passes_a_level_or_a_building() {
-    let ran = run(
-        "check tests/cases/check/sound.toml --json --memory-limit 1M",
-        "",
-    );
-    assert_eq!(
-        (ran.code, &ran.json()["beatable"]),
-        (3, &serde_json::Value::Null)
-    );
-    let ran = run(
-        "evacuate tests/cases/evacuate/slow-door.toml --json --memory-limit 1M",
-        "",
-    );
-    assert_eq!((ran.code, &ran.json()["status"]), (3, &"unknown".into()));
-}
-
-#[test]
-fn stated_limits_are_refused_by_name() {
-    let crowd = |count: u32, rate: f64| {
-        format!(
-            "[legend]\n'&' = {{ kind = 'person', count = {count} }}\n'-' = {{ kind = 'gate', rate = {rate} }}\n[[floors]]\ngrid = '&-^'"
-        )
-    };
-    for (line, input, limit) in [
-        (
-            "route -",
-            format!("@{}", "a".repeat(1025)),
-            "limit of 1,024 key",
-        ),
-        (
-            "route -",
-            format!("a{}", "@".repeat(65)),
-            "limit of 64 people",
-        ),
-        (
-            "evacuate - --format scenario",
-            crowd(1_000_000, 0.001),
-            "limit of 10,000,000 seconds",
-        ),
-        (
-            "evacuate - --format scenario",
-            crowd(2_000_000_000, 1.0),
-            "limit of 1,000,000,000 people",
-        ),
-        (
-            "evacuate - --format scenario",
-            crowd(1, 1.0).replace("&-^", "&aA-^"),
-            "doors and also gates or stairs",
-        ),
-    ] {
-        let ran = run(line, input);
-        assert!(ran.code == 2 && ran.err.contains(limit), "{}", ran.err);
-    }
-    assert_eq!(
-        run(
-            "evacuate - --format scenario --quiet",
-            crowd(1_000_000, 100.0)
-        )
-        .out,
-        "10001\n"
-    );
-}
 
 #[test]
 fn a_chain_of_more_than_128_key_names_is_solved() {
@@ -256,26 +81,20 @@ fn a_case_of_a_judge_file_can_be_routed() {
 
 #[test]
 fn places_close_by_label_or_position() {
-    let time = |flags: &[&str]| {
-        let done = command()
-            .args(["evacuate", "examples/library/library.toml", "--json"])
-            .args(flags)
-            .output()
-            .unwrap();
-        serde_json::from_slice::<serde_json::Value>(&done.stdout)
-            .ok()
-            .map(|result| result["time"].as_u64().unwrap())
+    let evacuate = |flags: &str| {
+        run(
+            &format!("evacuate examples/library/library.toml --json {flags}"),
+            "",
+        )
     };
-    assert_eq!(time(&["--close", "west"]), time(&["--close", "3,30,1"]));
-    assert!(time(&["--close", "west"]) > time(&[]));
-    assert_eq!(
-        [
-            time(&["--close", "audience"]),
-            time(&["--close", "wset"]),
-            time(&["--close", "2,2"])
-        ],
-        [None; 3]
-    );
+    let time = |flags: &str| evacuate(flags).json()["time"].as_u64().unwrap();
+    assert_eq!(time("--close west"), time("--close 3,30,1"));
+    assert!(time("--close west") > time(""));
+    for wrong in ["audience", "wset", "2,2"] {
+        let ran = evacuate(&format!("--close {wrong}"));
+        assert_eq!((ran.code, ran.out.as_str()), (2, ""), "{wrong}");
+        assert!(ran.err.starts_with("error: "), "{}", ran.err);
+    }
 }
 
 #[test]

@@ -37,11 +37,13 @@ pub fn run_in(folder: &Path, line: &str, input: impl AsRef<[u8]>) -> Ran {
     // The program may refuse before it has read its input.
     _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let done = child.wait_with_output().unwrap();
-    Ran {
+    let ran = Ran {
         code: done.status.code().unwrap(),
         out: String::from_utf8(done.stdout).unwrap(),
         err: String::from_utf8(done.stderr).unwrap(),
-    }
+    };
+    assert!(ran.code <= 3, "`{line}` crashed: {}", ran.err);
+    ran
 }
 
 pub fn run(line: &str, input: impl AsRef<[u8]>) -> Ran {

@@ -12,13 +12,13 @@ use crate::oracle::level::{At, Cell, Level};
 use crate::oracle::states::{Game, Goal};
 use crate::random::{self, map_of, seeds};
 
-const GOALS: [(Goal, exeunt::Goal); 3] = [
+pub const GOALS: [(Goal, exeunt::Goal); 3] = [
     (Goal::Exit, exeunt::Goal::Exit),
     (Goal::Keys, exeunt::Goal::Keys),
     (Goal::All, exeunt::Goal::All),
 ];
 
-fn game(level: &Level, goal: Goal) -> Game<'_> {
+pub fn game(level: &Level, goal: Goal) -> Game<'_> {
     Game::new(
         level,
         goal,
@@ -26,11 +26,11 @@ fn game(level: &Level, goal: Goal) -> Game<'_> {
     )
 }
 
-fn at(pos: Pos) -> At {
+pub fn at(pos: Pos) -> At {
     [pos.x as i32, pos.y as i32, pos.floor as i32]
 }
 
-fn is_close(a: Option<f64>, b: Option<f64>) -> bool {
+pub fn is_close(a: Option<f64>, b: Option<f64>) -> bool {
     a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() < 1e-7)
 }
 

@@ -140,7 +140,8 @@ fn every_level_opens_and_twins_give_one_map() {
             twins += 1;
         }
     }
-    assert_eq!((levels().len(), twins), (26, 8));
+    // The folder may gain files.
+    assert!(levels().len() >= 26 && twins >= 8);
 }
 
 #[test]
