@@ -19,7 +19,7 @@ pub enum Status {
     Late,
     /// No walk reaches the goal.
     Impossible,
-    /// Some people have no way out. The time is the least for all the others.
+    /// Some people must stay. The time is the least for all the others.
     Trapped,
     /// Stopped early: the time is the best found, and the lower bound is proven.
     Feasible,

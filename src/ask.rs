@@ -4,7 +4,7 @@ use crate::budget::Budget;
 use crate::check::{self, Report};
 use crate::engine::{self, Task};
 use crate::error::{Error, ErrorKind, Result};
-use crate::evacuate::{self, Evacuation};
+use crate::evacuate::{self, Effort, Evacuation};
 use crate::map::{Cell, Census, Map};
 use crate::options::{Goal, Options};
 use crate::render::explain;
@@ -129,7 +129,12 @@ pub fn evacuate(map: &Map, options: &Options) -> Result<Evacuation> {
         people: census.people,
         engine: engine::pick(Task::Evacuate, map, &census)?,
         before: options.deadline_for(map)?,
-        wants_plan: options.wants_plan,
+        effort: if options.wants_plan || options.wants_sweep {
+            Effort::Full
+        } else {
+            Effort::TimeOnly
+        },
+        wants_sweep: options.wants_sweep,
     };
     let mut answer = evacuate::solve(question, &budget)?;
     budget.finishing(|| explain::evacuation(map, &mut answer, &budget));

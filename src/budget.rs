@@ -115,6 +115,20 @@ impl Budget {
         }
     }
 
+    /// The budget of one of `parts` side questions, which may run on threads. It shares the time and the memory,
+    /// has its part of the work that is left, and reports no progress.
+    pub(crate) fn share(&self, parts: usize) -> Self {
+        let share = Self {
+            deadline: self.deadline,
+            stop: self.stop.clone(),
+            free_bytes: Arc::clone(&self.free_bytes),
+            ..Self::new(&Limits::default(), 0)
+        };
+        let work_left = self.work_limit.load(Relaxed).saturating_sub(self.spent());
+        share.allow_only(work_left / parts as u64);
+        share
+    }
+
     /// For the public functions that take no limits.
     pub(crate) fn unlimited<T>(work: impl FnOnce(&Self) -> Limited<T>) -> T {
         work(&Self::for_io(&Limits::default(), 0)).expect("nothing stops work that has no limits")

@@ -30,14 +30,17 @@
 
 mod answer;
 mod ask;
+mod bitmap;
 mod budget;
 mod check;
 mod engine;
 mod error;
 mod evacuate;
+mod geometry;
 mod index;
 pub mod judge;
 mod map;
+mod measure;
 mod options;
 pub mod read;
 pub mod render;
@@ -47,16 +50,21 @@ mod text;
 mod union;
 pub mod verify;
 mod walk;
+mod warning;
 
 pub use answer::{Status, Stopped};
 pub use ask::{check, evacuate, route};
 pub use check::{Detail, Finding, Report, Rule, Severity};
 pub use error::{Error, ErrorKind, Result};
-pub use evacuate::{Concern, Evacuation, Party, PlaceUse, Proof, Stop, Warning, Window};
-pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Pos, Tile};
+pub use evacuate::{
+    Bottleneck, Closure, Evacuation, FloorSummary, LongestWalk, Party, PlaceUse, Proof, Remedy,
+    Stop, Widening, Window,
+};
+pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Opening, Pos, Tile};
 pub use options::{Goal, Options, Progress};
 pub use route::{Cause, Move, Obstacle, Route};
 pub use story::{Action, Event};
+pub use warning::{Concern, Warning};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -62,6 +62,7 @@ pub struct Options {
     pub(crate) goal: Option<Goal>,
     pub(crate) before: Option<f64>,
     pub(crate) wants_plan: bool,
+    pub(crate) wants_sweep: bool,
     pub(crate) limits: Limits,
     pub(crate) listener: Option<Listener>,
 }
@@ -73,6 +74,7 @@ impl Options {
             goal: None,
             before: None,
             wants_plan: true,
+            wants_sweep: false,
             limits: Limits {
                 memory: DEFAULT_MEMORY,
                 ..Limits::default()
@@ -97,6 +99,13 @@ impl Options {
     /// proof or figures for places, and so does not verify.
     pub fn time_only(mut self) -> Self {
         self.wants_plan = false;
+        self
+    }
+
+    /// Makes [`evacuate`](fn@crate::evacuate) also answer with each exit and each stair out of use in turn, on
+    /// threads. With a deadline, it also finds a widening for each case that misses it.
+    pub fn sweep(mut self) -> Self {
+        self.wants_sweep = true;
         self
     }
 

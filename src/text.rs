@@ -80,3 +80,12 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         .into_iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
+
+/// `1,731 s`.
+pub(crate) fn seconds(ticks: u32) -> String {
+    format!("{} s", thousands(ticks.into()))
+}
+
+pub(crate) fn people(count: u64) -> String {
+    counted(count, "person", "people")
+}

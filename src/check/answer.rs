@@ -28,6 +28,9 @@ pub struct Report {
     /// Why the check ended early, if it did. There may then be more findings than are listed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
+    /// Whether the map has a plan that was measured.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub measured: bool,
     /// How the map was changed after it was read.
     #[serde(default, skip_serializing_if = "Edits::is_empty")]
     pub edits: Edits,

@@ -90,6 +90,7 @@ pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Report> {
         goal: Some(question.goal),
         findings: std::mem::take(&mut checker.findings.list),
         stopped: None,
+        measured: question.map.is_measured(),
         edits: question.map.edits.clone(),
     };
     report

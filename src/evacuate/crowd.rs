@@ -1,4 +1,4 @@
-//! The people, gathered into groups that have the same legs, and zones that have legs to the same places.
+//! The people, gathered into groups that get to the same places at the same ticks, and zones that have legs to the same places.
 
 use index_vec::IndexVec;
 
@@ -6,7 +6,7 @@ use super::network::NodeId;
 use super::tick::Tick;
 use crate::budget::Held;
 use crate::index::index_type;
-use crate::map::Cell;
+use crate::map::Cohort;
 
 index_type!(pub(super) ZoneId);
 index_type!(pub(super) GroupId);
@@ -42,10 +42,10 @@ pub(super) struct Group {
     pub out_alone: Tick,
 }
 
-/// A start cell that has a way out.
+/// A cohort that has a way out.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
-    pub start: Cell,
+    pub cohort: Cohort,
     pub group: GroupId,
 }
 
@@ -64,7 +64,8 @@ pub(super) struct Crowd {
     pub arrivals: Vec<Tick>,
     /// In reading order.
     pub members: Vec<Member>,
-    pub trapped: Vec<Cell>,
+    /// Those with no way out, even if nothing closed.
+    pub trapped: Vec<Cohort>,
     pub memory: Held,
 }
 

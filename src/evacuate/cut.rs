@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use index_vec::IndexVec;
 
-use super::Building;
 use super::answer::{Proof, Window};
+use super::building::Building;
 use super::crowd::{Crowd, GroupId};
+use super::flow::Flow;
 use super::network::{Link, Network, NodeId};
 use super::tick::{Tally, Tick, running_total};
 use crate::budget::{Budget, Limited};
@@ -19,6 +20,14 @@ pub(super) struct Cut {
 }
 
 impl Cut {
+    /// That of a flow that has been filled.
+    pub(super) fn of_flow(flow: &Flow<'_>) -> Self {
+        Self {
+            horizon: flow.horizon,
+            dead_from: flow.dead_from.clone(),
+        }
+    }
+
     /// The cut with no windows, which holds the people who have too far to walk.
     pub(super) fn of_walks(network: &Network, horizon: Tick) -> Self {
         Self {
@@ -27,8 +36,8 @@ impl Cut {
         }
     }
 
-    /// The ticks at which each link leads from the dead side to the other.
-    fn windows<'a>(&self, network: &'a Network) -> Vec<(&'a Link, Range<Tick>)> {
+    /// The ticks at which each link leads from the dead side to the other, whether or not it is open.
+    pub(super) fn windows<'a>(&self, network: &'a Network) -> Vec<(&'a Link, Range<Tick>)> {
         let mut windows = Vec::new();
         for link in &network.links {
             let ticks =
@@ -45,6 +54,16 @@ impl Cut {
         crowd
             .legs_of(group)
             .all(|leg| leg.tick >= self.dead_from[leg.node])
+    }
+
+    /// The people on the dead side.
+    pub(super) fn people(&self, crowd: &Crowd) -> u64 {
+        let held = crowd
+            .groups
+            .indices()
+            .filter(|&group| self.holds(crowd, group));
+        held.map(|group| u64::from(crowd.groups[group].people))
+            .sum()
     }
 
     /// A guess, meant to be low, at how much later the horizon must be for `left` more people. The windows go
@@ -92,14 +111,9 @@ impl Cut {
         Ok(guess)
     }
 
-    /// The proof, with its summary still empty. The largest window comes first.
-    pub(super) fn proof(&self, building: &Building<'_>) -> Proof {
-        let Building {
-            map,
-            network,
-            crowd,
-            ..
-        } = building;
+    /// The proof, with its summary still empty. The largest window comes first. `network` is the one that was cut.
+    pub(super) fn proof(&self, building: &Building<'_>, network: &Network) -> Proof {
+        let Building { map, crowd, .. } = building;
         let mut proof = Proof {
             summary: String::new(),
             people: 0,
@@ -107,15 +121,18 @@ impl Cut {
             windows: Vec::new(),
             starts: Vec::new(),
         };
-        for member in crowd
-            .members
-            .iter()
-            .filter(|member| self.holds(crowd, member.group))
-        {
-            proof.people += u64::from(map.people_on(member.start).count);
-            proof.starts.push(map.pos(member.start));
+        for member in &crowd.members {
+            if self.holds(crowd, member.group) {
+                proof.people += u64::from(member.cohort.people);
+                proof.starts.push(map.pos(member.cohort.start));
+            }
         }
+        proof.starts.dedup();
         for (link, ticks) in self.windows(network) {
+            let ticks = link.limit.while_open(ticks);
+            if ticks.is_empty() {
+                continue;
+            }
             let (at, to) = building.ends(link);
             let capacity = link.limit.within(ticks.clone());
             proof.capacity += capacity;

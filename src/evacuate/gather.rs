@@ -1,4 +1,4 @@
-//! Gathers the start cells into a crowd, by their legs.
+//! Gathers the cohorts into a crowd, by their legs and delays.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -12,18 +12,17 @@ use super::legs::Approaches;
 use super::network::{Network, NodeId};
 use super::tick::Tick;
 use crate::budget::{BATCH, Budget, Limited};
-use crate::map::{Cell, Map, PlaceId};
+use crate::map::{Cohort, PlaceId};
 
 /// A member, a group of its own, and that group's entry in the hash table.
-const BYTES_A_START: usize = 64;
+const BYTES_A_COHORT: usize = 72;
 /// A group while the groups are sorted: a copy, a key and its new number.
 const BYTES_A_SORTED_GROUP: usize = 40;
 /// A zone's node and span, the node again in the table of zones, and a link of the static flow.
 const BYTES_A_COLUMN: usize = 96;
 
 pub(super) fn gather(
-    map: &Map,
-    starts: &[Cell],
+    cohorts: &[Cohort],
     approaches: &Approaches,
     network: &Network,
     budget: &Budget,
@@ -31,16 +30,17 @@ pub(super) fn gather(
     let mut legs = 0;
     for approach in &approaches.to {
         legs += approach
+            .legs
             .from_starts
             .iter()
             .filter(|&&leg| leg != Tick::NEVER)
             .count();
-        budget.spend(approach.from_starts.len() / 8)?;
+        budget.spend(approach.legs.from_starts.len() / 8)?;
     }
     let crowd = Crowd {
-        memory: budget.hold(size_of::<Tick>() * legs + BYTES_A_START * starts.len())?,
+        memory: budget.hold(size_of::<Tick>() * legs + BYTES_A_COHORT * cohorts.len())?,
         zones: IndexVec::new(),
-        groups: IndexVec::with_capacity(starts.len()),
+        groups: IndexVec::with_capacity(cohorts.len()),
         arrivals: Vec::with_capacity(legs),
         members: Vec::new(),
         trapped: Vec::new(),
@@ -50,27 +50,32 @@ pub(super) fn gather(
         network,
         zones: FxHashMap::default(),
         last_zone: None,
-        groups: HashTable::with_capacity(starts.len()),
+        groups: HashTable::with_capacity(cohorts.len()),
     };
     let mut rows = Rows::new(approaches, network);
-    for (index, &start) in starts.iter().enumerate() {
+    let mut delayed = Vec::new();
+    for (index, together) in cohorts.chunk_by(|a, b| a.start == b.start).enumerate() {
         rows.read(index);
-        budget.spend(16 + rows.active.len())?;
-        if rows.nodes.is_empty() {
-            grouper.crowd.trapped.push(start);
-        } else {
-            grouper.add(
-                start,
-                map.people_on(start).count,
-                &rows.nodes,
-                &rows.arrivals,
-            )?;
+        // So far one row of arrivals is counted for each start.
+        let more_rows = size_of_val(&rows.arrivals[..]) * (together.len() - 1);
+        grouper.crowd.memory.grow(2 * more_rows)?;
+        for &cohort in together {
+            budget.spend(16 + rows.active.len())?;
+            if rows.nodes.is_empty() {
+                grouper.crowd.trapped.push(cohort);
+            } else if cohort.delay == 0 {
+                grouper.add(cohort, &rows.nodes, &rows.arrivals)?;
+            } else {
+                delayed.clear();
+                delayed.extend(rows.arrivals.iter().map(|&tick| tick + Tick(cohort.delay)));
+                grouper.add(cohort, &rows.nodes, &delayed)?;
+            }
         }
     }
     let mut crowd = grouper.crowd;
     drop(grouper.groups);
-    let _copy =
-        budget.hold(size_of::<Tick>() * legs + BYTES_A_SORTED_GROUP * crowd.groups.len())?;
+    let _copy = budget
+        .hold(size_of_val(&crowd.arrivals[..]) + BYTES_A_SORTED_GROUP * crowd.groups.len())?;
     sort_soonest_out_first(&mut crowd, budget)?;
     Ok(crowd)
 }
@@ -93,7 +98,7 @@ impl<'a> Rows<'a> {
         let leads_out =
             |&place: &PlaceId| network.nodes[NodeId::of_place(place)].to_go != Tick::NEVER;
         let mut pending: Vec<PlaceId> = approaches.to.indices().filter(leads_out).collect();
-        pending.sort_by_key(|&place| Reverse((approaches.to[place].first_start, place)));
+        pending.sort_by_key(|&place| Reverse((approaches.to[place].legs.first_start, place)));
         Self {
             approaches,
             network,
@@ -108,7 +113,7 @@ impl<'a> Rows<'a> {
         let approaches = &self.approaches.to;
         while let Some(place) = self
             .pending
-            .pop_if(|place| approaches[*place].first_start <= start)
+            .pop_if(|place| approaches[*place].legs.first_start <= start)
         {
             let position = self.active.partition_point(|&other| other < place);
             self.active.insert(position, place);
@@ -118,7 +123,11 @@ impl<'a> Rows<'a> {
         let mut has_ended = false;
         for &place in &self.active {
             let approach = &approaches[place];
-            match approach.from_starts.get(start - approach.first_start) {
+            match approach
+                .legs
+                .from_starts
+                .get(start - approach.legs.first_start)
+            {
                 None => has_ended = true,
                 Some(&Tick::NEVER) => {}
                 Some(&leg) => {
@@ -130,7 +139,8 @@ impl<'a> Rows<'a> {
         }
         if has_ended {
             self.active.retain(|&place| {
-                start < approaches[place].first_start + approaches[place].from_starts.len()
+                start
+                    < approaches[place].legs.first_start + approaches[place].legs.from_starts.len()
             });
         }
     }
@@ -152,18 +162,12 @@ struct Grouper<'a> {
 }
 
 impl Grouper<'_> {
-    fn add(
-        &mut self,
-        start: Cell,
-        people: u32,
-        nodes: &[NodeId],
-        arrivals: &[Tick],
-    ) -> Limited<()> {
+    fn add(&mut self, cohort: Cohort, nodes: &[NodeId], arrivals: &[Tick]) -> Limited<()> {
         let zone = self.zone_with(nodes)?;
         let group = self.group_with(zone, arrivals);
-        self.crowd.groups[group].people += people;
-        self.crowd.zones[zone].people += u64::from(people);
-        self.crowd.members.push(Member { start, group });
+        self.crowd.groups[group].people += cohort.people;
+        self.crowd.zones[zone].people += u64::from(cohort.people);
+        self.crowd.members.push(Member { cohort, group });
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Finds the least horizon by which a flow gets everyone out, and the cut that rules out one tick less.
+//! Finds the least horizon by which a flow gets out all who can, and the cut that rules out one tick less.
 
 use super::crowd::Crowd;
 use super::cut::Cut;
@@ -17,6 +17,8 @@ const MOST_DOUBLINGS: u32 = 24;
 pub(super) struct Bracket<'a> {
     network: &'a Network,
     crowd: &'a Crowd,
+    /// The people whom no horizon gets out.
+    stranded: u64,
     budget: &'a Budget,
     /// No horizon before this one is enough.
     pub least: Tick,
@@ -37,12 +39,13 @@ impl<'a> Bracket<'a> {
     pub(super) fn new(
         network: &'a Network,
         crowd: &'a Crowd,
+        stranded: u64,
         least: Tick,
         enough: Option<Tick>,
         budget: &'a Budget,
     ) -> Self {
         let mut cut = None;
-        if least <= crowd.longest_walk() {
+        if stranded == 0 && least <= crowd.longest_walk() {
             cut = least
                 .previous()
                 .map(|horizon| Cut::of_walks(network, horizon));
@@ -50,6 +53,7 @@ impl<'a> Bracket<'a> {
         Self {
             network,
             crowd,
+            stranded,
             budget,
             least,
             cut,
@@ -83,7 +87,7 @@ impl<'a> Bracket<'a> {
                 Some(flow) => flow.extended_to(horizon)?,
                 None => Flow::by_own_ways(self.network, self.crowd, horizon, self.budget)?,
             };
-            let left = flow.fill()?;
+            let left = flow.fill()? - self.stranded;
             if left == 0 {
                 self.is_fresh = is_fresh;
                 horizon = self.record_hit(flow);
@@ -112,10 +116,7 @@ impl<'a> Bracket<'a> {
     /// Returns the horizon to try next.
     fn record_miss(&mut self, flow: &Flow<'_>, left: u64) -> Limited<Tick> {
         self.least = flow.horizon.next();
-        let cut = self.cut.insert(Cut {
-            horizon: flow.horizon,
-            dead_from: flow.dead_from.clone(),
-        });
+        let cut = self.cut.insert(Cut::of_flow(flow));
         let guess = cut.ticks_to_make_up(self.network, self.crowd, left, self.budget)?;
         let doublings = self
             .misses
@@ -141,11 +142,7 @@ impl<'a> Bracket<'a> {
         if self.is_fresh {
             return;
         }
-        let Ok(mut flow) = Flow::by_own_ways(self.network, self.crowd, self.least, self.budget)
-        else {
-            return;
-        };
-        if flow.fill() == Ok(0) {
+        if let Ok((flow, _)) = Flow::greatest(self.network, self.crowd, self.least, self.budget) {
             self.flow = Some(flow);
         }
     }

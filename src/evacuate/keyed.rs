@@ -3,12 +3,12 @@
 //! A walk has a first point of interest, and what follows depends only on that point and the keys held at
 //! the start. So one field to each point and one search from it serve everybody.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::legs::{Approach, Approaches};
+use super::legs::{Approach, Approaches, Legs};
 use super::tick::Tick;
 use crate::budget::{Budget, Limited};
 use crate::map::{Cell, Keys, Map, Parts, PlaceId, Steps};
@@ -96,17 +96,19 @@ pub(super) fn approaches<'a>(
                 Tick::NEVER
             }
         });
-        to.push(Approach {
+        let legs = Legs {
             first_start: 0,
             from_starts: legs.collect(),
+            from_stops: Vec::new(),
+            _memory: budget.hold_nothing(),
+        };
+        to.push(Approach {
+            legs: Arc::new(legs),
             from_places: Vec::new(),
         });
         budget.spend(4 * starts.len())?;
     }
-    Ok(Approaches {
-        to,
-        _memory: memory,
-    })
+    Ok(Approaches { to, memory })
 }
 
 impl KeyedSearch<'_> {

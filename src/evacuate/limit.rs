@@ -4,14 +4,23 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::tick::{Tally, Tick};
-use crate::map::{Exit, ExitLimit, Rate};
+use crate::map::{Exit, ExitLimit, Rate, Timetable};
 
 /// The room where there is no limit: more than any crowd.
 const ANY_NUMBER: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Limit {
-    None,
+pub(super) struct Limit {
+    pub throughput: Throughput,
+    opens: Tick,
+    /// [`Tick::NEVER`] if it stays open.
+    pub closes: Tick,
+}
+
+/// What a passage lets through while it is open.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Throughput {
+    Any,
     Rate(Rate),
     Capacity { people: u32, transit: Tick },
 }
@@ -23,31 +32,63 @@ fn passed_before(rate: Rate, tick: Tick) -> u64 {
 }
 
 impl Limit {
-    pub(super) fn of_rate(rate: Option<Rate>) -> Self {
-        rate.map_or(Self::None, Self::Rate)
+    pub(super) const NONE: Self = Self {
+        throughput: Throughput::Any,
+        opens: Tick::ZERO,
+        closes: Tick::NEVER,
+    };
+
+    fn new(throughput: Throughput, timetable: Timetable) -> Self {
+        Self {
+            throughput,
+            opens: Tick(timetable.opens),
+            closes: timetable.closes.map_or(Tick::NEVER, Tick),
+        }
+    }
+
+    pub(super) fn of_rate(rate: Option<Rate>, timetable: Timetable) -> Self {
+        Self::new(rate.map_or(Throughput::Any, Throughput::Rate), timetable)
     }
 
     pub(super) fn of_exit(exit: Exit) -> Self {
-        match exit.limit {
-            None => Self::None,
-            Some(ExitLimit::Rate(rate)) => Self::Rate(rate),
-            Some(ExitLimit::Capacity(people)) => Self::Capacity {
+        let throughput = match exit.limit {
+            None => Throughput::Any,
+            Some(ExitLimit::Rate(rate)) => Throughput::Rate(rate),
+            Some(ExitLimit::Capacity(people)) => Throughput::Capacity {
                 people,
                 transit: Tick(exit.transit),
             },
-        }
+        };
+        Self::new(throughput, exit.timetable)
+    }
+
+    /// Whether anybody can pass at any time.
+    #[inline]
+    pub(super) fn is_none(self) -> bool {
+        matches!(self.throughput, Throughput::Any)
+            && self.opens == Tick::ZERO
+            && self.closes == Tick::NEVER
+    }
+
+    /// Those of some ticks at which it is open.
+    #[inline]
+    pub(super) fn while_open(self, ticks: Range<Tick>) -> Range<Tick> {
+        ticks.start.max(self.opens)..ticks.end.min(self.closes)
     }
 
     /// The most who can start in some ticks.
     #[inline]
     pub(super) fn within(self, ticks: Range<Tick>) -> u64 {
+        let ticks = self.while_open(ticks);
         if ticks.is_empty() {
             return 0;
         }
-        match self {
-            Self::None => ANY_NUMBER.into(),
-            Self::Rate(rate) => passed_before(rate, ticks.end) - passed_before(rate, ticks.start),
-            Self::Capacity { people, transit } => {
+        match self.throughput {
+            Throughput::Any => ANY_NUMBER.into(),
+            Throughput::Rate(rate) => {
+                passed_before(rate, ticks.end) - passed_before(rate, ticks.start)
+            }
+            Throughput::Capacity { people, transit } => {
                 let rounds = (ticks.end - ticks.start).0.div_ceil(transit.0);
                 u64::from(people) * u64::from(rounds)
             }
@@ -56,12 +97,14 @@ impl Limit {
 
     /// The room at a tick, if everyone is to be out by `horizon`.
     ///
-    /// An exit of limited capacity is given fixed slots, one transit apart and ending at the horizon. That
-    /// loses nothing: in any schedule, each person can be put off to the latest slot that is still free.
+    /// An exit of limited capacity is given fixed slots, one transit apart and ending with the last tick at which
+    /// it can be started. That loses nothing: in any schedule, each person can be put off to the latest slot that
+    /// is still free.
     #[inline]
     pub(super) fn room(self, tick: Tick, horizon: Tick) -> u32 {
-        if let Self::Capacity { transit, .. } = self {
-            let is_slot = tick + transit <= horizon && (horizon - tick).0.is_multiple_of(transit.0);
+        if let Throughput::Capacity { transit, .. } = self.throughput {
+            let end = self.end_of_slots(transit, horizon);
+            let is_slot = tick < end && (end - tick.next()).0.is_multiple_of(transit.0);
             if !is_slot {
                 return 0;
             }
@@ -69,12 +112,18 @@ impl Limit {
         self.within(tick..tick.next()) as u32
     }
 
-    /// People a tick, in the long run.
+    /// The tick after an exit's last slot.
+    #[inline]
+    pub(super) fn end_of_slots(self, transit: Tick, horizon: Tick) -> Tick {
+        horizon.next().saturating_sub(transit).min(self.closes)
+    }
+
+    /// People a tick, in the long run, while it is open.
     pub(super) fn pace(self) -> f64 {
-        match self {
-            Self::None => f64::INFINITY,
-            Self::Rate(rate) => rate.per_second(),
-            Self::Capacity { people, transit } => f64::from(people) / f64::from(transit.0),
+        match self.throughput {
+            Throughput::Any => f64::INFINITY,
+            Throughput::Rate(rate) => rate.per_second(),
+            Throughput::Capacity { people, transit } => f64::from(people) / f64::from(transit.0),
         }
     }
 }
@@ -93,25 +142,26 @@ impl Turnstile {
     pub(super) fn new(limit: Limit) -> Self {
         Self {
             limit,
-            now: Tick::ZERO,
+            now: limit.opens,
             taken: 0,
             leaving: VecDeque::new(),
         }
     }
 
-    /// Starts as many of these people as can go together, at the first tick with room. Gives up past the
-    /// longest evacuation.
+    /// Starts as many of these people as can go together, at the first tick with room. Gives up once it
+    /// has closed, and past the longest evacuation.
     pub(super) fn admit(&mut self, waiting: Tally) -> Option<Tally> {
+        let end = self.limit.closes.min(Tick::TOO_LONG);
         self.move_to(waiting.tick);
-        while self.now <= Tick::LONGEST && self.room() == 0 {
+        while self.now < end && self.room() == 0 {
             self.move_to(self.next_room());
         }
-        if self.now > Tick::LONGEST {
+        if self.now >= end {
             return None;
         }
         let people = waiting.people.min(self.room());
         self.taken += people;
-        if let Limit::Capacity { transit, .. } = self.limit {
+        if let Throughput::Capacity { transit, .. } = self.limit.throughput {
             self.leaving.push_back(Tally {
                 tick: self.now + transit,
                 people,
@@ -129,14 +179,14 @@ impl Turnstile {
 
     /// The first later tick that can have room.
     fn next_room(&self) -> Tick {
-        match self.limit {
-            Limit::None => self.now.next(),
-            Limit::Rate(rate) => {
+        match self.limit.throughput {
+            Throughput::Any => self.now.next(),
+            Throughput::Rate(rate) => {
                 let one_more = passed_before(rate, self.now.next()) + 1;
                 let ticks_needed = (one_more * 1000).div_ceil(rate.thousandths.into());
                 Tick(ticks_needed as u32 - 1)
             }
-            Limit::Capacity { .. } => self.leaving.front().map_or(Tick::NEVER, |out| out.tick),
+            Throughput::Capacity { .. } => self.leaving.front().map_or(Tick::NEVER, |out| out.tick),
         }
     }
 

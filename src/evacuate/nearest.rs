@@ -8,7 +8,8 @@ use super::network::{Network, NodeId};
 use super::tick::{Tally, Tick, merged, running_total};
 use crate::budget::{Budget, Limited};
 
-/// The people out by each tick at which somebody gets out, or `None` if that passes the longest evacuation.
+/// The people out by each tick at which somebody gets out, or `None` if some of them find their way closed
+/// or it passes the longest evacuation.
 ///
 /// Fastest ways form trees, and all who meet at a node go on alike, so counts by tick are enough.
 pub(super) fn out_over_time(

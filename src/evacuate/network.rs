@@ -133,16 +133,16 @@ impl Network {
                     node,
                     far_sides[place],
                     Tick::ZERO,
-                    Limit::of_rate(gate.rate),
+                    Limit::of_rate(gate.rate, gate.timetable),
                 ),
                 Place::Landing(stairs) => {
-                    let limit = Limit::of_rate(stairs.rate);
+                    let limit = Limit::of_rate(stairs.rate, stairs.timetable);
                     for lower in landings_below(map, places, place)
                         .into_iter()
                         .map(NodeId::of_place)
                     {
                         network.add_passage(node, lower, Tick(stairs.transit), limit);
-                        network.add_passage(lower, node, Tick(stairs.transit), limit);
+                        network.add_passage(lower, node, Tick(stairs.transit_up), limit);
                     }
                 }
             }
@@ -155,7 +155,7 @@ impl Network {
                     from: far_sides[from],
                     to,
                     delay,
-                    limit: Limit::None,
+                    limit: Limit::NONE,
                     is_leg: true,
                 });
             }
@@ -166,6 +166,27 @@ impl Network {
         network.drop_needless_legs(budget)?;
         network.links.shrink_to_fit();
         network.memory.resize(BYTES_A_LINK * network.links.len())?;
+        Ok(network)
+    }
+
+    /// The same nodes with other links.
+    pub(super) fn with_links(
+        &self,
+        links: IndexVec<LinkId, Link>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut network = Self {
+            memory: budget.hold(BYTES_A_LINK * links.len() + size_of_val(&self.nodes.raw[..]))?,
+            nodes: self
+                .nodes
+                .iter()
+                .map(|node| Node::new(node.place, node.wait))
+                .collect(),
+            links,
+            order: Vec::new(),
+        };
+        network.keep_links(&index_vec![true; network.links.len()], budget)?;
+        network.find_fastest_ways(budget)?;
         Ok(network)
     }
 

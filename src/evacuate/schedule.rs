@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::Building;
 use super::answer::{Party, Stop};
+use super::building::Building;
 use super::crowd::GroupId;
 use super::flow::{JourneyId, Journeys, StepId, Timeline};
 use super::limit::{Limit, Turnstile};
@@ -18,7 +18,7 @@ use super::network::{Link, LinkId, Network, NodeId};
 use super::tick::{Tally, Tick};
 use crate::budget::{Budget, Held, Limited, growing_bytes};
 use crate::index::index_type;
-use crate::map::{PlaceId, Pos};
+use crate::map::{Cohort, PlaceId, Pos};
 
 index_type!(VisitId);
 
@@ -73,7 +73,7 @@ pub(super) struct Schedule<'a> {
 
 /// Whether it is a gate or flight that has a limit.
 fn holds_people_up(network: &Network, link: &Link) -> bool {
-    link.limit != Limit::None && link.to != network.outside()
+    !link.limit.is_none() && link.to != network.outside()
 }
 
 impl<'a> Schedule<'a> {
@@ -145,7 +145,7 @@ impl<'a> Schedule<'a> {
                 memory.grow(Timeline::bytes(horizon))?;
                 timelines.push(Timeline::new(link.limit, horizon, self.budget)?);
             } else {
-                timelines.push(Timeline::new(Limit::None, horizon, self.budget)?);
+                timelines.push(Timeline::new(Limit::NONE, horizon, self.budget)?);
             }
         }
         while let Some(Reverse((planned, travellers))) = self.queue.pop() {
@@ -230,7 +230,7 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Deals each group's travellers out to its start cells, the first out to the first cell.
+    /// Deals each group's travellers out to its members, the first out to the first member.
     pub(super) fn plan(&mut self) -> Limited<Vec<Party>> {
         let Building {
             map, places, crowd, ..
@@ -247,7 +247,7 @@ impl<'a> Schedule<'a> {
         }
         order.sort_unstable();
         // For each group, the position in that order of its next travellers.
-        let mut next: IndexVec<GroupId, usize> = index_vec![0; crowd.groups.len()];
+        let mut next: IndexVec<GroupId, usize> = index_vec![order.len(); crowd.groups.len()];
         for (position, &(group, ..)) in order.iter().enumerate().rev() {
             next[group] = position;
         }
@@ -258,10 +258,18 @@ impl<'a> Schedule<'a> {
             .collect();
         let mut plan: Vec<Party> = Vec::with_capacity(crowd.members.len().max(order.len()));
         for member in &crowd.members {
-            let from = map.pos(member.start);
-            let mut left = map.people_on(member.start).count;
-            while left > 0 {
-                let (_, out, index) = order[next[member.group]];
+            let Cohort {
+                start,
+                delay,
+                people,
+            } = member.cohort;
+            let from = map.pos(start);
+            let mut left = people;
+            // A group with people who are left behind runs out of travellers.
+            while left > 0
+                && let Some(&(group, out, index)) = order.get(next[member.group])
+                && group == member.group
+            {
                 let travellers = &mut self.out[index as usize];
                 let count = left.min(travellers.people);
                 left -= count;
@@ -272,11 +280,16 @@ impl<'a> Schedule<'a> {
                 let stops = stops_up_to(travellers.last_visit, &self.visits, &positions);
                 self.budget.spend(WORK_A_PASSAGE * stops.len())?;
                 match plan.last_mut() {
-                    Some(last) if last.from == from && last.stops == stops => last.count += count,
+                    Some(last)
+                        if last.from == from && last.delay == delay && last.stops == stops =>
+                    {
+                        last.count += count
+                    }
                     _ => {
                         let party = Party {
                             from,
                             count,
+                            delay,
                             stops,
                             out: out.0,
                         };

@@ -24,11 +24,13 @@ fn vertex(node: NodeId) -> Vertex {
     Vertex::from_raw(node.raw())
 }
 
-/// The least horizon, from `first` on, at which such a flow carries everyone. It may be [`Tick::TOO_LONG`].
+/// The least horizon, from `first` on, at which such a flow carries all but `stranded` people. It may be
+/// [`Tick::TOO_LONG`].
 pub(super) fn least_horizon(
     network: &Network,
     crowd: &Crowd,
     first: Tick,
+    stranded: u64,
     budget: &Budget,
 ) -> Limited<Tick> {
     let _memory = budget.hold(BYTES_A_LINK * network.links.len())?;
@@ -64,7 +66,7 @@ pub(super) fn least_horizon(
         }
         budget.spend(4 * network.links.len())?;
         let is_stuck = flow.fill(budget)?;
-        let left: u64 = flow.supply.iter().sum();
+        let left = flow.supply.iter().sum::<u64>().saturating_sub(stranded);
         if left == 0 {
             break;
         }

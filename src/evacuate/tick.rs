@@ -29,6 +29,11 @@ impl Tick {
         Self(rounded_up).min(Self::TOO_LONG)
     }
 
+    /// The last tick that is strictly before a deadline.
+    pub(super) fn last_before(deadline: f64) -> Option<Self> {
+        Self((deadline - TOLERANCE).ceil() as u32).previous()
+    }
+
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0 as usize

@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::legs;
 use crate::budget::{Budget, Limited};
-use crate::map::{Cell, Map, Parts, PlaceId};
+use crate::map::{Cell, Map, Parts, PlaceId, Steps};
 
 /// A walk from a start, or from the place that a cell belongs to, to a place.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,11 +17,12 @@ pub(crate) struct Leg {
 const WORK_A_CELL: usize = 16;
 
 /// What `read` makes of the cells of each leg, in order. They are none if no walk joins its ends, as for a flight
-/// of stairs. Doors count as open, so a detour for a key is not followed.
+/// of stairs. Doors count as open, so a detour for a key is not followed. No leg to a place is longer than `longest`.
 pub(crate) fn follow_legs<T: Send>(
     map: &Map,
     places: &Parts<PlaceId>,
     legs: &[Leg],
+    longest: impl Fn(PlaceId) -> Steps + Sync,
     budget: &Budget,
     read: impl Fn(Leg, &[Cell]) -> T + Sync,
 ) -> Limited<Vec<T>> {
@@ -34,8 +35,11 @@ pub(crate) fn follow_legs<T: Send>(
         .filter(|&place| !legs_to[place].is_empty())
         .collect();
     let targets: Vec<&[Cell]> = used.iter().map(|&place| places.cells(place)).collect();
-    let by_place =
-        legs::ground(map, places, budget)?.fields(&targets, budget, |target, field| {
+    let by_place = legs::ground(map, places, budget)?.fields_within(
+        &targets,
+        |target| longest(used[target]),
+        budget,
+        |target, field| {
             let mut results = Vec::new();
             for &index in &legs_to[used[target]] {
                 let leg = legs[index];
@@ -54,7 +58,8 @@ pub(crate) fn follow_legs<T: Send>(
                 results.push((index, read(leg, &cells)));
             }
             Ok(results)
-        })?;
+        },
+    )?;
     let mut results: Vec<(usize, T)> = by_place.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     Ok(results.into_iter().map(|(_, result)| result).collect())

@@ -3,25 +3,22 @@
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashSet;
 
-use super::Building;
-use super::answer::{PlaceUse, Proof};
-use super::limit::Limit;
+use super::answer::PlaceUse;
+use super::building::Building;
+use super::limit::{Limit, Throughput};
 use super::network::LinkId;
 use super::schedule::Turn;
 use super::tick::{Tally, Tick};
 use crate::budget::{Budget, Limited};
 
-/// The bottleneck first, then by use, with their names still empty. Flights that nobody takes are left out.
+/// The most used first, with their names still empty. Flights that nobody takes are left out. The turns end up in
+/// order of arrival.
 pub(super) fn of(
     building: &Building<'_>,
     turns: &mut IndexVec<LinkId, Vec<Turn>>,
-    proof: Option<&Proof>,
     budget: &Budget,
 ) -> Limited<Vec<PlaceUse>> {
-    let windows = proof.iter().flat_map(|proof| &proof.windows);
-    let in_proof: FxHashSet<_> = windows.map(|window| (window.at, window.to)).collect();
     let mut uses = Vec::new();
     for (link, turns) in building.network.links.iter().zip(turns) {
         if link.is_leg {
@@ -29,8 +26,7 @@ pub(super) fn of(
         }
         budget.spend(16 * (1 + turns.len()))?;
         let (at, to) = building.ends(link);
-        let bottleneck = in_proof.contains(&(at, to));
-        if to.is_some() && turns.is_empty() && !bottleneck {
+        if to.is_some() && turns.is_empty() {
             continue;
         }
         turns.sort_by_key(|turn| turn.arrives);
@@ -41,18 +37,18 @@ pub(super) fn of(
             count: turns.iter().map(|turn| u64::from(turn.people)).sum(),
             busy: busy(turns, link.limit).0,
             longest_queue: longest_queue(turns),
-            bottleneck,
+            bottleneck: false,
         });
     }
-    uses.sort_by_key(|place| Reverse((place.bottleneck, place.count)));
+    uses.sort_by_key(|place| Reverse(place.count));
     Ok(uses)
 }
 
 /// `turns` are in order of arrival.
 fn busy(turns: &[Turn], limit: Limit) -> Tick {
-    let occupied_for = match limit {
-        Limit::Capacity { transit, .. } => transit,
-        Limit::None | Limit::Rate(_) => Tick::ONE,
+    let occupied_for = match limit.throughput {
+        Throughput::Capacity { transit, .. } => transit,
+        Throughput::Any | Throughput::Rate(_) => Tick::ONE,
     };
     let mut total = Tick::ZERO;
     let mut busy_until = Tick::ZERO;

@@ -3,10 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::place::{DOOR_FLOW, STAIR_FLOW};
 use super::{
-    Button, Cell, Condition, Door, Exit, ExitLimit, Features, Gate, KeyId, Keys, KeysSpec, Kind,
-    KindSpec, Map, People, Place, Rate, Spec, Stairs,
+    Button, Cell, Condition, Delay, DelaySpec, Door, Exit, ExitLimit, Features, Gate, KeyId, Keys,
+    KeysSpec, Kind, KindSpec, Map, People, Place, Spec, Stairs, Timetable,
 };
 use crate::error::{Error, Result};
 use crate::text::thousands;
@@ -22,7 +21,7 @@ pub(crate) const FLOOR: TileId = TileId::from_raw_unchecked(1);
 /// No tile has this number.
 pub(crate) const NO_TILE: TileId = TileId::from_raw_unchecked(u16::MAX);
 
-/// The largest cost, wait, transit or rate. It keeps every sum of times exact.
+/// The largest cost, rate or time. It keeps every sum of times exact.
 pub(super) const MAX_FIELD: u32 = 1_000_000;
 
 /// What all the cells of one glyph have in common.
@@ -37,6 +36,18 @@ pub(crate) struct TileData {
     /// Set on exits, and on a cell that was named as the exit but keeps its kind.
     pub exit: Option<Exit>,
     pub features: Features,
+    pub origin: Origin,
+}
+
+/// Where a tile comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// A glyph, an entity or the like, which may stand in many spots.
+    Drawn,
+    /// An area of a measured plan. All its cells are one place, even where they touch only by their corners.
+    Mark,
+    /// As a mark, for an opening that was measured.
+    Opening,
 }
 
 impl TileData {
@@ -52,6 +63,7 @@ impl TileData {
             glyph: None,
             family,
             exit,
+            origin: Origin::Drawn,
         }
     }
 
@@ -123,9 +135,11 @@ impl Map {
             KindSpec::Floor { cost } => Kind::Floor {
                 cost: within("cost", cost.unwrap_or(1), 1)?,
             },
-            KindSpec::Person { count, ref holds } => {
-                Kind::Person(self.people_of(count.unwrap_or(1), holds.as_ref())?)
-            }
+            KindSpec::Person {
+                count,
+                ref holds,
+                delay,
+            } => Kind::Person(self.people_of(count.unwrap_or(1), holds.as_ref(), delay)?),
             KindSpec::Key { ref name } => Kind::Key(self.key_names.id(name)?),
             KindSpec::Button { ref name, reach } => {
                 let gives = vec![self.key_names.id(name)?];
@@ -139,14 +153,30 @@ impl Map {
             KindSpec::Portal { .. } => Kind::Portal(Cell::new(0)),
             KindSpec::Stairs {
                 transit,
+                transit_up,
+                down,
                 rate,
                 width,
-            } => Kind::Stairs(Stairs {
-                transit: within("transit", transit.unwrap_or(1), 0)?,
-                rate: Rate::new(rate, width, STAIR_FLOW)?,
-            }),
-            KindSpec::Gate { rate, width } => Kind::Gate(Gate {
-                rate: Rate::new(rate, width, DOOR_FLOW)?,
+                opens,
+                closes,
+            } => {
+                let transit = within("transit", transit.unwrap_or(1), 0)?;
+                Kind::Stairs(Stairs {
+                    transit,
+                    transit_up: within("transit_up", transit_up.unwrap_or(transit), 0)?,
+                    rate: self.flows.stair.rate(rate, width)?,
+                    timetable: timetable(opens, closes)?,
+                    leads_down: down.unwrap_or(true),
+                })
+            }
+            KindSpec::Gate {
+                rate,
+                width,
+                opens,
+                closes,
+            } => Kind::Gate(Gate {
+                rate: self.flows.door.rate(rate, width)?,
+                timetable: timetable(opens, closes)?,
             }),
             KindSpec::Exit {
                 wait,
@@ -155,17 +185,25 @@ impl Map {
                 rate,
                 width,
                 crossable,
+                opens,
+                closes,
             } => Kind::Exit(Exit {
                 wait: within("wait", wait, 0)?,
                 transit: within("transit", transit, 0)?,
-                limit: ExitLimit::new(Rate::new(rate, width, DOOR_FLOW)?, capacity, transit)?,
+                limit: ExitLimit::new(self.flows.door.rate(rate, width)?, capacity, transit)?,
                 crossable,
+                timetable: timetable(opens, closes)?,
             }),
         };
         Ok(kind)
     }
 
-    fn people_of(&mut self, count: u32, holds: Option<&KeysSpec>) -> Result<People> {
+    fn people_of(
+        &mut self,
+        count: u32,
+        holds: Option<&KeysSpec>,
+        delay: Option<DelaySpec>,
+    ) -> Result<People> {
         if count == 0 {
             return Err(Error::new("the count must be at least 1")
                 .with_help("for nobody, use kind = \"floor\""));
@@ -174,7 +212,11 @@ impl Map {
             Some(keys) => self.keys_of(keys)?,
             None => Keys::new(),
         };
-        Ok(People { count, holds })
+        Ok(People {
+            count,
+            holds,
+            delay: delay_of(delay)?,
+        })
     }
 
     fn keys_of(&mut self, spec: &KeysSpec) -> Result<Keys> {
@@ -204,6 +246,33 @@ impl Kind {
             button.gives.push(key);
         }
     }
+}
+
+fn delay_of(spec: Option<DelaySpec>) -> Result<Delay> {
+    let (first, last) = match spec {
+        None => (0, 0),
+        Some(DelaySpec::Fixed(seconds)) => (seconds, seconds),
+        Some(DelaySpec::Span(first, last)) => (first, last),
+    };
+    if first > last {
+        return Err(
+            Error::new("the delay ends before it begins").with_help("write it as [first, last]")
+        );
+    }
+    within("delay", last, 0)?;
+    Ok(Delay { first, last })
+}
+
+fn timetable(opens: u32, closes: Option<u32>) -> Result<Timetable> {
+    within("time at which it opens", opens, 0)?;
+    if let Some(closes) = closes {
+        within("time at which it closes", closes, 0)?;
+        if closes <= opens {
+            return Err(Error::new(format!("it opens at {opens} s and closes at {closes} s, so it is never open"))
+                .with_help("people start through from `opens` up to `closes`; draw a place that is shut as wall"));
+        }
+    }
+    Ok(Timetable { opens, closes })
 }
 
 fn within(field: &str, value: u32, least: u32) -> Result<u32> {

@@ -1,6 +1,6 @@
 //! Names cells in words, for errors and reports.
 
-use super::{Cell, KeyId, Map};
+use super::{Cell, KeyId, Map, Origin};
 use crate::text::listed;
 
 /// A list of keys is cut after this many, which is about a line.
@@ -12,6 +12,9 @@ impl Map {
         let tile = self.tile(cell);
         let noun = tile.kind.noun();
         if let Some(label) = &tile.label {
+            if tile.origin == Origin::Opening {
+                return format!("the {label}");
+            }
             return labelled(label, noun);
         }
         if tile.kind.is_key() {
@@ -27,7 +30,18 @@ impl Map {
 
     /// `key a at 3,0`.
     pub(crate) fn describe(&self, cell: Cell) -> String {
-        format!("{} at {}", self.name(cell), self.pos(cell))
+        match self.tile(cell).origin {
+            Origin::Opening => self.name(cell),
+            Origin::Drawn | Origin::Mark => format!("{} at {}", self.name(cell), self.pos(cell)),
+        }
+    }
+
+    /// `floor 1`, or its own name.
+    pub(crate) fn floor_title(&self, floor: u32) -> String {
+        match self.floor_name(floor) {
+            Some(name) => name.to_owned(),
+            None => format!("floor {floor}"),
+        }
     }
 
     pub(crate) fn key_name(&self, key: KeyId) -> &str {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Exit, FLOOR, Features, Kind, Map, Pos, TileData, TileId, WALL};
+use super::{Cell, Exit, FLOOR, Features, Kind, Map, Origin, Pos, TileData, TileId, WALL};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::nearest;
 
@@ -89,7 +89,12 @@ impl Map {
     /// # Errors
     /// If the position is off the map, is wall already, or has people on it.
     pub fn close(&mut self, at: impl Into<Pos>) -> Result<()> {
-        let cell = self.locate(at.into())?;
+        let mut cell = self.locate(at.into())?;
+        if self.kind(cell).place().is_none()
+            && let Some(marked) = self.marked_under(cell)
+        {
+            cell = marked;
+        }
         self.close_cell(cell)?;
         self.close_dead_portals();
         Ok(())
@@ -155,9 +160,19 @@ impl Map {
                 "cannot close {at}: it is wall already"
             )));
         }
-        if kind.stairs().is_some() {
+        let is_stairs = kind.stairs().is_some();
+        let is_part = kind.place().is_some() || kind.door().is_some();
+        let name = if self.tile(cell).label.is_some() {
+            self.name(cell)
+        } else {
+            self.describe(cell)
+        };
+        if self.closed.last() != Some(&name) {
+            self.closed.push(name);
+        }
+        if is_stairs {
             self.repaint_part(cell, FLOOR);
-        } else if kind.place().is_some() || kind.door().is_some() {
+        } else if is_part {
             self.repaint_part(cell, WALL);
         } else {
             self.cells[cell] = WALL;
@@ -170,19 +185,31 @@ impl Map {
     fn repaint_part(&mut self, first: Cell, paint: TileId) {
         let mut open = VecDeque::from([(first, self.cells[first])]);
         self.cells[first] = paint;
+        let mut marks_seen = FxHashSet::default();
         while let Some((cell, old)) = open.pop_front() {
             let family = self.tiles[old].family;
             let mut joined = self.sides(cell).to_vec();
+            if self.tiles[old].origin != Origin::Drawn && marks_seen.insert(family) {
+                joined = self.cells_where(|tile| tile.family == family).collect();
+            }
             joined.retain(|&side| self.tile(side).family == family);
-            if self.tiles[old].kind.stairs().is_some() {
-                let above = Some(cell + self.plane()).filter(|&above| above < self.cells.len());
-                let below = cell.index().checked_sub(self.plane()).map(Cell::new);
-                joined.extend(
-                    above
-                        .into_iter()
-                        .chain(below)
-                        .filter(|&other| self.kind(other).stairs().is_some()),
-                );
+            if let Some(stairs) = self.tiles[old].kind.stairs() {
+                // The cell is painted over by now, so the map can no longer be asked for its flights.
+                let above = cell + self.plane();
+                if above < self.cells.len()
+                    && self
+                        .kind(above)
+                        .stairs()
+                        .is_some_and(|upper| upper.leads_down)
+                {
+                    joined.push(above);
+                }
+                if let Some(below) = cell.index().checked_sub(self.plane()).map(Cell::new)
+                    && stairs.leads_down
+                    && self.kind(below).stairs().is_some()
+                {
+                    joined.push(below);
+                }
             }
             for other in joined {
                 open.push_back((other, self.cells[other]));

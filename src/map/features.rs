@@ -33,6 +33,10 @@ bitflags::bitflags! {
         const PLACED_START = 1 << 17;
         /// A step can take back what an earlier one did, or having more can close a way.
         const STATE_SHRINKS = 1 << 18;
+        /// People set off late, or a place opens late or closes. Only an evacuation heeds it.
+        const TIMED = 1 << 19;
+/// Walls that stand between cells.
+const THIN_WALLS = 1 << 20;
     }
 }
 
@@ -44,6 +48,7 @@ impl Features {
 
     /// All that the floods of `walk/` handle: whatever bears on where a step leads and how long it takes.
     pub(crate) const GROUND: Self = Self::WALLS
+        .union(Self::THIN_WALLS)
         .union(Self::DIAGONALS)
         .union(Self::FLOORS)
         .union(Self::COSTLY_FLOOR)
@@ -64,6 +69,7 @@ impl Features {
         .union(Self::DOORS)
         .union(Self::EXITS)
         .union(Self::EXIT_ON_OTHER_KIND)
+        .union(Self::TIMED)
         .union(Self::PLACED_START);
 }
 
@@ -98,6 +104,9 @@ impl Map {
         };
         census.features.set(Features::DIAGONALS, self.diagonals);
         census.features.set(Features::FLOORS, self.floors() > 1);
+        census
+            .features
+            .set(Features::THIN_WALLS, !self.thin_walls.is_empty());
         if self.start.is_some() {
             census.features |= Features::PLACED_START;
             census.start_cells = 1;
@@ -135,6 +144,8 @@ impl Map {
 
     /// Whether every step on a floor takes as long as any other, and can be taken both ways.
     pub(crate) fn has_even_steps(&self) -> bool {
-        !self.diagonals && !self.uses(Features::EVEN_STEPS.complement())
+        !self.diagonals
+            && self.thin_walls.is_empty()
+            && !self.uses(Features::EVEN_STEPS.complement())
     }
 }

@@ -28,6 +28,8 @@ pub enum CellKind<'a> {
         count: u32,
         /// The keys that each of them has, with their counts.
         holds: Vec<(&'a str, u32)>,
+        /// Seconds before the first of their crowd sets off, and before the last.
+        delay: [u32; 2],
     },
     /// Floor that gives one key the first time it is entered.
     #[non_exhaustive]
@@ -70,12 +72,24 @@ pub enum CellKind<'a> {
         transit: u32,
         /// People a second on that flight, in each direction.
         rate: Option<f64>,
+        /// Seconds to come up it.
+        transit_up: u32,
+        /// False if there is no such flight, whatever is on the floor below.
+        down: bool,
+        /// The first second at which people can start through.
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
     /// A doorway.
     #[non_exhaustive]
     Gate {
         /// People a second, both directions together.
         rate: Option<f64>,
+        /// The first second at which people can start through.
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
     /// A way out.
     #[non_exhaustive]
@@ -90,6 +104,10 @@ pub enum CellKind<'a> {
         rate: Option<f64>,
         /// Whether it can be walked across.
         crossable: bool,
+        /// The first second at which people can start through.
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
 }
 
@@ -131,6 +149,7 @@ impl<'a> CellView<'a> {
             Kind::Person(people) => CellKind::Person {
                 count: people.count,
                 holds: self.named(&people.holds),
+                delay: [people.delay.first, people.delay.last],
             },
             Kind::Key(key) => CellKind::Key {
                 name: map.key_name(*key),
@@ -150,9 +169,15 @@ impl<'a> CellView<'a> {
             Kind::Stairs(stairs) => CellKind::Stairs {
                 transit: stairs.transit,
                 rate: stairs.rate.map(Rate::per_second),
+                transit_up: stairs.transit_up,
+                down: stairs.leads_down,
+                opens: stairs.timetable.opens,
+                closes: stairs.timetable.closes,
             },
             Kind::Gate(gate) => CellKind::Gate {
                 rate: gate.rate.map(Rate::per_second),
+                opens: gate.timetable.opens,
+                closes: gate.timetable.closes,
             },
             Kind::Exit(exit) => CellKind::Exit {
                 wait: exit.wait,
@@ -163,6 +188,8 @@ impl<'a> CellView<'a> {
                     Some(ExitLimit::Capacity(_)) | None => None,
                 },
                 crossable: exit.crossable,
+                opens: exit.timetable.opens,
+                closes: exit.timetable.closes,
             },
         }
     }
@@ -170,6 +197,11 @@ impl<'a> CellView<'a> {
     /// Its name in reports.
     pub fn label(&self) -> Option<&'a str> {
         self.map.tile(self.cell).label.as_deref()
+    }
+
+    /// Whether a wall too thin to fill a cell bars the step to this side. Measured plans have them.
+    pub fn has_thin_wall(&self, side: Direction) -> bool {
+        self.map.has_thin_wall(self.cell, side)
     }
 
     /// Whether somebody starts here: it is a person, or was given to [`Map::set_start`].

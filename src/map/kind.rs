@@ -4,7 +4,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Cell, Condition, Direction, Exit, Features, Gate, KeyId, Keys, Place, Stairs};
+use super::{Cell, Condition, Delay, Direction, Exit, Features, Gate, KeyId, Keys, Place, Stairs};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -27,6 +27,16 @@ pub(crate) struct People {
     pub count: u32,
     /// The keys that each of them has.
     pub holds: Keys,
+    pub delay: Delay,
+}
+
+impl People {
+    fn features(&self) -> Features {
+        let mut features = Features::empty();
+        features.set(Features::HELD_KEYS, !self.holds.is_empty());
+        features.set(Features::TIMED, self.delay != Delay::default());
+        features
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -306,8 +316,7 @@ impl Kind {
             Self::Wall => Features::WALLS,
             Self::Floor { cost: 1 } => Features::empty(),
             Self::Floor { .. } => Features::COSTLY_FLOOR,
-            Self::Person(people) if people.holds.is_empty() => Features::empty(),
-            Self::Person(_) => Features::HELD_KEYS,
+            Self::Person(people) => people.features(),
             Self::Key(_) => Features::KEYS,
             Self::Button(_) => Features::BUTTONS,
             Self::Door(door) if !door.spends && door.condition.single_key().is_some() => {
@@ -316,9 +325,9 @@ impl Kind {
             Self::Door(_) => Features::OTHER_DOORS,
             Self::Oneway(_) => Features::ONE_WAY_CELLS,
             Self::Portal(_) => Features::PORTALS,
-            Self::Stairs(_) => Features::STAIRS,
-            Self::Gate(_) => Features::GATES,
-            Self::Exit(exit) => exit.features(),
+            Self::Stairs(stairs) => Features::STAIRS | stairs.timetable.features(),
+            Self::Gate(gate) => Features::GATES | gate.timetable.features(),
+            Self::Exit(exit) => exit.features() | exit.timetable.features(),
         };
         features.set(Features::STATE_SHRINKS, !self.state_only_grows());
         features

@@ -1,6 +1,8 @@
 //! The validated map, and all that a cell does.
 
 mod build;
+mod cohort;
+mod crossing;
 mod define;
 mod describe;
 mod edit;
@@ -8,26 +10,41 @@ mod features;
 mod inspect;
 mod keys;
 mod kind;
+mod opening;
 mod parts;
 mod place;
+mod placement;
+mod plans;
 mod pos;
+mod rate;
 mod scan;
 mod spec;
 mod step;
+mod tile;
 mod time;
 
-pub use build::{MapBuilder, Tile};
-pub(crate) use define::{FLOOR, NO_TILE, TileData, TileId, WALL};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use build::MapBuilder;
+pub(crate) use cohort::{Cohort, Delay, scattered};
+pub(crate) use crossing::Anchors;
+pub(crate) use define::{FLOOR, NO_TILE, Origin, TileData, TileId, WALL};
 pub use edit::Edits;
 pub(crate) use features::{Census, Features};
 use index_vec::{IndexVec, index_vec};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{Condition, KeyId, KeyNames, Keys, Stock};
 pub(crate) use kind::{Button, Door, Footprint, Kind, People, Undo};
+pub use opening::Opening;
 pub(crate) use parts::{DoorId, ExitId, Parts, PlaceId};
-pub(crate) use place::{Exit, ExitLimit, Gate, Place, Rate, Stairs};
+pub(crate) use place::{Exit, ExitLimit, Gate, Place, Stairs, Timetable};
+pub(crate) use placement::{Placement, Square};
+pub(crate) use plans::{Mark, Narrowing, NarrowingId, Plans, Shape, Sheet, Source, Survey};
 pub use pos::{Direction, Pos};
-pub(crate) use spec::{KeysSpec, KindSpec, Spec};
+pub(crate) use rate::{Flows, Rate, SpecificFlow};
+pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, Spec};
+pub use tile::Tile;
 pub(crate) use time::{ExactTime, Steps};
 
 use crate::budget::{BATCH, Budget};
@@ -59,14 +76,20 @@ pub struct Map {
     pub(crate) cell_size: f64,
     /// Metres a second.
     pub(crate) speed: f64,
+    pub(crate) flows: Flows,
     pub(crate) before: Option<f64>,
     /// A judge's case asks for the way out even if it draws no exit.
     pub(crate) expects_exit: bool,
-    /// Some floor was read from a picture.
-    pub(crate) is_pictured: bool,
+    /// For each cell, a bit for each of [`Direction::ALL`] that is barred. Empty if the map has no thin walls.
+    pub(crate) thin_walls: IndexVec<Cell, u8>,
+    /// `None` unless some floor was read from a picture.
+    pub(crate) plans: Option<Arc<Plans>>,
+    pub(crate) floor_names: BTreeMap<u32, String>,
     /// A walker placed by position, in place of the people drawn.
     pub(crate) start: Option<Cell>,
     pub(crate) edits: Edits,
+    /// What has been closed, by name.
+    pub(crate) closed: Vec<String>,
 }
 
 /// The size of a map, within the limit.
@@ -142,11 +165,15 @@ impl Map {
             diagonals: false,
             cell_size: 1.0,
             speed: 1.0,
+            flows: Flows::default(),
             before: None,
             expects_exit: false,
-            is_pictured: false,
+            thin_walls: IndexVec::new(),
+            plans: None,
+            floor_names: BTreeMap::new(),
             start: None,
             edits: Edits::default(),
+            closed: Vec::new(),
         }
     }
 
@@ -188,6 +215,11 @@ impl Map {
     /// The number of floors.
     pub fn floors(&self) -> u32 {
         self.size.floors
+    }
+
+    /// The name that a scenario gives a floor.
+    pub fn floor_name(&self, floor: u32) -> Option<&str> {
+        self.floor_names.get(&floor).map(String::as_str)
     }
 
     /// The neighbours that a step can go to: 4 or 8.
@@ -257,6 +289,11 @@ impl Map {
         }
     }
 
+    pub(crate) fn square(&self, cell: Cell) -> Square {
+        let at = self.pos(cell);
+        [at.x as usize, at.y as usize]
+    }
+
     #[inline]
     pub(crate) fn row(&self, y: usize, floor: usize) -> &[TileId] {
         let first = self.cell(0, y, floor).index();
@@ -289,12 +326,18 @@ impl Map {
         static PLACED: People = People {
             count: 1,
             holds: Keys::new(),
+            delay: Delay { first: 0, last: 0 },
         };
         self.kind(start).people().unwrap_or(&PLACED)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.size.bytes() + size_of_val(&self.tiles.raw[..])
+        self.bytes_of_a_copy() + self.plans.as_deref().map_or(0, Plans::bytes)
+    }
+
+    /// Copies share the plans.
+    pub(crate) fn bytes_of_a_copy(&self) -> usize {
+        self.size.bytes() + self.thin_walls.len() + size_of_val(&self.tiles.raw[..])
     }
 }
 

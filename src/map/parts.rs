@@ -1,8 +1,9 @@
 //! Joins touching cells of one glyph into one door, gate, landing or exit.
 
 use index_vec::{Idx, IndexVec};
+use rustc_hash::FxHashMap;
 
-use super::{Cell, Map, TileData};
+use super::{Cell, Map, Origin, TileData};
 use crate::budget::{BATCH, Budget, Held, Limited};
 use crate::index::index_type;
 use crate::union::UnionFind;
@@ -126,11 +127,17 @@ impl<I: Idx> Parts<I> {
     }
 }
 
-/// Joins each member to those on its left and above it that are of its family.
+/// Joins each member to those on its left and above it that are of its family, and the cells of a plan's
+/// place to each other.
 fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionFind> {
     let mut touching = UnionFind::new(members.len());
     let mut above = 0;
+    let mut first_members = FxHashMap::default();
     for (member, &cell) in members.iter().enumerate() {
+        if map.tile(cell).origin != Origin::Drawn {
+            let first = *first_members.entry(map.tile(cell).family).or_insert(member);
+            touching.join(first, member);
+        }
         let [north, _, _, west] = map.sides(cell);
         while members[above] < north {
             above += 1;

@@ -2,7 +2,7 @@
 
 use index_vec::IndexVec;
 
-use super::{Cell, FLOOR, Features, Map, TileData, TileId, WALL};
+use super::{Cell, Direction, FLOOR, Features, Map, TileData, TileId, WALL};
 use crate::budget::{BATCH, Budget, Limited};
 
 /// Cells that are tested together for being bare wall or floor, in a few vector instructions.
@@ -88,6 +88,20 @@ impl Map {
             budget.spend(size_of_val(batch) * size_of::<T>() / 16)?;
         }
         Ok(IndexVec::from_vec(table))
+    }
+
+    /// The two cells that each thin wall parts, in reading order.
+    pub(crate) fn thin_walls(&self) -> impl Iterator<Item = [Cell; 2]> {
+        self.thin_walls.indices().flat_map(move |cell| {
+            let sides = [
+                (Direction::East, cell + 1),
+                (Direction::South, cell + self.stride()),
+            ];
+            let barred = sides
+                .into_iter()
+                .filter(move |&(side, _)| self.has_thin_wall(cell, side));
+            barred.map(move |(_, other)| [cell, other])
+        })
     }
 
     /// Each portal cell and its target, in reading order.

@@ -32,6 +32,8 @@ pub(crate) enum KindSpec {
         count: Option<u32>,
         /// The keys that each of them has.
         holds: Option<KeysSpec>,
+        /// Seconds before they set off, or `[first, last]` to spread them evenly over a span.
+        delay: Option<DelaySpec>,
     },
     /// Floor that gives one key the first time it is entered.
     Key {
@@ -68,10 +70,19 @@ pub(crate) enum KindSpec {
     Stairs {
         /// Seconds for the flight down. Default 1.
         transit: Option<u32>,
+        /// Seconds to come up that flight. By default, `transit`.
+        transit_up: Option<u32>,
+        /// False if no flight leads down from this landing.
+        down: Option<bool>,
         /// People a second, in each direction.
         rate: Option<f64>,
         /// Clear width in metres, in place of a rate.
         width: Option<f64>,
+        /// The first second at which people can start through.
+        #[serde(default)]
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
     /// A doorway that only so many people pass each second.
     Gate {
@@ -79,6 +90,11 @@ pub(crate) enum KindSpec {
         rate: Option<f64>,
         /// Clear width in metres, in place of a rate.
         width: Option<f64>,
+        /// The first second at which people can start through.
+        #[serde(default)]
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
     /// A way out.
     Exit {
@@ -97,7 +113,23 @@ pub(crate) enum KindSpec {
         /// Whether it can be walked across.
         #[serde(default)]
         crossable: bool,
+        /// The first second at which people can start through.
+        #[serde(default)]
+        opens: u32,
+        /// The second from which nobody can.
+        closes: Option<u32>,
     },
+}
+
+/// A delay: `30`, or `[10, 60]`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a delay is whole seconds, 0 or more: 30, or [10, 60] for a span"
+)]
+pub(crate) enum DelaySpec {
+    Fixed(u32),
+    Span(u32, u32),
 }
 
 /// Keys: `"a"`, `["a", "b"]` or `{ gem = 3 }`.
@@ -126,6 +158,14 @@ impl KeysSpec {
 }
 
 impl KindSpec {
+    pub(crate) fn plain_person() -> Self {
+        Self::Person {
+            count: None,
+            holds: None,
+            delay: None,
+        }
+    }
+
     pub(crate) fn plain_exit() -> Self {
         Self::Exit {
             wait: 0,
@@ -134,6 +174,8 @@ impl KindSpec {
             rate: None,
             width: None,
             crossable: false,
+            opens: 0,
+            closes: None,
         }
     }
 
@@ -141,6 +183,26 @@ impl KindSpec {
     pub(crate) fn portal_target(&self) -> Option<char> {
         match self {
             Self::Portal { to } => Some(*to),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_key_or_lock(&self) -> bool {
+        matches!(
+            self,
+            Self::Key { .. } | Self::Button { .. } | Self::Door { .. }
+        )
+    }
+
+    /// Whether it is stairs that do not say how long their flight takes.
+    pub(crate) fn lacks_transit(&self) -> bool {
+        matches!(self, Self::Stairs { transit: None, .. })
+    }
+
+    /// The width that a gate or exit gives.
+    pub(crate) fn door_width(&self) -> Option<f64> {
+        match self {
+            Self::Gate { width, .. } | Self::Exit { width, .. } => *width,
             _ => None,
         }
     }

@@ -24,6 +24,27 @@ impl Map {
         ]
     }
 
+    /// A bit for each of [`Direction::ALL`].
+    #[inline]
+    fn thin_walls_round(&self, cell: Cell) -> u8 {
+        self.thin_walls.get(cell).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(crate) fn has_thin_wall(&self, cell: Cell, side: Direction) -> bool {
+        self.thin_walls_round(cell) >> side as u8 & 1 == 1
+    }
+
+    /// Bars the step between two cells that lie side by side. The map has its table of thin walls.
+    pub(crate) fn add_thin_wall(&mut self, cell: Cell, other: Cell) {
+        for (neighbour, side) in self.sides(cell).into_iter().zip(Direction::ALL) {
+            if neighbour == other {
+                self.thin_walls[cell] |= 1 << side as u8;
+                self.thin_walls[other] |= 1 << side.opposite() as u8;
+            }
+        }
+    }
+
     /// Calls `visit` with each step that leaves a cell and stays on its floor.
     #[inline]
     pub(crate) fn walks_from(&self, cell: Cell, visit: impl FnMut(Step)) {
@@ -43,7 +64,10 @@ impl Map {
         for (neighbour, side) in sides.into_iter().zip(Direction::ALL) {
             let other = self.kind(neighbour);
             let heading = if INWARDS { side.opposite() } else { side };
-            if other.lets_pass(Some(heading)) && own.lets_pass(Some(heading)) {
+            if other.lets_pass(Some(heading))
+                && own.lets_pass(Some(heading))
+                && !self.has_thin_wall(cell, side)
+            {
                 let entered = if INWARDS { own } else { other };
                 visit(Step {
                     neighbour,
@@ -61,7 +85,11 @@ impl Map {
             }
             let neighbour = sides[first] + sides[second].index() - cell.index();
             let other = self.kind(neighbour);
-            if other.lets_pass(None) {
+            // No thin wall may end at the corner. Seen from the neighbour, the sides are the opposite ones.
+            let towards_corner: u8 = 1 << first | 1 << second;
+            let is_barred = self.thin_walls_round(cell) & towards_corner != 0
+                || self.thin_walls_round(neighbour) & !towards_corner != 0;
+            if other.lets_pass(None) && !is_barred {
                 let entered = if INWARDS { own } else { other };
                 visit(Step {
                     neighbour,
@@ -71,15 +99,15 @@ impl Map {
         }
     }
 
-    /// The cell one floor up, if both are stairs.
+    /// The cell one floor up, if a flight leads there.
     pub(crate) fn stairs_above(&self, cell: Cell) -> Option<Cell> {
         let above = cell + self.plane();
         self.kind(cell).stairs()?;
-        self.tiles[*self.cells.get(above)?].kind.stairs()?;
-        Some(above)
+        let upper = self.tiles[*self.cells.get(above)?].kind.stairs()?;
+        upper.leads_down.then_some(above)
     }
 
-    /// The cell one floor down, if both are stairs.
+    /// The cell one floor down, if a flight leads there.
     pub(crate) fn stairs_below(&self, cell: Cell) -> Option<Cell> {
         let below = Cell::new(cell.index().checked_sub(self.plane())?);
         self.stairs_above(below)?;
@@ -104,7 +132,7 @@ impl Map {
         {
             visit(Step {
                 neighbour: above,
-                takes: ExactTime::seconds(upper.transit),
+                takes: ExactTime::seconds(upper.transit_up),
             });
         }
     }

@@ -358,6 +358,8 @@ impl<'a> Canvas<'a> {
             rate: None,
             width: None,
             crossable: true,
+            opens: 0,
+            closes: None,
         };
         let tile = self.map.define(&exit.into(), None)?;
         self.stairs.insert(key, tile);

@@ -70,10 +70,7 @@ impl Glyphs {
         let tile = match glyph {
             '#' | '*' => WALL,
             '.' | ' ' => FLOOR,
-            '@' => define(KindSpec::Person {
-                count: None,
-                holds: None,
-            })?,
+            '@' => define(KindSpec::plain_person())?,
             '^' | '↑' => define(KindSpec::plain_exit())?,
             'a'..='z' => define(KindSpec::Key { name })?,
             'A'..='Z' => define(KindSpec::Door {

@@ -22,12 +22,13 @@ use std::sync::{Arc, OnceLock};
 use contest::{Batch, Judge};
 use level::{Level, Rules};
 pub use resolver::{FileSystem, MemoryFiles, Resolver};
+use scenario::Pictures;
 pub use scenario::scenario_schema;
 use source::{Sources, folder_of};
 
 use crate::budget::{Budget, Limits};
 use crate::error::{Error, ErrorKind, Result};
-use crate::map::Map;
+use crate::map::{Map, Plans};
 use crate::options::Options;
 
 /// A file format that holds a map.
@@ -275,9 +276,11 @@ impl Reader {
         }
         let map = match format {
             Format::Grid => grid::read(&sources.decode(bytes)?, sources)?,
-            Format::Scenario => {
-                scenario::read(&sources.decode(bytes)?, folder_of(path), None, sources)?
-            }
+            Format::Scenario => scenario::read(
+                &sources.decode(bytes)?,
+                Pictures::Named(folder_of(path)),
+                sources,
+            )?,
             Format::MovingAi => movingai::read(&sources.decode(bytes)?, sources)?,
             Format::Judge(judge) => {
                 let batch = Batch::read(judge, &sources.decode(bytes)?, sources.budget)?;
@@ -297,7 +300,7 @@ impl Reader {
                 .with_help("write a scenario with [[floors]], image = \"FILE.png\" and scale = METRES A PIXEL, and open that"));
         };
         sources.parse(rules, |text| {
-            scenario::read(text, folder_of(rules), Some(png), sources)
+            scenario::read(text, Pictures::Given(png), sources)
         })
     }
 
@@ -337,6 +340,11 @@ impl Reader {
         };
         rules.as_ref().map_err(Error::clone)
     }
+}
+
+/// A measured map as it is with `measure = false`, and with no edits. It reads no file again.
+pub(crate) fn unmeasured(plans: &Plans, budget: &Budget) -> Result<Map> {
+    scenario::read_unmeasured(&plans.source, &Sources::new(&MemoryFiles::new(), budget))
 }
 
 /// Reads a plain grid.

@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use super::plan::Bitmap;
 use super::source::Sources;
+use crate::bitmap::Bitmap;
 use crate::error::{Error, Result};
 
 /// A floor of 500 m by 500 m at 5 cm a pixel.

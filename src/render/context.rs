@@ -16,6 +16,7 @@ const COPIES_OF_OUTPUT: usize = 4;
 
 pub(super) struct Context<'a> {
     pub view: &'a View<'a>,
+    /// The view's map, with a gate on each opening that the answer lists.
     pub map: &'a Map,
     pub symbols: Symbols,
     pub budget: &'a Budget,
@@ -25,11 +26,11 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(view: &'a View<'a>, budget: &'a Budget) -> Self {
+    pub(super) fn new(view: &'a View<'a>, map: &'a Map, budget: &'a Budget) -> Self {
         Self {
             view,
-            map: view.map,
-            symbols: Symbols::of(view.map),
+            map,
+            symbols: Symbols::of(map),
             budget,
             exits: OnceCell::new(),
             places: OnceCell::new(),

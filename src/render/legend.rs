@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use serde::{Serialize, Serializer};
 
 use super::symbols::Symbols;
-use crate::map::{Exit, ExitLimit, Kind, Map, Rate, TileData, TileId};
+use crate::map::{Exit, ExitLimit, Kind, Map, Opening, Pos, Rate, TileData, TileId, Timetable};
 use crate::text::{counted, decimal, printable};
 
 #[derive(Serialize)]
@@ -71,6 +71,14 @@ fn details(map: &Map, kind: &Kind) -> Vec<String> {
             if !people.holds.is_empty() {
                 details.push(format!("holds {}", map.describe_keys(&people.holds)));
             }
+            if people.delay.is_spread() {
+                details.push(format!(
+                    "delay {} to {} s",
+                    people.delay.first, people.delay.last
+                ));
+            } else {
+                add_seconds("delay", people.delay.first, &mut details);
+            }
         }
         Kind::Key(key) => details.push(map.key_name(*key).to_owned()),
         Kind::Button(button) => {
@@ -90,11 +98,19 @@ fn details(map: &Map, kind: &Kind) -> Vec<String> {
         }
         Kind::Oneway(dir) => details.push(dir.name().to_owned()),
         Kind::Portal(target) => details.push(format!("to {}", map.pos(*target))),
+        Kind::Stairs(stairs) if !stairs.leads_down => details.push("no flight down".to_owned()),
         Kind::Stairs(stairs) => {
             add_seconds("transit", stairs.transit, &mut details);
+            if stairs.transit_up != stairs.transit {
+                details.push(format!("{} s up", stairs.transit_up));
+            }
             add_rate(stairs.rate, &mut details);
+            add_timetable(stairs.timetable, &mut details);
         }
-        Kind::Gate(gate) => add_rate(gate.rate, &mut details),
+        Kind::Gate(gate) => {
+            add_rate(gate.rate, &mut details);
+            add_timetable(gate.timetable, &mut details);
+        }
         Kind::Exit(exit) => add_exit(exit, &mut details),
     }
     details
@@ -111,6 +127,12 @@ fn add_exit(exit: &Exit, details: &mut Vec<String>) {
     if exit.crossable {
         details.push("crossable".to_owned());
     }
+    add_timetable(exit.timetable, details);
+}
+
+fn add_timetable(timetable: Timetable, details: &mut Vec<String>) {
+    add_seconds("opens at", timetable.opens, details);
+    add_seconds("closes at", timetable.closes.unwrap_or(0), details);
 }
 
 fn add_seconds(field: &str, seconds: u32, details: &mut Vec<String>) {
@@ -132,6 +154,11 @@ pub(super) struct Outline<'a> {
     height: u32,
     floors: Floors<'a>,
     legend: Vec<LegendEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    openings: Option<Vec<Opening>>,
+    /// Each as the two cells that it parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    thin_walls: Vec<[Pos; 2]>,
 }
 
 impl<'a> Outline<'a> {
@@ -143,6 +170,11 @@ impl<'a> Outline<'a> {
             height: map.height(),
             floors: Floors { map, glyphs },
             legend: legend(map, &symbols),
+            openings: map.is_measured().then(|| map.openings()),
+            thin_walls: map
+                .thin_walls()
+                .map(|cells| cells.map(|cell| map.pos(cell)))
+                .collect(),
         }
     }
 }

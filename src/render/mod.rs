@@ -1,6 +1,7 @@
 //! Shows a map or an answer as text, JSON, a picture, or a page that replays it.
 
 mod context;
+mod csv;
 pub(crate) mod explain;
 mod legend;
 mod page;
@@ -137,6 +138,15 @@ impl<'a> View<'a> {
         writeln!(out)
     }
 
+    /// An evacuation as CSV: the rows of its sweep if it has one, and else those of its places. It is `None` for any
+    /// other answer.
+    pub fn csv(&self) -> Option<String> {
+        match self.answer {
+            Answer::Evacuate(result) => Some(csv::table(self.map, result)),
+            Answer::Show | Answer::Route(_) | Answer::Check(_) => None,
+        }
+    }
+
     /// A picture, as an SVG document.
     pub fn svg(&self) -> String {
         self.render(&Limits::default(), picture::document)
@@ -174,7 +184,19 @@ impl<'a> View<'a> {
 
     fn render<T>(&self, limits: &Limits, draw: impl FnOnce(&Context<'_>) -> T) -> T {
         let budget = Budget::for_drawing(limits, self.map.bytes() + self.answer.bytes());
-        budget.finishing(|| draw(&Context::new(self, &budget)))
+        budget.finishing(|| {
+            // An answer names its openings as places. If they do not fit this map, it is drawn without them.
+            let mut openings = match self.answer {
+                Answer::Evacuate(result) => result.openings.clone(),
+                Answer::Show | Answer::Route(_) | Answer::Check(_) => Vec::new(),
+            };
+            let with_gates = self.map.with_openings(&mut openings, &budget);
+            draw(&Context::new(
+                self,
+                with_gates.as_deref().unwrap_or(self.map),
+                &budget,
+            ))
+        })
     }
 }
 

@@ -41,6 +41,9 @@ pub struct Route {
     /// Why the search ended early, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
+    /// Whether the map has a plan that was measured.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub measured: bool,
     /// How the map was changed after it was read.
     #[serde(default, skip_serializing_if = "Edits::is_empty")]
     pub edits: Edits,

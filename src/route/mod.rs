@@ -39,7 +39,8 @@ pub(crate) const HANDLES: Features = Features::GROUND
     .union(Features::PICKUPS)
     .union(Features::DOORS)
     .union(Features::EXITS)
-    .union(Features::EXIT_ON_OTHER_KIND);
+    .union(Features::EXIT_ON_OTHER_KIND)
+    .union(Features::TIMED);
 
 /// A question that is known to fit its map.
 #[derive(Clone, Copy)]
@@ -194,6 +195,7 @@ impl Found {
             moves: None,
             obstacles: self.obstacles,
             stopped,
+            measured: map.is_measured(),
             edits: map.edits.clone(),
         };
 
@@ -224,7 +226,7 @@ fn seconds_of(map: &Map, walks: &[CellWalk], goal: Goal) -> f64 {
             && let Some(&last) = walk.cells.last()
             && let Some(exit) = map.tile(last).exit
         {
-            total += ExactTime::seconds(exit.delay());
+            total += ExactTime::seconds(exit.time_to_pass());
         }
     }
     map.seconds(total)

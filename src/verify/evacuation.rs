@@ -3,15 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::legs::Building;
-use super::proof::{self, Shut};
-use super::{Checked, Halt, check_deadline, plan, require};
+use super::proof::{self, ANY_TIME, Shut};
+use super::{Checked, Halt, check_deadline, openings, plan, require};
 use crate::budget::Budget;
 use crate::map::{Cell, Map};
 use crate::text::{counted, thousands};
 use crate::{Evacuation, Options, Status};
-
-/// A horizon that no sum of legs comes near.
-const ANY_TIME: i64 = i64::MAX / 2;
 
 fn in_words(time: Option<u32>) -> String {
     match time {
@@ -37,11 +34,17 @@ pub(super) fn evacuation(
         );
         return Err(Halt::Open("The result has no plan to replay.".to_owned()));
     }
-    let building = Building::measure(map, budget)?;
+    let _copy = budget.hold(if result.openings.is_empty() {
+        0
+    } else {
+        map.bytes_of_a_copy()
+    })?;
+    let with_gates = openings::add(map, &result.openings, budget)?;
+    let building = Building::measure(&with_gates, map, budget)?;
     let people: u64 = building
-        .starts
+        .cohorts
         .iter()
-        .map(|&start| u64::from(map.people_on(start).count))
+        .map(|cohort| u64::from(cohort.people))
         .sum();
     require!(
         people == result.people,
@@ -49,7 +52,8 @@ pub(super) fn evacuation(
         result.people
     );
     let trapped = check_trapped(&building, result, budget)?;
-    let moved = plan::check(&building, &result.plan, &trapped, budget)?;
+    let moved = plan::check(&building, &result.plan, budget)?;
+    let stranded = check_left_behind(&building, result, &trapped, moved, budget)?;
 
     let last_out = if people == 0 {
         Some(0)
@@ -63,22 +67,35 @@ pub(super) fn evacuation(
         in_words(result.time)
     );
     let Some(time) = result.time else {
-        return Ok("Nobody has a way out, as the result says.".to_owned());
+        return Ok("Nobody can get out, as the result says.".to_owned());
     };
     check_figures(result, time)?;
     check_deadline(map, options, result.before, result.status, time.into())?;
 
     let moved = counted(moved, "person", "people");
-    let checked = format!(
+    let mut checked = format!(
         "The plan gets {moved} out within every limit, and takes exactly {}.",
         in_words(last_out)
     );
+    if result.measured {
+        checked += &format!(
+            " Of the measured openings, that is for the {} that it lists.",
+            result.openings.len()
+        );
+    }
+    if stranded > 0 {
+        checked += " No more can leave.";
+    }
     match &result.proof {
         _ if time == 0 => Ok(checked),
         Some(cut) => {
-            proof::check(&building, cut, time - 1, &trapped, budget)?;
+            let late = proof::check(&building, cut, i64::from(time) - 1, &trapped, budget)?;
+            require!(
+                late > stranded,
+                "the proof holds back {late} people, and the plan itself leaves {stranded}"
+            );
             Ok(format!(
-                "{checked} The proof holds: one second less is impossible. The figures for places and nearest exits are not checked."
+                "{checked} The proof holds: one second less is impossible. The other figures, such as those for places and widenings, are not checked."
             ))
         }
         None if result.status == Status::Feasible => Ok(format!(
@@ -96,12 +113,12 @@ fn check_trapped(
     result: &Evacuation,
     budget: &Budget,
 ) -> Checked<BTreeSet<Cell>> {
-    let can_leave = proof::can_leave_by(building, ANY_TIME, &Shut::default(), budget)?;
+    let departures = proof::last_departures(building, ANY_TIME, &Shut::default(), budget)?;
     let trapped: BTreeSet<Cell> = building
         .starts
         .iter()
         .copied()
-        .filter(|&start| !can_leave[start])
+        .filter(|&start| departures[start] < 0)
         .collect();
     let listed: Option<BTreeSet<Cell>> = result
         .trapped
@@ -113,12 +130,37 @@ fn check_trapped(
         "the trapped start cells are not those listed: the map has {}",
         trapped.len()
     );
-    require!(
-        result.status == Status::Feasible
-            || trapped.is_empty() == (result.status != Status::Trapped),
-        "the status does not say whether people are trapped"
-    );
     Ok(trapped)
+}
+
+/// Returns the people who have a way out and are not in the plan, once it is proven that so many must stay.
+fn check_left_behind(
+    building: &Building<'_>,
+    result: &Evacuation,
+    trapped: &BTreeSet<Cell>,
+    moved: u64,
+    budget: &Budget,
+) -> Checked<u64> {
+    let left = result.people - moved;
+    require!(
+        result.left_behind.is_none_or(|claimed| claimed == left),
+        "the plan moves {moved} people and leaves {left} behind, which is not what the result says"
+    );
+    require!(
+        result.status == Status::Feasible || (left > 0) == (result.status == Status::Trapped),
+        "the status does not say whether people are trapped: the plan leaves {left} behind"
+    );
+    let shut_in = trapped.iter().flat_map(|&start| building.cohorts_at(start));
+    let stranded = left - shut_in.map(|cohort| u64::from(cohort.people)).sum::<u64>();
+    let proven = match &result.left_behind_proof {
+        Some(cut) => proof::check(building, cut, ANY_TIME, trapped, budget)?,
+        None => 0,
+    };
+    require!(
+        proven == stranded,
+        "the plan leaves {stranded} people who have a way out, and only {proven} are proven to be too late"
+    );
+    Ok(stranded)
 }
 
 /// The figures that follow from the plan and its time.
@@ -134,6 +176,16 @@ fn check_figures(result: &Evacuation, time: u32) -> Checked<()> {
         result.lower_bound.is_none_or(fits),
         "the lower bound does not fit the time and the status"
     );
+    if let (Some(delay), Some(movement)) = (result.delay, result.movement) {
+        let is_of_the_last = result
+            .plan
+            .iter()
+            .any(|party| party.out == time && party.delay == delay);
+        require!(
+            is_of_the_last && delay.checked_add(movement) == Some(time),
+            "the delay and the movement are not those of the last person out"
+        );
+    }
     if let (Some(before), Some(claimed)) = (result.before, result.out_in_time) {
         let in_time = result
             .plan

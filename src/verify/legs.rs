@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rules::{self, around, step_time};
 use super::walker::{self, Game, WORK_A_STATE};
 use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, Map, Parts, Place, PlaceId, Pos, Rate};
+use crate::map::{Cell, Cohort, Map, Parts, Place, PlaceId, Pos, Rate, Timetable};
 use crate::options::Goal;
 
 /// A time, and a share of the queue and of the list of touched cells.
@@ -22,12 +22,15 @@ const WORK_A_CELL: usize = 64;
 pub(super) struct Flight {
     pub transit: u32,
     pub rate: Option<Rate>,
+    pub timetable: Timetable,
 }
 
 pub(super) struct Building<'a> {
     pub map: &'a Map,
     pub places: Parts<PlaceId>,
     pub starts: Vec<Cell>,
+    /// In the order of their starts.
+    pub cohorts: Vec<Cohort>,
     /// For each place: the starts that have a leg to it, in reading order, and its ticks.
     pub from_starts: IndexVec<PlaceId, Vec<(Cell, u32)>>,
     /// By `(from, to)`.
@@ -55,7 +58,8 @@ fn ticks(seconds: f64) -> u32 {
 }
 
 impl<'a> Building<'a> {
-    pub(super) fn measure(map: &'a Map, budget: &Budget) -> Limited<Self> {
+    /// The people are those of `peopled`: the same map, before openings became gates on some of their cells.
+    pub(super) fn measure(map: &'a Map, peopled: &Map, budget: &Budget) -> Limited<Self> {
         let places = Parts::of(
             map,
             |tile| rules::of_kind(&tile.kind).place.is_some(),
@@ -65,7 +69,8 @@ impl<'a> Building<'a> {
             budget.hold(BYTES_A_CELL * map.cells.len() + size_of::<Vec<Cell>>() * places.len())?;
         let mut building = Self {
             map,
-            starts: budget.collect(map.starts(), &mut memory)?,
+            starts: budget.collect(peopled.starts(), &mut memory)?,
+            cohorts: peopled.cohorts(budget, &mut memory)?,
             from_starts: places.table(Vec::new()),
             places,
             legs: BTreeMap::new(),
@@ -107,14 +112,28 @@ impl<'a> Building<'a> {
             .filter(|cell| self.starts.binary_search(cell).is_ok())
     }
 
+    pub(super) fn cohorts_at(&self, start: Cell) -> &[Cohort] {
+        let first = self.cohorts.partition_point(|cohort| cohort.start < start);
+        let end = self.cohorts.partition_point(|cohort| cohort.start <= start);
+        &self.cohorts[first..end]
+    }
+
     fn find_flights(&mut self) {
         for upper in self.places.ids() {
             let Place::Landing(stairs) = self.kind(upper) else {
                 continue;
             };
-            let flight = Flight {
+            if !stairs.leads_down {
+                continue;
+            }
+            let down = Flight {
                 transit: stairs.transit,
                 rate: stairs.rate,
+                timetable: stairs.timetable,
+            };
+            let up = Flight {
+                transit: stairs.transit_up,
+                ..down
             };
             for &cell in self.places.cells(upper) {
                 let at = self.map.pos(cell);
@@ -122,8 +141,8 @@ impl<'a> Building<'a> {
                     && let Some(lower) = self.place_at(Pos { floor, ..at })
                     && let Place::Landing(_) = self.kind(lower)
                 {
-                    self.flights.insert((upper, lower), flight);
-                    self.flights.insert((lower, upper), flight);
+                    self.flights.insert((upper, lower), down);
+                    self.flights.insert((lower, upper), up);
                 }
             }
         }
@@ -147,7 +166,8 @@ impl<'a> Building<'a> {
             search.restart(self.places.cells(to));
             while let Some((cell, seconds)) = search.next() {
                 budget.spend(WORK_A_CELL)?;
-                if map.is_start(cell) {
+                let may_be_start = map.is_start(cell) || rules::at(map, cell).place.is_some();
+                if may_be_start && self.starts.binary_search(&cell).is_ok() {
                     self.memory
                         .push(&mut self.from_starts[to], (cell, ticks(seconds)))?;
                 }

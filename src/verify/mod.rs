@@ -3,6 +3,7 @@
 
 mod evacuation;
 mod legs;
+mod openings;
 mod plan;
 mod proof;
 mod rules;
@@ -15,9 +16,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::answer::RESULT_VERSION;
-use crate::budget::Budget;
+use crate::budget::{Budget, Held};
 use crate::error::{Error, Result};
 use crate::map::{Edits, Map};
+use crate::read;
 use crate::read::source::decode_within;
 use crate::read::syntax::from_json;
 use crate::{Evacuation, Options, Report, Route, Status, Stopped};
@@ -48,6 +50,18 @@ impl From<Stopped> for Halt {
     }
 }
 
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        match error.stopped() {
+            Some(why) => why.into(),
+            None => Self::False(format!(
+                "the result is for another map: {}",
+                error.message()
+            )),
+        }
+    }
+}
+
 impl From<Halt> for Verdict {
     fn from(halt: Halt) -> Self {
         match halt {
@@ -67,29 +81,64 @@ macro_rules! require {
 }
 use require;
 
-/// Runs a check on the map as the result says that it was changed, with the result's deadline.
+/// What a result says of the map that it is for.
+#[derive(Clone, Copy)]
+struct Premises<'a> {
+    edits: &'a Edits,
+    measured: bool,
+    before: Option<f64>,
+}
+
+/// The map as the result says that it was read and changed.
+fn map_of<'a>(
+    map: &'a Map,
+    premises: Premises<'_>,
+    budget: &Budget,
+    memory: &mut Held,
+) -> Checked<Cow<'a, Map>> {
+    require!(
+        map.is_measured() || !premises.measured,
+        "the result is for a measured plan, and this map is not measured"
+    );
+    let mut edits = premises.edits;
+    let mut copy = Cow::Borrowed(map);
+    if let Some(plans) = &map.plans
+        && map.is_measured()
+        && !premises.measured
+    {
+        let unmeasured = read::unmeasured(plans, budget)?;
+        memory.grow(unmeasured.bytes())?;
+        copy = Cow::Owned(unmeasured);
+        // A label names other cells in that reading, so the result's own record of what was closed goes first.
+        if edits.is_empty() {
+            edits = &map.edits;
+        }
+    }
+    if !edits.is_empty() {
+        memory.grow(map.bytes_of_a_copy())?;
+        copy.to_mut().apply(edits)?;
+    }
+    Ok(copy)
+}
+
+/// Runs a check on the result's own map, with its deadline.
 fn verdict(
     map: &Map,
-    edits: &Edits,
-    before: Option<f64>,
+    premises: Premises<'_>,
     options: &Options,
     check: impl FnOnce(&Map, &Budget) -> Checked<String>,
 ) -> Verdict {
-    let copies = if edits.is_empty() { 1 } else { 2 };
-    let budget = Budget::for_search(options, copies * map.bytes());
-    let mut map = Cow::Borrowed(map);
-    if !edits.is_empty() {
-        if budget.room() == 0 {
-            return Halt::from(Stopped::MemoryLimit).into();
-        }
-        if let Err(error) = map.to_mut().apply(edits) {
-            return Verdict::Fails(format!(
-                "the result is for another map: {}",
-                error.message()
-            ));
-        }
+    let budget = Budget::for_search(options, map.bytes());
+    let mut memory = budget.hold_nothing();
+    let was_measured = map.is_measured();
+    let map = match map_of(map, premises, &budget, &mut memory) {
+        Ok(map) => map,
+        Err(halt) => return halt.into(),
+    };
+    let mut changes = changes_to(&map, premises.before);
+    if was_measured && !premises.measured {
+        changes.insert(0, "measure = false".to_owned());
     }
-    let changes = changes_to(&map, before);
     match check(&map, &budget) {
         Ok(checked) if changes.is_empty() => Verdict::Holds(checked),
         Ok(checked) => Verdict::Holds(format!(
@@ -125,7 +174,12 @@ fn changes_to(map: &Map, before: Option<f64>) -> Vec<String> {
 ///
 /// A goal or deadline in `options` must be the answer's too.
 pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
-    verdict(map, &route.edits, route.before, options, |map, budget| {
+    let premises = Premises {
+        edits: &route.edits,
+        measured: route.measured,
+        before: route.before,
+    };
+    verdict(map, premises, options, |map, budget| {
         walks::route(map, route, options, budget)
     })
 }
@@ -133,20 +187,26 @@ pub fn route(map: &Map, route: &Route, options: &Options) -> Verdict {
 /// Replays the witnesses of a check. If the states are few enough, it also tries them all, to confirm the
 /// verdict and that each witness ends with the step that loses.
 pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
-    verdict(map, &report.edits, None, options, |map, budget| {
+    let premises = Premises {
+        edits: &report.edits,
+        measured: report.measured,
+        before: None,
+    };
+    verdict(map, premises, options, |map, budget| {
         walks::report(map, report, options, budget)
     })
 }
 
 /// Replays a plan against every limit, and checks the cut that shows one tick less to be impossible.
 pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verdict {
-    verdict(
-        map,
-        &evacuation.edits,
-        evacuation.before,
-        options,
-        |map, budget| evacuation::evacuation(map, evacuation, options, budget),
-    )
+    let premises = Premises {
+        edits: &evacuation.edits,
+        measured: evacuation.measured,
+        before: evacuation.before,
+    };
+    verdict(map, premises, options, |map, budget| {
+        evacuation::evacuation(map, evacuation, options, budget)
+    })
 }
 
 /// Verifies what `route`, `check` or `evacuate` printed with `--json`.

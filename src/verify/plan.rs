@@ -1,6 +1,6 @@
 //! Replays the plan of an evacuation against every leg and limit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use super::legs::Building;
 use super::proof::{Limit, Passage};
 use super::{Checked, Halt, require};
 use crate::budget::Budget;
-use crate::map::{Cell, Place, PlaceId};
+use crate::map::{Cell, Place, PlaceId, Timetable};
 use crate::{Party, Stop};
 
 /// The people who start through a passage at each tick.
@@ -27,38 +27,29 @@ struct Replay<'a> {
 }
 
 /// Returns the people whom the plan gets out.
-pub(super) fn check(
-    building: &Building<'_>,
-    plan: &[Party],
-    trapped: &BTreeSet<Cell>,
-    budget: &Budget,
-) -> Checked<u64> {
-    let map = building.map;
+pub(super) fn check(building: &Building<'_>, plan: &[Party], budget: &Budget) -> Checked<u64> {
     let mut replay = Replay {
         building,
         loads: BTreeMap::new(),
     };
-    let mut sent = FxHashMap::<Cell, u64>::default();
+    let mut sent = FxHashMap::<(Cell, u32), u64>::default();
     for party in plan {
         budget.spend(128 * party.stops.len())?;
         let start = building
             .start_at(party.from)
             .ok_or_else(|| Halt::False(format!("nobody starts at {}", party.from)))?;
-        *sent.entry(start).or_default() += u64::from(party.count);
-        replay.follow(start, party)?;
-    }
-    for &start in building
-        .starts
-        .iter()
-        .filter(|start| !trapped.contains(start))
-    {
-        let there = u64::from(map.people_on(start).count);
-        let moved = sent.get(&start).copied().unwrap_or(0);
+        let moved = sent.entry((start, party.delay)).or_default();
+        *moved += u64::from(party.count);
+        let cohorts = building.cohorts_at(start);
+        let cohort = cohorts.binary_search_by_key(&party.delay, |cohort| cohort.delay);
+        let there = cohort.map_or(0, |index| cohorts[index].people);
         require!(
-            there == moved,
-            "{there} people start at {}, and the plan moves {moved}",
-            map.pos(start)
+            *moved <= there.into(),
+            "{there} people set off from {} at {} s, and the plan moves {moved}",
+            party.from,
+            party.delay
         );
+        replay.follow(start, party)?;
     }
     for (&passage, load) in &replay.loads {
         budget.spend(16 * load.len())?;
@@ -116,7 +107,7 @@ impl Replay<'_> {
             takes.is_some_and(|takes| left + u64::from(takes) + wait <= tick)
         };
         let is_ready = match previous {
-            None => is_in_time(0, building.first_leg(start, place)),
+            None => is_in_time(party.delay.into(), building.first_leg(start, place)),
             Some(from)
                 if is_in_time(from.tick, building.legs.get(&(from.place, place)).copied()) =>
             {
@@ -130,7 +121,7 @@ impl Replay<'_> {
                     },
                     from.tick,
                     party,
-                );
+                )?;
                 let flight = building.flights.get(&(from.place, place));
                 is_in_time(from.tick, flight.map(|flight| flight.transit))
             }
@@ -140,22 +131,23 @@ impl Replay<'_> {
                 "but no leg or flight has them ready there by tick {tick}"
             ));
         }
-        self.load(Passage { place, to: None }, tick, party);
+        self.load(Passage { place, to: None }, tick, party)?;
         if exit.is_some_and(|exit| tick + u64::from(exit.transit) != u64::from(party.out)) {
             return Err(format!("and are not out at tick {}", party.out));
         }
         Ok(Departure { place, tick })
     }
 
-    fn load(&mut self, passage: Passage, tick: u64, party: &Party) {
-        if Limit::of(self.building, passage).is_some() {
-            *self
-                .loads
-                .entry(passage)
-                .or_default()
-                .entry(tick)
-                .or_default() += u64::from(party.count);
+    fn load(&mut self, passage: Passage, tick: u64, party: &Party) -> Result<(), String> {
+        let Timetable { opens, closes } = passage.timetable(self.building);
+        if tick < opens.into() || closes.is_some_and(|closes| tick >= closes.into()) {
+            return Err(format!("by a way that is not open at tick {tick}"));
         }
+        if Limit::of(self.building, passage).is_some() {
+            let load = self.loads.entry(passage).or_default();
+            *load.entry(tick).or_default() += u64::from(party.count);
+        }
+        Ok(())
     }
 }
 

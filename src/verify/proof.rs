@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::legs::Building;
 use super::{Checked, Halt, require};
 use crate::budget::{Budget, Limited};
-use crate::map::{Cell, ExitLimit, Place, PlaceId};
+use crate::map::{Cell, ExitLimit, Place, PlaceId, Timetable};
 use crate::{Proof, Window};
 
 /// A gate or exit, or a landing and the landing that a flight from it leads to.
@@ -18,6 +18,23 @@ pub(super) struct Passage {
     pub place: PlaceId,
     pub to: Option<PlaceId>,
 }
+
+impl Passage {
+    pub(super) fn timetable(self, building: &Building<'_>) -> Timetable {
+        match (building.kind(self.place), self.to) {
+            (Place::Gate(gate), None) => gate.timetable,
+            (Place::Exit(exit), None) => exit.timetable,
+            (Place::Landing(_), None) => Timetable::default(),
+            (_, Some(to)) => {
+                let flight = building.flights.get(&(self.place, to));
+                flight.map(|flight| flight.timetable).unwrap_or_default()
+            }
+        }
+    }
+}
+
+/// A horizon that no sum of legs comes near.
+pub(super) const ANY_TIME: i64 = i64::MAX / 2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
@@ -63,6 +80,33 @@ impl Limit {
 pub(super) struct Shut(FxHashMap<Passage, Vec<RangeInclusive<i64>>>);
 
 impl Shut {
+    /// The ticks before each passage opens, and from when it closes.
+    fn by_timetables(building: &Building<'_>) -> Self {
+        let places = building
+            .places
+            .ids()
+            .map(|place| Passage { place, to: None });
+        let flights = building.flights.keys().map(|&(place, to)| Passage {
+            place,
+            to: Some(to),
+        });
+        let mut shut = Self::default();
+        for passage in places.chain(flights) {
+            let Timetable { opens, closes } = passage.timetable(building);
+            if opens > 0 {
+                shut.add(passage, 0..=i64::from(opens) - 1);
+            }
+            if let Some(closes) = closes {
+                shut.add(passage, closes.into()..=i64::MAX);
+            }
+        }
+        shut
+    }
+
+    fn add(&mut self, passage: Passage, ticks: RangeInclusive<i64>) {
+        self.0.entry(passage).or_default().push(ticks);
+    }
+
     /// The last tick, at or before this one, at which a passage is open.
     fn last_open(&self, passage: Passage, mut tick: i64) -> i64 {
         let Some(windows) = self.0.get(&passage) else {
@@ -75,13 +119,14 @@ impl Shut {
     }
 }
 
-/// For each cell, whether people who start there can be out by `horizon` without passing in a shut window.
-pub(super) fn can_leave_by(
+/// For each cell, the last tick at which people can set off from there and be out by `horizon`, without passing in a
+/// shut window. It is below 0 if there is none.
+pub(super) fn last_departures(
     building: &Building<'_>,
     horizon: i64,
     shut: &Shut,
     budget: &Budget,
-) -> Limited<IndexVec<Cell, bool>> {
+) -> Limited<IndexVec<Cell, i32>> {
     // The last tick at which one can come to each place and still be out.
     let mut latest = building.places.table(-1);
     for place in building.places.ids() {
@@ -118,34 +163,33 @@ pub(super) fn can_leave_by(
             );
         }
     }
-    let mut can_leave = building.map.table(budget, |_| false)?;
+    let mut departures = building.map.table(budget, |_| -1)?;
     for (legs, latest) in building.from_starts.iter().zip(latest) {
         budget.spend(legs.len())?;
         for &(start, ticks) in legs {
-            can_leave[start] |= i64::from(ticks) <= latest;
+            let last = (latest - i64::from(ticks)).clamp(-1, i32::MAX.into());
+            departures[start] = departures[start].max(last as i32);
         }
     }
-    Ok(can_leave)
+    Ok(departures)
 }
 
+/// Returns the people with a way out who, as the proof shows, cannot be out by `horizon`.
 pub(super) fn check(
     building: &Building<'_>,
     proof: &Proof,
-    horizon: u32,
+    horizon: i64,
     trapped: &BTreeSet<Cell>,
     budget: &Budget,
-) -> Checked<()> {
-    let mut shut = Shut::default();
+) -> Checked<u64> {
+    let mut shut = Shut::by_timetables(building);
     let mut capacity = 0u64;
     for window in &proof.windows {
         let passage = check_window(building, window)?;
         capacity = capacity.saturating_add(window.capacity);
-        shut.0
-            .entry(passage)
-            .or_default()
-            .push(window.first.into()..=window.last.into());
+        shut.add(passage, window.first.into()..=window.last.into());
     }
-    let can_leave = can_leave_by(building, horizon.into(), &shut, budget)?;
+    let departures = last_departures(building, horizon, &shut, budget)?;
     let mut seen = BTreeSet::new();
     let mut people = 0;
     for &at in &proof.starts {
@@ -157,12 +201,18 @@ pub(super) fn check(
                 "the proof counts {at} twice, or nobody with a way out starts there"
             )));
         };
+        let mut held = 0;
+        for cohort in building.cohorts_at(start) {
+            if cohort.delay as i32 > departures[start] {
+                held += u64::from(cohort.people);
+            }
+        }
         require!(
-            !can_leave[start],
-            "the people from {at} can be out by {horizon} s without passing in a window of the proof"
+            held > 0,
+            "the people from {at} can be out in time without passing in a window of the proof"
         );
         seen.insert(start);
-        people += u64::from(building.map.people_on(start).count);
+        people += held;
         budget.spend(64)?;
     }
     require!(
@@ -173,7 +223,7 @@ pub(super) fn check(
         people > capacity,
         "the windows of the proof pass {capacity}, which is enough for its {people} people"
     );
-    Ok(())
+    Ok(people - capacity)
 }
 
 /// Checks what a window passes, and returns where it is.

@@ -149,8 +149,8 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
             return Err(NO_STEP);
         };
         return match [right, down, up] {
-            [0, 0, 1] => Ok(there.transit.into()),
-            [0, 0, -1] => Ok(here.transit.into()),
+            [0, 0, 1] if there.leads_down => Ok(there.transit_up.into()),
+            [0, 0, -1] if here.leads_down => Ok(here.transit.into()),
             _ => Err(NO_STEP),
         };
     }
@@ -168,6 +168,9 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
     {
         return Err("that goes against a one-way cell");
     }
+    if meets_thin_wall(map, from, to, [right, down]) {
+        return Err("that goes through a thin wall");
+    }
     let mut length = f64::from(entered.cost);
     if heading.is_none() {
         let is_open = |cell: Cell| at(map, cell).is_open_ground && map.tile(cell).exit.is_none();
@@ -178,4 +181,17 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
         length *= SQRT_2;
     }
     Ok(length * map.cell_size / map.speed)
+}
+
+/// A diagonal step meets any thin wall that ends at its corner.
+fn meets_thin_wall(map: &Map, from: Cell, to: Cell, [right, down]: [i32; 2]) -> bool {
+    let headings = [
+        (down < 0, Direction::North, Direction::South),
+        (right > 0, Direction::East, Direction::West),
+        (down > 0, Direction::South, Direction::North),
+        (right < 0, Direction::West, Direction::East),
+    ];
+    headings.into_iter().any(|(goes, ahead, behind)| {
+        goes && (map.has_thin_wall(from, ahead) || map.has_thin_wall(to, behind))
+    })
 }

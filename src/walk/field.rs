@@ -1,14 +1,15 @@
 //! Distance fields: from every cell, the time to walk to some target cells without crossing a stop.
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::queue::TimeQueue;
+use super::queue::{StepQueue, TimeQueue};
 use crate::budget::{BATCH, Budget, Held, Limited};
-use crate::map::{Cell, Map, Steps, TileId};
+use crate::map::{Cell, Features, Map, Steps, TileId};
 
 /// A cell's mark is one of these, or less once the field has reached it.
 const UNSEEN: u32 = u32::MAX;
@@ -22,12 +23,14 @@ const MET: u32 = 1;
 const THREADS_FROM: usize = 1 << 20;
 /// A mark and a place in the list of crossed cells.
 const BYTES_A_CELL: usize = 8;
-/// Also a time, and a share of the queue.
-const BYTES_A_TIMED_CELL: usize = 17;
+/// Also a time, its steps, and a share of the queue.
+const BYTES_A_TIMED_CELL: usize = 18;
 /// An entry of a hash table with a short list of its own.
 const BYTES_A_PORTAL: usize = 96;
 /// A cell that goes through the priority queue costs about this many plain ones.
 const WORK_A_TIMED_CELL: usize = 16;
+/// And one that goes through the queues of straight and diagonal steps, this many.
+const WORK_A_LEVEL_CELL: usize = 6;
 /// Once a field has crossed one cell in this many, one pass in order clears it sooner than scattered writes.
 const CLEAR_ALL_FROM: usize = 8;
 
@@ -39,6 +42,8 @@ pub(crate) struct Ground<'a> {
     /// The portals that lead to each cell, unless they are stops.
     portals: FxHashMap<Cell, Vec<Cell>>,
     is_even: bool,
+    /// Every step is a plain straight or diagonal one, and can be taken both ways.
+    is_level: bool,
     _memory: Held,
 }
 
@@ -46,8 +51,10 @@ pub(crate) struct Field<'a> {
     ground: &'a Ground<'a>,
     /// On even ground, the mark of a cell that has been reached is its whole steps.
     marks: IndexVec<Cell, u32>,
-    /// Empty on even ground.
+    /// Empty on even ground. [`Steps::NEVER`] where the field has not been.
     times: IndexVec<Cell, Steps>,
+    /// On level ground: a bit for each neighbour that a step leads to, or 0 until a field first asks.
+    steps: IndexVec<Cell, u8>,
     crossed: Vec<Cell>,
     /// The stops from which a walk leads to the targets.
     pub met: Vec<Cell>,
@@ -75,7 +82,10 @@ impl<'a> Ground<'a> {
             }
         }
         let is_even = portals.is_empty() && map.has_even_steps();
+        let is_level =
+            portals.is_empty() && !map.uses(Features::EVEN_STEPS.complement() | Features::PORTALS);
         Ok(Self {
+            is_level,
             map,
             stops,
             portals,
@@ -88,6 +98,17 @@ impl<'a> Ground<'a> {
     pub(crate) fn fields<T: Send>(
         &self,
         targets: &[&[Cell]],
+        budget: &Budget,
+        read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
+    ) -> Limited<Vec<T>> {
+        self.fields_within(targets, |_| Steps::NEVER, budget, read)
+    }
+
+    /// As [`Ground::fields`], for a caller who reads each field no further than its `reach`.
+    pub(crate) fn fields_within<T: Send>(
+        &self,
+        targets: &[&[Cell]],
+        reach: impl Fn(usize) -> Steps + Sync,
         budget: &Budget,
         read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
     ) -> Limited<Vec<T>> {
@@ -111,7 +132,7 @@ impl<'a> Ground<'a> {
             let mut field = Field::new(self, budget)?;
             let mut results = Vec::new();
             for (index, cells) in targets.iter().enumerate() {
-                field.lay(cells, budget)?;
+                field.lay(cells, reach(worker * share + index), budget)?;
                 results.push(read(worker * share + index, &field)?);
             }
             Ok(results)
@@ -140,16 +161,18 @@ impl<'a> Field<'a> {
         for &stop in &ground.stops {
             marks[stop] = UNSEEN_STOP;
         }
-        let times = if ground.is_even {
-            IndexVec::new()
-        } else {
-            map.table(budget, |_| Steps::ZERO)?
-        };
+        let mut times = IndexVec::new();
+        let mut steps = IndexVec::new();
+        if !ground.is_even {
+            times = map.table(budget, |_| Steps::NEVER)?;
+            steps = map.table(budget, |_| 0)?;
+        }
         Ok(Self {
             ground,
             crossed: Vec::with_capacity(marks.len()),
             marks,
             times,
+            steps,
             met: Vec::new(),
             targets: Vec::new(),
         })
@@ -215,7 +238,7 @@ impl<'a> Field<'a> {
         path
     }
 
-    fn lay(&mut self, targets: &[Cell], budget: &Budget) -> Limited<()> {
+    fn lay(&mut self, targets: &[Cell], reach: Steps, budget: &Budget) -> Limited<()> {
         self.clear();
         for &cell in targets {
             self.targets.push((cell, self.marks[cell]));
@@ -224,12 +247,19 @@ impl<'a> Field<'a> {
         }
         if self.ground.is_even {
             self.breadth_first(budget)
+        } else if self.ground.is_level {
+            self.over_level_ground(reach, budget)
         } else {
             self.least_time_first(budget)
         }
     }
 
     fn clear(&mut self) {
+        if !self.times.is_empty() {
+            for &cell in self.crossed.iter().chain(&self.met) {
+                self.times[cell] = Steps::NEVER;
+            }
+        }
         if self.crossed.len() > self.marks.len() / CLEAR_ALL_FROM {
             for mark in &mut self.marks {
                 // Writing every mark lets this become vector instructions.
@@ -278,6 +308,58 @@ impl<'a> Field<'a> {
         Ok(())
     }
 
+    /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
+    fn over_level_ground(&mut self, reach: Steps, budget: &Budget) -> Limited<()> {
+        let map = self.ground.map;
+        let row = map.stride() as i32;
+        let offsets = [-row, 1, row, -1, 1 - row, 1 + row, row - 1, -row - 1];
+        let mut queue = StepQueue::default();
+        for &(cell, _) in &self.targets {
+            self.times[cell] = Steps::ZERO;
+            queue.push(false, Steps::ZERO, cell);
+        }
+        let mut unspent = 0;
+        while let Some((time, cell)) = queue.pop().filter(|&(time, _)| time <= reach) {
+            if time > self.times[cell] {
+                continue;
+            }
+            unspent += WORK_A_LEVEL_CELL;
+            if unspent >= BATCH {
+                budget.spend(unspent)?;
+                unspent = 0;
+            }
+            if self.steps[cell] == 0 {
+                self.steps[cell] = steps_from(map, cell, offsets);
+            }
+            let steps = self.steps[cell];
+            for (bit, offset) in offsets.into_iter().enumerate() {
+                let is_diagonal = bit >= 4;
+                let next = Cell::from_raw(cell.raw().wrapping_add_signed(offset));
+                let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });
+                if steps >> bit & 1 == 1 && later < self.times[next] {
+                    self.times[next] = later;
+                    if self.mark_reached(next) {
+                        queue.push(is_diagonal, later, next);
+                    }
+                }
+            }
+        }
+        budget.spend(unspent)
+    }
+
+    /// Returns whether a walk may cross the cell.
+    #[inline]
+    fn mark_reached(&mut self, cell: Cell) -> bool {
+        if self.marks[cell] == UNSEEN {
+            self.marks[cell] = CROSSED;
+            self.crossed.push(cell);
+        } else if self.marks[cell] == UNSEEN_STOP {
+            self.marks[cell] = MET;
+            self.met.push(cell);
+        }
+        self.marks[cell] != MET
+    }
+
     fn least_time_first(&mut self, budget: &Budget) -> Limited<()> {
         let Ground { map, portals, .. } = self.ground;
         let mut queue = TimeQueue::new();
@@ -313,19 +395,28 @@ impl<'a> Field<'a> {
         map.walks_into(entered, |step| {
             let cell = step.neighbour;
             let time = rest + map.steps(step.takes);
-            if self.marks[cell] == UNSEEN {
-                self.marks[cell] = CROSSED;
-                self.crossed.push(cell);
-            } else if self.marks[cell] == UNSEEN_STOP {
-                self.marks[cell] = MET;
-                self.met.push(cell);
-            } else if time >= self.times[cell] {
-                return;
-            }
-            self.times[cell] = time;
-            if self.marks[cell] != MET {
-                queue.push(time, cell);
+            if time < self.times[cell] {
+                self.times[cell] = time;
+                if self.mark_reached(cell) {
+                    queue.push(time, cell);
+                }
             }
         });
     }
+}
+
+/// A bit for each of the offsets that is a step from a cell.
+#[cold]
+fn steps_from(map: &Map, cell: Cell, offsets: [i32; 8]) -> u8 {
+    let mut steps = 0;
+    map.walks_from(cell, |step| {
+        let offset = step.neighbour.raw().wrapping_sub(cell.raw()) as i32;
+        // On a map one cell wide two offsets are alike, and the straight one comes first.
+        steps |= 1
+            << offsets
+                .iter()
+                .position(|&known| known == offset)
+                .unwrap_or(0);
+    });
+    steps
 }

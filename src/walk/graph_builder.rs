@@ -183,7 +183,7 @@ impl<'a> GraphBuilder<'a> {
             if let Some(to) = node {
                 edges.push(Edge { to, time });
             } else if let Some(exit) = map.tile(cell).exit {
-                let time = time + map.steps(ExactTime::seconds(exit.delay()));
+                let time = time + map.steps(ExactTime::seconds(exit.time_to_pass()));
                 if finish.is_none_or(|best| time < best.time) {
                     *finish = Some(Finish { exit: cell, time });
                 }

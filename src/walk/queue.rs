@@ -1,12 +1,12 @@
-//! A priority queue by time.
+//! Priority queues by time.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 use std::marker::PhantomData;
 
 use index_vec::Idx;
 
-use crate::map::Steps;
+use crate::map::{Cell, Steps};
 
 /// Pops the least time first, and among equals the least index. Times are never negative, so their bits
 /// sort as they do, and one integer comparison orders an entry.
@@ -44,5 +44,35 @@ impl<I: Idx> TimeQueue<I> {
     /// The most memory that it takes up to and during its next growth.
     pub(crate) fn bytes(&self) -> usize {
         2 * self.heap.capacity() * size_of::<u128>()
+    }
+}
+
+/// For a search whose steps are plain straight or diagonal ones. It leaves cells in order of time, so the cells that
+/// it reaches by each sort of step are in order too.
+#[derive(Default)]
+pub(super) struct StepQueue {
+    straight: VecDeque<(Steps, Cell)>,
+    diagonal: VecDeque<(Steps, Cell)>,
+}
+
+impl StepQueue {
+    #[inline]
+    pub(super) fn push(&mut self, is_diagonal: bool, time: Steps, cell: Cell) {
+        if is_diagonal {
+            self.diagonal.push_back((time, cell));
+        } else {
+            self.straight.push_back((time, cell));
+        }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<(Steps, Cell)> {
+        match (self.straight.front(), self.diagonal.front()) {
+            (Some(straight), Some(diagonal)) if straight.0 <= diagonal.0 => {
+                self.straight.pop_front()
+            }
+            (_, Some(_)) => self.diagonal.pop_front(),
+            (_, None) => self.straight.pop_front(),
+        }
     }
 }

@@ -133,6 +133,7 @@ fn stored_results_still_verify() {
         ("route/team.txt", "team"),
         ("check/wrong-door-first.toml", "check"),
         ("evacuate/mixed-2.toml", "evacuate"),
+        ("../../examples/library/library.toml", "library"),
     ] {
         let ran = run(
             &format!("verify tests/cases/{map} tests/stored/version-1/{result}.json"),

@@ -252,6 +252,7 @@ fn false_proofs() {
                 let last = list(&mut result["plan"]).last_mut().unwrap();
                 (last["stops"], last["out"]) = (json!([{"at": [21, 0, 0], "tick": 80}]), json!(80));
                 (result["time"], result["lower_bound"]) = (json!(80), json!(80));
+                result["movement"] = json!(80);
             }),
         ],
     );

@@ -1,8 +1,10 @@
 //! All the integration tests, in one program so that they link once.
 
 mod api;
+mod audit;
 mod cases;
 mod cli;
+mod drawing;
 mod editors;
 mod edits;
 mod forgeries;
@@ -11,9 +13,12 @@ mod mutation;
 mod oracle;
 #[cfg(unix)]
 mod outputs;
+mod plans;
 mod program;
 mod properties;
 mod random;
 mod readers;
 mod released;
 mod third_party;
+mod timed;
+mod what_if;

@@ -6,7 +6,7 @@ use exeunt::Map;
 use exeunt::read::Reader;
 use fastrand::Rng;
 
-use crate::oracle::level::{Cell, Level, SIDES};
+use crate::oracle::level::{Cell, Level, SIDES, Timing};
 
 /// The seeds of a property test. `EXEUNT_ROUNDS=50` runs fifty times as many.
 pub fn seeds(count: u64) -> Range<u64> {
@@ -68,6 +68,12 @@ fn add_stairs(rng: &mut Rng, level: &mut Level, rate: fn(&mut Rng) -> Option<u32
                 rate: rate(rng),
             },
         );
+        let timing = Timing {
+            transit_up: rng.bool().then(|| rng.u32(..9)),
+            has_no_flight_down: rng.u8(..12) == 0,
+            ..Timing::default()
+        };
+        level.timings.insert(glyph, timing);
     }
     for _ in 0..if level.glyphs.len() > 1 {
         rng.usize(1..4)
@@ -254,6 +260,20 @@ pub fn building(rng: &mut Rng) -> Level {
         add_locks(rng, &mut level);
     }
     add_terrain_rules(rng, &mut level);
+    level
+}
+
+/// A building in which some people set off late, and some places open late or close.
+pub fn timed_building(rng: &mut Rng) -> Level {
+    let mut level = building(rng);
+    for glyph in ['&', '%'] {
+        level.timings.entry(glyph).or_default().delay = rng.u32(..2) * rng.u32(..25);
+    }
+    for glyph in ['^', '$', '-', '=', '+'] {
+        let timing = level.timings.entry(glyph).or_default();
+        timing.opens = rng.u32(..2) * rng.u32(..15);
+        timing.closes = rng.bool().then(|| timing.opens + rng.u32(1..25));
+    }
     level
 }
 

@@ -54,6 +54,9 @@ pub enum Command {
         deadline: Deadline,
         #[command(flatten)]
         closures: Closures,
+        /// Also answer with each exit and each stair out of use; with a deadline, find widths that meet it
+        #[arg(long)]
+        sweep: bool,
     },
     /// Replay a result that was saved with --json, with no code from the solvers
     Verify {
@@ -141,6 +144,9 @@ pub struct Shared {
     /// Also write a page that replays the answer
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub html: Option<PathBuf>,
+    /// For evacuate: also write the places, or the rows of --sweep, as CSV
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub csv: Option<PathBuf>,
     /// Stop after this long, with the best answer so far; for check, this long a map
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,

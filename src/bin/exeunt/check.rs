@@ -183,7 +183,7 @@ impl Checker<'_> {
             .colour(self.has_colour)
             .check(&report);
         let text = self.write_report(&view, &name, outcome, &options)?;
-        let outcome = outcome.max(settings.save_pictures(&view, &options)?);
+        let outcome = outcome.max(settings.save_files(&view, &options)?);
         Ok(Checked {
             outcome,
             report: text,

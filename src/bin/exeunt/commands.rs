@@ -40,21 +40,29 @@ pub fn evacuate(
     path: &Path,
     deadline: &Deadline,
     closures: &Closures,
+    sweeps: bool,
 ) -> Result<Outcome, Failure> {
     let map = settings.open(path, Changes::default().closing(closures))?;
     let name = name_of(path);
     let mut options = settings.question(&Walker::default(), deadline);
-    if settings.flags.quiet && !settings.wants_pictures() {
+    if sweeps {
+        options = options.sweep();
+    } else if settings.flags.quiet && !settings.wants_files() {
         options = options.time_only();
     }
     let result = progress::shown(&options, |options| exeunt::evacuate(&map, options))
         .map_err(|error| error.in_file(&name))?;
-    present(
-        settings,
-        View::new(&map).name(&name).evacuation(&result),
-        result.status,
-        result.time.map(f64::from),
-    )
+    if settings.flags.quiet {
+        for warning in result.audit.iter().filter(|warning| warning.bears_on_time) {
+            output::complain(&printable(&format!("warning: {name}: {}", warning.message)));
+        }
+    }
+    let view = View::new(&map).name(&name).evacuation(&result);
+    let outcome = present(settings, view, result.status, result.time.map(f64::from))?;
+    if sweeps && result.unfinished.is_some() {
+        return Ok(outcome.max(Outcome::Undecided));
+    }
+    Ok(outcome)
 }
 
 fn present(
@@ -75,7 +83,7 @@ fn present(
     } else {
         print_view(settings, view, &options)?;
     }
-    Ok(outcome.max(settings.save_pictures(&view, &options)?))
+    Ok(outcome.max(settings.save_files(&view, &options)?))
 }
 
 fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Result<(), Failure> {
@@ -108,7 +116,7 @@ pub fn show(settings: &Settings, path: &Path) -> Result<Outcome, Failure> {
     }
     mention(&name, &loaded.notes);
     settings.mention_unused_rules();
-    settings.save_pictures(&view, &options)
+    settings.save_files(&view, &options)
 }
 
 pub fn verify(

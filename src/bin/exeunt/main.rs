@@ -58,6 +58,9 @@ fn answer(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
 }
 
 fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
+    if settings.flags.csv.is_some() && !matches!(command, Command::Evacuate { .. }) {
+        return Err(Failure::Usage("--csv is for evacuate".to_owned()));
+    }
     match command {
         Command::Route {
             map,
@@ -81,7 +84,8 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
             map,
             deadline,
             closures,
-        } => commands::evacuate(settings, map, deadline, closures),
+            sweep,
+        } => commands::evacuate(settings, map, deadline, closures, *sweep),
         Command::Verify {
             map,
             result,

@@ -205,19 +205,19 @@ impl Settings {
     }
 
     fn outputs(&self) -> Vec<&Path> {
-        [&self.flags.svg, &self.flags.html]
+        [&self.flags.svg, &self.flags.html, &self.flags.csv]
             .into_iter()
             .filter_map(Option::as_deref)
             .collect()
     }
 
-    pub fn wants_pictures(&self) -> bool {
+    pub fn wants_files(&self) -> bool {
         !self.outputs().is_empty()
     }
 
     /// Refuses flags that a command would otherwise ignore.
     pub fn refuse_pictures(&self, why: &str) -> Result<(), Failure> {
-        if self.wants_pictures() {
+        if self.wants_files() {
             Err(Failure::Usage(format!("--svg and --html {why}")))
         } else {
             Ok(())
@@ -225,13 +225,18 @@ impl Settings {
     }
 
     /// The outcome is undecided if a limit has kept one from being drawn.
-    pub fn save_pictures(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
+    pub fn save_files(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
         let mut outcome = Outcome::Yes;
         if let Some(path) = &self.flags.svg {
             outcome = outcome.max(save_drawing(path, view.svg_within(options))?);
         }
         if let Some(path) = &self.flags.html {
             outcome = outcome.max(save_drawing(path, view.html_within(options))?);
+        }
+        if let Some(path) = &self.flags.csv
+            && let Some(table) = view.csv()
+        {
+            save::save(path, &table)?;
         }
         Ok(outcome)
     }

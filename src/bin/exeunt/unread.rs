@@ -34,7 +34,7 @@ pub fn result(settings: &Settings, asked: Asked, path: &Path, why: Stopped) -> O
         }
         Asked::Evacuate => json!({
             "command": "evacuate", "status": "unknown", "time": null, "lower_bound": 0, "people": 0,
-            "trapped": [], "nearest_exit_time": null, "proof": null, "places": [], "out_over_time": [],
+            "trapped": [], "left_behind": null, "nearest_exit_time": null, "proof": null, "places": [], "out_over_time": [],
             "nearest_out_over_time": [], "warnings": [], "caveat": "", "plan": [],
         }),
         Asked::Verify => json!({ "verified": null, "message": sentence }),

@@ -19,7 +19,7 @@ pub(super) use timeline::Timeline;
 use waiting::Waiting;
 
 use super::crowd::{Arrival, Column, Crowd, GroupId};
-use super::limit::Limit;
+use super::limit::Throughput;
 use super::network::{LinkId, Network, NodeId};
 use super::tick::Tick;
 use crate::budget::{Budget, Held, Limited};
@@ -111,6 +111,18 @@ impl<'a> Flow<'a> {
             }
         }
         Ok(flow)
+    }
+
+    /// A maximum flow, and the people whom it leaves.
+    pub(super) fn greatest(
+        network: &'a Network,
+        crowd: &'a Crowd,
+        horizon: Tick,
+        budget: &'a Budget,
+    ) -> Limited<(Self, u64)> {
+        let mut flow = Self::by_own_ways(network, crowd, horizon, budget)?;
+        let left = flow.fill()?;
+        Ok((flow, left))
     }
 
     fn bytes(network: &Network, crowd: &Crowd, horizon: Tick) -> usize {
@@ -238,18 +250,20 @@ impl<'a> Flow<'a> {
     pub(super) fn extended_to(mut self, horizon: Tick) -> Limited<Self> {
         self.memory
             .resize(Self::bytes(self.network, self.crowd, horizon))?;
-        let later_by = horizon - self.horizon;
+        let old_horizon = self.horizon;
         self.horizon = horizon;
         self.dead_from = self.network.too_late_from(horizon);
         for waiting in &mut self.waiting {
             waiting.extend_to(horizon);
         }
         for (id, link) in self.network.links.iter_enumerated() {
-            match link.limit {
-                Limit::Capacity { transit, .. } => {
+            match link.limit.throughput {
+                Throughput::Capacity { transit, .. } => {
+                    let later_by = link.limit.end_of_slots(transit, horizon)
+                        - link.limit.end_of_slots(transit, old_horizon);
                     self.move_slots(id, Tick(later_by.0 % transit.0))?
                 }
-                Limit::None | Limit::Rate(_) => {
+                Throughput::Any | Throughput::Rate(_) => {
                     self.timelines[id].extend_to(horizon, self.budget)?
                 }
             }

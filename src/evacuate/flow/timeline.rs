@@ -7,6 +7,7 @@ use crate::evacuate::tick::Tick;
 
 pub(in crate::evacuate) struct Timeline {
     limit: Limit,
+    is_unlimited: bool,
     horizon: Tick,
     /// Empty until somebody takes the link.
     counts: Vec<u32>,
@@ -19,6 +20,7 @@ impl Timeline {
     pub(in crate::evacuate) fn new(limit: Limit, horizon: Tick, budget: &Budget) -> Limited<Self> {
         let mut timeline = Self {
             limit,
+            is_unlimited: limit.is_none(),
             horizon,
             counts: Vec::new(),
             used: TickSet::default(),
@@ -34,7 +36,7 @@ impl Timeline {
     }
 
     fn open_from(&mut self, first: Tick, budget: &Budget) -> Limited<()> {
-        if self.limit == Limit::None {
+        if self.is_unlimited {
             return budget.spend(8);
         }
         self.free.grow_to(self.horizon);
@@ -79,7 +81,7 @@ impl Timeline {
         let count = self.counts[tick.index()].strict_add_signed(people);
         self.counts[tick.index()] = count;
         self.used.set(tick, count > 0);
-        if self.limit != Limit::None {
+        if !self.is_unlimited {
             self.free.set(tick, self.spare(tick) > 0);
         }
     }
@@ -91,7 +93,7 @@ impl Timeline {
 
     #[inline]
     pub(in crate::evacuate) fn next_free(&self, from: Tick) -> Option<Tick> {
-        if self.limit == Limit::None {
+        if self.is_unlimited {
             Some(from)
         } else {
             self.free.next(from)

@@ -5,6 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::geometry::{Bounds, Point};
 use crate::map::Spec;
 
 /// `[x, y, width, height]`, in pixels of the image.
@@ -12,6 +13,15 @@ use crate::map::Spec;
 pub(in crate::read) struct Rect([u32; 4]);
 
 impl Rect {
+    pub(super) fn new(columns: Range<usize>, rows: Range<usize>) -> Self {
+        Self([columns.start, rows.start, columns.len(), rows.len()].map(|pixels| pixels as u32))
+    }
+
+    pub(super) fn bounds(self) -> Bounds {
+        let [x, y, width, height] = self.0.map(f64::from);
+        Bounds::round(Point::new(x, y), Point::new(x + width, y + height))
+    }
+
     pub(super) fn columns(self) -> Range<usize> {
         let [x, _, width, _] = self.0;
         x as usize..x as usize + width as usize
@@ -30,5 +40,5 @@ pub(in crate::read) struct Area {
     /// For `kind = "person"`: people a square metre of free floor, in place of a count.
     pub(super) density: Option<f64>,
     #[serde(flatten)]
-    pub(super) spec: Spec,
+    pub(in crate::read) spec: Spec,
 }

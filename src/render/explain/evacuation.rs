@@ -1,119 +1,131 @@
-//! The names, warnings and proof of an evacuation, in words.
+//! The names, proofs and what-ifs of an evacuation, in words.
 
-use rustc_hash::FxHashMap;
-
-use super::{describe, write_each};
-use crate::budget::{Budget, Limited};
-use crate::evacuate::audit::POINT_LIKE;
-use crate::map::{Map, Pos};
-use crate::text::{capitalised, counted, decimal, listed, thousands};
-use crate::{Concern, Evacuation, Proof, Warning};
+use super::names::Names;
+use super::{assumptions, warning, write_each};
+use crate::budget::Budget;
+use crate::map::{Features, Map, Pos};
+use crate::text::{listed, people, seconds, thousands};
+use crate::{Bottleneck, Evacuation, Proof, Remedy, Widening};
 
 /// What the time is, and is not. Every report says it.
-pub(crate) const CAVEAT: &str = "This is the optimum of a flow model with perfect guidance and no reaction time. It is not a prediction, and not a code-compliance result.";
+pub(crate) const CAVEAT: &str = "This is the optimum of a flow model with perfect guidance, and no reaction time but the delays given. It is not a prediction, and not a code-compliance result.";
 
 /// The places or cells that one sentence names.
 const MOST_NAMED: usize = 4;
+/// A widening is of use only if it is told whole.
+const MOST_WIDENINGS_NAMED: usize = 12;
 
 pub(crate) fn evacuation(map: &Map, answer: &mut Evacuation, budget: &Budget) {
     answer.caveat = CAVEAT.to_owned();
-    write_each(&mut answer.audit, budget, |warning| {
-        warning.message = warning_sentence(map, warning)
+    let names = Names::of(map, &answer.openings, budget);
+    write_each(&mut answer.audit, budget, |entry| {
+        entry.message = warning::sentence(&names, entry)
     });
     answer.warnings = answer
         .audit
         .iter()
         .map(|warning| warning.message.clone())
         .collect();
-    if answer.places.is_empty() {
-        return;
-    }
-    // Without the count of labels, each name has its position, and so is still clear.
-    let names = Names::of(map, budget).unwrap_or_else(|_| Names::unsure(map));
     write_each(&mut answer.places, budget, |place| {
         place.name = names.passage(place.at, place.to)
     });
     if let (Some(proof), Some(time)) = (&mut answer.proof, answer.time) {
-        proof.summary = if proof.windows.is_empty() {
-            distance_summary(proof, time)
+        proof.summary = time_summary(proof, time, answer.left_behind_proof.is_some(), &names);
+    }
+    if let Some(proof) = &mut answer.left_behind_proof {
+        proof.summary = left_behind_summary(proof, &names);
+    }
+    write_what_ifs(&mut answer.bottleneck, &mut answer.to_meet_deadline, &names);
+    write_each(&mut answer.sweep, budget, |row| {
+        row.name = names.stair_or_exit(row.at);
+        write_what_ifs(&mut row.bottleneck, &mut row.to_meet_deadline, &names);
+        write_each(&mut row.audit, budget, |entry| {
+            entry.message = warning::sentence(&names, entry)
+        });
+    });
+    if !answer.floors.is_empty() {
+        answer.assumptions = assumptions::of(map);
+    }
+}
+
+fn write_what_ifs(
+    bottleneck: &mut Option<Bottleneck>,
+    to_meet_deadline: &mut Option<Remedy>,
+    names: &Names<'_>,
+) {
+    if let Some(bottleneck) = bottleneck {
+        for remedy in bottleneck
+            .choices
+            .iter_mut()
+            .chain(&mut bottleneck.together)
+        {
+            write_remedy(remedy, names);
+        }
+        bottleneck.summary = bottleneck_summary(bottleneck);
+    }
+    if let Some(remedy) = to_meet_deadline {
+        write_remedy(remedy, names);
+    }
+}
+
+fn write_remedy(remedy: &mut Remedy, names: &Names<'_>) {
+    for place in &mut remedy.places {
+        place.name = match &place.opening {
+            Some(opening) => opening.name.clone(),
+            None => names.place(place.at),
+        };
+    }
+    remedy.summary = listed(remedy.places.iter().map(widened), MOST_WIDENINGS_NAMED);
+}
+
+/// `the east exit (0.30 m wider)`.
+fn widened(place: &Widening) -> String {
+    match (place.wider_by, place.capacity) {
+        (Some(metres), _) => format!("{} ({metres:.2} m wider)", place.name),
+        (None, Some(capacity)) => format!("{} ({capacity} at once)", place.name),
+        (None, None) => place.name.clone(),
+    }
+}
+
+fn bottleneck_summary(bottleneck: &Bottleneck) -> String {
+    let mut summary = String::new();
+    for (index, remedy) in bottleneck.choices.iter().enumerate() {
+        let opening = if index == 0 {
+            "The bottleneck, worth widening, is"
         } else {
-            bottleneck_summary(proof, &names)
+            " Or"
         };
+        summary += &format!(
+            "{opening} {}: {} sooner.",
+            remedy.summary,
+            seconds(remedy.saves)
+        );
     }
+    if let Some(together) = &bottleneck.together {
+        let is_chosen = |place: &Widening| {
+            bottleneck
+                .choices
+                .iter()
+                .any(|remedy| remedy.places.contains(place))
+        };
+        let is_all_choices = together.places.iter().all(is_chosen)
+            && bottleneck
+                .choices
+                .iter()
+                .flat_map(|remedy| &remedy.places)
+                .all(|place| together.places.contains(place));
+        let all = match bottleneck.choices.len() {
+            2 if is_all_choices => "Both".to_owned(),
+            _ if is_all_choices => "All of them".to_owned(),
+            _ => format!("More is won with {}", together.summary),
+        };
+        summary += &format!(" {all}: {} sooner.", seconds(together.saves));
+    }
+    summary
 }
 
-fn warning_sentence(map: &Map, warning: &Warning) -> String {
-    let subject = capitalised(&describe(map, warning.at));
-    match warning.concern {
-        Concern::LongPlace { metres } => format!(
-            "{subject}: {} m long or deep, over {POINT_LIKE} m. A place is crossed for free, so the time may be too short.",
-            decimal(metres)
-        ),
-        Concern::StairsLeadNowhere => format!(
-            "{subject}: no stairs on the same cells of the floor above or below, so they lead nowhere."
-        ),
-    }
-}
-
-/// Names places by their labels, with a position where the label alone would not say which.
-struct Names<'a> {
-    map: &'a Map,
-    /// How many places have each label, on the whole map and on each floor.
-    namesakes: FxHashMap<(&'a str, Option<u32>), usize>,
-}
-
-impl<'a> Names<'a> {
-    fn unsure(map: &'a Map) -> Self {
-        Self {
-            map,
-            namesakes: FxHashMap::default(),
-        }
-    }
-
-    fn of(map: &'a Map, budget: &Budget) -> Limited<Self> {
-        let mut names = Self::unsure(map);
-        if map.tiles.iter().all(|tile| tile.label.is_none()) {
-            return Ok(names);
-        }
-        let places = map.places(budget)?;
-        for cell in places.ids().map(|place| places.first(place)) {
-            if let Some(label) = &map.tile(cell).label {
-                for floor in [None, Some(map.pos(cell).floor)] {
-                    *names.namesakes.entry((label, floor)).or_default() += 1;
-                }
-            }
-        }
-        Ok(names)
-    }
-
-    /// `the east exit`, `the gate at 3,4`, `the north stairs from floor 1`.
-    fn passage(&self, at: Pos, to: Option<Pos>) -> String {
-        let Some(cell) = self.map.cell_at(at) else {
-            return String::new();
-        };
-        // A flight's name says its floor, so only that floor's labels can be mixed up with it.
-        let floor = to.map(|_| at.floor);
-        let label = self.map.tile(cell).label.as_deref();
-        let is_unique = label.is_some_and(|label| self.namesakes.get(&(label, floor)) == Some(&1));
-        let name = self.map.name(cell);
-        let Some(to) = to else {
-            return if is_unique {
-                name
-            } else {
-                self.map.describe(cell)
-            };
-        };
-        let position = if is_unique {
-            String::new()
-        } else {
-            format!(" at {},{}", at.x, at.y)
-        };
-        let up = if to.floor > at.floor { "up " } else { "" };
-        format!("{name}{position} {up}from floor {}", at.floor)
-    }
-}
-
-fn bottleneck_summary(proof: &Proof, names: &Names<'_>) -> String {
+/// `between 3 s and 145 s, the east exit and the gate at 3,4 can pass only 248 of the 250 people who need them`
+fn windows_clause(proof: &Proof, names: &Names<'_>) -> String {
     let windows = &proof.windows;
     let subject = listed(
         windows
@@ -123,26 +135,23 @@ fn bottleneck_summary(proof: &Proof, names: &Names<'_>) -> String {
     );
     let first = windows.iter().map(|window| window.first).min().unwrap_or(0);
     let last = windows.iter().map(|window| window.last).max().unwrap_or(0);
-    let is_plural = windows.len() > 1 || windows[0].to.is_some();
-    let (is, it, them) = if is_plural {
-        ("are", "they", "them")
+    let them = if windows.len() > 1 || windows[0].to.is_some() {
+        "them"
     } else {
-        ("is", "it", "it")
+        "it"
     };
     let need = if proof.people == 1 { "needs" } else { "need" };
     format!(
-        "{} {is} the bottleneck: between {} s and {} s {it} can pass only {} of the {} who {need} {them}.",
-        capitalised(&subject),
-        thousands(first.into()),
-        thousands(last.into()),
+        "between {} and {}, {subject} can pass only {} of the {} who {need} {them}",
+        seconds(first),
+        seconds(last),
         thousands(proof.capacity),
-        counted(proof.people, "person", "people"),
+        people(proof.people)
     )
 }
 
-fn distance_summary(proof: &Proof, time: u32) -> String {
-    let starts = &proof.starts;
-    let cells = if starts.len() > MOST_NAMED {
+fn starts_clause(starts: &[Pos]) -> String {
+    if starts.len() > MOST_NAMED {
         format!(
             "{} cells, the first at {},",
             thousands(starts.len() as u64),
@@ -150,9 +159,41 @@ fn distance_summary(proof: &Proof, time: u32) -> String {
         )
     } else {
         listed(starts.iter().map(|at| format!("({at})")), MOST_NAMED)
+    }
+}
+
+fn time_summary(proof: &Proof, time: u32, leaves_people: bool, names: &Names<'_>) -> String {
+    if !proof.windows.is_empty() {
+        return format!(
+            "A second less is impossible: {}.",
+            windows_clause(proof, names)
+        );
+    }
+    let starts = starts_clause(&proof.starts);
+    if leaves_people {
+        return format!(
+            "A second less is impossible: from {starts} no way out that is open is any faster."
+        );
+    }
+    let (cause, waits) = if names.map.uses(Features::TIMED) {
+        ("Distance and waiting set", "with its delays but no queue")
+    } else {
+        ("Distance sets", "with no queue")
     };
     format!(
-        "Distance sets the time: from {cells} even the fastest way out, with no queue, takes {} s.",
-        thousands(time.into())
+        "{cause} the time: from {starts} even the fastest way out, {waits}, takes {}.",
+        seconds(time)
     )
+}
+
+fn left_behind_summary(proof: &Proof, names: &Names<'_>) -> String {
+    let reason = if proof.windows.is_empty() {
+        format!(
+            "from {} every way out has closed before they get there",
+            starts_clause(&proof.starts)
+        )
+    } else {
+        windows_clause(proof, names)
+    };
+    format!("No more can leave: {reason}.")
 }

@@ -3,9 +3,12 @@
 //! A list of obstacles, findings or warnings may have millions of entries. If a limit ends the writing, the
 //! list is cut there.
 
+mod assumptions;
 mod evacuation;
 mod finding;
+pub(super) mod names;
 mod obstacle;
+pub(super) mod warning;
 
 pub(crate) use evacuation::{CAVEAT, evacuation};
 pub(crate) use finding::report;

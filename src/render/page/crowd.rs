@@ -7,10 +7,12 @@ use super::replay::Replay;
 use crate::budget::Limited;
 use crate::render::context::Context;
 use crate::render::explain::CAVEAT;
+use crate::render::picture::heat;
 use crate::render::picture::layout::short;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::remarks;
-use crate::text::{printable, thousands};
+use crate::render::text::evacuation::tables::{self, Table};
+use crate::text::{capitalised, printable, thousands};
 use crate::{Evacuation, PlaceUse};
 
 /// The size of the chart's plot, in its own units. The script knows the width too.
@@ -30,12 +32,20 @@ pub(super) fn panel(
         }
         p.small {
             "A dot has the colour of its exit. "
-            "A grey disc grows with a queue, and a red ring marks the bottleneck."
+            "A grey disc grows with a queue, and a red ring marks the bottleneck. "
+            (heat::key(context.map, result).unwrap_or_default())
         }
         h2 { "People out: " output #count {} }
         (chart(result, replay))
+        @if !result.sweep.is_empty() {
+            h2 { "Sweep" }
+            (table(context, &tables::sweep(result))?)
+            @for remark in tables::sweep_remarks(context.map, result) {
+                p { (printable(&remark)) }
+            }
+        }
         h2 { "Places" }
-        table {
+        table #places {
             thead {
                 tr {
                     th { "Place" }
@@ -51,11 +61,45 @@ pub(super) fn panel(
                 }
             }
         }
+        @if !result.floors.is_empty() {
+            h2 { "Floors" }
+            (table(context, &tables::floors(context.map, result, usize::MAX))?)
+            h2 { "Assumptions" }
+            ul.findings {
+                @for assumption in &result.assumptions {
+                    li { (printable(assumption)) }
+                }
+            }
+        }
         p.small {
             @if replay.is_sample {
                 "The dots are an even sample of the people; all numbers count everyone. "
             }
             (CAVEAT)
+        }
+    })
+}
+
+fn table(context: &Context<'_>, table: &Table) -> Limited<Markup> {
+    context.charge(2 * BYTES_A_ROW * table.rows.len())?;
+    Ok(html! {
+        table {
+            thead {
+                tr {
+                    @for title in table.head {
+                        th { (capitalised(title)) }
+                    }
+                }
+            }
+            tbody {
+                @for row in &table.rows {
+                    tr {
+                        @for cell in row {
+                            td { (printable(cell)) }
+                        }
+                    }
+                }
+            }
         }
     })
 }

@@ -15,7 +15,8 @@ use super::picture::layout::{Layout, Point};
 use super::picture::scene::{People, scene};
 use super::text::headline;
 use crate::budget::Limited;
-use crate::text::printable;
+use crate::map::Map;
+use crate::text::{capitalised, printable};
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -91,7 +92,7 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
                         svg #scene role="img" aria-label="The map" { (scene) }
                         svg #live aria-hidden="true" {}
                     }
-                    (controls(map.floors(), last_moment))
+                    (controls(map, last_moment))
                 }
                 aside { (panel) }
                 script #data type="application/json" { (PreEscaped(json)) }
@@ -101,7 +102,8 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
     })
 }
 
-fn controls(floors: u32, last_moment: usize) -> Markup {
+fn controls(map: &Map, last_moment: usize) -> Markup {
+    let floors = map.floors();
     html! {
         nav {
             div.time hidden[last_moment == 0] {
@@ -115,7 +117,7 @@ fn controls(floors: u32, last_moment: usize) -> Markup {
                 select #floor aria-label="Floor" title="Floor (page up, page down)" hidden[floors == 1] {
                     option value="-1" { "All floors" }
                     @for floor in 0..floors {
-                        option value=(floor) { "Floor " (floor) }
+                        option value=(floor) { (printable(&capitalised(&map.floor_title(floor)))) }
                     }
                 }
                 button #out title="Zoom out (−)" aria-label="Zoom out" { "−" }

@@ -126,10 +126,10 @@ function crowdPainter({ people, colours, ways, parties, queues, out, nearest }) 
   return (time) => {
     const paths = colours.map(() => []);
     for (const party of parties) {
-      let [stop, left] = [3, 0];
+      let [stop, left] = [4, party[3]];
       while (stop < party.length && party[stop + 2] <= time) [left, stop] = [party[stop + 2], stop + 3];
       if (time >= party[2]) continue;
-      const share = stop < party.length && time < party[stop + 1] ? (time - left) / (party[stop + 1] - left) : 1;
+      const share = stop < party.length && time < party[stop + 1] ? Math.max(0, time - left) / Math.max(1, party[stop + 1] - left) : 1;
       const [x, y] = along(ways[party[Math.min(stop, party.length - 3)]], share);
       paths[party[0]].push(`M${x.toFixed(2)} ${y.toFixed(2)}h0`);
     }

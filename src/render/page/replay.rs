@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::budget::Limited;
 use crate::evacuate::trace::{Leg, follow_legs};
-use crate::map::Cell;
+use crate::map::{Cell, Steps};
 use crate::render::context::Context;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::symbols::Colour;
@@ -32,7 +32,7 @@ pub(super) struct Replay {
     colours: Vec<&'static str>,
     /// Lines of `x, y` pairs. A line of one point is a flight of stairs.
     ways: Vec<Vec<f64>>,
-    /// The exit, the count, the tick out, and then for each stop its way, arrival and departure.
+    /// The exit, the count, the tick out, the delay, and then for each stop its way, arrival and departure.
     parties: Vec<Vec<u32>>,
     pub is_sample: bool,
     /// For each row of the table: where it is, and its queue.
@@ -102,7 +102,7 @@ fn encode(context: &Context<'_>, party: &Party, legs: &mut Legs) -> Limited<Opti
     let Some(exit) = context.exit_at(last.at)? else {
         return Ok(None);
     };
-    let mut row = vec![exit.raw(), party.count, party.out];
+    let mut row = vec![exit.raw(), party.count, party.out, party.delay];
     let mut previous = party.from;
     for stop in &party.stops {
         let (Some(from), Some(to)) = (context.map.cell_at(previous), context.place_at(stop.at)?)
@@ -119,9 +119,14 @@ fn ways(layout: &Layout<'_>, legs: &[Leg]) -> Limited<Vec<Vec<f64>>> {
     let context = layout.context;
     let places = context.places()?;
     let mut ways = Vec::new();
-    let corners = follow_legs(context.map, places, legs, context.budget, |_, cells| {
-        corners_of(cells)
-    })?;
+    let corners = follow_legs(
+        context.map,
+        places,
+        legs,
+        |_| Steps::NEVER,
+        context.budget,
+        |_, cells| corners_of(cells),
+    )?;
     for (leg, corners) in legs.iter().zip(corners) {
         context.charge(16 * (1 + corners.len()))?;
         let mut points: Vec<Point> = corners

@@ -1,7 +1,9 @@
 //! Where the floors of a map lie in a picture, and how large its markers are. One unit is one cell.
 
 use crate::budget::Limited;
+use crate::geometry;
 use crate::map::{Cell, Map};
+use crate::render::Answer;
 use crate::render::context::Context;
 
 pub(in crate::render) type Point = [f64; 2];
@@ -19,6 +21,9 @@ const MARKERS_ACROSS: f64 = 90.0;
 const HEIGHT_WEIGHT: f64 = 1.4;
 /// On a floor wider than this a cell is small on the screen, and signs are drawn larger than one.
 const WIDE_FLOOR: u32 = 30;
+
+/// In markers.
+pub(super) const SCALE_BAR_HEIGHT: f64 = 2.5;
 
 /// The bytes of path data for a rectangle.
 const BYTES_A_RUN: usize = 24;
@@ -59,16 +64,35 @@ impl<'a> Layout<'a> {
         };
         let gap = layout.gap();
         layout.size = [across * (width + gap) - gap, down * (height + gap)];
+        if layout.has_scale_bar() {
+            layout.size[1] += SCALE_BAR_HEIGHT * layout.mark;
+        }
         layout
+    }
+
+    /// Metres matter in a building, and not in a maze.
+    pub(super) fn has_scale_bar(&self) -> bool {
+        self.map.plans.is_some() || matches!(self.context.view.answer, Answer::Evacuate(_))
+    }
+
+    /// Where a pixel of a floor's plan lies.
+    pub(super) fn of_pixel(&self, floor: u32, pixel: geometry::Point) -> Option<Point> {
+        let on_floor = self.map.sheet(floor)?.placement.to_cells(pixel);
+        let [left, top] = self.origin(floor);
+        Some([left + on_floor.x, top + on_floor.y])
     }
 
     pub(super) fn is_wide(&self) -> bool {
         self.map.width() > WIDE_FLOOR
     }
 
+    pub(super) fn has_titles(&self) -> bool {
+        self.map.floors() > 1 || self.map.floor_name(0).is_some()
+    }
+
     /// The room between floors, which also holds each one's title.
     pub(super) fn gap(&self) -> f64 {
-        if self.map.floors() > 1 {
+        if self.has_titles() {
             (2.0 * self.mark).ceil()
         } else {
             0.0

@@ -5,11 +5,13 @@
 use maud::{Markup, html};
 
 use super::layout::{Layout, short};
+use super::plan;
 use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
 use crate::budget::Limited;
 use crate::map::{Cell, Door, ExitId, Kind, Parts, PlaceId, TileData};
 use crate::render::legend::meaning;
 use crate::render::symbols::{Colour, arrow, first_key};
+use crate::text::{capitalised, printable};
 
 const FLOOR: &str = "#fdfcf9";
 const COSTLY_FLOOR: &str = "#d9c9a3";
@@ -29,13 +31,19 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
         .context
         .charge(BYTES_A_SIGN * map.floors() as usize)?;
     let walls = layout.outline(map.grid_cells().filter(|&cell| map.kind(cell).is_solid()))?;
+    // A plan shows through the cells that were read as wall.
+    let opacity = if map.plans.is_some() { 0.45 } else { 1.0 };
     let costly = layout.outline(map.cells_where(|tile| tile.kind.cost() > 1))?;
     Ok(html! {
         @for floor in 0..map.floors() {
             (floor_frame(layout, floor))
         }
-        path d=(walls) fill=(Colour::GREY.fill) shape-rendering="crispEdges" {}
+        (plan::images(layout)?)
+        path d=(walls) fill=(Colour::GREY.fill) opacity=(opacity) shape-rendering="crispEdges" {}
         path d=(costly) fill=(COSTLY_FLOOR) {}
+        @if layout.has_scale_bar() {
+            (plan::scale_bar(layout))
+        }
     })
 }
 
@@ -52,8 +60,8 @@ fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
             fill=(FLOOR)
             stroke=(Colour::GREY.fill)
             stroke-width=(short(0.05 * layout.mark)) {}
-        @if map.floors() > 1 {
-            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &format!("Floor {floor}")))
+        @if layout.has_titles() {
+            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&capitalised(&map.floor_title(floor)))))
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The picture: a caption, the map with the answer on it, and notes. Sizes here are in pixels.
 
+pub(super) mod heat;
 pub(super) mod layout;
 mod marks;
+mod plan;
 pub(super) mod scene;
 mod shapes;
 mod trail;
@@ -14,11 +16,12 @@ use super::Answer;
 use super::context::Context;
 use super::explain::CAVEAT;
 use super::symbols::Colour;
+use super::text::evacuation::tables;
 use super::text::route::{MOST_EVENTS, event_name};
-use super::text::{evacuation, headline, lines_of};
+use super::text::{evacuation, headline, lines_of, show};
 use crate::budget::Limited;
 use crate::story::Story;
-use crate::text::{printable, thousands};
+use crate::text::{capitalised, printable, thousands};
 use crate::{Evacuation, Report, Route};
 
 /// It holds a line of the notes, and fits a laptop's screen.
@@ -133,7 +136,10 @@ fn write_notes(notes: &[Note], top: f64) -> (Markup, usize) {
 
 fn notes(context: &Context<'_>, story: &Story) -> Limited<Vec<Note>> {
     let mut notes = match context.view.answer {
-        Answer::Show => Vec::new(),
+        Answer::Show => show::warnings(context)
+            .into_iter()
+            .map(Note::plain)
+            .collect(),
         Answer::Route(route) => route_notes(context, route, story),
         Answer::Check(report) => check_notes(report),
         Answer::Evacuate(result) => evacuation_notes(context, result)?,
@@ -143,7 +149,12 @@ fn notes(context: &Context<'_>, story: &Story) -> Limited<Vec<Note>> {
         notes.truncate(MOST_NOTES);
         notes.push(Note::plain(format!("… and {hidden} more")));
     }
-    if let Answer::Evacuate(_) = context.view.answer {
+    if let Answer::Evacuate(result) = context.view.answer {
+        notes.extend(sweep_notes(context, result));
+        notes.extend(heat::key(context.map, result).map(Note::plain));
+        for assumption in &result.assumptions {
+            notes.push(Note::plain(format!("Assumed: {assumption}")));
+        }
         notes.push(Note::plain(CAVEAT.to_owned()));
     }
     Ok(notes)
@@ -186,6 +197,15 @@ fn evacuation_notes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<N
         .into_iter()
         .map(Note::plain)
         .collect();
+    for row in tables::floors(context.map, result, MOST_NOTES).rows {
+        let [floor, people, out, walk, from] = &row[..] else {
+            continue;
+        };
+        notes.push(Note::plain(format!(
+            "{}: {people} people, all out: {out}; longest walk: {walk} {from}",
+            capitalised(floor)
+        )));
+    }
     let mut exits = Vec::new();
     for place in &result.places {
         if let Some(exit) = context.exit_at(place.at)? {
@@ -206,4 +226,15 @@ fn evacuation_notes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<N
         });
     }
     Ok(notes)
+}
+
+fn sweep_notes(context: &Context<'_>, result: &Evacuation) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for row in tables::sweep(result).rows {
+        if let [closed, time, change, left_behind, bottleneck] = &row[..] {
+            notes.push(format!("Without {closed}: {time} ({change}); left behind: {left_behind}; bottleneck: {bottleneck}"));
+        }
+    }
+    notes.extend(tables::sweep_remarks(context.map, result));
+    notes.into_iter().map(Note::plain).collect()
 }

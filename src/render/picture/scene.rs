@@ -5,13 +5,14 @@ use maud::{Markup, html};
 use super::layout::Layout;
 use super::marks::{self, MOST_MARKERS};
 use super::shapes::{self, BYTES_A_SIGN};
-use super::trail;
+use super::{heat, plan, trail};
 use crate::budget::Limited;
 use crate::map::Pos;
 use crate::render::Answer;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::main_exits;
 use crate::story::Story;
+use crate::text::decimal;
 use crate::{Evacuation, Report, Route, Severity};
 
 /// The radius of a ring that just holds a cell, in markers.
@@ -36,7 +37,9 @@ pub(in crate::render) fn scene(
         }
         @match layout.context.view.answer {
             Answer::Show => {
+                (plan::thin_walls(layout)?)
                 (walk(layout, story)?)
+                (plan::openings(layout, &layout.map.openings())?)
             }
             Answer::Route(route) => {
                 (walk(layout, story)?)
@@ -132,6 +135,7 @@ fn evacuation(layout: &Layout<'_>, result: &Evacuation, people: People) -> Limit
         .iter()
         .filter_map(|&at| layout.map.cell_at(at));
     Ok(html! {
+        (heat::bands(layout, result)?)
         @if people == People::Drawn {
             (people_by_exit(layout, result)?)
         }
@@ -139,6 +143,17 @@ fn evacuation(layout: &Layout<'_>, result: &Evacuation, people: People) -> Limit
         (marks::dots(layout, trapped, "#000")?)
         @for &at in result.trapped.iter().take(MOST_MARKERS) {
             (ring(layout, Some(at), TIGHT_RING, Colour::RED, "✕", "trapped")?)
+        }
+        (plan::openings(layout, &result.openings)?)
+        @for walk in result.floors.iter().filter_map(|floor| floor.longest_walk) {
+            @let title = format!("longest walk: {} m", decimal(walk.metres));
+            (ring(layout, Some(walk.from), TIGHT_RING, Colour::SLATE, "L", &title)?)
+        }
+        @for warning in result.audit.iter().take(MOST_MARKERS).filter(|warning| warning.rect.is_some()) {
+            (ring(layout, Some(warning.at), ring_radius(layout), Colour::AMBER, "W", &warning.message)?)
+        }
+        @for &at in &result.edits.closed {
+            (ring(layout, Some(at), ring_radius(layout), Colour::DARK, "✕", "closed")?)
         }
         (bottleneck(layout, result)?)
     })
@@ -161,12 +176,20 @@ fn bottleneck(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
     // A little wider than other rings, to hold an exit's badge.
     let radius = 1.25 * ring_radius(layout) * layout.mark;
     let mut rings = Vec::new();
-    for place in result.places.iter().filter(|place| place.bottleneck) {
-        let Some(id) = context.place_at(place.at)? else {
+    let choices = result
+        .bottleneck
+        .iter()
+        .flat_map(|bottleneck| &bottleneck.choices);
+    for place in choices.flat_map(|remedy| &remedy.places) {
+        context.charge(2 * BYTES_A_SIGN)?;
+        let middle = match (&place.opening, context.place_at(place.at)?) {
+            (Some(opening), _) => layout.of_pixel(opening.at.floor, opening.span().middle()),
+            (None, Some(id)) => Some(layout.middle(context.places()?.cells(id))),
+            (None, None) => None,
+        };
+        let Some(middle) = middle else {
             continue;
         };
-        context.charge(2 * BYTES_A_SIGN)?;
-        let middle = layout.middle(context.places()?.cells(id));
         rings.push(shapes::ring(
             middle,
             radius,

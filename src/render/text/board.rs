@@ -7,10 +7,11 @@ use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashMap;
 
 use crate::budget::Limited;
-use crate::map::{Cell, Footprint, Map};
+use crate::map::{Cell, Direction, Footprint, Map};
 use crate::render::context::Context;
 use crate::render::symbols::{Colour, first_key};
 use crate::story::Story;
+use crate::text::{capitalised, printable};
 
 /// The most columns, and rows of all floors together, that a report spends on a map: a few screens.
 const REPORT_COLUMNS: usize = 160;
@@ -165,10 +166,16 @@ pub(super) fn look(context: &Context<'_>, cell: Cell) -> Look {
         None if tile.kind.footprint() == Footprint::Terrain && tile.exit.is_none() => DIM,
         None => Style::new().bold(),
     };
-    Look {
-        glyph: context.symbols.glyph(tile),
-        style,
-    }
+    let has_thin_wall =
+        |side: Direction| tile.kind.is_bare_floor() && context.map.has_thin_wall(cell, side);
+    let glyph = if has_thin_wall(Direction::East) {
+        '|'
+    } else if has_thin_wall(Direction::South) {
+        '_'
+    } else {
+        context.symbols.glyph(tile)
+    };
+    Look { glyph, style }
 }
 
 pub(super) fn draw(
@@ -184,7 +191,7 @@ pub(super) fn draw(
             out.push('\n');
         }
         if map.floors() > 1 {
-            *out += &format!("Floor {floor}\n");
+            *out += &format!("{}\n", printable(&capitalised(&map.floor_title(floor))));
         }
         if crop.has_rulers {
             *out += &context.paint(DIM, &crop.ruler());

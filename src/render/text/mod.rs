@@ -4,7 +4,7 @@ mod board;
 mod check;
 pub(super) mod evacuation;
 pub(super) mod route;
-mod show;
+pub(super) mod show;
 
 use anstyle::Style;
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};

@@ -1,9 +1,12 @@
 //! A map alone, as text.
 
 use super::board::{self, Crop, Overlay};
+use super::{LIST_LENGTH, list, paragraph};
 use crate::budget::Limited;
 use crate::map::Map;
 use crate::render::context::Context;
+use crate::render::explain::names::Names;
+use crate::render::explain::warning;
 use crate::render::legend::legend;
 use crate::text::{counted, decimal};
 
@@ -56,5 +59,34 @@ pub(super) fn write(context: &Context<'_>, out: &mut String) -> Limited<()> {
             counted(entry.cells, "cell", "cells")
         );
     }
+    if map.is_measured() {
+        *out += "| _  floor with a thin wall on its right, or below it\n";
+        let mut openings = map.openings();
+        openings.sort_by(|a, b| a.width.total_cmp(&b.width));
+        *out += &format!(
+            "\n{}, narrowest first\n",
+            counted(
+                openings.len() as u64,
+                "measured opening",
+                "measured openings"
+            )
+        );
+        *out += &list(openings.into_iter().map(|opening| opening.name));
+    }
+    for warning in warnings(context) {
+        *out += &paragraph(&warning);
+    }
     Ok(())
+}
+
+/// The reader's doubts about a plan.
+pub(in crate::render) fn warnings(context: &Context<'_>) -> Vec<String> {
+    let Some(plans) = &context.map.plans else {
+        return Vec::new();
+    };
+    let names = Names::of(context.map, &[], context.budget);
+    let shown = plans.warnings.iter().take(LIST_LENGTH);
+    shown
+        .map(|entry| format!("Warning: {}", warning::sentence(&names, entry)))
+        .collect()
 }

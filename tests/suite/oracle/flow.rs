@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::level::{At, Cell, Level};
+use super::level::{At, Cell, Level, Timing};
 use super::states::{Game, Goal};
 
 pub struct Building<'a> {
     level: &'a Level,
     places: Vec<Vec<At>>,
-    /// For each start: its people, and the ticks to each place that it has a leg to.
+    /// For each start: its people, and the tick at which they can be at each place that it has a leg to.
     starts: Vec<(u32, BTreeMap<usize, u32>)>,
     legs: Vec<BTreeMap<usize, u32>>,
 }
@@ -49,7 +49,11 @@ impl<'a> Building<'a> {
             } else {
                 building.walk_from(&[start])
             };
-            building.starts.push((*count, building.legs_in(times)));
+            let mut legs = building.legs_in(times);
+            for leg in legs.values_mut() {
+                *leg += level.timing(start).delay;
+            }
+            building.starts.push((*count, legs));
         }
         let from_place = |cells: &Vec<At>| {
             if matches!(level.at(cells[0]), Cell::Exit { .. }) {
@@ -119,8 +123,8 @@ impl<'a> Building<'a> {
             .collect()
     }
 
-    /// `(to, transit, rate)`
-    fn flights(&self, from: usize) -> Vec<(usize, u32, Option<u32>)> {
+    /// `(to, transit, rate, timing)`
+    fn flights(&self, from: usize) -> Vec<(usize, u32, Option<u32>, Timing)> {
         let is_over = |upper: usize, lower: usize| {
             self.places[upper]
                 .iter()
@@ -133,7 +137,9 @@ impl<'a> Building<'a> {
             (Cell::Stairs { transit, rate }, Cell::Stairs { .. })
                 if is_over(from.max(to), from.min(to)) =>
             {
-                Some((to, *transit, *rate))
+                let timing = self.level.timing(self.places[from.max(to)][0]);
+                let transit = timing.transit_up.filter(|_| to > from).unwrap_or(*transit);
+                (!timing.has_no_flight_down).then_some((to, transit, *rate, timing))
             }
             _ => None,
         };
@@ -199,10 +205,14 @@ impl<'a> Building<'a> {
                 self.legs[place].iter().for_each(|(&to, leg)| {
                     network.add(far, node(to, tick + leg + wait(to), false), ANY)
                 });
-                flights.iter().for_each(|&(to, transit, rate)| {
-                    network.add(near, node(to, tick + transit, false), room(rate, tick))
-                });
+                for &(to, transit, rate, timing) in &flights {
+                    if timing.is_open(tick) {
+                        network.add(near, node(to, tick + transit, false), room(rate, tick));
+                    }
+                }
+                let timing = self.level.timing(cells[0]);
                 match *self.level.at(cells[0]) {
+                    Cell::Exit { .. } | Cell::Gate(_) if !timing.is_open(tick) => {}
                     Cell::Exit { transit, .. } if tick + transit > horizon => {}
                     Cell::Exit {
                         transit,
@@ -211,7 +221,11 @@ impl<'a> Building<'a> {
                     } => network.add(
                         near,
                         Some(1),
-                        if (horizon - tick).is_multiple_of(transit) {
+                        if ((horizon - transit)
+                            .min(timing.closes.map_or(horizon, |closes| closes - 1))
+                            - tick)
+                            .is_multiple_of(transit)
+                        {
                             people
                         } else {
                             0

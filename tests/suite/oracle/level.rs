@@ -47,12 +47,47 @@ pub const PLAIN_EXIT: Cell = Cell::Exit {
 };
 pub const SIDES: [[i32; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
+/// What a glyph has beside the fields of its kind.
+#[derive(Clone, Copy, Default)]
+pub struct Timing {
+    pub delay: u32,
+    pub opens: u32,
+    pub closes: Option<u32>,
+    pub transit_up: Option<u32>,
+    pub has_no_flight_down: bool,
+}
+
+impl Timing {
+    pub fn is_open(self, tick: u32) -> bool {
+        self.opens <= tick && self.closes.is_none_or(|closes| tick < closes)
+    }
+
+    fn to_toml(self) -> String {
+        let mut fields = String::new();
+        for (name, value) in [
+            ("delay", Some(self.delay).filter(|&delay| delay > 0)),
+            ("opens", Some(self.opens).filter(|&opens| opens > 0)),
+            ("closes", self.closes),
+            ("transit_up", self.transit_up),
+        ] {
+            if let Some(value) = value {
+                fields += &format!(", {name} = {value}");
+            }
+        }
+        if self.has_no_flight_down {
+            fields += ", down = false";
+        }
+        fields
+    }
+}
+
 #[derive(Clone)]
 pub struct Level {
     /// By floor, row and column.
     pub glyphs: Vec<Vec<Vec<char>>>,
     /// Rates are in thousandths.
     pub legend: BTreeMap<char, Cell>,
+    pub timings: BTreeMap<char, Timing>,
     pub diagonals: bool,
     pub cell: f64,
     pub speed: f64,
@@ -83,6 +118,7 @@ impl Level {
         Self {
             glyphs,
             legend,
+            timings: BTreeMap::new(),
             diagonals: false,
             cell: 1.0,
             speed: 1.0,
@@ -99,6 +135,13 @@ impl Level {
 
     pub fn at(&self, at: At) -> &Cell {
         &self.legend[&self.glyph(at)]
+    }
+
+    pub fn timing(&self, at: At) -> Timing {
+        self.timings
+            .get(&self.glyph(at))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// In reading order.
@@ -191,8 +234,10 @@ impl Level {
             ] {
                 if let (Cell::Stairs { .. }, Cell::Stairs { transit, .. }) =
                     (self.at(to), self.at(upper))
+                    && !self.timing(upper).has_no_flight_down
                 {
-                    steps.push((to, f64::from(*transit)));
+                    let up = self.timing(upper).transit_up.filter(|_| to == upper);
+                    steps.push((to, f64::from(up.unwrap_or(*transit))));
                 }
             }
         }
@@ -217,11 +262,9 @@ impl Level {
             self.speed
         );
         let plain = Self::new(vec![]).legend;
-        for (glyph, cell) in self
-            .legend
-            .iter()
-            .filter(|(glyph, cell)| plain.get(glyph) != Some(cell))
-        {
+        for (glyph, cell) in self.legend.iter().filter(|(glyph, cell)| {
+            plain.get(glyph) != Some(cell) || self.timings.contains_key(glyph)
+        }) {
             let fields = match cell {
                 Cell::Wall => "'wall'".to_owned(),
                 Cell::Floor(cost) => format!("'floor', cost = {cost}"),
@@ -262,7 +305,13 @@ impl Level {
                     )
                 }
             };
-            text += &format!("\"{glyph}\" = {{ kind = {fields} }}\n");
+            let timing = self
+                .timings
+                .get(glyph)
+                .copied()
+                .unwrap_or_default()
+                .to_toml();
+            text += &format!("\"{glyph}\" = {{ kind = {fields}{timing} }}\n");
         }
         for rows in &self.glyphs {
             text += &format!(

@@ -1,5 +1,6 @@
 //! Slow and obvious answers. Nothing here uses the library: maps reach it only as text.
 
+pub mod clearance;
 pub mod flow;
 pub mod level;
 pub mod states;

@@ -1,52 +1,55 @@
-//! Finds where the model fits the map badly.
+//! Warns of gates and landings that are drawn in a way that the model does not suit.
 
-use super::answer::{Concern, Warning};
+use rustc_hash::FxHashSet;
+
+use super::Audit;
 use crate::answer::TOLERANCE;
-use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, Map, Parts, Place, PlaceId};
+use crate::budget::{Budget, Limited};
+use crate::evacuate::answer::Evacuation;
+use crate::evacuate::building::Building;
+use crate::map::{Cell, Map, Origin, Place, Pos};
+use crate::warning::Concern;
 
 /// Crossing a place is free, which is a fair model up to this many metres.
 pub(crate) const POINT_LIKE: f64 = 3.0;
 
-/// A warning, with its sentence twice.
-const BYTES_A_WARNING: usize = 512;
-
-/// The warnings about gates and landings, with their sentences still empty.
-pub(super) fn of_places(
-    map: &Map,
-    places: &Parts<PlaceId>,
+pub(super) fn examine(
+    building: &Building<'_>,
+    answer: &Evacuation,
+    audit: &mut Audit,
     budget: &Budget,
-    memory: &mut Held,
-) -> Limited<Vec<Warning>> {
-    let mut warnings = Vec::new();
+) -> Limited<()> {
+    let Building { map, places, .. } = building;
+    let used = answer.places.iter().filter(|place| place.count > 0);
+    let used: FxHashSet<Pos> = used
+        .flat_map(|place| [place.at, place.to.unwrap_or(place.at)])
+        .collect();
     for place in places.ids() {
         let cells = places.cells(place);
         budget.spend(8 * cells.len())?;
         let is_landing = match map.kind(cells[0]).place() {
             Some(Place::Landing(_)) => true,
+            // An opening is a line across the way, so crossing it saves no walk to speak of.
+            Some(Place::Gate(_)) if map.tile(cells[0]).origin == Origin::Opening => continue,
             Some(Place::Gate(_)) => false,
             Some(Place::Exit(_)) | None => continue,
         };
-        let mut concerns = Vec::new();
         let metres = longest_side(map, cells);
         if metres > POINT_LIKE + TOLERANCE {
-            concerns.push(Concern::LongPlace { metres });
+            audit.add(
+                map,
+                cells,
+                Concern::LongPlace { metres },
+                used.contains(&map.pos(cells[0])),
+            )?;
         }
         let leads_on =
             |&cell: &Cell| map.stairs_above(cell).is_some() || map.stairs_below(cell).is_some();
         if is_landing && !cells.iter().any(leads_on) {
-            concerns.push(Concern::StairsLeadNowhere);
-        }
-        for concern in concerns {
-            memory.grow(BYTES_A_WARNING)?;
-            warnings.push(Warning {
-                concern,
-                at: map.pos(cells[0]),
-                message: String::new(),
-            });
+            audit.add(map, cells, Concern::StairsLeadNowhere, false)?;
         }
     }
-    Ok(warnings)
+    Ok(())
 }
 
 /// That of the rectangle round some cells, in metres.

@@ -1,83 +1,45 @@
 //! Scenario files: a legend and floors, in TOML.
 
+mod document;
+
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+pub use document::scenario_schema;
+use document::{Floor, Scenario};
 use toml::Spanned;
 
 use super::glyphs::Glyphs;
 use super::grid::{Drawing, drop_margins};
-use super::plan::{Area, Marks, Placement, Plan, Rect};
+use super::plan::{Marks, Plan};
 use super::png;
 use super::source::Sources;
 use crate::error::{Error, Result};
-use crate::map::{Cell, Map, Spec, TileId, valid_deadline, valid_measure};
+use crate::map::{
+    Cell, Features, Map, Placement, Plans, Pos, Source, Spec, Survey, TileId, valid_deadline,
+    valid_measure,
+};
+use crate::warning::{Concern, Warning};
 
 /// Light enough to keep a thin line that anti-aliasing has spread over two pixels.
 const DEFAULT_THRESHOLD: f64 = 0.75;
 /// An offset of this many pixels is past any map.
 const MAX_OFFSET: f64 = 1e9;
+/// In metres. Nobody's shoulders are narrower.
+const DEFAULT_MIN_WIDTH: f64 = 0.4;
+/// A gap must be this many metres wider than the boundary layers to have a rate.
+const LEAST_IN_USE: f64 = 0.01;
 
-/// A map for exeunt: a legend, and floors drawn as grids or pictures.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(title = "exeunt scenario")]
-struct Scenario {
-    /// Deadline: be out strictly before this many seconds.
-    #[schemars(with = "Option<f64>")]
-    before: Option<Spanned<f64>>,
-    /// 4 (the default) or 8 neighbours.
-    #[schemars(with = "Option<u32>", extend("enum" = [4, 8]))]
-    moves: Option<Spanned<u32>>,
-    /// Metres a cell. Default 1.
-    #[schemars(with = "Option<f64>")]
-    cell: Option<Spanned<f64>>,
-    /// Metres a second. Default 1.
-    #[schemars(with = "Option<f64>")]
-    speed: Option<Spanned<f64>>,
-    /// What each glyph means. It adds to the plain glyphs or overrides them.
-    #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Spec>")]
-    legend: BTreeMap<String, Spanned<Spec>>,
-    /// The floors, lowest first.
-    #[schemars(with = "Vec<Floor>")]
-    floors: Vec<Spanned<Floor>>,
-}
-
-/// One floor: a grid, or an image with a scale.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Floor {
-    /// One character a cell.
-    #[schemars(with = "Option<String>")]
-    grid: Option<Spanned<String>>,
-    /// A PNG file, relative to the scenario. Dark is wall.
-    image: Option<String>,
-    /// Metres a pixel.
-    scale: Option<f64>,
-    /// Pixels to move the image right and down, to line it up with the other floors.
-    offset: Option<[f64; 2]>,
-    /// Pixels darker than this are wall, from 0 (black) to 1 (white). Default 0.75.
-    threshold: Option<f64>,
-    /// Rectangles to wipe clean, such as labels and door arcs.
-    #[serde(default)]
-    #[schemars(with = "Vec<Rect>")]
-    erase: Vec<Spanned<Rect>>,
-    /// Exits, gates, stairs, crowds and walls, as rectangles on the image.
-    #[serde(default)]
-    #[schemars(with = "Vec<Area>")]
-    areas: Vec<Spanned<Area>>,
-}
-
-/// The JSON Schema of scenario files, for editors that complete and check TOML.
-pub fn scenario_schema() -> String {
-    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    format!(
-        "{:#}\n",
-        generator.into_root_schema_for::<Scenario>().as_value()
-    )
+/// Where the pictures of a scenario come from.
+#[derive(Clone, Copy)]
+pub(super) enum Pictures<'a> {
+    /// Each floor names a file, from this folder.
+    Named(&'a Path),
+    /// This PNG is the floor that names neither a grid nor an image.
+    Given(&'a [u8]),
+    /// Those of a map that has been read before.
+    Kept(&'a Source),
 }
 
 /// A floor whose size is known, and that is still to be painted.
@@ -87,10 +49,10 @@ enum Layout<'a> {
 }
 
 impl Layout<'_> {
-    fn size(&self) -> (usize, usize) {
+    fn size(&self) -> [usize; 2] {
         match self {
-            Self::Drawn(drawing) => (drawing.width(), drawing.height()),
-            Self::Planned(plan) => (plan.width(), plan.height()),
+            Self::Drawn(drawing) => [drawing.width(), drawing.height()],
+            Self::Planned(plan) => plan.size(),
         }
     }
 }
@@ -104,30 +66,85 @@ struct Portal {
 
 struct ScenarioReader<'a> {
     text: &'a str,
-    folder: &'a Path,
-    /// The PNG of a floor that names neither a grid nor an image.
-    picture: Option<&'a [u8]>,
+    pictures: Pictures<'a>,
     sources: &'a Sources<'a>,
     map: Map,
     glyphs: Glyphs,
+    plans: Plans,
 }
 
-pub(super) fn read(
+pub(super) fn read(text: &str, pictures: Pictures<'_>, sources: &Sources<'_>) -> Result<Map> {
+    let scenario: Scenario = sources.toml(text)?;
+    if scenario.measure == Some(false) {
+        return read_as(
+            &scenario,
+            text,
+            pictures,
+            Reading::Unmeasured { has_keys: false },
+            sources,
+        );
+    }
+    // Each narrowing is a gate, and people with keys of their own cannot be evacuated exactly through gates.
+    let reading = if scenario.marks_keys() {
+        Reading::Unmeasured { has_keys: true }
+    } else {
+        Reading::Measured
+    };
+    let map = read_as(&scenario, text, pictures, reading, sources)?;
+    match &map.plans {
+        Some(plans) if map.is_measured() && map.uses(Features::DOORS) => read_as(
+            &scenario,
+            text,
+            Pictures::Kept(&plans.source),
+            Reading::Unmeasured { has_keys: true },
+            sources,
+        ),
+        _ => Ok(map),
+    }
+}
+
+/// The map that the files of a measured one give with `measure = false`.
+pub(super) fn read_unmeasured(source: &Source, sources: &Sources<'_>) -> Result<Map> {
+    let scenario: Scenario = sources.toml(&source.scenario)?;
+    read_as(
+        &scenario,
+        &source.scenario,
+        Pictures::Kept(source),
+        Reading::Unmeasured { has_keys: false },
+        sources,
+    )
+}
+
+#[derive(Clone, Copy)]
+enum Reading {
+    Measured,
+    Unmeasured { has_keys: bool },
+}
+
+fn read_as(
+    scenario: &Scenario,
     text: &str,
-    folder: &Path,
-    picture: Option<&[u8]>,
+    pictures: Pictures<'_>,
+    reading: Reading,
     sources: &Sources<'_>,
 ) -> Result<Map> {
-    let scenario: Scenario = sources.toml(text)?;
     let mut reader = ScenarioReader {
         text,
-        folder,
-        picture,
+        pictures,
         sources,
         map: Map::empty(),
         glyphs: Glyphs::default(),
+        plans: Plans::default(),
     };
-    reader.apply_settings(&scenario)?;
+    reader.apply_settings(scenario)?;
+    reader.apply_flows(scenario)?;
+    let min_width = reader.min_width(scenario)?;
+    if let Reading::Measured = reading {
+        reader.plans.survey = Some(Survey {
+            min_width,
+            ..Survey::default()
+        });
+    }
     let portals = reader.define_legend(&scenario.legend)?;
     reader.paint_floors(&scenario.floors)?;
     for portal in portals {
@@ -135,7 +152,24 @@ pub(super) fn read(
             .link(&portal)
             .map_err(|error| error.at(text, portal.offset))?;
     }
-    Ok(reader.map)
+
+    let ScenarioReader {
+        mut map, mut plans, ..
+    } = reader;
+    if let Some(&floor) = plans.sheets.keys().next() {
+        if let Reading::Unmeasured { has_keys } = reading {
+            // Who turns measuring off has chosen to mark all that limits the flow.
+            plans.warnings.push(Warning::new(
+                Concern::NotMeasured { has_keys },
+                Pos::from([0, 0, floor]),
+                None,
+                has_keys,
+            ));
+        }
+        plans.source.scenario = text.to_owned();
+        map.plans = Some(Arc::new(plans));
+    }
+    Ok(map)
 }
 
 impl<'a> ScenarioReader<'a> {
@@ -165,6 +199,41 @@ impl<'a> ScenarioReader<'a> {
         Ok(())
     }
 
+    fn apply_flows(&mut self, scenario: &Scenario) -> Result<()> {
+        let mut flows = self.map.flows;
+        if let Some(flow) = &scenario.door_flow {
+            flows
+                .door
+                .set("door_flow", *flow.get_ref())
+                .map_err(|error| self.blame(error, flow))?;
+        }
+        if let Some(flow) = &scenario.stair_flow {
+            flows
+                .stair
+                .set("stair_flow", *flow.get_ref())
+                .map_err(|error| self.blame(error, flow))?;
+        }
+        if let Some(boundary) = &scenario.boundary {
+            flows
+                .set_boundary(*boundary.get_ref())
+                .map_err(|error| self.blame(error, boundary))?;
+        }
+        self.map.flows = flows;
+        Ok(())
+    }
+
+    /// A gap that is all boundary layer passes nobody either.
+    fn min_width(&self, scenario: &Scenario) -> Result<f64> {
+        let mut metres = DEFAULT_MIN_WIDTH;
+        if let Some(given) = &scenario.min_width {
+            metres = *given.get_ref();
+            if !(0.0..=10.0).contains(&metres) {
+                return Err(self.blame(Error::new("min_width must be from 0 to 10 m"), given));
+            }
+        }
+        Ok(metres.max(self.map.flows.door.boundary() + LEAST_IN_USE))
+    }
+
     fn define_legend(&mut self, legend: &BTreeMap<String, Spanned<Spec>>) -> Result<Vec<Portal>> {
         let mut portals = Vec::new();
         for (name, entry) in legend {
@@ -192,9 +261,12 @@ impl<'a> ScenarioReader<'a> {
 
     fn paint_floors(&mut self, floors: &'a [Spanned<Floor>]) -> Result<()> {
         let mut layouts = Vec::new();
-        for floor in floors {
+        for (number, floor) in (0..).zip(floors) {
+            if let Some(name) = &floor.get_ref().name {
+                self.map.floor_names.insert(number, name.clone());
+            }
             layouts.push(
-                self.lay_out(floor.get_ref())
+                self.lay_out(floor.get_ref(), number)
                     .map_err(|error| self.blame(error, floor))?,
             );
         }
@@ -207,24 +279,32 @@ impl<'a> ScenarioReader<'a> {
         drop_margins(&mut drawings, &self.glyphs);
 
         let mut extent = [0, 0, layouts.len()];
-        for (width, height) in layouts.iter().map(Layout::size) {
+        for [width, height] in layouts.iter().map(Layout::size) {
             extent[0] = extent[0].max(width);
             extent[1] = extent[1].max(height);
         }
         self.sources.shape(&mut self.map, extent)?;
         let budget = self.sources.budget;
-        for (floor, layout) in layouts.iter().enumerate() {
+        if self.plans.survey.is_some() && !self.plans.source.pngs.is_empty() {
+            self.sources.reserve(self.map.cells.len())?;
+            self.map.thin_walls = self.map.table(budget, |_| 0)?;
+        }
+        let mut survey_memory = budget.hold_nothing();
+        for (floor, layout) in (0..).zip(layouts) {
             match layout {
                 Layout::Drawn(drawing) => {
-                    drawing.paint(&mut self.map, floor, &mut self.glyphs, budget)?
+                    drawing.paint(&mut self.map, floor as usize, &mut self.glyphs, budget)?
                 }
-                Layout::Planned(plan) => plan.paint(&mut self.map, floor, budget)?,
+                Layout::Planned(plan) => {
+                    plan.paint(&mut self.map, floor, &mut self.plans, budget)?
+                }
             }
+            survey_memory.resize(self.plans.survey.as_ref().map_or(0, Survey::bytes))?;
         }
         Ok(())
     }
 
-    fn lay_out(&self, floor: &'a Floor) -> Result<Layout<'a>> {
+    fn lay_out(&mut self, floor: &'a Floor, number: u32) -> Result<Layout<'a>> {
         if let Some(grid) = &floor.grid {
             if floor.has_picture_fields() {
                 return Err(Error::new(
@@ -233,17 +313,21 @@ impl<'a> ScenarioReader<'a> {
             }
             return self.drawing(grid).map(Layout::Drawn);
         }
-        let plan = match (&floor.image, self.picture) {
-            (Some(image), None) => {
-                self.plan(&self.sources.bytes(&self.folder.join(image))?, floor)?
-            }
-            (None, Some(png)) => self.plan(png, floor)?,
-            (Some(_), Some(_)) => {
+        let copy = |png: &[u8]| self.sources.reserve(png.len()).map(|()| png.to_vec());
+        let png = match (&floor.image, self.pictures) {
+            (_, Pictures::Kept(source)) => copy(&source.pngs[&number])?,
+            (Some(image), Pictures::Named(folder)) => self.sources.bytes(&folder.join(image))?,
+            (None, Pictures::Given(png)) => copy(png)?,
+            (Some(_), Pictures::Given(_)) => {
                 return Err(Error::new("this floor names an image of its own")
                     .with_help("give this scenario as the map, not as the rules"));
             }
-            (None, None) => return Err(Error::new("a floor needs a grid or an image")),
+            (None, Pictures::Named(_)) => {
+                return Err(Error::new("a floor needs a grid or an image"));
+            }
         };
+        let plan = self.plan(&png, floor)?;
+        self.plans.source.pngs.insert(number, png);
         Ok(Layout::Planned(plan))
     }
 
@@ -287,6 +371,8 @@ impl<'a> ScenarioReader<'a> {
         }
         let bitmap = png::read(png, threshold, self.sources)?;
         let placement = Placement {
+            pixels: [bitmap.width, bitmap.height()],
+            scale,
             cells_a_pixel: scale / self.map.cell_size,
             offset,
         };
@@ -295,7 +381,15 @@ impl<'a> ScenarioReader<'a> {
             areas: &floor.areas,
             text: self.text,
         };
-        Plan::new(bitmap, placement, marks, self.sources.budget)
+        let min_width = self.plans.survey.as_ref().map(|survey| survey.min_width);
+        Plan::new(
+            bitmap,
+            placement,
+            marks,
+            self.map.flows,
+            min_width,
+            self.sources.budget,
+        )
     }
 
     fn link(&mut self, portal: &Portal) -> Result<()> {
@@ -323,16 +417,5 @@ impl<'a> ScenarioReader<'a> {
             Error::new(format!("this portal leads to `{glyph}`, which {problem}"))
                 .with_help("give the target a glyph of its own, and draw it once"),
         )
-    }
-}
-
-impl Floor {
-    fn has_picture_fields(&self) -> bool {
-        self.image.is_some()
-            || self.scale.is_some()
-            || self.offset.is_some()
-            || self.threshold.is_some()
-            || !self.erase.is_empty()
-            || !self.areas.is_empty()
     }
 }

@@ -1,0 +1,121 @@
+//! Measured openings as answers list them, and the gates that they become.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Anchors, Gate, Kind, Map, Narrowing, Origin, Pos, Shape, Timetable};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Segment};
+use crate::text::decimal;
+
+/// Finding the steps across one cell of an opening, and the floor round it.
+const WORK_A_CROSSING: usize = 512;
+
+/// A narrowing of a plan, such as a doorway, a corridor or the gap beside a pillar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Opening {
+    /// `the 0.9 m opening at pixel 220,110`.
+    #[serde(default)]
+    pub name: String,
+    /// A cell of it. In an answer, the one by which the plan and the proof name it.
+    pub at: Pos,
+    /// Its clear width in metres.
+    pub width: f64,
+    /// Where it meets the wall on each side, as `[x, y]` in the plan's own pixels.
+    pub ends: [[f64; 2]; 2],
+}
+
+impl Opening {
+    pub(crate) fn span(&self) -> Segment {
+        let [from, to] = self.ends.map(|[x, y]| Point::new(x, y));
+        Segment::new(from, to)
+    }
+}
+
+impl Map {
+    /// The doorways, corridors and gaps that were measured on its plans, but for those that a gate or exit marks.
+    /// The breadth of a room limits the flow too, and is not listed.
+    pub fn openings(&self) -> Vec<Opening> {
+        let narrowings = self
+            .survey()
+            .into_iter()
+            .flat_map(|survey| &survey.narrowings);
+        let notable = narrowings.filter(|narrowing| narrowing.shape > Shape::Breadth);
+        notable.map(|narrowing| self.opening(narrowing)).collect()
+    }
+
+    pub(crate) fn opening(&self, narrowing: &Narrowing) -> Opening {
+        let Narrowing {
+            floor, span, width, ..
+        } = *narrowing;
+        let middle = self
+            .sheet(floor)
+            .map(|sheet| sheet.placement.to_cells(span.middle()))
+            .unwrap_or_default();
+        Opening {
+            name: format!("the {}", self.opening_label(floor, span, width)),
+            at: Pos::from([middle.x as u32, middle.y as u32, floor]),
+            width,
+            ends: [span.from, span.to].map(|end| [end.x, end.y]),
+        }
+    }
+
+    fn opening_label(&self, floor: u32, span: Segment, width: f64) -> String {
+        let Point { x, y } = span.middle();
+        let label = format!("{} m opening at pixel {x:.0},{y:.0}", decimal(width));
+        if self.floors() > 1 {
+            format!("{label} on {}", self.floor_title(floor))
+        } else {
+            label
+        }
+    }
+
+    /// The map with a gate on each of these openings, in their order. Also sets each one's `at` to the first cell
+    /// of its gate, and drops those that find no cell.
+    ///
+    /// A gate may take cells on which people start. They are then on `self` alone.
+    pub(crate) fn with_openings(
+        &self,
+        openings: &mut Vec<Opening>,
+        budget: &Budget,
+    ) -> Result<Cow<'_, Self>> {
+        if openings.is_empty() {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut map = self.clone();
+        budget.spend(map.cells.len() / 8)?;
+        for mut opening in std::mem::take(openings) {
+            let floor = opening.at.floor;
+            let (Some(survey), Some(sheet)) = (self.survey(), self.sheet(floor)) else {
+                return Err(Error::new(format!("floor {floor} has no measured plan")));
+            };
+            let anchors = Anchors {
+                floor,
+                placement: sheet.placement,
+                moved: &survey.anchors,
+            };
+            let crossings = anchors.crossings(&map, opening.span());
+            budget.spend(WORK_A_CROSSING * (1 + crossings.len()))?;
+            let cells = map.cells_to_bar(&crossings, |_| false);
+            let Some(&first) = cells.first() else {
+                continue;
+            };
+            let gate = Gate {
+                rate: Some(self.flows.door.rate_of_measured(opening.width)),
+                timetable: Timetable::default(),
+            };
+            let label = self.opening_label(floor, opening.span(), opening.width);
+            let tile = map.add_tile(Kind::Gate(gate), Some(label), None)?;
+            map.tiles[tile].origin = Origin::Opening;
+            for cell in cells {
+                map.cells[cell] = tile;
+            }
+            opening.at = map.pos(first);
+            openings.push(opening);
+        }
+        Ok(Cow::Owned(map))
+    }
+}

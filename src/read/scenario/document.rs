@@ -1,0 +1,105 @@
+//! The fields of a scenario file.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::map::Spec;
+use crate::read::plan::{Area, Rect};
+
+/// A map for exeunt: a legend, and floors drawn as grids or pictures.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "exeunt scenario")]
+pub(super) struct Scenario {
+    /// Deadline: be out strictly before this many seconds.
+    #[schemars(with = "Option<f64>")]
+    pub before: Option<Spanned<f64>>,
+    /// 4 (the default) or 8 neighbours.
+    #[schemars(with = "Option<u32>", extend("enum" = [4, 8]))]
+    pub moves: Option<Spanned<u32>>,
+    /// Metres a cell. Default 1.
+    #[schemars(with = "Option<f64>")]
+    pub cell: Option<Spanned<f64>>,
+    /// Metres a second. Default 1.
+    #[schemars(with = "Option<f64>")]
+    pub speed: Option<Spanned<f64>>,
+    /// Whether every narrowing of a picture limits the flow, marked or not. Default true.
+    pub measure: Option<bool>,
+    /// On a picture, a gap of fewer metres than this is wall. Default 0.4.
+    #[schemars(with = "Option<f64>")]
+    pub min_width: Option<Spanned<f64>>,
+    /// People a second for each metre of a doorway or corridor. Default 1.3.
+    #[schemars(with = "Option<f64>")]
+    pub door_flow: Option<Spanned<f64>>,
+    /// People a second for each metre of a stair. Default 1.01.
+    #[schemars(with = "Option<f64>")]
+    pub stair_flow: Option<Spanned<f64>>,
+    /// The metres of a width, along both edges together, that people do not use. Default 0.3.
+    #[schemars(with = "Option<f64>")]
+    pub boundary: Option<Spanned<f64>>,
+    /// What each glyph means. It adds to the plain glyphs or overrides them.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Spec>")]
+    pub legend: BTreeMap<String, Spanned<Spec>>,
+    /// The floors, lowest first.
+    #[schemars(with = "Vec<Floor>")]
+    pub floors: Vec<Spanned<Floor>>,
+}
+
+/// One floor: a grid, or an image with a scale.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Floor {
+    /// A name for reports.
+    pub name: Option<String>,
+    /// One character a cell.
+    #[schemars(with = "Option<String>")]
+    pub grid: Option<Spanned<String>>,
+    /// A PNG file, relative to the scenario. Dark is wall.
+    pub image: Option<String>,
+    /// Metres a pixel.
+    pub scale: Option<f64>,
+    /// Pixels to move the image right and down, to line it up with the other floors.
+    pub offset: Option<[f64; 2]>,
+    /// Pixels darker than this are wall, from 0 (black) to 1 (white). Default 0.75.
+    pub threshold: Option<f64>,
+    /// Rectangles to wipe clean, such as labels and door arcs.
+    #[serde(default)]
+    #[schemars(with = "Vec<Rect>")]
+    pub erase: Vec<Spanned<Rect>>,
+    /// Exits, gates, stairs, crowds and walls, as rectangles on the image.
+    #[serde(default)]
+    #[schemars(with = "Vec<Area>")]
+    pub areas: Vec<Spanned<Area>>,
+}
+
+/// The JSON Schema of scenario files, for editors that complete and check TOML.
+pub fn scenario_schema() -> String {
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<Scenario>().as_value()
+    )
+}
+
+impl Floor {
+    pub(super) fn has_picture_fields(&self) -> bool {
+        self.image.is_some()
+            || self.scale.is_some()
+            || self.offset.is_some()
+            || self.threshold.is_some()
+            || !self.erase.is_empty()
+            || !self.areas.is_empty()
+    }
+}
+
+impl Scenario {
+    /// Whether an area of a picture is a key, a button or a door.
+    pub(super) fn marks_keys(&self) -> bool {
+        let mut areas = self.floors.iter().flat_map(|floor| &floor.get_ref().areas);
+        areas.any(|area| area.get_ref().spec.kind.is_key_or_lock())
+    }
+}

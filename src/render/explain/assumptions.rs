@@ -1,0 +1,75 @@
+//! All that an evacuation takes for granted, in words.
+
+use std::collections::BTreeMap;
+
+use crate::map::{Cell, Delay, Map, TileId};
+use crate::render::legend::meaning;
+use crate::text::{capitalised, decimal, people, printable};
+
+/// Past this many crowds or kinds of place, a list is no longer read.
+const MOST_LISTED: usize = 100;
+
+pub(super) fn of(map: &Map) -> Vec<String> {
+    let mut lines = vec![format!(
+        "Everyone walks at {} m a second, on cells of {} m with steps to {} neighbours, and follows the plan.",
+        decimal(map.speed),
+        decimal(map.cell_size),
+        map.moves()
+    )];
+    lines.push(format!(
+        "A metre of width passes {} people a second in a doorway and {} on stairs, after {} m that goes unused.",
+        decimal(map.flows.door.per_metre()), decimal(map.flows.stair.per_metre()), decimal(map.flows.door.boundary())
+    ));
+    lines.push(match map.survey() {
+        Some(survey) => format!("Every narrowing of the plan limits the flow, and a gap under {} m is wall. A queue takes no room.", decimal(survey.min_width)),
+        None => "Only gates, stairs and exits limit the flow. A queue takes no room.".to_owned(),
+    });
+    for (&floor, sheet) in map.plans.iter().flat_map(|plans| &plans.sheets) {
+        lines.push(format!(
+            "{} is drawn at {} m a pixel.",
+            capitalised(&map.floor_title(floor)),
+            decimal(sheet.placement.scale)
+        ));
+    }
+
+    // The first cell of each tile family, and the people on all its cells.
+    let mut families = BTreeMap::<TileId, (Cell, u64)>::new();
+    for cell in map.special_cells() {
+        let tile = map.tile(cell);
+        if tile.kind.place().is_some() || tile.kind.people().is_some() {
+            let count = tile.kind.people().map_or(0, |people| people.count);
+            families.entry(tile.family).or_insert((cell, 0)).1 += u64::from(count);
+        }
+    }
+    for &(cell, count) in families.values().take(MOST_LISTED) {
+        let tile = map.tile(cell);
+        // The lowest landing of a stair has no flight of its own to tell of.
+        if tile.kind.stairs().is_some() && map.sheet(0).is_some() && map.pos(cell).floor == 0 {
+            continue;
+        }
+        let what = match tile.kind.people() {
+            Some(crowd) => crowd_line(tile.label.as_deref(), count, crowd.delay),
+            None => meaning(map, tile),
+        };
+        lines.push(format!("{} (at {}).", capitalised(&what), map.pos(cell)));
+    }
+    if families.len() > MOST_LISTED {
+        lines.push(format!(
+            "There are {} more crowds and kinds of place, which `show` lists.",
+            families.len() - MOST_LISTED
+        ));
+    }
+    lines
+}
+
+fn crowd_line(label: Option<&str>, count: u64, delay: Delay) -> String {
+    let label = label
+        .map(|label| format!(" \"{}\"", printable(label)))
+        .unwrap_or_default();
+    let when = match delay {
+        Delay { last: 0, .. } => "at once".to_owned(),
+        Delay { first, last } if first < last => format!("between {first} s and {last} s"),
+        Delay { last, .. } => format!("after {last} s"),
+    };
+    format!("crowd{label}: {}, setting off {when}", people(count))
+}

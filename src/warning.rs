@@ -1,0 +1,117 @@
+//! The audit of an evacuation: where the model may not fit the building.
+
+use serde::{Deserialize, Serialize};
+
+use crate::map::Pos;
+
+/// A spot at which the model fits the map badly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is wrong.
+    #[serde(flatten)]
+    pub concern: Concern,
+    /// A cell of the place.
+    pub at: Pos,
+    /// On a plan, the spot as `[x, y, width, height]` in its own pixels, as `erase` and `areas` take it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rect: Option<[u32; 4]>,
+    /// Whether the time may be wrong because of it.
+    #[serde(default)]
+    pub bears_on_time: bool,
+    /// The warning in words.
+    #[serde(default)]
+    pub message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(
+        concern: Concern,
+        at: Pos,
+        rect: Option<[u32; 4]>,
+        bears_on_time: bool,
+    ) -> Self {
+        Self {
+            concern,
+            at,
+            rect,
+            bears_on_time,
+            message: String::new(),
+        }
+    }
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Concern {
+    /// A gate or landing is too large to count as a point that is crossed for free.
+    #[non_exhaustive]
+    LongPlace {
+        /// Its length or depth, whichever is more.
+        metres: f64,
+    },
+    /// Stairs have none on the same cells of the floor above or below.
+    StairsLeadNowhere,
+    /// People use an exit that has no rate, width or capacity.
+    #[non_exhaustive]
+    UnlimitedExit {
+        /// How many they are.
+        people: u64,
+    },
+    /// People use a flight that has no rate or width. The warning is at its upper landing.
+    #[non_exhaustive]
+    UnlimitedFlight {
+        /// How many they are.
+        people: u64,
+    },
+    /// People use a flight on a plan that gives no `transit`, and so takes 1 s.
+    #[non_exhaustive]
+    UntimedFlight {
+        /// How many they are.
+        people: u64,
+    },
+    /// People leave by a gap that is no exit, and walk to an exit through the outdoors.
+    #[non_exhaustive]
+    WayOutdoors {
+        /// How many they are.
+        people: u64,
+    },
+    /// The width of a gate or exit is more than a fifth off the drawing.
+    #[non_exhaustive]
+    WidthDiffers {
+        /// In metres. This one counts.
+        given: f64,
+        /// In metres.
+        drawn: f64,
+    },
+    /// The longest queue at a place cannot stand in the room before it.
+    #[non_exhaustive]
+    QueueDoesNotFit {
+        /// The people in it.
+        people: u64,
+        /// The floor that it has.
+        square_metres: f64,
+    },
+    /// A crowd's area holds floor the size of a room that is sealed off, and so got nobody.
+    #[non_exhaustive]
+    SealedFloor {
+        /// The part of it that lies in the area.
+        square_metres: f64,
+    },
+    /// A gap is wide enough to pass, but the cells are too coarse to lead through it.
+    #[non_exhaustive]
+    LostGap {
+        /// Its width.
+        metres: f64,
+    },
+    /// An area has no floor on which anybody could stand, and is left out.
+    AreaWithoutFloor,
+    /// A picture is not measured, so only what is marked on it limits the flow.
+    #[non_exhaustive]
+    NotMeasured {
+        /// The cause is keys, buttons or doors on the map, and not `measure = false`.
+        has_keys: bool,
+    },
+}
