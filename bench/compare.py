@@ -9,6 +9,7 @@ from pathlib import Path
 
 import hard
 import levels
+import office
 import workloads
 from measure import Run, fastest, limited, once, self_timed
 
@@ -158,6 +159,28 @@ class Bench:
         both("tower-10", "OR-Tools, in `solve`", tower)
         both("tower-50", "the same, on `tower-10`", tower, agree=False)
 
+    def plans(self) -> None:
+        heading("Plans and sweeps, whole process")
+
+        def evacuate(path: Path, *flags: str, threads: int = 1) -> Run:
+            run = fastest(EXEUNT, "evacuate", path, "--threads", threads, *flags)
+            return Run(
+                run.output.partition(" out in ")[2].partition(" s.")[0] or run.output, run.seconds, run.megabytes
+            )
+
+        unmarked, marked = office.write(self.folder, random.Random(self.seed))
+        for name, flags in (("time only", ["--quiet"]), ("whole report", [])):
+            theirs = evacuate(marked, *flags)
+            peer = f"every door marked: {theirs.output.strip()}"
+            row(f"`office`, {name}", evacuate(unmarked, *flags), peer, theirs, agree=False)
+
+        for path in (unmarked, marked, self.workload("tower-10.toml"), self.workload("venue-100k.toml")):
+            first, swept = evacuate(path), evacuate(path, "--sweep")
+            rows = len(once(EXEUNT, "evacuate", path, "--sweep", "--json").json()["sweep"])
+            each = Run(f"{rows} rows", (swept.seconds - first.seconds) / rows, swept.megabytes)
+            row(f"`{path.stem}`, a row of `--sweep`", each, "the first solve", first, agree=False)
+        row(f"`{path.stem} --sweep`, two threads", evacuate(path, "--sweep", threads=2), "one thread", swept)
+
     def limits(self) -> None:
         print("\n### Limits\n\n| command | limit | exit code | time | past the limit | memory |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
@@ -186,7 +209,7 @@ class Bench:
 
 GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
-    for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations, Bench.limits)
+    for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations, Bench.plans, Bench.limits)
 }
 
 

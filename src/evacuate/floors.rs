@@ -122,14 +122,10 @@ fn longest_walks(
         }
         let path = furthest.map(|cell| field.descend(cell)).unwrap_or_default();
         budget.spend(16 * (1 + path.len()))?;
-        walks.push(furthest.map(|cell| {
-            LongestWalk {
-                metres: (10.0 * length_in_cells(map, &path) * map.cell_size).round() / 10.0,
-                from: map.pos(cell),
-                pixel: map
-                    .rect_of(&[cell])
-                    .map(|[x, y, width, height]| [x + width / 2, y + height / 2]),
-            }
+        walks.push(furthest.map(|cell| LongestWalk {
+            metres: (10.0 * length_in_cells(map, &path) * map.cell_size).round() / 10.0,
+            from: map.pos(cell),
+            pixel: map.pixel_of(cell),
         }));
     }
     Ok(walks)

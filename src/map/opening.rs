@@ -37,13 +37,14 @@ impl Opening {
 
 impl Map {
     /// The doorways, corridors and gaps that were measured on its plans, but for those that a gate or exit marks.
-    /// The breadth of a room limits the flow too, and is not listed.
+    /// The breadth of a room and gaps outdoors limit the flow too, and are not listed.
     pub fn openings(&self) -> Vec<Opening> {
         let narrowings = self
             .survey()
             .into_iter()
             .flat_map(|survey| &survey.narrowings);
-        let notable = narrowings.filter(|narrowing| narrowing.shape > Shape::Breadth);
+        let notable =
+            narrowings.filter(|narrowing| narrowing.is_indoors && narrowing.shape > Shape::Breadth);
         notable.map(|narrowing| self.opening(narrowing)).collect()
     }
 

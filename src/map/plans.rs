@@ -70,6 +70,8 @@ pub(crate) struct Narrowing {
     /// In metres, to the centimetre.
     pub width: f64,
     pub shape: Shape,
+    /// It is neither outdoors nor inside something that is sealed.
+    pub is_indoors: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -164,6 +166,16 @@ impl Map {
             .iter()
             .map(|&cell| placement.bounds(self.square(cell)));
         Some(placement.rect(squares.reduce(Bounds::union)?))
+    }
+
+    /// The pixel that a cell of a plan stands for.
+    pub(crate) fn pixel_of(&self, cell: Cell) -> Option<[u32; 2]> {
+        let placement = self.sheet(self.pos(cell).floor)?.placement;
+        let moved = self
+            .survey()
+            .and_then(|survey| survey.anchors.get(&cell).copied());
+        let anchor = moved.unwrap_or(placement.centre(self.square(cell)));
+        Some([anchor.x as u32, anchor.y as u32])
     }
 
     /// A cell of the marked place whose area overlaps this cell.

@@ -4,10 +4,11 @@
 //! between two anchors crosses a wall. An anchor is its cell's centre, but in a passage so narrow that the centres
 //! could miss it, anchors move to its middle line.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::lattice;
-use super::mesh::{Mesh, RegionId, Triangle};
+use super::mesh::{Mesh, RegionId, Triangle, TriangleId};
 use crate::budget::{Budget, Held, Limited};
 use crate::geometry::{Point, Segment};
 use crate::map::{Anchors, Cell, FLOOR, Map, Placement, Square};
@@ -66,9 +67,10 @@ pub(crate) fn lay(
     for triangle in &mesh.triangles {
         budget.spend(layer.cover_centres(triangle))?;
     }
-    for triangle in &mesh.triangles {
+    let is_corner = mesh.corners();
+    for id in mesh.triangles.indices().filter(|&id| !is_corner[id]) {
         let known = layer.moved.len();
-        budget.spend(layer.follow_middle_line(triangle))?;
+        budget.spend(layer.follow_middle_line(&mesh.triangles[id], &is_corner))?;
         layer
             .regions
             .memory
@@ -109,15 +111,21 @@ impl Layer<'_> {
     }
 
     /// The middle line runs from the middle of each rung to that of the next, or to the centroid at a branch.
-    fn follow_middle_line(&mut self, triangle: &Triangle) -> usize {
+    /// No way leads through a corner, and the rung before one may lie flat against the wall, so those are left out.
+    fn follow_middle_line(
+        &mut self,
+        triangle: &Triangle,
+        is_corner: &IndexVec<TriangleId, bool>,
+    ) -> usize {
+        let leads_on = |side: &usize| triangle.beyond[*side].is_some_and(|next| !is_corner[next]);
         let cell = self.placement.pixels_a_cell();
         let mut work = 8;
-        for side in triangle.open_sides() {
+        for side in (0..3).filter(leads_on) {
             let rung = triangle.side(side);
             if rung.length() >= NARROW_CELLS * cell {
                 continue;
             }
-            let mut others = triangle.open_sides().filter(|&other| other != side);
+            let mut others = (0..3).filter(leads_on).filter(|&other| other != side);
             let towards = match (others.next(), others.next()) {
                 (Some(only), None) => triangle.side(only).middle(),
                 _ => triangle.centroid(),

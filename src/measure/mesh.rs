@@ -41,6 +41,12 @@ impl Triangle {
         (0..3).filter(|&side| self.beyond[side].is_some())
     }
 
+    /// The way on for who comes in by a side, unless there is none or a choice.
+    pub(super) fn only_other_side(&self, side: usize) -> Option<usize> {
+        let mut others = self.open_sides().filter(|&other| other != side);
+        others.next().filter(|_| others.next().is_none())
+    }
+
     pub(super) fn centroid(&self) -> Point {
         centroid(self.corners)
     }
@@ -95,6 +101,51 @@ impl Mesh {
         Ok(mesh)
     }
 
+    /// The triangle beyond an open side, and its own number for that side.
+    pub(super) fn across(&self, id: TriangleId, side: usize) -> (TriangleId, usize) {
+        let next = self.triangles[id].beyond[side].expect("an open side has a triangle beyond it");
+        let back = self.triangles[next]
+            .beyond
+            .iter()
+            .position(|&other| other == Some(id));
+        (next, back.expect("neighbours know each other"))
+    }
+
+    /// Whether an open side has no point inside the circle of which it is the diameter. It is enough that the
+    /// angles opposite it are acute.
+    pub(super) fn is_narrowing(&self, id: TriangleId, side: usize) -> bool {
+        let (next, back) = self.across(id, side);
+        let span = self.triangles[id].side(side);
+        let apexes = [
+            self.triangles[id].corners[(side + 2) % 3],
+            self.triangles[next].corners[(back + 2) % 3],
+        ];
+        apexes
+            .iter()
+            .all(|&apex| (span.from - apex).dot(span.to - apex) > 0.0)
+    }
+
+    /// For each triangle, whether it is in a corner: a dead end that only gets narrower.
+    pub(super) fn corners(&self) -> IndexVec<TriangleId, bool> {
+        let mut is_corner = index_vec![false; self.triangles.len()];
+        for (tip, triangle) in self.triangles.iter_enumerated() {
+            let mut id = tip;
+            let mut way_on = triangle
+                .open_sides()
+                .next()
+                .filter(|_| triangle.open_sides().count() == 1);
+            while let Some(side) = way_on
+                && !self.is_narrowing(id, side)
+            {
+                is_corner[id] = true;
+                let (next, back) = self.across(id, side);
+                id = next;
+                way_on = self.triangles[next].only_other_side(back);
+            }
+        }
+        is_corner
+    }
+
     /// A table with the same value for every region.
     pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<RegionId, T> {
         index_vec![value; self.regions]
@@ -102,7 +153,8 @@ impl Mesh {
 }
 
 fn triangulate(points: &[Point], budget: &Budget) -> Limited<Delaunay> {
-    const IN_RANGE: &str = "the points are multiples of a fraction of a pixel, within the picture";
+    const IN_RANGE: &str =
+        "the points are multiples of a fraction of a pixel, in or near the picture";
     let vertex = |point: &Point| Point2::new(point.x, point.y);
     let one_in = points.len().div_ceil(MOST_IN_BULK).max(1);
     let mut delaunay =

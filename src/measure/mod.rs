@@ -15,11 +15,15 @@ use mesh::Mesh;
 
 use crate::bitmap::Bitmap;
 use crate::budget::{Budget, Limited};
+use crate::geometry::{Bounds, Point};
 
 /// Points this many metres apart misjudge a gap of 0.4 m by 3 mm at most.
 const SPACING: f64 = 0.1;
 /// No gap is narrower than a pixel, so a lower threshold would only make more points.
 const LEAST_GAP_PIXELS: f64 = 0.9;
+
+/// How far outside the picture the corners of the triangulation lie.
+const FRAME_PIXELS: f64 = 1024.0;
 
 /// The space in which people fit. `scale` is metres a pixel, and `min_width` is in metres.
 pub(crate) fn free_space(
@@ -39,7 +43,17 @@ pub(crate) fn free_space(
         smooths: least_gap >= 3.0,
     };
     let mut memory = budget.hold_nothing();
-    let points = outline::points(bitmap, sampling, budget, &mut memory)?;
+    let mut points = outline::points(bitmap, sampling, budget, &mut memory)?;
+    // Without a frame, a slanted outer wall would be lined with slivers too thin to tell dark from light.
+    let Bounds { least, most } = bitmap.bounds().grown(FRAME_PIXELS);
+    for corner in [
+        least,
+        Point::new(most.x, least.y),
+        most,
+        Point::new(least.x, most.y),
+    ] {
+        memory.push(&mut points, corner)?;
+    }
     Mesh::new(
         &points,
         least_gap,

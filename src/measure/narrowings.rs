@@ -85,35 +85,20 @@ impl Finder<'_> {
             beyond: [self.longest_other_side(id, side), 0.0],
         };
         loop {
-            let triangle = &self.mesh.triangles[id];
-            let next_id = triangle.beyond[side].expect("a rung has a triangle on each side");
-            let next = &self.mesh.triangles[next_id];
-            let back = next
-                .beyond
-                .iter()
-                .position(|&other| other == Some(id))
-                .expect("neighbours know each other");
+            let (next_id, back) = self.mesh.across(id, side);
             self.is_walked[id][side] = true;
             self.is_walked[next_id][back] = true;
 
-            // A corner lies outside the rung's circle if its angle is acute.
-            let span = triangle.side(side);
-            let apexes = [
-                triangle.corners[(side + 2) % 3],
-                next.corners[(back + 2) % 3],
-            ];
-            let is_narrowing = apexes
-                .iter()
-                .all(|&apex| (span.from - apex).dot(span.to - apex) > 0.0);
+            let span = self.mesh.triangles[id].side(side);
+            let is_narrowing = self.mesh.is_narrowing(id, side);
             sleeve.rungs.push(Rung {
                 span,
                 length: span.length(),
                 is_narrowing,
             });
 
-            let mut onward = next.open_sides().filter(|&other| other != back);
-            match (onward.next(), onward.next()) {
-                (Some(only), None) if !self.is_walked[next_id][only] => {
+            match self.mesh.triangles[next_id].only_other_side(back) {
+                Some(only) if !self.is_walked[next_id][only] => {
                     id = next_id;
                     side = only;
                 }
@@ -163,6 +148,7 @@ impl Finder<'_> {
                 span: rung.span,
                 width,
                 shape: Shape::Breadth,
+                is_indoors: true,
             });
         }
         let last = chain.len() - 1;

@@ -61,7 +61,7 @@ def check_softlock(page):
 
 def check_evacuation(page):
     assert page.inner_text("#count").startswith("369 of 369")
-    assert "bottleneck" in page.inner_text("tbody tr:first-child")
+    assert "bottleneck" in page.inner_text("#places tbody tr:first-child")
     scrub(page, 0.3)
     assert any(cell != "0" for cell in page.locator("td.queue").all_inner_texts())
     both = page.get_attribute("#scene", "viewBox")

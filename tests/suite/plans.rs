@@ -142,7 +142,7 @@ fn the_cell_moves_the_time_little_and_the_headcount_not_at_all() {
 
 #[test]
 fn a_gap_just_over_the_least_width_is_passed_at_every_cell_and_one_under_it_never() {
-    for seed in seeds(60) {
+    for seed in seeds(120) {
         let mut rng = Rng::with_seed(seed);
         // Drawing in whole pixels makes a gap up to a pixel narrower or wider.
         for (width, status) in [(9.3, Status::Optimal), (6.7, Status::Impossible)] {
@@ -153,9 +153,11 @@ fn a_gap_just_over_the_least_width_is_passed_at_every_cell_and_one_under_it_neve
                 .map(&format!("cell = {cell}"), &rooms.areas("count = 1"));
             let route = exeunt::route(&map, &Options::new()).unwrap();
             assert_eq!(
-                route.status, status,
-                "seed {seed}, cell {cell}, {} long",
-                rooms.length
+                route.status,
+                status,
+                "seed {seed}, {} long\n{}",
+                rooms.length,
+                View::new(&map).text()
             );
             assert!(matches!(
                 verify::route(&map, &route, &Options::new()),

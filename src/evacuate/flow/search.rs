@@ -136,7 +136,8 @@ impl Search {
         Ok(found)
     }
 
-    #[inline]
+    // Most offers end at the first test, so a call would cost more than they do.
+    #[inline(always)]
     fn offer(&mut self, flow: &Flow<'_>, others_moved: u32, at: Arrival, by: Via) {
         if at.tick >= self.reached[at.node] {
             return;

@@ -3,6 +3,8 @@
 
 mod area;
 mod crowd;
+mod fixtures;
+mod floor;
 mod jambs;
 mod measured;
 mod outdoors;

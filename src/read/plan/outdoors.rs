@@ -3,11 +3,13 @@
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::measured::Floor;
+use super::floor::Floor;
 use crate::error::Result;
 use crate::geometry::{Bounds, Point, Segment};
 use crate::map::{Cell, Narrowing, NarrowingId, Sheet};
 
+/// A gap of more metres is more likely to lie between the building and a caption than to lead indoors.
+const WIDEST_WAY_IN: f64 = 4.0;
 /// An entry of a hash set that is half full, and its place in the list of open cells.
 const BYTES_A_CELL: usize = 16;
 
@@ -23,7 +25,7 @@ pub(super) fn find(
     let map = &*floor.map;
     let is_between_walls = |&id: &NarrowingId| {
         let Segment { from, to } = narrowings[id].span;
-        !bitmap.is_on_edge(from) && !bitmap.is_on_edge(to)
+        !bitmap.is_on_edge(from) && !bitmap.is_on_edge(to) && narrowings[id].width <= WIDEST_WAY_IN
     };
     let is_barred = |step: [Cell; 2]| {
         crossings

@@ -6,7 +6,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use super::crowd::{self, POCKET_AREA};
-use super::measured::Floor;
+use super::floor::Floor;
 use super::{Patch, Plan};
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -38,16 +38,8 @@ pub(super) fn crowds(
     floor: &mut Floor<'_>,
     mesh: &Mesh,
     regions: &Regions,
+    has_way_out: IndexVec<RegionId, bool>,
 ) -> Result<()> {
-    let mut has_way_out = mesh.table(false);
-    let map = &*floor.map;
-    for cell in map.cells_where(|tile| tile.exit.is_some() || tile.kind.stairs().is_some()) {
-        if map.pos(cell).floor == floor.anchors.floor
-            && let Some(region) = regions.of(map.square(cell))
-        {
-            has_way_out[region] = true;
-        }
-    }
     let mut free_floor = None;
     if plan
         .crowds

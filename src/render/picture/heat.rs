@@ -10,7 +10,7 @@ use crate::map::{Cell, Map};
 use crate::text::decimal;
 
 /// One hue that darkens, which reads the same to colour-blind readers and in print.
-const BANDS: [&str; 5] = ["#fff7e6", "#fde7bd", "#fbd08c", "#f6b260", "#ec9040"];
+const BANDS: [&str; 5] = ["#f7f5fb", "#e6e1f2", "#d0c8e6", "#b5a9d6", "#9887c2"];
 /// Past this many cells the bands' outlines would outweigh the rest of the picture.
 const MOST_CELLS: usize = 2_000_000;
 

@@ -15,7 +15,7 @@ use crate::text::{capitalised, printable};
 
 const FLOOR: &str = "#fdfcf9";
 const COSTLY_FLOOR: &str = "#d9c9a3";
-const STAIRS: &str = "#dcd3ee";
+const STAIRS: &str = "#cfe3d3";
 const GATE: &str = "#a7d3ee";
 const ARROW: &str = "#616e7c";
 

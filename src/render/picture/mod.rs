@@ -152,8 +152,11 @@ fn notes(context: &Context<'_>, story: &Story) -> Limited<Vec<Note>> {
     if let Answer::Evacuate(result) = context.view.answer {
         notes.extend(sweep_notes(context, result));
         notes.extend(heat::key(context.map, result).map(Note::plain));
-        for assumption in &result.assumptions {
-            notes.push(Note::plain(format!("Assumed: {assumption}")));
+        if !result.assumptions.is_empty() {
+            notes.push(Note::plain(format!(
+                "Assumptions: {}",
+                result.assumptions.join(" ")
+            )));
         }
         notes.push(Note::plain(CAVEAT.to_owned()));
     }

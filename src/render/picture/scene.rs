@@ -147,7 +147,7 @@ fn evacuation(layout: &Layout<'_>, result: &Evacuation, people: People) -> Limit
         (plan::openings(layout, &result.openings)?)
         @for walk in result.floors.iter().filter_map(|floor| floor.longest_walk) {
             @let title = format!("longest walk: {} m", decimal(walk.metres));
-            (ring(layout, Some(walk.from), TIGHT_RING, Colour::SLATE, "L", &title)?)
+            (ring(layout, Some(walk.from), ring_radius(layout), Colour::SLATE, "L", &title)?)
         }
         @for warning in result.audit.iter().take(MOST_MARKERS).filter(|warning| warning.rect.is_some()) {
             (ring(layout, Some(warning.at), ring_radius(layout), Colour::AMBER, "W", &warning.message)?)
