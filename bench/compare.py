@@ -10,6 +10,7 @@ from pathlib import Path
 import hard
 import levels
 import office
+import temple
 import workloads
 from measure import Run, fastest, limited, once, self_timed
 
@@ -136,6 +137,32 @@ class Bench:
         row("10,000 levels", alone)
         row("10,000 levels, two threads", check(10_000, 2), "one thread", alone)
 
+    def mechanics(self) -> None:
+        heading("Mechanics, whole process")
+        for name, has_sills in (("temple", False), ("temple-sills", True)):
+            path = self.folder / f"{name}.toml"
+            path.write_text(temple.temple(random.Random(self.seed), has_sills=has_sills), encoding="utf-8")
+            for command, fields in (("route", ("status", "time")), ("check", ("beatable", "stopped"))):
+                run = fastest(EXEUNT, command, path, "--json", "--threads", 1, "--time-limit", 10)
+                answer = ", ".join(f"{field} {run.json()[field]}" for field in fields if field in run.json())
+                row(f"`{command} {name}`", Run(answer, run.seconds, run.megabytes))
+
+    def sokoban(self) -> None:
+        heading("Sokoban, in process")
+        for name in ("boxoban-hard-000.txt", "microban.xsb") if self.data else ():
+            path = (self.data or ROOT) / "puzzles/sokoban" / name
+            runs = [once(IN_PROCESS, engine, path) for engine in ("sokoban", "soukoban")]
+            ours, theirs = (run.json() for run in runs)
+            both = [index for index in range(len(ours)) if ours[index][0] and theirs[index][0]]
+            if any(ours[index][0] != theirs[index][0] for index in both):
+                sys.exit(f"{name}: the answers differ")
+            proven = [f"{sum(moves is not None for moves, _ in run.json()):,} proven" for run in runs]
+            totals = [
+                Run(count, sum(results[index][1] for index in both), run.megabytes)
+                for count, results, run in zip(proven, (ours, theirs), runs, strict=True)
+            ]
+            row(f"`{name}`", totals[0], f"`soukoban`: {proven[1]}", totals[1], agree=False)
+
     def evacuations(self) -> None:
         heading("Evacuations, whole process")
 
@@ -209,7 +236,17 @@ class Bench:
 
 GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
-    for group in (Bench.judges, Bench.mazes, Bench.routes, Bench.checks, Bench.evacuations, Bench.plans, Bench.limits)
+    for group in (
+        Bench.judges,
+        Bench.mazes,
+        Bench.routes,
+        Bench.checks,
+        Bench.mechanics,
+        Bench.sokoban,
+        Bench.evacuations,
+        Bench.plans,
+        Bench.limits,
+    )
 }
 
 

@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::check::{self, Report};
-use crate::engine::{self, Task};
+use crate::engine::{self, Engine, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::evacuate::{self, Effort, Evacuation};
 use crate::map::{Cell, Census, Map};
@@ -81,7 +81,7 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
             .with_help("pick one start, or evacuate them all"));
     }
     let goal = options.goal_for(map)?;
-    engine::pick(Task::Check, map, &census)?;
+    let engine = engine::pick(Task::Check, map, &census)?;
     let starts: Vec<Cell> = map.starts().collect();
     let question = route::Question {
         map,
@@ -90,7 +90,10 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
         before: None,
         engine: engine::pick(Task::Route(goal), map, &census)?,
     };
-    let mut report = check::solve(question, &budget)?;
+    let mut report = match engine {
+        Engine::States => check::mechanics::solve(question, options.allows_softlock, &budget)?,
+        _ => check::solve(question, &budget)?,
+    };
     budget.finishing(|| explain::report(map, &mut report, &budget));
     Ok(report)
 }

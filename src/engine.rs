@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::map::{Census, Features, Map};
 use crate::options::Goal;
-use crate::{check, evacuate, route};
+use crate::{check, evacuate, play, route};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Task {
@@ -18,6 +18,10 @@ pub(crate) enum Engine {
     SmallMaze,
     /// Searches over the graph of points of interest, with sets of keys.
     KeyGraph,
+    /// A* over whole states, from event to event.
+    States,
+    /// A* over pushes, on a map of nothing but walls, plates and as many blocks.
+    Sokoban,
     /// A matching of a few people to the slots of exits, for the time. The flow then makes the plan.
     SmallRoom,
     /// A flow over time.
@@ -29,13 +33,29 @@ pub(crate) enum Engine {
 /// The fastest engine that is exact for a map.
 pub(crate) fn pick(task: Task, map: &Map, census: &Census) -> Result<Engine> {
     let fits = |handled: Features| handled.contains(census.features);
+    if census
+        .features
+        .contains(Features::BLOCKS | Features::DIAGONALS)
+    {
+        return Err(Error::of_kind(
+            ErrorKind::Unsupported,
+            "a map with blocks must have moves = 4",
+        )
+        .with_help("a block is pushed only straight"));
+    }
     match task {
         Task::Route(Goal::Exit) if route::small::suits(map, census) => Ok(Engine::SmallMaze),
         Task::Route(_) if fits(route::HANDLES) => Ok(Engine::KeyGraph),
-        Task::Route(_) => Err(unsupported("routed", map, route::HANDLES)),
+        Task::Route(_) if census.start_cells > 1 => {
+            Err(unsupported("routed for a team", map, route::HANDLES))
+        }
+        Task::Route(Goal::Plates) if play::sokoban::suits(map, census) => Ok(Engine::Sokoban),
+        Task::Route(_) if fits(play::HANDLES) => Ok(Engine::States),
+        Task::Route(_) => Err(unsupported("routed", map, play::HANDLES)),
 
         Task::Check if fits(check::HANDLES) => Ok(Engine::KeyGraph),
-        Task::Check => Err(unsupported("checked", map, check::HANDLES)),
+        Task::Check if fits(play::HANDLES) => Ok(Engine::States),
+        Task::Check => Err(unsupported("checked", map, play::HANDLES)),
 
         Task::Evacuate if evacuate::small::suits(map, census) => Ok(Engine::SmallRoom),
         Task::Evacuate if fits(evacuate::HANDLES) => Ok(Engine::Flow),
@@ -47,17 +67,24 @@ pub(crate) fn pick(task: Task, map: &Map, census: &Census) -> Result<Engine> {
 /// Names the first cell whose rule the engine does not handle.
 fn unsupported(participle: &str, map: &Map, handled: Features) -> Error {
     let what = match map.first_with(handled.complement()) {
-        Some(cell) => map.describe(cell),
+        Some(cell) => format!(
+            "{} ({})",
+            map.describe(cell),
+            map.tile(cell).mechanic_noun()
+        ),
         None => "these rules".to_owned(),
     };
     Error::of_kind(
         ErrorKind::Unsupported,
-        format!("a map with {what} cannot be {participle} exactly"),
+        format!("a map with {what} cannot be {participle}"),
     )
 }
 
 fn not_evacuable(map: &Map) -> Error {
-    if map.uses(Features::DOORS) && map.uses(Features::GATES | Features::STAIRS) {
+    if !map.uses(Features::MECHANICS)
+        && map.uses(Features::DOORS)
+        && map.uses(Features::GATES | Features::STAIRS)
+    {
         let message = "a map with doors and also gates or stairs cannot be evacuated exactly";
         return Error::of_kind(ErrorKind::Unsupported, message).with_help(
             "draw each door as floor, a gate or a wall, or leave out the gates and stairs",

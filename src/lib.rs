@@ -42,6 +42,7 @@ pub mod judge;
 mod map;
 mod measure;
 mod options;
+mod play;
 pub mod read;
 pub mod render;
 mod route;
@@ -60,7 +61,7 @@ pub use evacuate::{
     Bottleneck, Closure, Evacuation, FloorSummary, LongestWalk, Party, PlaceUse, Proof, Remedy,
     Stop, Widening, Window,
 };
-pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Opening, Pos, Tile};
+pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Opening, Pos, Sets, Tile};
 pub use options::{Goal, Options, Progress};
 pub use route::{Cause, Move, Obstacle, Route};
 pub use story::{Action, Event};

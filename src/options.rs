@@ -27,15 +27,17 @@ pub enum Goal {
     Keys,
     /// Have picked up every key cell, and then be out.
     All,
+    /// Have a block on every plate.
+    Plates,
 }
 
 impl Goal {
     pub(crate) fn wants_exit(self) -> bool {
-        self != Self::Keys
+        matches!(self, Self::Exit | Self::All)
     }
 
     pub(crate) fn wants_keys(self) -> bool {
-        self != Self::Exit
+        matches!(self, Self::Keys | Self::All)
     }
 }
 
@@ -63,6 +65,7 @@ pub struct Options {
     pub(crate) before: Option<f64>,
     pub(crate) wants_plan: bool,
     pub(crate) wants_sweep: bool,
+    pub(crate) allows_softlock: bool,
     pub(crate) limits: Limits,
     pub(crate) listener: Option<Listener>,
 }
@@ -75,6 +78,7 @@ impl Options {
             before: None,
             wants_plan: true,
             wants_sweep: false,
+            allows_softlock: false,
             limits: Limits {
                 memory: DEFAULT_MEMORY,
                 ..Limits::default()
@@ -83,7 +87,8 @@ impl Options {
         }
     }
 
-    /// Sets the goal. The default is [`Goal::Exit`] if the map has an exit, else [`Goal::Keys`].
+    /// Sets the goal. The default is [`Goal::Exit`] if the map has an exit, else [`Goal::Keys`] if it has a key, else
+    /// [`Goal::Plates`].
     pub fn goal(mut self, goal: Goal) -> Self {
         self.goal = Some(goal);
         self
@@ -106,6 +111,13 @@ impl Options {
     /// threads. With a deadline, it also finds a widening for each case that misses it.
     pub fn sweep(mut self) -> Self {
         self.wants_sweep = true;
+        self
+    }
+
+    /// For a game with a reset key. On a map with blocks, ice, switches or the like, [`check`](fn@crate::check) then
+    /// gives the search for a softlock a bounded effort.
+    pub fn allow_softlock(mut self) -> Self {
+        self.allows_softlock = true;
         self
     }
 
@@ -155,9 +167,15 @@ impl Options {
                 Err(Error::of_kind(ErrorKind::NoGoal, message)
                     .with_help("draw an exit (^), or ask for the keys alone"))
             }
+            Some(Goal::Plates) if !map.has_plate() => Err(Error::of_kind(
+                ErrorKind::NoGoal,
+                "the goal is a block on every plate, but the map has no plate",
+            )
+            .with_help("draw plates, or ask for another goal")),
             Some(goal) => Ok(goal),
             None if has_exit => Ok(Goal::Exit),
             None if map.has_key() => Ok(Goal::Keys),
+            None if map.has_plate() => Ok(Goal::Plates),
             None => {
                 let message = "the map has no exit and no key, so there is nothing to reach";
                 Err(Error::of_kind(ErrorKind::NoGoal, message)

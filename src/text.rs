@@ -75,7 +75,13 @@ pub(crate) fn capitalised(text: &str) -> String {
 
 /// The known word that `word` is most like.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |other: &str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+    let word = word.to_lowercase();
+    // One slip of the fingers goes before any likeness, which says little of short words.
+    let likeness = |other: &str| {
+        let other = other.to_lowercase();
+        let is_one_slip = strsim::osa_distance(&word, &other) <= 1;
+        strsim::jaro_winkler(&word, &other) + f64::from(u8::from(is_one_slip))
+    };
     known
         .into_iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))

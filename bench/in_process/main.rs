@@ -4,6 +4,7 @@
 #[path = "../../tests/suite/oracle/mod.rs"]
 mod oracle;
 mod peers;
+mod sokoban;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -124,6 +125,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 )
             });
         }
+        "sokoban" => sokoban::ours(&bytes)?,
+        "soukoban" => sokoban::theirs(str::from_utf8(&bytes)?)?,
         "pathfinding" => time(|| json!(peers::collect_keys(&bytes))),
         "flood" => {
             let rows = rows(&read());

@@ -25,6 +25,10 @@ pub struct Report {
     pub goal: Option<Goal>,
     /// Errors first, then warnings, then notes.
     pub findings: Vec<Finding>,
+    /// The rules whose search ran out of its effort or was stopped, so that findings of them may be missing. That
+    /// happens only on a map with blocks, ice, switches or the like.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsettled: Vec<Rule>,
     /// Why the check ended early, if it did. There may then be more findings than are listed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
@@ -45,7 +49,7 @@ impl Report {
     /// Records that a limit ended the check.
     pub(crate) fn stop(&mut self, why: Stopped) {
         self.stopped = Some(why);
-        if !self.has_errors() {
+        if !self.has_errors() && self.unsettled.is_empty() {
             // "Beatable, with no findings" would read as "fine".
             self.beatable = None;
             self.time = None;
@@ -73,7 +77,8 @@ pub struct Finding {
     /// The finding in words.
     #[serde(default)]
     pub message: String,
-    /// For a softlock, a fastest walk into it. Its last step is the mistake.
+    /// For a softlock, a fastest walk into it. Its last step is the mistake. If the rule is
+    /// [unsettled](Report::unsettled), it ends in a lost state, but there may be a faster one or an earlier mistake.
     #[serde(default)]
     pub witness: Option<Vec<Pos>>,
     /// What the message says beyond the rule and the position, as data.

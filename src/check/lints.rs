@@ -9,10 +9,9 @@ use super::explore::Explorer;
 use super::level::{Level, START};
 use super::roam::Variant;
 use crate::budget::{Budget, Limited};
-use crate::map::{Cell, Map};
+use crate::map::{Cell, DoorId, Features, Map, Mechanic, Parts, Stock};
 use crate::walk::graph::NodeId;
 use crate::walk::graph_builder::GraphBuilder;
-use crate::walk::locks::Locks;
 use crate::walk::sets;
 
 /// Making a finding, with a name of its own.
@@ -20,21 +19,40 @@ const WORK_A_FINDING: usize = 32;
 
 pub(super) fn missing_keys(
     map: &Map,
-    locks: &Locks,
+    start: Cell,
+    doors: &Parts<DoorId>,
     findings: &mut Findings,
     budget: &Budget,
 ) -> Limited<()> {
-    let mut supply = locks.held.clone();
-    for &pickup in &locks.pickups {
-        for &key in map.gifts(pickup) {
+    let mut supply: Stock = map.key_names.table(0);
+    for &(key, count) in &map.people_on(start).holds {
+        supply[key] += i64::from(count);
+    }
+    for cell in map.cells_where(|tile| {
+        tile.features
+            .intersects(Features::PICKUPS | Features::MECHANICS)
+    }) {
+        for &key in map.gifts(cell) {
             supply[key] += 1;
         }
+        match map.ground(cell).mechanic() {
+            Mechanic::Switch(switch) => supply[switch.name] = 1,
+            Mechanic::Plate(plate) => supply[plate.name] += 1,
+            Mechanic::None
+            | Mechanic::Slippery { .. }
+            | Mechanic::Pit { .. }
+            | Mechanic::Crumble => {}
+        }
     }
-    for (door, lock) in locks.doors.iter_enumerated() {
-        let Some(key) = lock.condition.lacking(&supply) else {
+    for cell in doors.ids().map(|door| doors.first(door)) {
+        let Some(key) = map
+            .tile(cell)
+            .lock()
+            .and_then(|lock| lock.condition.lacking(&supply))
+        else {
             continue;
         };
-        let mut finding = Finding::new(Rule::MissingKey, map.pos(locks.door_parts.first(door)));
+        let mut finding = Finding::new(Rule::MissingKey, map.pos(cell));
         finding.detail = Some(Detail::MissingKey {
             key: map.key_name(key).to_owned(),
             available: supply[key] as u64,
@@ -200,7 +218,11 @@ fn explore_for<'a>(
 /// For a level that can be won.
 pub(super) fn skippable_doors(level: &Level<'_>, findings: &mut Findings) -> Limited<()> {
     let doors = &level.locks.door_parts;
-    for door in doors.ids() {
+    // An exit with a condition is no door to skip.
+    for door in doors
+        .ids()
+        .filter(|&door| level.map.kind(doors.first(door)).door().is_some())
+    {
         let variant = Variant {
             barred: Some(door),
             ..Variant::default()

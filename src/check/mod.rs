@@ -4,6 +4,7 @@ mod answer;
 mod explore;
 mod level;
 mod lints;
+pub(crate) mod mechanics;
 mod roam;
 mod softlock;
 
@@ -16,7 +17,7 @@ use softlock::Risk;
 use crate::answer::Status;
 use crate::budget::{Budget, Held, Limited};
 use crate::error::{Result, stop_or_error};
-use crate::map::{Features, Pos};
+use crate::map::{Cell, Features, Map, Pos};
 use crate::route::{self, Question};
 use crate::story::{Story, Turn};
 use crate::walk::graph::NodeId;
@@ -89,6 +90,7 @@ pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Report> {
         time: None,
         goal: Some(question.goal),
         findings: std::mem::take(&mut checker.findings.list),
+        unsettled: Vec::new(),
         stopped: None,
         measured: question.map.is_measured(),
         edits: question.map.edits.clone(),
@@ -111,7 +113,13 @@ impl Checker<'_> {
         } = self.question;
         let locks = Locks::new(map, goal.wants_keys(), starts, self.budget)?;
         self.bits = locks.bits();
-        lints::missing_keys(map, &locks, &mut self.findings, self.budget)?;
+        lints::missing_keys(
+            map,
+            starts[0],
+            &locks.door_parts,
+            &mut self.findings,
+            self.budget,
+        )?;
 
         let (level, mut builder) = Level::new(map, &locks, starts[0], goal, self.budget)?;
         let mut explorer = Explorer::new(&level, Variant::default());
@@ -181,14 +189,19 @@ fn softlock_finding(
     nodes: &[NodeId],
 ) -> Limited<Finding> {
     let cells = builder.path(&level.graph, nodes, None, &mut level.budget.hold_nothing())?;
-    let path: Vec<Pos> = cells.iter().map(|&cell| level.map.pos(cell)).collect();
+    witnessed(level.map, &cells, level.budget)
+}
+
+/// The finding of a softlock that a walk ends in.
+fn witnessed(map: &Map, cells: &[Cell], budget: &Budget) -> Limited<Finding> {
+    let path: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
     let story = Story::of(
-        level.map,
+        map,
         &[Turn {
             person: 0,
             path: &path,
         }],
-        level.budget,
+        budget,
     )?;
     let mut finding = Finding::new(Rule::Softlock, path[path.len() - 1]);
     finding.witness = Some(path);

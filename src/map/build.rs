@@ -62,21 +62,26 @@ impl MapBuilder {
 
     fn put(&mut self, at: Pos, tile: Tile) -> Result<()> {
         let cell = self.map.locate(at)?;
+        self.map.cells[cell] = self.id_of(tile, at)?;
+        Ok(())
+    }
+
+    fn id_of(&mut self, tile: Tile, at: Pos) -> Result<TileId> {
         if let Some(field) = tile.misplaced {
             return Err(Error::new(format!(
                 "the tile at {at} is of a kind that has no `{field}`"
             )));
         }
-        let id = match self.defined.iter().find(|(other, _)| *other == tile) {
-            Some(&(_, id)) => id,
-            None => {
-                let id = self.map.define(&tile.spec, None)?;
-                self.defined.push((tile, id));
-                id
-            }
-        };
-        self.map.cells[cell] = id;
-        Ok(())
+        if let Some(&(_, id)) = self.defined.iter().find(|(other, _)| *other == tile) {
+            return Ok(id);
+        }
+        let id = self.map.define(&tile.spec, None)?;
+        if let Some(ground) = &tile.beneath {
+            let ground = self.id_of(Tile::clone(ground), at)?;
+            self.map.put_on(id, ground)?;
+        }
+        self.defined.push((tile, id));
+        Ok(id)
     }
 
     /// Allows steps to 4 neighbours (the default) or 8.

@@ -94,8 +94,10 @@ impl Map {
 
     /// Whether a place may spread to a cell. It would undo the rule of anything but floor.
     pub(crate) fn can_be_marked(&self, cell: Cell) -> bool {
-        let kind = self.kind(cell);
-        (kind.is_bare_floor() || kind.people().is_some()) && self.tile(cell).exit.is_none()
+        let tile = self.tile(cell);
+        (tile.kind.is_bare_floor() || tile.kind.people().is_some())
+            && tile.exit.is_none()
+            && !tile.sides.is_given
     }
 
     /// The cells that a straight step from a cell leads to, whatever their own rules.

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Button, Cell, Condition, Delay, DelaySpec, Door, Exit, ExitLimit, Features, Gate, KeyId, Keys,
-    KeysSpec, Kind, KindSpec, Map, People, Place, Spec, Stairs, Timetable,
+    Button, Cell, Condition, Delay, DelaySpec, Door, Exit, ExitLimit, Gate, KeyId, Keys, KeysSpec,
+    Kind, KindSpec, Map, NamesSpec, Origin, People, Plate, Sides, Sort, Spec, Stairs, Switch,
+    TileData, Timetable,
 };
 use crate::error::{Error, Result};
 use crate::text::thousands;
@@ -24,96 +25,91 @@ pub(crate) const NO_TILE: TileId = TileId::from_raw_unchecked(u16::MAX);
 /// The largest cost, rate or time. It keeps every sum of times exact.
 pub(super) const MAX_FIELD: u32 = 1_000_000;
 
-/// What all the cells of one glyph have in common.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct TileData {
-    pub kind: Kind,
-    pub label: Option<String>,
-    /// The character that the map was drawn with.
-    pub glyph: Option<char>,
-    /// Touching cells of one family are one door, gate, landing or exit.
-    pub family: TileId,
-    /// Set on exits, and on a cell that was named as the exit but keeps its kind.
-    pub exit: Option<Exit>,
-    pub features: Features,
-    pub origin: Origin,
-}
-
-/// Where a tile comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Origin {
-    /// A glyph, an entity or the like, which may stand in many spots.
-    Drawn,
-    /// An area of a measured plan. All its cells are one place, even where they touch only by their corners.
-    Mark,
-    /// As a mark, for an opening that was measured.
-    Opening,
-}
-
-impl TileData {
-    pub(super) fn new(kind: Kind, family: TileId) -> Self {
-        let exit = match kind.place() {
-            Some(Place::Exit(exit)) => Some(exit),
-            Some(Place::Gate(_) | Place::Landing(_)) | None => None,
-        };
-        Self {
-            features: kind.features(),
-            kind,
-            label: None,
-            glyph: None,
-            family,
-            exit,
-            origin: Origin::Drawn,
-        }
-    }
-
-    /// Whether a diagonal step may pass its corner.
-    #[inline]
-    pub(crate) fn is_open_ground(&self) -> bool {
-        self.kind.is_open_ground() && self.exit.is_none()
-    }
-
-    /// Whether a walk that is to get out ends here.
-    pub(crate) fn ends_walks(&self) -> bool {
-        self.exit.is_some_and(|exit| !exit.crossable)
-    }
-}
-
 impl Map {
-    /// Adds a tile that no cell uses yet. A portal leads nowhere until [`Map::link`].
+    /// Adds a tile that no cell uses yet. A portal leads nowhere until [`Map::link`], and a block or a person stands
+    /// on plain floor until [`Map::put_on`].
     pub(crate) fn define(&mut self, spec: &Spec, glyph: Option<char>) -> Result<TileId> {
-        let kind = self.kind_of(&spec.kind)?;
-        self.add_tile(kind, spec.label.clone(), glyph)
+        let tile = self.tile_of(spec)?;
+        self.add(TileData { glyph, ..tile })
     }
 
-    pub(crate) fn add_tile(
-        &mut self,
-        kind: Kind,
-        label: Option<String>,
-        glyph: Option<char>,
-    ) -> Result<TileId> {
-        let id = self.tiles.next_idx();
-        if id == NO_TILE {
+    pub(crate) fn add_tile(&mut self, kind: Kind, label: Option<String>) -> Result<TileId> {
+        self.add(TileData {
+            label,
+            ..TileData::new(kind, NO_TILE)
+        })
+    }
+
+    /// The new tile is a family of its own.
+    pub(crate) fn add(&mut self, tile: TileData) -> Result<TileId> {
+        let family = self.tiles.next_idx();
+        if family == NO_TILE {
             return Err(Error::too_large(
                 "the map passes the limit of 65,535 different kinds of cell",
             ));
         }
-        Ok(self.tiles.push(TileData {
-            label,
-            glyph,
-            ..TileData::new(kind, id)
-        }))
+        Ok(self.tiles.push(TileData { family, ..tile }))
     }
 
-    /// A tile of this kind and label: one that the map has, or else a new one.
-    pub(crate) fn shared_tile(&mut self, kind: Kind, label: Option<String>) -> Result<TileId> {
-        match self
-            .tiles
-            .position(|tile| tile.kind == kind && tile.label == label)
-        {
-            Some(known) => Ok(known),
-            None => self.add_tile(kind, label, None),
+    /// A tile like this one: one that the map has, or else a new one.
+    pub(crate) fn shared_tile(&mut self, mut tile: TileData) -> Result<TileId> {
+        for (id, known) in self.tiles.iter_enumerated() {
+            tile.family = known.family;
+            if tile == *known {
+                return Ok(id);
+            }
         }
+        self.add(tile)
+    }
+
+    /// Makes the block or person of one tile stand on another.
+    pub(crate) fn put_on(&mut self, tile: TileId, ground: TileId) -> Result<()> {
+        let ground = self.tiles[ground].clone();
+        if !ground.kind.can_lie_beneath() {
+            return Err(Error::new(format!(
+                "`on` names something of kind {}",
+                ground.kind.noun()
+            ))
+            .with_help("a block or a person stands on floor, a plate, ice or a conveyor"));
+        }
+        self.tiles[tile].stand_on(&ground);
+        Ok(())
+    }
+
+    /// A tile that is not yet the map's.
+    pub(crate) fn tile_of(&mut self, spec: &Spec) -> Result<TileData> {
+        let mut tile = TileData::new(self.kind_of(&spec.kind)?, NO_TILE);
+        tile.label.clone_from(&spec.label);
+        tile.sides = Sides::new(&spec.walls, spec.enter.as_deref(), spec.leave.as_deref());
+        if tile.sides.is_given && tile.kind.is_solid() {
+            return Err(
+                Error::new("only what can be stood on takes walls, enter or leave")
+                    .with_help("for a fence between cells, give `walls` to the floor beside it"),
+            );
+        }
+        match &spec.kind {
+            KindSpec::Floor { drops, .. } | KindSpec::Key { drops, .. } => {
+                for name in drops.iter().flat_map(NamesSpec::names) {
+                    tile.drops.push(self.key_names.id_as(name, Sort::Key)?);
+                }
+            }
+            KindSpec::Door { separate: true, .. } => tile.origin = Origin::Separate,
+            KindSpec::Exit {
+                needs, any, unless, ..
+            } => {
+                let condition =
+                    self.condition_of(needs.as_ref(), any.as_deref(), unless.as_ref())?;
+                if condition != Condition::default() {
+                    tile.exit_lock = Some(Door {
+                        condition,
+                        spends: false,
+                    });
+                }
+            }
+            _ => {}
+        }
+        tile.refresh();
+        Ok(tile)
     }
 
     /// Points a portal at a cell.
@@ -132,23 +128,44 @@ impl Map {
     pub(crate) fn kind_of(&mut self, spec: &KindSpec) -> Result<Kind> {
         let kind = match *spec {
             KindSpec::Wall {} => Kind::Wall,
-            KindSpec::Floor { cost } => Kind::Floor {
+            KindSpec::Floor { cost, .. } => Kind::Floor {
                 cost: within("cost", cost.unwrap_or(1), 1)?,
             },
             KindSpec::Person {
                 count,
                 ref holds,
                 delay,
+                ..
             } => Kind::Person(self.people_of(count.unwrap_or(1), holds.as_ref(), delay)?),
-            KindSpec::Key { ref name } => Kind::Key(self.key_names.id(name)?),
+            KindSpec::Key { ref name, .. } => Kind::Key(self.key_names.id_as(name, Sort::Key)?),
             KindSpec::Button { ref name, reach } => {
-                let gives = vec![self.key_names.id(name)?];
+                let gives = vec![self.key_names.id_as(name, Sort::Key)?];
                 Kind::button(gives, reach)?
             }
-            KindSpec::Door { ref needs, spends } => {
-                let condition = Condition::all_of(self.keys_of(needs)?);
-                Kind::Door(Door { condition, spends })
+            KindSpec::Door {
+                ref needs,
+                ref any,
+                ref unless,
+                spends,
+                ..
+            } => {
+                Kind::Door(self.door_of(needs.as_ref(), any.as_deref(), unless.as_ref(), spends)?)
             }
+            KindSpec::Ice { ref unless } => Kind::Ice(self.names_of(unless.as_ref())?),
+            KindSpec::Conveyor { dir, ref unless } => {
+                Kind::Conveyor(dir, self.names_of(unless.as_ref())?)
+            }
+            KindSpec::Pit { ref unless } => Kind::Pit(self.names_of(unless.as_ref())?),
+            KindSpec::Switch { ref name, sets } => Kind::Switch(Switch {
+                name: self.key_names.id_as(name, Sort::Switch)?,
+                sets,
+            }),
+            KindSpec::Plate { ref name, walker } => Kind::Plate(Plate {
+                name: self.key_names.id_as(name, Sort::Plate)?,
+                feels_walker: walker.unwrap_or(true),
+            }),
+            KindSpec::Block { .. } => Kind::Block,
+            KindSpec::Crumble {} => Kind::Crumble,
             KindSpec::Oneway { dir } => Kind::Oneway(dir),
             KindSpec::Portal { .. } => Kind::Portal(Cell::new(0)),
             KindSpec::Stairs {
@@ -187,6 +204,7 @@ impl Map {
                 crossable,
                 opens,
                 closes,
+                ..
             } => Kind::Exit(Exit {
                 wait: within("wait", wait, 0)?,
                 transit: within("transit", transit, 0)?,
@@ -209,7 +227,7 @@ impl Map {
                 .with_help("for nobody, use kind = \"floor\""));
         }
         let holds = match holds {
-            Some(keys) => self.keys_of(keys)?,
+            Some(keys) => self.held_keys_of(keys)?,
             None => Keys::new(),
         };
         Ok(People {
@@ -217,6 +235,71 @@ impl Map {
             holds,
             delay: delay_of(delay)?,
         })
+    }
+
+    fn door_of(
+        &mut self,
+        needs: Option<&KeysSpec>,
+        any: Option<&[KeysSpec]>,
+        unless: Option<&NamesSpec>,
+        spends: bool,
+    ) -> Result<Door> {
+        if needs.is_none() && any.is_none() && unless.is_none() {
+            return Err(
+                Error::new("a door has no condition: it lacks the field `needs`")
+                    .with_help("give it needs, any or unless"),
+            );
+        }
+        if spends {
+            let (Some(needs), None, None) = (needs, any, unless) else {
+                return Err(Error::new(
+                    "a door that spends takes `needs`, and no `any` or `unless`",
+                )
+                .with_help("put a second door behind it for the other condition"));
+            };
+            self.held_keys_of(needs)?;
+        }
+        Ok(Door {
+            condition: self.condition_of(needs, any, unless)?,
+            spends,
+        })
+    }
+
+    fn condition_of(
+        &mut self,
+        needs: Option<&KeysSpec>,
+        any: Option<&[KeysSpec]>,
+        unless: Option<&NamesSpec>,
+    ) -> Result<Condition> {
+        if any.is_some_and(<[KeysSpec]>::is_empty) {
+            return Err(Error::new("`any` is empty, so it could never hold")
+                .with_help("list the alternatives, or leave it out"));
+        }
+        let needs = match needs {
+            Some(keys) => self.keys_of(keys)?,
+            None => Keys::new(),
+        };
+        let any = any
+            .into_iter()
+            .flatten()
+            .map(|keys| self.keys_of(keys))
+            .collect::<Result<_>>()?;
+        Ok(Condition::new(needs, any, self.names_of(unless)?))
+    }
+
+    fn names_of(&mut self, spec: Option<&NamesSpec>) -> Result<Vec<KeyId>> {
+        spec.into_iter()
+            .flat_map(NamesSpec::names)
+            .map(|name| self.key_names.id(name))
+            .collect()
+    }
+
+    /// For names that are held or spent, and so cannot be those of switches or plates.
+    fn held_keys_of(&mut self, spec: &KeysSpec) -> Result<Keys> {
+        for (name, _) in spec.counts() {
+            self.key_names.id_as(name, Sort::Key)?;
+        }
+        self.keys_of(spec)
     }
 
     fn keys_of(&mut self, spec: &KeysSpec) -> Result<Keys> {

@@ -1,6 +1,6 @@
 //! Names cells in words, for errors and reports.
 
-use super::{Cell, KeyId, Map, Origin};
+use super::{Cell, Condition, KeyId, Map, Mechanic, Origin};
 use crate::text::listed;
 
 /// A list of keys is cut after this many, which is about a line.
@@ -20,8 +20,11 @@ impl Map {
         if tile.kind.is_key() {
             return format!("key {}", self.key_name(self.gifts(cell)[0]));
         }
+        if let Mechanic::Switch(switch) = tile.kind.mechanic() {
+            return format!("switch {}", self.key_name(switch.name));
+        }
         if let (Some(door), Some(glyph)) = (tile.kind.door(), tile.glyph)
-            && self.describe_keys(door.condition.needs()).to_uppercase() == glyph.to_string()
+            && self.describe_condition(&door.condition).to_uppercase() == glyph.to_string()
         {
             return format!("door {glyph}");
         }
@@ -32,7 +35,9 @@ impl Map {
     pub(crate) fn describe(&self, cell: Cell) -> String {
         match self.tile(cell).origin {
             Origin::Opening => self.name(cell),
-            Origin::Drawn | Origin::Mark => format!("{} at {}", self.name(cell), self.pos(cell)),
+            Origin::Drawn | Origin::Separate | Origin::Mark => {
+                format!("{} at {}", self.name(cell), self.pos(cell))
+            }
         }
     }
 
@@ -46,6 +51,43 @@ impl Map {
 
     pub(crate) fn key_name(&self, key: KeyId) -> &str {
         self.key_names.name(key)
+    }
+
+    /// `key`, `switch` or `plate`.
+    pub(crate) fn noun_of_name(&self, name: &str) -> &'static str {
+        let key = self.key_names.all().position(|known| known == name);
+        key.map_or("key", |key| self.key_names.sort(key).noun())
+    }
+
+    /// `a and 3 × gem`, `boat, or plank and rope`, `no red`.
+    pub(crate) fn describe_condition(&self, condition: &Condition) -> String {
+        let mut parts = Vec::new();
+        if !condition.needs().is_empty() || *condition == Condition::default() {
+            parts.push(self.describe_keys(condition.needs()));
+        }
+        if !condition.any().is_empty() {
+            let alternatives = condition
+                .any()
+                .iter()
+                .take(MOST_KEYS_NAMED)
+                .map(|keys| self.describe_keys(keys));
+            let more = if condition.any().len() > MOST_KEYS_NAMED {
+                ", or others"
+            } else {
+                ""
+            };
+            parts.push(alternatives.collect::<Vec<_>>().join(", or ") + more);
+        }
+        if !condition.unless().is_empty() {
+            parts.push(listed(
+                condition
+                    .unless()
+                    .iter()
+                    .map(|&key| format!("no {}", self.key_name(key))),
+                MOST_KEYS_NAMED,
+            ));
+        }
+        parts.join("; ")
     }
 
     /// `a and 3 × gem`.

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Exit, FLOOR, Features, Kind, Map, Origin, Pos, TileData, TileId, WALL};
+use super::{
+    Cell, Exit, FLOOR, Features, Kind, Map, Mechanic, Origin, Pos, TileData, TileId, WALL,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::nearest;
 
@@ -35,15 +37,24 @@ impl Map {
     /// Replaces the people with one walker, who starts here with no keys.
     ///
     /// # Errors
-    /// If the position is off the map, a wall or a door.
+    /// If the position is off the map, a wall, a door, a block or a pit.
     pub fn set_start(&mut self, at: impl Into<Pos>) -> Result<()> {
         let at = at.into();
         let cell = self.locate(at)?;
-        if self.kind(cell).is_solid() || self.kind(cell).door().is_some() {
+        let is_barred = *self.kind(cell) == Kind::Block
+            || matches!(self.kind(cell).mechanic(), Mechanic::Pit { .. });
+        if self.kind(cell).is_solid() || self.tile(cell).lock().is_some() || is_barred {
             return Err(bad_position(format!(
                 "nobody can start in {}",
                 self.describe(cell)
             )));
+        }
+        for tile in &mut self.tiles {
+            if tile.kind.people().is_some()
+                && (tile.beneath.is_some() || tile.sides.is_given || !tile.drops.is_empty())
+            {
+                tile.without_people();
+            }
         }
         self.replace_tiles(FLOOR, |tile| tile.kind.people().is_some());
         self.start = Some(cell);
@@ -64,6 +75,16 @@ impl Map {
                 self.describe(cell)
             )));
         }
+        for tile in &mut self.tiles {
+            // The sides of an exit are walls of the level, and stay.
+            if tile.features.intersects(Features::EXITS) && tile.sides.is_given {
+                *tile = TileData {
+                    sides: tile.sides,
+                    ..TileData::new(Kind::PLAIN_FLOOR, tile.family)
+                };
+                tile.refresh();
+            }
+        }
         self.replace_tiles(FLOOR, |tile| tile.features.intersects(Features::EXITS));
         for tile in &mut self.tiles {
             if tile.features.contains(Features::EXIT_ON_OTHER_KIND) {
@@ -71,8 +92,8 @@ impl Map {
                 tile.exit = None;
             }
         }
-        let id = self.add_tile(Kind::Exit(Exit::default()), None, None)?;
-        if *self.kind(cell) != Kind::PLAIN_FLOOR {
+        let id = self.add_tile(Kind::Exit(Exit::default()), None)?;
+        if !self.tile(cell).is_plain_floor() {
             let mut tile = self.tile(cell).clone();
             tile.exit = Some(Exit::default());
             tile.features.insert(Features::EXIT_ON_OTHER_KIND);
@@ -161,7 +182,8 @@ impl Map {
             )));
         }
         let is_stairs = kind.stairs().is_some();
-        let is_part = kind.place().is_some() || kind.door().is_some();
+        let is_part = (kind.place().is_some() || kind.door().is_some())
+            && self.tile(cell).origin != Origin::Separate;
         let name = if self.tile(cell).label.is_some() {
             self.name(cell)
         } else {
@@ -189,7 +211,7 @@ impl Map {
         while let Some((cell, old)) = open.pop_front() {
             let family = self.tiles[old].family;
             let mut joined = self.sides(cell).to_vec();
-            if self.tiles[old].origin != Origin::Drawn && marks_seen.insert(family) {
+            if self.tiles[old].origin.is_of_a_plan() && marks_seen.insert(family) {
                 joined = self.cells_where(|tile| tile.family == family).collect();
             }
             joined.retain(|&side| self.tile(side).family == family);

@@ -37,6 +37,12 @@ bitflags::bitflags! {
         const TIMED = 1 << 19;
 /// Walls that stand between cells.
 const THIN_WALLS = 1 << 20;
+        /// Cells that cannot be entered or left across some sides.
+        const SIDES = 1 << 21;
+        const BLOCKS = 1 << 22;
+        const PLATES = 1 << 23;
+        /// Ice, conveyors, switches, pits, crumbling floor, `drops` and `unless`.
+        const OTHER_MECHANICS = 1 << 24;
     }
 }
 
@@ -49,12 +55,19 @@ impl Features {
     /// All that the floods of `walk/` handle: whatever bears on where a step leads and how long it takes.
     pub(crate) const GROUND: Self = Self::WALLS
         .union(Self::THIN_WALLS)
+        .union(Self::SIDES)
         .union(Self::DIAGONALS)
         .union(Self::FLOORS)
         .union(Self::COSTLY_FLOOR)
         .union(Self::ONE_WAY_CELLS)
         .union(Self::PORTALS)
         .union(Self::PLACED_START);
+
+    /// All that makes a state do more than grow.
+    pub(crate) const MECHANICS: Self = Self::STATE_SHRINKS
+        .union(Self::BLOCKS)
+        .union(Self::PLATES)
+        .union(Self::OTHER_MECHANICS);
 
     /// All that gives a walker keys.
     pub(crate) const PICKUPS: Self = Self::KEYS.union(Self::BUTTONS).union(Self::HELD_KEYS);

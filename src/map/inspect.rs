@@ -1,6 +1,6 @@
 //! A map's cells as callers read them.
 
-use super::{Cell, Direction, ExitLimit, KeyId, Kind, Map, Pos, Rate};
+use super::{Cell, Direction, ExitLimit, KeyId, Kind, Map, Origin, Pos, Rate, Sets};
 
 /// One cell of a map, from [`Map::get`] or [`Map::cells`].
 #[derive(Clone, Copy)]
@@ -52,7 +52,49 @@ pub enum CellKind<'a> {
         needs: Vec<(&'a str, u32)>,
         /// Whether the first entry uses them up.
         spends: bool,
+        /// Whether each cell is a door of its own.
+        separate: bool,
     },
+    /// After a step onto it, the next is forced, in the same direction.
+    #[non_exhaustive]
+    Ice {
+        /// It is plain floor to a walker who has any of these.
+        unless: Vec<&'a str>,
+    },
+    /// After a step onto it, the next is forced.
+    #[non_exhaustive]
+    Conveyor {
+        /// Where it carries the walker.
+        dir: Direction,
+        /// It is plain floor to a walker who has any of these.
+        unless: Vec<&'a str>,
+    },
+    /// Not entered until a block is pushed in.
+    #[non_exhaustive]
+    Pit {
+        /// It is plain floor to a walker who has any of these.
+        unless: Vec<&'a str>,
+    },
+    /// Floor that works a switch on each entry.
+    #[non_exhaustive]
+    Switch {
+        /// The name that doors ask for.
+        name: &'a str,
+        /// What an entry does to it.
+        sets: Sets,
+    },
+    /// Floor that counts while a block is on it.
+    #[non_exhaustive]
+    Plate {
+        /// The name that doors ask for.
+        name: &'a str,
+        /// Whether the walker weighs it down too.
+        walker: bool,
+    },
+    /// A block starts here.
+    Block,
+    /// Floor that becomes wall when the walker leaves it.
+    Crumble,
     /// Entered and left only by a step in one direction.
     #[non_exhaustive]
     Oneway {
@@ -142,8 +184,61 @@ impl<'a> CellView<'a> {
 
     /// What it is.
     pub fn kind(&self) -> CellKind<'a> {
+        self.public(self.map.kind(self.cell))
+    }
+
+    /// What a block or a person stands on, if that is not plain floor.
+    pub fn beneath(&self) -> Option<CellKind<'a>> {
+        self.map
+            .tile(self.cell)
+            .beneath
+            .as_ref()
+            .map(|kind| self.public(kind))
+    }
+
+    /// The names that a door or an exit always asks for, with their counts.
+    pub fn needs(&self) -> Vec<(&'a str, u32)> {
+        let lock = self.map.tile(self.cell).lock();
+        self.named(lock.map_or(&[], |lock| lock.condition.needs()))
+    }
+
+    /// The alternatives of which a door or an exit asks for one.
+    pub fn any(&self) -> Vec<Vec<(&'a str, u32)>> {
+        let lock = self.map.tile(self.cell).lock();
+        lock.iter()
+            .flat_map(|lock| lock.condition.any())
+            .map(|keys| self.named(keys))
+            .collect()
+    }
+
+    /// The names that shut a door or an exit.
+    pub fn unless(&self) -> Vec<&'a str> {
+        let lock = self.map.tile(self.cell).lock();
+        self.names(lock.map_or(&[], |lock| lock.condition.unless()))
+    }
+
+    /// The names that the walker loses here.
+    pub fn drops(&self) -> Vec<&'a str> {
+        self.names(&self.map.tile(self.cell).drops)
+    }
+
+    /// Whether its own `walls` and `enter` let it be entered across a side.
+    pub fn lets_in(&self, side: Direction) -> bool {
+        self.map.tile(self.cell).sides.lets_in(side)
+    }
+
+    /// Whether its own `walls` and `leave` let it be left across a side.
+    pub fn lets_out(&self, side: Direction) -> bool {
+        self.map.tile(self.cell).sides.lets_out(side)
+    }
+
+    fn names(&self, keys: &[KeyId]) -> Vec<&'a str> {
+        keys.iter().map(|&key| self.map.key_name(key)).collect()
+    }
+
+    fn public(&self, kind: &Kind) -> CellKind<'a> {
         let map = self.map;
-        match map.kind(self.cell) {
+        match kind {
             Kind::Wall => CellKind::Wall,
             Kind::Floor { cost } => CellKind::Floor { cost: *cost },
             Kind::Person(people) => CellKind::Person {
@@ -161,7 +256,28 @@ impl<'a> CellView<'a> {
             Kind::Door(door) => CellKind::Door {
                 needs: self.named(door.condition.needs()),
                 spends: door.spends,
+                separate: map.tile(self.cell).origin == Origin::Separate,
             },
+            Kind::Ice(unless) => CellKind::Ice {
+                unless: self.names(unless),
+            },
+            Kind::Conveyor(dir, unless) => CellKind::Conveyor {
+                dir: *dir,
+                unless: self.names(unless),
+            },
+            Kind::Pit(unless) => CellKind::Pit {
+                unless: self.names(unless),
+            },
+            Kind::Switch(switch) => CellKind::Switch {
+                name: map.key_name(switch.name),
+                sets: switch.sets,
+            },
+            Kind::Plate(plate) => CellKind::Plate {
+                name: map.key_name(plate.name),
+                walker: plate.feels_walker,
+            },
+            Kind::Block => CellKind::Block,
+            Kind::Crumble => CellKind::Crumble,
             Kind::Oneway(dir) => CellKind::Oneway { dir: *dir },
             Kind::Portal(target) => CellKind::Portal {
                 to: map.pos(*target),

@@ -1,4 +1,4 @@
-//! Keys: their names, how many a walker has, and the condition on which a door opens.
+//! The names that a walker can have: those of keys, buttons, switches and plates.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::index::index_type;
 
 index_type!(
-    /// The name of a key or button.
+    /// The name of a key, button, switch or plate.
     pub(crate) KeyId
 );
 
@@ -17,11 +17,32 @@ pub(crate) type Keys = Vec<(KeyId, u32)>;
 /// How many a walker has of every key on the map.
 pub(crate) type Stock = IndexVec<KeyId, i64>;
 
+/// What a name counts. A name is of one sort only.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Sort {
+    /// Keys and buttons, which are held, taken, spent and dropped.
+    Key,
+    Switch,
+    Plate,
+}
+
+impl Sort {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Switch => "switch",
+            Self::Plate => "plate",
+        }
+    }
+}
+
 /// Numbers names in the order in which they are met.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct KeyNames {
     names: IndexVec<KeyId, String>,
     ids: FxHashMap<String, KeyId>,
+    /// `None` for a name that only conditions mention.
+    sorts: IndexVec<KeyId, Option<Sort>>,
 }
 
 impl KeyNames {
@@ -33,8 +54,30 @@ impl KeyNames {
             return Ok(known);
         }
         let key = self.names.push(name.to_owned());
+        self.sorts.push(None);
         self.ids.insert(name.to_owned(), key);
         Ok(key)
+    }
+
+    /// As [`KeyNames::id`], where the use of the name says what it counts.
+    pub(crate) fn id_as(&mut self, name: &str, sort: Sort) -> Result<KeyId> {
+        let key = self.id(name)?;
+        let known = *self.sorts[key].get_or_insert(sort);
+        if known != sort {
+            return Err(Error::new(format!(
+                "the name `{name}` is used for a {} and for a {}",
+                known.noun(),
+                sort.noun()
+            ))
+            .with_help(
+                "give each its own name; only keys and buttons can be held, spent or dropped",
+            ));
+        }
+        Ok(key)
+    }
+
+    pub(crate) fn sort(&self, key: KeyId) -> Sort {
+        self.sorts[key].unwrap_or(Sort::Key)
     }
 
     pub(crate) fn name(&self, key: KeyId) -> &str {
@@ -48,52 +91,5 @@ impl KeyNames {
     /// A table with the same value for every key.
     pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<KeyId, T> {
         IndexVec::from_vec(vec![value; self.names.len()])
-    }
-}
-
-/// What a walker must have to enter a door.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Condition {
-    needs: Keys,
-}
-
-impl Condition {
-    pub(super) fn all_of(needs: Keys) -> Self {
-        Self { needs }
-    }
-
-    /// The test: the first key of which there are too few, or `None` if the condition holds.
-    #[inline]
-    pub(crate) fn lacking(&self, stock: &Stock) -> Option<KeyId> {
-        for &(key, count) in &self.needs {
-            if stock[key] < i64::from(count) {
-                return Some(key);
-            }
-        }
-        None
-    }
-
-    /// The keys that it asks for. A door that spends takes exactly these.
-    pub(crate) fn needs(&self) -> &[(KeyId, u32)] {
-        &self.needs
-    }
-
-    pub(crate) fn mentions_any(&self, keys: &[KeyId]) -> bool {
-        self.needs.iter().any(|(key, _)| keys.contains(key))
-    }
-
-    /// The key, if one of it is all that the condition asks for.
-    pub(crate) fn single_key(&self) -> Option<KeyId> {
-        match self.needs[..] {
-            [(key, 1)] => Some(key),
-            _ => None,
-        }
-    }
-
-    /// Asks for one of this key too.
-    pub(super) fn require(&mut self, key: KeyId) {
-        self.needs.retain(|&(other, _)| other != key);
-        self.needs.push((key, 1));
-        self.needs.sort_unstable();
     }
 }

@@ -4,12 +4,16 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Cell, Condition, Delay, Direction, Exit, Features, Gate, KeyId, Keys, Place, Stairs};
+use super::{
+    Cell, Condition, Delay, Direction, Exit, Features, Gate, KeyId, Keys, Place, Sets, Stairs,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
     Wall,
-    Floor { cost: u32 },
+    Floor {
+        cost: u32,
+    },
     Person(People),
     Key(KeyId),
     Button(Button),
@@ -19,6 +23,27 @@ pub(crate) enum Kind {
     Stairs(Stairs),
     Gate(Gate),
     Exit(Exit),
+    /// Ice, a conveyor and a pit are plain floor to who has any of their names.
+    Ice(Vec<KeyId>),
+    Conveyor(Direction, Vec<KeyId>),
+    Pit(Vec<KeyId>),
+    Switch(Switch),
+    Plate(Plate),
+    Block,
+    Crumble,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Switch {
+    pub name: KeyId,
+    pub sets: Sets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plate {
+    pub name: KeyId,
+    /// The walker weighs it down too, and not only a block.
+    pub feels_walker: bool,
 }
 
 /// Those who start on a cell.
@@ -51,6 +76,16 @@ pub(crate) struct Door {
     pub condition: Condition,
     /// The first entry uses the keys up, and the door stays open.
     pub spends: bool,
+}
+
+impl Door {
+    pub(super) fn features(&self) -> Features {
+        if self.condition.unless().is_empty() {
+            Features::OTHER_DOORS
+        } else {
+            Features::OTHER_DOORS | Features::OTHER_MECHANICS | Features::STATE_SHRINKS
+        }
+    }
 }
 
 /// A key or a button: something that works once, and adds to what the walker has.
@@ -99,6 +134,13 @@ impl Kind {
             | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => false,
@@ -115,6 +157,13 @@ impl Kind {
             | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => false,
@@ -132,6 +181,13 @@ impl Kind {
             | Self::Key(_)
             | Self::Door(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => true,
@@ -150,13 +206,21 @@ impl Kind {
             | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => 1,
         }
     }
 
-    /// `check` looks for softlocks only after steps that this says cannot be undone.
+    /// `check` looks for softlocks only after steps that this says cannot be undone. That is for maps whose
+    /// state only grows; on others it tries each step backwards.
     #[inline]
     pub(crate) fn undo(&self) -> Undo {
         match self {
@@ -169,6 +233,13 @@ impl Kind {
             | Self::Key(_)
             | Self::Button(_)
             | Self::Door(Door { spends: false, .. })
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => Undo::Possible,
@@ -193,12 +264,19 @@ impl Kind {
             | Self::Person(_)
             | Self::Key(_)
             | Self::Button(_)
-            | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => true,
+            Self::Door(door) => door.condition.unless().is_empty(),
+            Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble => false,
         }
     }
 
@@ -216,6 +294,13 @@ impl Kind {
             | Self::Button(_)
             | Self::Door(_)
             | Self::Oneway(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Portal(_) => None,
         }
     }
@@ -240,6 +325,13 @@ impl Kind {
             | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => None,
@@ -263,6 +355,13 @@ impl Kind {
             | Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => None,
@@ -286,6 +385,13 @@ impl Kind {
             | Self::Button(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => None,
@@ -295,7 +401,13 @@ impl Kind {
     pub(crate) fn footprint(&self) -> Footprint {
         match self {
             Self::Wall | Self::Floor { .. } => Footprint::Terrain,
-            Self::Person(_) | Self::Key(_) | Self::Button(_) => Footprint::Point,
+            Self::Person(_)
+            | Self::Key(_)
+            | Self::Button(_)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block => Footprint::Point,
+            Self::Ice(_) | Self::Conveyor(..) | Self::Pit(_) | Self::Crumble => Footprint::Area,
             Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
@@ -322,7 +434,12 @@ impl Kind {
             Self::Door(door) if !door.spends && door.condition.single_key().is_some() => {
                 Features::PLAIN_DOORS
             }
-            Self::Door(_) => Features::OTHER_DOORS,
+            Self::Door(door) => door.features(),
+            Self::Block => Features::BLOCKS,
+            Self::Plate(_) => Features::PLATES,
+            Self::Ice(_) | Self::Conveyor(..) | Self::Switch(_) | Self::Pit(_) | Self::Crumble => {
+                Features::OTHER_MECHANICS
+            }
             Self::Oneway(_) => Features::ONE_WAY_CELLS,
             Self::Portal(_) => Features::PORTALS,
             Self::Stairs(stairs) => Features::STAIRS | stairs.timetable.features(),
@@ -346,6 +463,13 @@ impl Kind {
             | Self::Button(_)
             | Self::Oneway(_)
             | Self::Portal(_)
+            | Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Plate(_)
+            | Self::Block
+            | Self::Pit(_)
+            | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_) => return None,
@@ -367,6 +491,13 @@ impl Kind {
             Self::Stairs(_) => "stairs",
             Self::Gate(_) => "gate",
             Self::Exit(_) => "exit",
+            Self::Ice(_) => "ice",
+            Self::Conveyor(..) => "conveyor",
+            Self::Pit(_) => "pit",
+            Self::Switch(_) => "switch",
+            Self::Plate(_) => "plate",
+            Self::Block => "block",
+            Self::Crumble => "crumbling floor",
         }
     }
 }

@@ -2,14 +2,17 @@
 
 mod build;
 mod cohort;
+mod condition;
 mod crossing;
 mod define;
 mod describe;
 mod edit;
 mod features;
+pub(crate) mod game;
 mod inspect;
 mod keys;
 mod kind;
+mod mechanics;
 mod opening;
 mod parts;
 mod place;
@@ -18,9 +21,11 @@ mod plans;
 mod pos;
 mod rate;
 mod scan;
+mod sides;
 mod spec;
 mod step;
 mod tile;
+mod tile_data;
 mod time;
 
 use std::collections::BTreeMap;
@@ -28,14 +33,16 @@ use std::sync::Arc;
 
 pub use build::MapBuilder;
 pub(crate) use cohort::{Cohort, Delay, scattered};
+pub(crate) use condition::Condition;
 pub(crate) use crossing::Anchors;
-pub(crate) use define::{FLOOR, NO_TILE, Origin, TileData, TileId, WALL};
+pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub(crate) use features::{Census, Features};
 use index_vec::{IndexVec, index_vec};
 pub use inspect::{CellKind, CellView};
-pub(crate) use keys::{Condition, KeyId, KeyNames, Keys, Stock};
-pub(crate) use kind::{Button, Door, Footprint, Kind, People, Undo};
+pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
+pub(crate) use kind::{Button, Door, Footprint, Kind, People, Plate, Switch, Undo};
+pub(crate) use mechanics::{Mechanic, TakesBlocks};
 pub use opening::Opening;
 pub(crate) use parts::{DoorId, ExitId, Parts, PlaceId};
 pub(crate) use place::{Exit, ExitLimit, Gate, Place, Stairs, Timetable};
@@ -43,8 +50,12 @@ pub(crate) use placement::{Placement, Square};
 pub(crate) use plans::{Mark, Narrowing, NarrowingId, Plans, Shape, Sheet, Source, Survey};
 pub use pos::{Direction, Pos};
 pub(crate) use rate::{Flows, Rate, SpecificFlow};
-pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, Spec};
+pub(crate) use sides::Sides;
+pub use spec::Sets;
+pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, NamesSpec, Spec};
+pub(crate) use step::Step;
 pub use tile::Tile;
+pub(crate) use tile_data::{Origin, TileData};
 pub(crate) use time::{ExactTime, Steps};
 
 use crate::budget::{BATCH, Budget};
@@ -314,6 +325,12 @@ impl Map {
     #[inline]
     pub(crate) fn kind(&self, cell: Cell) -> &Kind {
         &self.tile(cell).kind
+    }
+
+    /// The kind of a cell, or of what the block or person on it stands on.
+    #[inline]
+    pub(crate) fn ground(&self, cell: Cell) -> &Kind {
+        self.tile(cell).ground()
     }
 
     pub(crate) fn is_start(&self, cell: Cell) -> bool {

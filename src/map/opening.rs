@@ -109,7 +109,7 @@ impl Map {
                 timetable: Timetable::default(),
             };
             let label = self.opening_label(floor, opening.span(), opening.width);
-            let tile = map.add_tile(Kind::Gate(gate), Some(label), None)?;
+            let tile = map.add_tile(Kind::Gate(gate), Some(label))?;
             map.tiles[tile].origin = Origin::Opening;
             for cell in cells {
                 map.cells[cell] = tile;

@@ -134,7 +134,7 @@ fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionF
     let mut above = 0;
     let mut first_members = FxHashMap::default();
     for (member, &cell) in members.iter().enumerate() {
-        if map.tile(cell).origin != Origin::Drawn {
+        if map.tile(cell).origin.is_of_a_plan() {
             let first = *first_members.entry(map.tile(cell).family).or_insert(member);
             touching.join(first, member);
         }
@@ -143,7 +143,10 @@ fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionF
             above += 1;
         }
         for (other, side) in [(above, north), (member.saturating_sub(1), west)] {
-            if members[other] == side && map.tile(side).family == map.tile(cell).family {
+            if members[other] == side
+                && map.tile(cell).origin != Origin::Separate
+                && map.tile(side).family == map.tile(cell).family
+            {
                 touching.join(other, member);
             }
         }
@@ -155,8 +158,9 @@ fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionF
 }
 
 impl Map {
+    /// An exit with a condition is among them.
     pub(crate) fn doors(&self, budget: &Budget) -> Limited<Parts<DoorId>> {
-        Parts::of(self, |tile| tile.kind.door().is_some(), budget)
+        Parts::of(self, |tile| tile.lock().is_some(), budget)
     }
 
     pub(crate) fn exits(&self, budget: &Budget) -> Limited<Parts<ExitId>> {

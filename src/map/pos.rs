@@ -96,6 +96,7 @@ impl Direction {
     /// Clockwise from north.
     pub(crate) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    #[inline]
     pub(crate) fn opposite(self) -> Self {
         match self {
             Self::North => Self::South,

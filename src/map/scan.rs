@@ -120,6 +120,10 @@ impl Map {
         self.uses(Features::EXITS | Features::EXIT_ON_OTHER_KIND)
     }
 
+    pub(crate) fn has_plate(&self) -> bool {
+        self.uses(Features::PLATES)
+    }
+
     pub(crate) fn has_key(&self) -> bool {
         self.uses(Features::KEYS)
     }

@@ -12,6 +12,13 @@ use super::pos::Direction;
 pub(crate) struct Spec {
     /// A name for reports.
     pub label: Option<String>,
+    /// Sides that cannot be crossed either way: a fence or a thin wall.
+    #[serde(default)]
+    pub walls: Vec<Direction>,
+    /// The only sides across which it is entered.
+    pub enter: Option<Vec<Direction>>,
+    /// The only sides across which it is left.
+    pub leave: Option<Vec<Direction>>,
     #[serde(flatten)]
     pub kind: KindSpec,
 }
@@ -25,6 +32,8 @@ pub(crate) enum KindSpec {
     Floor {
         /// A step into it is this many times as long. Default 1.
         cost: Option<u32>,
+        /// Names of which the walker loses all, on each entry.
+        drops: Option<NamesSpec>,
     },
     /// Floor on which people start.
     Person {
@@ -34,11 +43,15 @@ pub(crate) enum KindSpec {
         holds: Option<KeysSpec>,
         /// Seconds before they set off, or `[first, last]` to spread them evenly over a span.
         delay: Option<DelaySpec>,
+        /// The glyph of what lies beneath: floor, a plate, ice or a conveyor.
+        on: Option<char>,
     },
     /// Floor that gives one key the first time it is entered.
     Key {
         /// The name that doors ask for.
         name: String,
+        /// Names of which the walker loses all, just before taking it.
+        drops: Option<NamesSpec>,
     },
     /// A key that no goal asks for.
     Button {
@@ -48,10 +61,17 @@ pub(crate) enum KindSpec {
         #[serde(default)]
         reach: u32,
     },
-    /// Entered only while holding keys.
+    /// Entered only while a condition holds.
     Door {
-        /// The keys that it takes.
-        needs: KeysSpec,
+        /// The keys, switches and plates that it takes.
+        needs: Option<KeysSpec>,
+        /// Alternatives, each written like `needs`, of which the walker must have one.
+        any: Option<Vec<KeysSpec>>,
+        /// Names of which the walker must have none.
+        unless: Option<NamesSpec>,
+        /// Whether each cell is a door of its own.
+        #[serde(default)]
+        separate: bool,
         /// Whether the first entry uses the keys up and leaves the door open.
         #[serde(default)]
         spends: bool,
@@ -61,6 +81,45 @@ pub(crate) enum KindSpec {
         /// That direction.
         dir: Direction,
     },
+    /// After a step onto it, the next is forced, in the same direction.
+    Ice {
+        /// It is plain floor to a walker who has any of these names.
+        unless: Option<NamesSpec>,
+    },
+    /// After a step onto it, the next is forced, towards `dir`.
+    Conveyor {
+        /// Where it carries the walker.
+        dir: Direction,
+        /// It is plain floor to a walker who has any of these names.
+        unless: Option<NamesSpec>,
+    },
+    /// Floor that works a switch on each entry.
+    Switch {
+        /// The name that doors ask for. All switches of one name share a state, which starts off.
+        name: String,
+        /// What an entry does to it.
+        #[serde(default)]
+        sets: Sets,
+    },
+    /// Floor that counts while a block or the walker is on it.
+    Plate {
+        /// The name that doors ask for.
+        name: String,
+        /// False if only a block weighs it down.
+        walker: Option<bool>,
+    },
+    /// A block that can be pushed starts here.
+    Block {
+        /// The glyph of what lies beneath: floor, a plate, ice or a conveyor.
+        on: Option<char>,
+    },
+    /// Not entered until a block is pushed in.
+    Pit {
+        /// It is plain floor to a walker who has any of these names.
+        unless: Option<NamesSpec>,
+    },
+    /// Floor that becomes wall when the walker leaves it.
+    Crumble {},
     /// Puts the walker on another cell at once.
     Portal {
         /// The glyph of that cell: a floor or a portal that stands once on the map.
@@ -113,12 +172,49 @@ pub(crate) enum KindSpec {
         /// Whether it can be walked across.
         #[serde(default)]
         crossable: bool,
+        /// The keys, switches and plates that it takes.
+        needs: Option<KeysSpec>,
+        /// Alternatives, each written like `needs`, of which the walker must have one.
+        any: Option<Vec<KeysSpec>>,
+        /// Names of which the walker must have none.
+        unless: Option<NamesSpec>,
         /// The first second at which people can start through.
         #[serde(default)]
         opens: u32,
         /// The second from which nobody can.
         closes: Option<u32>,
     },
+}
+
+/// What entering a switch does to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sets {
+    /// On if it is off, and off if it is on.
+    #[default]
+    Flip,
+    /// On.
+    On,
+    /// Off.
+    Off,
+}
+
+/// Names: `"a"` or `["a", "b"]`.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "names are written \"a\" or [\"a\", \"b\"]")]
+pub(crate) enum NamesSpec {
+    One(String),
+    Each(Vec<String>),
+}
+
+impl NamesSpec {
+    pub(crate) fn names(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Each(names) => names,
+        }
+    }
 }
 
 /// A delay: `30`, or `[10, 60]`.
@@ -163,6 +259,25 @@ impl KindSpec {
             count: None,
             holds: None,
             delay: None,
+            on: None,
+        }
+    }
+
+    pub(crate) fn plain_door(needs: KeysSpec) -> Self {
+        Self::Door {
+            needs: Some(needs),
+            any: None,
+            unless: None,
+            separate: false,
+            spends: false,
+        }
+    }
+
+    /// The glyph that a block or a person stands on.
+    pub(crate) fn stands_on(&self) -> Option<char> {
+        match self {
+            Self::Person { on, .. } | Self::Block { on } => *on,
+            _ => None,
         }
     }
 
@@ -174,6 +289,9 @@ impl KindSpec {
             rate: None,
             width: None,
             crossable: false,
+            needs: None,
+            any: None,
+            unless: None,
             opens: 0,
             closes: None,
         }
@@ -187,11 +305,20 @@ impl KindSpec {
         }
     }
 
+    /// Whether it belongs in a game and not in a building: it gives a name, asks for one, or is pushed.
     pub(crate) fn is_key_or_lock(&self) -> bool {
-        matches!(
-            self,
-            Self::Key { .. } | Self::Button { .. } | Self::Door { .. }
-        )
+        match self {
+            Self::Exit {
+                needs, any, unless, ..
+            } => needs.is_some() || any.is_some() || unless.is_some(),
+            Self::Key { .. }
+            | Self::Button { .. }
+            | Self::Door { .. }
+            | Self::Switch { .. }
+            | Self::Plate { .. }
+            | Self::Block { .. } => true,
+            _ => false,
+        }
     }
 
     /// Whether it is stairs that do not say how long their flight takes.
@@ -215,6 +342,12 @@ impl KindSpec {
 
 impl From<KindSpec> for Spec {
     fn from(kind: KindSpec) -> Self {
-        Self { label: None, kind }
+        Self {
+            label: None,
+            walls: Vec::new(),
+            enter: None,
+            leave: None,
+            kind,
+        }
     }
 }

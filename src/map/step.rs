@@ -1,6 +1,6 @@
 //! The rules of one step, doors aside: which cells follow which, how long it takes, and what it picks up.
 
-use super::{Cell, Direction, ExactTime, KeyId, Map, Undo};
+use super::{Cell, Direction, ExactTime, KeyId, Map, TileData, Undo};
 
 /// A move between a cell and a neighbour. If it is into a portal, the jump is still to come.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,14 @@ pub(crate) struct Step {
 
 /// The pairs of sides, as indices into [`Map::sides`], that meet at a corner.
 const CORNERS: [(usize, usize); 4] = [(0, 1), (1, 2), (2, 3), (3, 0)];
+
+#[inline]
+fn is_straight_step(left: &TileData, entered: &TileData, heading: Direction) -> bool {
+    entered.kind.lets_pass(Some(heading))
+        && left.kind.lets_pass(Some(heading))
+        && left.sides.lets_out(heading)
+        && entered.sides.lets_in(heading.opposite())
+}
 
 impl Map {
     /// The 4 cells beside a cell, in the order of [`Direction::ALL`].
@@ -59,23 +67,23 @@ impl Map {
 
     #[inline]
     fn walks<const INWARDS: bool>(&self, cell: Cell, mut visit: impl FnMut(Step)) {
-        let own = self.kind(cell);
+        let own = self.tile(cell);
         let sides = self.sides(cell);
         for (neighbour, side) in sides.into_iter().zip(Direction::ALL) {
-            let other = self.kind(neighbour);
-            let heading = if INWARDS { side.opposite() } else { side };
-            if other.lets_pass(Some(heading))
-                && own.lets_pass(Some(heading))
-                && !self.has_thin_wall(cell, side)
-            {
-                let entered = if INWARDS { own } else { other };
+            let other = self.tile(neighbour);
+            let (left, entered, heading) = if INWARDS {
+                (other, own, side.opposite())
+            } else {
+                (own, other, side)
+            };
+            if is_straight_step(left, entered, heading) && !self.has_thin_wall(cell, side) {
                 visit(Step {
                     neighbour,
-                    takes: ExactTime::straight(entered.cost()),
+                    takes: ExactTime::straight(entered.ground().cost()),
                 });
             }
         }
-        if !self.diagonals || !own.lets_pass(None) {
+        if !self.diagonals || !own.takes_diagonals() {
             return;
         }
         let is_open = sides.map(|side| self.tile(side).is_open_ground());
@@ -84,19 +92,39 @@ impl Map {
                 continue;
             }
             let neighbour = sides[first] + sides[second].index() - cell.index();
-            let other = self.kind(neighbour);
+            let other = self.tile(neighbour);
             // No thin wall may end at the corner. Seen from the neighbour, the sides are the opposite ones.
             let towards_corner: u8 = 1 << first | 1 << second;
             let is_barred = self.thin_walls_round(cell) & towards_corner != 0
                 || self.thin_walls_round(neighbour) & !towards_corner != 0;
-            if other.lets_pass(None) && !is_barred {
+            if other.takes_diagonals() && !is_barred {
                 let entered = if INWARDS { own } else { other };
                 visit(Step {
                     neighbour,
-                    takes: ExactTime::diagonal(entered.cost()),
+                    takes: ExactTime::diagonal(entered.ground().cost()),
                 });
             }
         }
+    }
+
+    /// The straight step from a cell in a direction, if there is one.
+    #[inline]
+    pub(crate) fn step_towards(&self, cell: Cell, heading: Direction) -> Option<Step> {
+        let neighbour = self.sides(cell)[heading as usize];
+        let entered = self.tile(neighbour);
+        let is_step = is_straight_step(self.tile(cell), entered, heading)
+            && !self.has_thin_wall(cell, heading);
+        is_step.then(|| Step {
+            neighbour,
+            takes: ExactTime::straight(entered.ground().cost()),
+        })
+    }
+
+    /// The direction from a cell to one beside it.
+    #[inline]
+    pub(crate) fn heading(&self, from: Cell, to: Cell) -> Option<Direction> {
+        let side = self.sides(from).into_iter().position(|side| side == to)?;
+        Some(Direction::ALL[side])
     }
 
     /// The cell one floor up, if a flight leads there.
@@ -182,7 +210,26 @@ impl Map {
         // Stepping off a portal cannot be undone either, as stepping back on jumps.
         let stood_on = self.portals().map(|(_, target)| target).chain([start]);
         let portals_stood_on = stood_on.filter(|&cell| self.kind(cell).jump().is_some());
+        let sided = self.cells_where(|tile| tile.sides.is_given);
         ends.chain(portals_stood_on.flat_map(|cell| self.neighbours(cell)))
+            .chain(sided.flat_map(|cell| self.ends_of_one_way_steps(cell)))
+    }
+
+    /// Where the straight steps into and out of a cell end, if they have no step back.
+    fn ends_of_one_way_steps(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.sides(cell)
+            .into_iter()
+            .zip(Direction::ALL)
+            .filter_map(move |(other, side)| {
+                let goes_out = self.step_towards(cell, side).is_some();
+                let comes_in = !self.kind(other).is_solid()
+                    && self.step_towards(other, side.opposite()).is_some();
+                match (goes_out, comes_in) {
+                    (true, false) => Some(other),
+                    (false, true) => Some(cell),
+                    (true, true) | (false, false) => None,
+                }
+            })
     }
 
     /// The cells whose keys or buttons work on entering `cell`.

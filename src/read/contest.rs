@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::glyphs::Glyphs;
 use super::tokens::Tokens;
 use crate::budget::{Budget, Held};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::map::{Cell, FLOOR, KindSpec, Map, Size, TileId, WALL};
 use crate::text::counted;
 
@@ -87,20 +87,8 @@ impl Batch {
         size_of_val(&self.cases[..]) + size_of_val(&self.marks[..])
     }
 
-    /// The map of one case, counted from 1. With no number, the file must have only one.
-    pub(super) fn map(&self, number: Option<usize>, budget: &Budget) -> Result<Map> {
-        let case = match (number, &self.cases[..]) {
-            (Some(number), cases) => number.checked_sub(1).and_then(|index| cases.get(index)),
-            (None, [only]) => Some(only),
-            (None, _) => None,
-        };
-        let Some(case) = case else {
-            let count = counted(self.cases.len() as u64, "case", "cases");
-            return Err(
-                Error::of_kind(ErrorKind::CaseNeeded, format!("the file has {count}"))
-                    .with_help("pick one, counted from 1"),
-            );
-        };
+    pub(super) fn map(&self, index: usize, budget: &Budget) -> Result<Map> {
+        let case = &self.cases[index];
         let mut canvas = Canvas::new(budget);
         canvas.draw(self, case)?;
         Ok(canvas.map)
@@ -358,6 +346,9 @@ impl<'a> Canvas<'a> {
             rate: None,
             width: None,
             crossable: true,
+            needs: None,
+            any: None,
+            unless: None,
             opens: 0,
             closes: None,
         };

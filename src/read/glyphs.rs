@@ -72,11 +72,8 @@ impl Glyphs {
             '.' | ' ' => FLOOR,
             '@' => define(KindSpec::plain_person())?,
             '^' | '↑' => define(KindSpec::plain_exit())?,
-            'a'..='z' => define(KindSpec::Key { name })?,
-            'A'..='Z' => define(KindSpec::Door {
-                needs: KeysSpec::One(name),
-                spends: false,
-            })?,
+            'a'..='z' => define(KindSpec::Key { name, drops: None })?,
+            'A'..='Z' => define(KindSpec::plain_door(KeysSpec::One(name)))?,
             _ => return Ok(None),
         };
         self.define(glyph, tile);

@@ -44,6 +44,9 @@ fn other_format(first_row: &str, text: &str) -> Option<Error> {
         3 => ("a judge input", Format::Judge(Judge::Hdu1429)),
         _ if first_row.starts_with("type octile") => ("a Moving AI map", Format::MovingAi),
         _ if first_row.starts_with("<?xml") => ("a Tiled map", Format::Tiled),
+        _ if first_row.starts_with(';') && text.contains('$') => {
+            ("a Sokoban file", Format::Sokoban)
+        }
         // One character is found much sooner than a string, and a plain grid has none.
         _ if text.contains('[') && text.contains("[[floors]]") => ("a scenario", Format::Scenario),
         _ => return None,

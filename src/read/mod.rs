@@ -1,5 +1,6 @@
-//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, LDtk and Tiled.
+//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, Sokoban, LDtk and Tiled.
 
+mod cases;
 pub(crate) mod contest;
 mod glyphs;
 mod grid;
@@ -9,6 +10,7 @@ mod plan;
 mod png;
 mod resolver;
 mod scenario;
+mod sokoban;
 pub(crate) mod source;
 pub(crate) mod syntax;
 mod tokens;
@@ -19,7 +21,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use contest::{Batch, Judge};
+use cases::CaseList;
+pub use cases::Cases;
+use contest::Judge;
 use level::{Level, Rules};
 pub use resolver::{FileSystem, MemoryFiles, Resolver};
 use scenario::Pictures;
@@ -49,6 +53,8 @@ pub enum Format {
     Picture,
     /// The input of an online judge.
     Judge(Judge),
+    /// Sokoban levels: `.xsb`, `.sok`.
+    Sokoban,
 }
 
 impl Format {
@@ -61,6 +67,7 @@ impl Format {
             "ldtk" | "ldtkl" => Self::Ldtk,
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "png" => Self::Picture,
+            "xsb" | "sok" => Self::Sokoban,
             _ => Self::Grid,
         }
     }
@@ -74,6 +81,7 @@ impl Format {
             Self::Ldtk => "ldtk",
             Self::Tiled => "tiled",
             Self::Picture => "png",
+            Self::Sokoban => "xsb",
             Self::Judge(Judge::Hdu1429) => "hdu1429",
             Self::Judge(Judge::Boj1194) => "boj1194",
             Self::Judge(Judge::Swea2383) => "swea2383",
@@ -146,7 +154,7 @@ impl Reader {
         self
     }
 
-    /// Picks one case of a judge's input, counted from 1.
+    /// Picks one case of a judge's input or one Sokoban level, counted from 1.
     pub fn case(mut self, number: usize) -> Self {
         self.case = Some(number);
         self
@@ -193,6 +201,29 @@ impl Reader {
     /// As for [`open`](Self::open).
     pub fn read(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Loaded> {
         self.load(Some(bytes), path.as_ref())
+    }
+
+    /// Every case of a judge's input, or every level of a Sokoban file, from the bytes of the file at `path`.
+    ///
+    /// ```
+    /// let text = "; First\n#####\n#@$.#\n#####\n\n; Second\n6#|#@$-.#|6#\n";
+    /// let levels = exeunt::read::Reader::new().cases(text.as_bytes(), "levels.xsb")?;
+    /// let route = exeunt::route(&levels.get(2)?.map, &exeunt::Options::new())?;
+    /// assert_eq!(route.lurd.as_deref(), Some("RR"));
+    /// # Ok::<(), exeunt::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file is of another format, or is not valid as a whole.
+    pub fn cases(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Cases> {
+        let file = path.as_ref().to_string_lossy().into_owned();
+        let budget = Budget::for_io(&self.limits, bytes.len());
+        let list = CaseList::parse(self.format_of(path.as_ref()), bytes, &self.sources(&budget))
+            .map_err(|error| error.in_file(&file))?;
+        // The time limit was for the file, and its cases may be asked for long after.
+        let mut limits = self.limits.clone();
+        limits.started = None;
+        Ok(Cases { list, file, limits })
     }
 
     /// The bytes of a file, from this reader's resolver and within its limits.
@@ -262,11 +293,8 @@ impl Reader {
         sources: &Sources<'_>,
     ) -> Result<(Map, Vec<String>)> {
         let format = self.format_of(path);
-        if self.case.is_some() && !matches!(format, Format::Judge(_)) {
-            return Err(
-                Error::of_kind(ErrorKind::NoCases, "only a judge's input has cases")
-                    .with_help("read it in the format hdu1429, boj1194 or swea2383"),
-            );
+        if self.case.is_some() && !matches!(format, Format::Judge(_) | Format::Sokoban) {
+            return Err(cases::no_cases());
         }
         if self.level.is_some() && format != Format::Ldtk {
             return Err(Error::of_kind(
@@ -282,9 +310,8 @@ impl Reader {
                 sources,
             )?,
             Format::MovingAi => movingai::read(&sources.decode(bytes)?, sources)?,
-            Format::Judge(judge) => {
-                let batch = Batch::read(judge, &sources.decode(bytes)?, sources.budget)?;
-                batch.map(self.case, sources.budget)?
+            Format::Judge(_) | Format::Sokoban => {
+                return CaseList::parse(format, bytes, sources)?.read(self.case, sources);
             }
             Format::Picture => self.parse_picture(bytes, sources)?,
             Format::Ldtk | Format::Tiled => {

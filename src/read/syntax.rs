@@ -79,12 +79,12 @@ pub(super) fn explain(message: &str, text: &str, offset: usize) -> Error {
         }
     };
     let mut known: Vec<&str> = quoted.collect();
-    // The label is read apart from the fields of each kind, so serde leaves it out of their list.
+    // These are read apart from the fields of each kind, so serde leaves them out of their list.
     let is_of_a_kind = !["floors", "grid", "rules"]
         .iter()
         .any(|field| known.contains(field));
     if what == "field" && is_of_a_kind {
-        known.push("label");
+        known.extend(["label", "walls", "enter", "leave"]);
     }
     let mut complaint = format!("unknown {what} `{word}`");
     if let Some(guess) = nearest(word, known.iter().copied()) {

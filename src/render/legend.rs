@@ -8,7 +8,10 @@ use index_vec::{IndexVec, index_vec};
 use serde::{Serialize, Serializer};
 
 use super::symbols::Symbols;
-use crate::map::{Exit, ExitLimit, Kind, Map, Opening, Pos, Rate, TileData, TileId, Timetable};
+use crate::map::{
+    Direction, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos, Rate, Sets, TileData,
+    TileId, Timetable,
+};
 use crate::text::{counted, decimal, printable};
 
 #[derive(Serialize)]
@@ -52,7 +55,8 @@ pub(super) fn meaning(map: &Map, tile: &TileData) -> String {
     if let Some(label) = &tile.label {
         words += &format!(" \"{label}\"");
     }
-    let details = details(map, &tile.kind);
+    let mut details = details(map, &tile.kind);
+    add_fields(map, tile, &mut details);
     if !details.is_empty() {
         words += &format!(": {}", details.join(", "));
     }
@@ -62,7 +66,28 @@ pub(super) fn meaning(map: &Map, tile: &TileData) -> String {
 fn details(map: &Map, kind: &Kind) -> Vec<String> {
     let mut details = Vec::new();
     match kind {
-        Kind::Wall | Kind::Floor { cost: 1 } => {}
+        Kind::Wall | Kind::Floor { cost: 1 } | Kind::Block | Kind::Crumble => {}
+        Kind::Ice(unless) | Kind::Pit(unless) => {
+            add_names(map, "plain floor with", unless, &mut details)
+        }
+        Kind::Conveyor(dir, unless) => {
+            details.push(dir.name().to_owned());
+            add_names(map, "plain floor with", unless, &mut details);
+        }
+        Kind::Switch(switch) => {
+            let verb = match switch.sets {
+                Sets::Flip => "flips",
+                Sets::On => "turns on",
+                Sets::Off => "turns off",
+            };
+            details.push(format!("{verb} {}", map.key_name(switch.name)));
+        }
+        Kind::Plate(plate) => {
+            details.push(map.key_name(plate.name).to_owned());
+            if !plate.feels_walker {
+                details.push("for blocks only".to_owned());
+            }
+        }
         Kind::Floor { cost } => details.push(format!("{cost} times as slow")),
         Kind::Person(people) => {
             if people.count > 1 {
@@ -93,7 +118,7 @@ fn details(map: &Map, kind: &Kind) -> Vec<String> {
             let verb = if door.spends { "spends" } else { "needs" };
             details.push(format!(
                 "{verb} {}",
-                map.describe_keys(door.condition.needs())
+                map.describe_condition(&door.condition)
             ));
         }
         Kind::Oneway(dir) => details.push(dir.name().to_owned()),
@@ -114,6 +139,41 @@ fn details(map: &Map, kind: &Kind) -> Vec<String> {
         Kind::Exit(exit) => add_exit(exit, &mut details),
     }
     details
+}
+
+/// The fields that are the tile's, and not its kind's.
+fn add_fields(map: &Map, tile: &TileData, list: &mut Vec<String>) {
+    if let Some(lock) = &tile.exit_lock {
+        list.push(format!("needs {}", map.describe_condition(&lock.condition)));
+    }
+    if tile.origin == Origin::Separate {
+        list.push("each cell its own".to_owned());
+    }
+    if let Some(ground) = &tile.beneath {
+        let details = details(map, ground);
+        if details.is_empty() {
+            list.push(format!("on {}", ground.noun()));
+        } else {
+            list.push(format!("on {} ({})", ground.noun(), details.join(", ")));
+        }
+    }
+    add_names(map, "drops", &tile.drops, list);
+    for side in Direction::ALL {
+        let rule = match (tile.sides.lets_in(side), tile.sides.lets_out(side)) {
+            (true, true) => continue,
+            (false, false) => "wall to the",
+            (false, true) => "no way in from the",
+            (true, false) => "no way out to the",
+        };
+        list.push(format!("{rule} {}", side.name()));
+    }
+}
+
+fn add_names(map: &Map, verb: &str, names: &[KeyId], details: &mut Vec<String>) {
+    if !names.is_empty() {
+        let names: Vec<&str> = names.iter().map(|&name| map.key_name(name)).collect();
+        details.push(format!("{verb} {}", names.join(" or ")));
+    }
 }
 
 fn add_exit(exit: &Exit, details: &mut Vec<String>) {

@@ -38,6 +38,7 @@ pub struct View<'a> {
     map: &'a Map,
     answer: Answer<'a>,
     name: &'a str,
+    case: Option<usize>,
     colour: bool,
 }
 
@@ -57,6 +58,7 @@ impl<'a> View<'a> {
             map,
             answer: Answer::Show,
             name: "map",
+            case: None,
             colour: false,
         }
     }
@@ -90,6 +92,14 @@ impl<'a> View<'a> {
         Self { name, ..self }
     }
 
+    /// Says which case of its file the map is, counted from 1. A check's text and all JSON then name it.
+    pub fn case(self, number: usize) -> Self {
+        Self {
+            case: Some(number),
+            ..self
+        }
+    }
+
     /// Whether [`text`](Self::text) has a terminal's colour codes. By default it has none.
     pub fn colour(self, colour: bool) -> Self {
         Self { colour, ..self }
@@ -120,6 +130,8 @@ impl<'a> View<'a> {
         struct Line<'a> {
             version: u32,
             file: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            case: Option<usize>,
             #[serde(flatten)]
             answer: Answer<'a>,
             #[serde(flatten)]
@@ -128,6 +140,7 @@ impl<'a> View<'a> {
         let mut line = Line {
             version: RESULT_VERSION,
             file: self.name,
+            case: self.case,
             answer: self.answer,
             map: None,
         };

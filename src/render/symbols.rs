@@ -6,7 +6,7 @@ use anstyle::{Ansi256Color, Style};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
-use crate::map::{Direction, ExitId, KeyId, Kind, Map, TileData};
+use crate::map::{Direction, ExitId, KeyId, Kind, Map, Mechanic, TileData};
 use crate::text::is_printable;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +108,8 @@ impl Symbols {
         let letter = first_key(&tile.kind).map_or('?', |key| self.letter(key));
         match tile.kind {
             Kind::Wall => '#',
-            Kind::Floor { cost: 1 } => '.',
+            Kind::Floor { cost: 1 } if tile.is_plain_floor() => '.',
+            Kind::Floor { cost: 1 } => ':',
             Kind::Floor { .. } => '~',
             Kind::Person(_) => '@',
             Kind::Key(_) | Kind::Button(_) => letter,
@@ -118,6 +119,14 @@ impl Symbols {
             Kind::Stairs(_) => '=',
             Kind::Gate(_) => '-',
             Kind::Exit(_) => '^',
+            Kind::Ice(_) => '░',
+            Kind::Conveyor(dir, _) => hollow_arrow(dir),
+            Kind::Pit(_) => '◌',
+            Kind::Switch(_) => '!',
+            Kind::Plate(_) => '○',
+            Kind::Block if tile.ground().plate().is_some() => '▣',
+            Kind::Block => '■',
+            Kind::Crumble => '▒',
         }
     }
 }
@@ -138,11 +147,17 @@ fn free_letter(name: &str, glyphs: &[char], taken: &FxHashSet<char>) -> char {
         .unwrap_or('?')
 }
 
-/// The first key that a cell gives or needs, whose letter and colour it takes.
+/// The first name that a cell gives or asks about, whose letter and colour it takes.
 pub(super) fn first_key(kind: &Kind) -> Option<KeyId> {
-    match kind.door() {
-        Some(door) => door.condition.needs().first().map(|&(key, _)| key),
-        None => kind.pickup()?.gives.first().copied(),
+    if let Some(door) = kind.door() {
+        let wanted = door.condition.wants().next().map(|(key, _)| key);
+        return wanted.or(door.condition.unless().first().copied());
+    }
+    match kind.mechanic() {
+        Mechanic::Switch(switch) => Some(switch.name),
+        Mechanic::Plate(plate) => Some(plate.name),
+        Mechanic::None => kind.pickup()?.gives.first().copied(),
+        Mechanic::Slippery { .. } | Mechanic::Pit { .. } | Mechanic::Crumble => None,
     }
 }
 
@@ -152,5 +167,14 @@ pub(super) fn arrow(dir: Direction) -> char {
         Direction::East => '▶',
         Direction::South => '▼',
         Direction::West => '◀',
+    }
+}
+
+pub(super) fn hollow_arrow(dir: Direction) -> char {
+    match dir {
+        Direction::North => '⇧',
+        Direction::East => '⇨',
+        Direction::South => '⇩',
+        Direction::West => '⇦',
     }
 }

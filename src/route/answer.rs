@@ -32,6 +32,10 @@ pub struct Route {
     /// For one walker: every position stood on, the start first. A jump lists the portal and then its target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<Vec<Pos>>,
+    /// On a map with blocks: the chosen steps as Sokoban players write them. `l`, `u`, `r` and `d` are left, up, right
+    /// and down, and a capital is a push. A route that takes a flight of stairs has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lurd: Option<String>,
     /// For several people: who walks where, in order of play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
@@ -100,6 +104,18 @@ pub enum Cause {
     KeysRunOut,
     /// Each part can be reached, but not all in one walk: a step cannot be undone.
     NoWayBack,
+    /// On a map with blocks, ice, switches or the like: every state was tried, or proven lost.
+    EveryWalkFails,
+    /// Too few blocks can be pushed to the plates.
+    TooFewBlocks,
+    /// On such a map, this door or exit never opens.
+    #[non_exhaustive]
+    NameFallsShort {
+        /// The first key, switch or plate of which a walker has too few.
+        name: String,
+        /// The most of it that a walker can have.
+        available: u64,
+    },
 }
 
 impl Route {

@@ -5,6 +5,7 @@ mod bounds;
 mod incumbent;
 mod landmarks;
 mod layer;
+mod mechanics;
 mod obstacles;
 mod penalties;
 mod puzzle;
@@ -26,6 +27,8 @@ use crate::engine::Engine;
 use crate::error::{Result, stop_or_error};
 use crate::map::{Cell, ExactTime, Features, Map, Pos, Steps};
 use crate::options::Goal;
+use crate::play::sokoban;
+use crate::story;
 use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
 use crate::walk::locks::Locks;
 use crate::walk::relaxed::Reach;
@@ -70,13 +73,30 @@ struct Found {
 pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Route> {
     let mut found = Found::default();
     let stopped = stop_or_error(search(question, budget, &mut found))?;
-    Ok(found.into_route(question, stopped))
+    let mut lurd = None;
+    if let Some([walk]) = found.walks.as_deref()
+        && question.map.uses(Features::BLOCKS)
+    {
+        // The route stands without its letters, if a limit leaves no room for them.
+        lurd = budget
+            .finishing(|| story::lurd(question.map, &walk.cells, budget))
+            .unwrap_or(None);
+    }
+    Ok(Route {
+        lurd,
+        ..found.into_route(question, stopped)
+    })
 }
 
 fn search(question: Question<'_>, budget: &Budget, found: &mut Found) -> Result<()> {
     let Question {
         map, starts, goal, ..
     } = question;
+    match question.engine {
+        Engine::Sokoban => return Ok(push_to_plates(question, budget, found)?),
+        Engine::States => return mechanics::search(question, budget, found),
+        _ => {}
+    }
     // With no way out, the search over the graph runs all the same, for it can say why.
     if question.engine == Engine::SmallMaze
         && let Some(cells) = small::fastest_path(map)
@@ -93,6 +113,26 @@ fn search(question: Question<'_>, budget: &Budget, found: &mut Found) -> Result<
         return Ok(());
     }
     Ok(search_graph(question, &locks, budget, found)?)
+}
+
+fn push_to_plates(question: Question<'_>, budget: &Budget, found: &mut Found) -> Limited<()> {
+    let mut solution = sokoban::Solution::default();
+    let searched = sokoban::solve(
+        question.map,
+        question.starts[0],
+        sokoban::Aim::Fastest,
+        budget,
+        &mut solution,
+    );
+    found.lower_bound = Steps(solution.lower_bound.into());
+    match solution.path {
+        Some(cells) => found.walks = Some(vec![CellWalk { walker: 0, cells }]),
+        None if searched.is_ok() => {
+            found.obstacles = vec![obstacles::obstacle(None, Cause::EveryWalkFails)]
+        }
+        None => {}
+    }
+    searched
 }
 
 fn search_graph(
@@ -192,6 +232,7 @@ impl Found {
             goal,
             before,
             path: None,
+            lurd: None,
             moves: None,
             obstacles: self.obstacles,
             stopped,

@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 4;
 const BYTES_AN_OBSTACLE: usize = 400;
 const WORK_AN_OBSTACLE: usize = 200;
 
-fn obstacle(at: Option<Pos>, cause: Cause) -> Obstacle {
+pub(super) fn obstacle(at: Option<Pos>, cause: Cause) -> Obstacle {
     Obstacle {
         at,
         message: String::new(),

@@ -62,10 +62,12 @@ impl Puzzle<'_> {
             if let Some(door) = self.graph.nodes[node].door {
                 let door = &self.locks.doors[door];
                 self.locks.take_stock(&set, &mut stock);
-                if door.passage(&set, &stock) == Passage::Shut
-                    && let Some(key) = door.condition.lacking(&stock)
-                {
-                    lacking.push(key);
+                if door.passage(&set, &stock) == Passage::Shut {
+                    if door.condition.any().is_empty() {
+                        lacking.extend(door.condition.lacking(&stock));
+                    } else {
+                        lacking.extend(door.condition.short_of(&stock));
+                    }
                 }
             }
             self.enter(node, &mut set);

@@ -60,11 +60,7 @@ fn ticks(seconds: f64) -> u32 {
 impl<'a> Building<'a> {
     /// The people are those of `peopled`: the same map, before openings became gates on some of their cells.
     pub(super) fn measure(map: &'a Map, peopled: &Map, budget: &Budget) -> Limited<Self> {
-        let places = Parts::of(
-            map,
-            |tile| rules::of_kind(&tile.kind).place.is_some(),
-            budget,
-        )?;
+        let places = Parts::of(map, |tile| rules::of_tile(tile).place.is_some(), budget)?;
         let mut memory =
             budget.hold(BYTES_A_CELL * map.cells.len() + size_of::<Vec<Cell>>() * places.len())?;
         let mut building = Self {
@@ -79,7 +75,7 @@ impl<'a> Building<'a> {
         };
         building.find_flights();
         if map
-            .cells_where(|tile| rules::of_kind(&tile.kind).needs.is_some())
+            .cells_where(|tile| rules::of_tile(tile).lock.is_some())
             .next()
             .is_some()
         {

@@ -6,7 +6,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use crate::map::{Cell, Direction, KeyId, Kind, Map, Place, Pos};
+use crate::map::{Cell, Direction, Door, KeyId, Kind, Map, Place, Plate, Pos, Switch, TileData};
 
 pub(super) struct Rules<'a> {
     pub is_wall: bool,
@@ -18,9 +18,18 @@ pub(super) struct Rules<'a> {
     pub gives: &'a [KeyId],
     /// The goals `keys` and `all` ask for it.
     pub is_key: bool,
-    /// For a door: the keys that it needs, and whether it spends them.
-    pub needs: Option<&'a [(KeyId, u32)]>,
-    pub spends: bool,
+    /// The condition of a door or an exit.
+    pub lock: Option<&'a Door>,
+    /// The next step is forced: towards this direction, or else straight on.
+    pub forces: Option<Option<Direction>>,
+    pub is_pit: bool,
+    /// Who has any of these names is not forced, and walks over a pit.
+    pub unless: &'a [KeyId],
+    pub switch: Option<Switch>,
+    pub plate: Option<Plate>,
+    pub crumbles: bool,
+    /// A block may enter it, once it has nothing to give and nothing keeps it shut.
+    pub takes_blocks: bool,
     pub jumps_to: Option<Cell>,
     pub place: Option<Place>,
 }
@@ -33,14 +42,20 @@ const PLAIN: Rules<'static> = Rules {
     only_heading: None,
     gives: &[],
     is_key: false,
-    needs: None,
-    spends: false,
+    lock: None,
+    forces: None,
+    is_pit: false,
+    unless: &[],
+    switch: None,
+    plate: None,
+    crumbles: false,
+    takes_blocks: false,
     jumps_to: None,
     place: None,
 };
 
 #[inline]
-pub(super) fn of_kind(kind: &Kind) -> Rules<'_> {
+fn of_kind(kind: &Kind) -> Rules<'_> {
     match kind {
         Kind::Wall => Rules {
             is_wall: true,
@@ -49,26 +64,30 @@ pub(super) fn of_kind(kind: &Kind) -> Rules<'_> {
         Kind::Floor { cost } => Rules {
             is_open_ground: true,
             cost: *cost,
+            takes_blocks: true,
             ..PLAIN
         },
-        Kind::Person(_) => Rules {
+        Kind::Person(_) | Kind::Block => Rules {
             is_open_ground: true,
+            takes_blocks: true,
             ..PLAIN
         },
         Kind::Key(key) => Rules {
             is_open_ground: true,
             gives: std::slice::from_ref(key),
             is_key: true,
+            takes_blocks: true,
             ..PLAIN
         },
         Kind::Button(button) => Rules {
             is_wall: button.in_wall,
             gives: &button.gives,
+            takes_blocks: !button.in_wall,
             ..PLAIN
         },
         Kind::Door(door) => Rules {
-            needs: Some(door.condition.needs()),
-            spends: door.spends,
+            lock: Some(door),
+            takes_blocks: true,
             ..PLAIN
         },
         Kind::Oneway(dir) => Rules {
@@ -91,12 +110,54 @@ pub(super) fn of_kind(kind: &Kind) -> Rules<'_> {
             place: Some(Place::Exit(*exit)),
             ..PLAIN
         },
+        Kind::Ice(unless) => Rules {
+            forces: Some(None),
+            unless,
+            takes_blocks: true,
+            ..PLAIN
+        },
+        Kind::Conveyor(dir, unless) => Rules {
+            forces: Some(Some(*dir)),
+            unless,
+            takes_blocks: true,
+            ..PLAIN
+        },
+        Kind::Pit(unless) => Rules {
+            is_pit: true,
+            unless,
+            takes_blocks: true,
+            ..PLAIN
+        },
+        Kind::Switch(switch) => Rules {
+            switch: Some(*switch),
+            ..PLAIN
+        },
+        Kind::Plate(plate) => Rules {
+            plate: Some(*plate),
+            takes_blocks: true,
+            ..PLAIN
+        },
+        Kind::Crumble => Rules {
+            crumbles: true,
+            ..PLAIN
+        },
     }
 }
 
 #[inline]
+pub(super) fn of_tile(tile: &TileData) -> Rules<'_> {
+    let mut rules = of_kind(tile.beneath.as_ref().unwrap_or(&tile.kind));
+    if let Some(lock) = &tile.exit_lock {
+        rules.lock = Some(lock);
+    }
+    rules.is_open_ground &= tile.exit.is_none() && !tile.sides.is_given;
+    rules.takes_blocks &= tile.exit.is_none();
+    rules
+}
+
+#[inline]
 pub(super) fn at(map: &Map, cell: Cell) -> Rules<'_> {
-    of_kind(map.kind(cell))
+    of_tile(map.tile(cell))
 }
 
 /// Right, down and up, from one cell to another.
@@ -118,6 +179,33 @@ fn shifted(map: &Map, from: Pos, [right, down, up]: Offset) -> Option<Cell> {
         y: from.y.checked_add_signed(down)?,
         floor: from.floor.checked_add_signed(up)?,
     })
+}
+
+/// The cell next to another, if that is on the map.
+pub(super) fn towards(map: &Map, cell: Cell, heading: Direction) -> Option<Cell> {
+    let offset = match heading {
+        Direction::North => [0, -1, 0],
+        Direction::East => [1, 0, 0],
+        Direction::South => [0, 1, 0],
+        Direction::West => [-1, 0, 0],
+    };
+    shifted(map, map.pos(cell), offset)
+}
+
+/// The direction of a straight step on one floor.
+pub(super) fn heading(map: &Map, from: Cell, to: Cell) -> Option<Direction> {
+    Direction::ALL
+        .into_iter()
+        .find(|&heading| towards(map, from, heading) == Some(to))
+}
+
+fn opposite(side: Direction) -> Direction {
+    match side {
+        Direction::North => Direction::South,
+        Direction::East => Direction::West,
+        Direction::South => Direction::North,
+        Direction::West => Direction::East,
+    }
 }
 
 /// The cells that a step from a cell might go to, or come from.
@@ -171,9 +259,21 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
     if meets_thin_wall(map, from, to, [right, down]) {
         return Err("that goes through a thin wall");
     }
+    let [sides_left, sides_entered] = [from, to].map(|cell| map.tile(cell).sides);
     let mut length = f64::from(entered.cost);
-    if heading.is_none() {
-        let is_open = |cell: Cell| at(map, cell).is_open_ground && map.tile(cell).exit.is_none();
+    if let Some(heading) = heading {
+        if !sides_left.lets_out(heading) || !sides_entered.lets_in(opposite(heading)) {
+            return Err("that crosses a side that is shut");
+        }
+    } else {
+        if sides_left.is_given
+            || sides_entered.is_given
+            || left.forces.is_some()
+            || entered.forces.is_some()
+        {
+            return Err("no diagonal step enters or leaves ice, a conveyor or a cell with sides");
+        }
+        let is_open = |cell: Cell| at(map, cell).is_open_ground;
         let beside = [[right, 0, 0], [0, down, 0]].map(|offset| shifted(map, start, offset));
         if !beside.into_iter().all(|cell| cell.is_some_and(is_open)) {
             return Err("that cuts a corner");

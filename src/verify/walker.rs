@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::rules::{self, around, step_time};
 use crate::budget::{Budget, Limited};
-use crate::map::{Cell, DoorId, KeyId, Map, Parts};
+use crate::map::{Cell, Direction, DoorId, KeyId, Kind, Map, Parts, Sets};
 use crate::options::Goal;
 
 /// The most states that are tried to settle whether a goal can be reached: a few seconds' worth.
@@ -15,16 +15,41 @@ const MAX_STATES: usize = 3_000_000;
 /// A state is hashed whole, and held in the table and on the stack.
 pub(super) const WORK_A_STATE: usize = 256;
 const BYTES_A_STATE: usize = 200;
-/// Three trees, and an entry in one for each thing that is taken.
+/// Four trees, and an entry in one for each thing that is taken.
 const BYTES_A_BAG: usize = 512;
 const BYTES_A_THING_TAKEN: usize = 32;
 
 /// What the walkers have, and have done. States share one until a step changes it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Bag {
+    /// Keys and buttons taken, pits filled and floors fallen.
     taken: BTreeSet<Cell>,
     paid: BTreeSet<DoorId>,
+    /// A switch that is on counts as one key. A name of which there are none has no entry.
     keys: BTreeMap<KeyId, u64>,
+    blocks: BTreeSet<Cell>,
+}
+
+impl Bag {
+    fn count(&self, name: KeyId) -> u64 {
+        self.keys.get(&name).copied().unwrap_or(0)
+    }
+
+    fn set_count(bag: &mut Rc<Self>, name: KeyId, count: u64) {
+        if bag.count(name) == count {
+            return;
+        }
+        let keys = &mut Rc::make_mut(bag).keys;
+        if count == 0 {
+            keys.remove(&name);
+        } else {
+            keys.insert(name, count);
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.taken.len() + self.blocks.len()
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,6 +57,18 @@ pub(super) struct State {
     /// Where each walker stands.
     pub cells: Vec<Cell>,
     pub bag: Rc<Bag>,
+    /// Where the next step must go. A forced step that cannot be made is none.
+    forced: Option<Cell>,
+}
+
+impl State {
+    pub(super) fn has_block(&self, cell: Cell) -> bool {
+        self.bag.blocks.contains(&cell)
+    }
+
+    pub(super) fn is_forced(&self) -> bool {
+        self.forced.is_some()
+    }
 }
 
 pub(super) struct Game<'a> {
@@ -39,17 +76,23 @@ pub(super) struct Game<'a> {
     pub goal: Goal,
     doors: Parts<DoorId>,
     keys: Vec<Cell>,
+    plates: Vec<Cell>,
+    blocks: BTreeSet<Cell>,
 }
 
 impl<'a> Game<'a> {
     pub(super) fn new(map: &'a Map, goal: Goal, budget: &Budget) -> Limited<Self> {
-        let doors = Parts::of(
-            map,
-            |tile| rules::of_kind(&tile.kind).needs.is_some(),
-            budget,
-        )?;
+        let doors = Parts::of(map, |tile| rules::of_tile(tile).lock.is_some(), budget)?;
         let keys = budget.collect(
-            map.cells_where(|tile| rules::of_kind(&tile.kind).is_key),
+            map.cells_where(|tile| rules::of_tile(tile).is_key),
+            &mut budget.hold_nothing(),
+        )?;
+        let plates = budget.collect(
+            map.cells_where(|tile| rules::of_tile(tile).plate.is_some()),
+            &mut budget.hold_nothing(),
+        )?;
+        let blocks = budget.collect(
+            map.cells_where(|tile| tile.kind == Kind::Block),
             &mut budget.hold_nothing(),
         )?;
         Ok(Self {
@@ -57,20 +100,27 @@ impl<'a> Game<'a> {
             goal,
             doors,
             keys,
+            plates,
+            blocks: blocks.into_iter().collect(),
         })
     }
 
     pub(super) fn first_state(&self, starts: &[Cell]) -> State {
-        let mut bag = Rc::<Bag>::default();
+        let mut bag = Rc::new(Bag {
+            blocks: self.blocks.clone(),
+            ..Bag::default()
+        });
         for &start in starts {
             for &(key, count) in &self.map.people_on(start).holds {
-                *Rc::make_mut(&mut bag).keys.entry(key).or_default() += u64::from(count);
+                let held = bag.count(key) + u64::from(count);
+                Bag::set_count(&mut bag, key, held);
             }
             self.take(start, &mut bag);
         }
         State {
             cells: starts.to_vec(),
             bag,
+            forced: None,
         }
     }
 
@@ -79,6 +129,7 @@ impl<'a> Game<'a> {
         if gives.is_empty() || bag.taken.contains(&cell) {
             return;
         }
+        self.lose_names(cell, bag);
         let bag = Rc::make_mut(bag);
         bag.taken.insert(cell);
         for &key in gives {
@@ -86,8 +137,26 @@ impl<'a> Game<'a> {
         }
     }
 
+    fn lose_names(&self, cell: Cell, bag: &mut Rc<Bag>) {
+        for &name in &self.map.tile(cell).drops {
+            Bag::set_count(bag, name, 0);
+        }
+    }
+
     fn arrive(&self, cell: Cell, bag: &mut Rc<Bag>) {
+        let rules = rules::at(self.map, cell);
+        if !rules.is_key {
+            self.lose_names(cell, bag);
+        }
         self.take(cell, bag);
+        if let Some(switch) = rules.switch {
+            let is_on = match switch.sets {
+                Sets::Flip => bag.count(switch.name) == 0,
+                Sets::On => true,
+                Sets::Off => false,
+            };
+            Bag::set_count(bag, switch.name, is_on.into());
+        }
         for side in self.map.sides(cell) {
             if rules::at(self.map, side).is_wall {
                 self.take(side, bag);
@@ -95,27 +164,133 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn pass_door(&self, cell: Cell, bag: &mut Rc<Bag>) -> Result<(), &'static str> {
-        let rules = rules::at(self.map, cell);
-        let Some(needs) = rules.needs else {
-            return Ok(());
-        };
-        let Some(door) = self.doors.at(cell).filter(|door| !bag.paid.contains(door)) else {
-            return Ok(());
-        };
-        for (key, count) in needs {
-            if bag.keys.get(key).copied().unwrap_or(0) < u64::from(*count) {
-                return Err("that door needs a key that is not held");
+    /// How many of a name the walkers have.
+    fn count(&self, state: &State, name: KeyId) -> u64 {
+        let mut count = state.bag.count(name);
+        for &cell in &self.plates {
+            if let Some(plate) = rules::at(self.map, cell).plate
+                && plate.name == name
+            {
+                let is_down = state.bag.blocks.contains(&cell)
+                    || (plate.feels_walker && state.cells.contains(&cell));
+                count += u64::from(is_down);
             }
         }
-        if rules.spends {
-            let bag = Rc::make_mut(bag);
-            bag.paid.insert(door);
-            for &(key, count) in needs {
-                *bag.keys.entry(key).or_default() -= u64::from(count);
-            }
+        count
+    }
+
+    fn has_any(&self, state: &State, names: &[KeyId]) -> bool {
+        names.iter().any(|&name| self.count(state, name) > 0)
+    }
+
+    fn is_paid(&self, state: &State, cell: Cell) -> bool {
+        self.doors
+            .at(cell)
+            .is_some_and(|door| state.bag.paid.contains(&door))
+    }
+
+    fn is_unlocked(&self, state: &State, cell: Cell) -> bool {
+        let Some(lock) = rules::at(self.map, cell).lock else {
+            return true;
+        };
+        let has_all = |names: &[(KeyId, u32)]| {
+            names
+                .iter()
+                .all(|&(name, count)| self.count(state, name) >= u64::from(count))
+        };
+        let condition = &lock.condition;
+        let has_one_of =
+            condition.any().is_empty() || condition.any().iter().any(|names| has_all(names));
+        self.is_paid(state, cell)
+            || (has_all(condition.needs())
+                && has_one_of
+                && !self.has_any(state, condition.unless()))
+    }
+
+    /// The seconds of a walker's step, or why it is not allowed. A block on that cell is left out.
+    fn may_step(&self, state: &State, from: Cell, to: Cell) -> Result<f64, &'static str> {
+        if self.goal == Goal::Exit && self.map.tile(from).exit.is_some_and(|exit| !exit.crossable) {
+            return Err("that exit cannot be walked across");
+        }
+        let seconds = step_time(self.map, from, to)?;
+        let rules = rules::at(self.map, to);
+        if !self.is_unlocked(state, to) {
+            return Err("that door needs a key that is not held, or is shut by something that is");
+        }
+        if rules.is_pit && !state.bag.taken.contains(&to) && !self.has_any(state, rules.unless) {
+            return Err("that is an open pit");
+        }
+        if rules.crumbles && state.bag.taken.contains(&to) {
+            return Err("that floor has fallen");
+        }
+        if rules
+            .jumps_to
+            .is_some_and(|target| state.bag.blocks.contains(&target))
+        {
+            return Err("a block stands on that portal's target");
+        }
+        Ok(seconds)
+    }
+
+    /// The cell one on from a block, if it can move there.
+    fn next_for_block(&self, state: &State, from: Cell, heading: Direction) -> Option<Cell> {
+        let to = rules::towards(self.map, from, heading)?;
+        step_time(self.map, from, to).ok()?;
+        let rules = rules::at(self.map, to);
+        let is_taken = rules.gives.is_empty() || state.bag.taken.contains(&to);
+        let asks_payment = rules
+            .lock
+            .is_some_and(|lock| lock.spends && !lock.condition.needs().is_empty())
+            && !self.is_paid(state, to);
+        let is_open = self.is_unlocked(state, to) && !asks_payment;
+        (rules.takes_blocks && is_taken && is_open && !state.bag.blocks.contains(&to)).then_some(to)
+    }
+
+    fn push(
+        &self,
+        state: &mut State,
+        block: Cell,
+        heading: Option<Direction>,
+    ) -> Result<(), &'static str> {
+        const STUCK: &str = "that block cannot be pushed on";
+        let heading = heading.ok_or(STUCK)?;
+        let mut end = self.next_for_block(state, block, heading).ok_or(STUCK)?;
+        while rules::at(self.map, end).forces == Some(None)
+            && let Some(next) = self.next_for_block(state, end, heading)
+        {
+            end = next;
+        }
+        let bag = Rc::make_mut(&mut state.bag);
+        bag.blocks.remove(&block);
+        let fills_pit = rules::at(self.map, end).is_pit && bag.taken.insert(end);
+        if !fills_pit {
+            bag.blocks.insert(end);
         }
         Ok(())
+    }
+
+    fn pay(&self, cell: Cell, bag: &mut Rc<Bag>) {
+        if let Some(lock) = rules::at(self.map, cell).lock
+            && lock.spends
+            && let Some(door) = self.doors.at(cell)
+            && !bag.paid.contains(&door)
+        {
+            Rc::make_mut(bag).paid.insert(door);
+            for &(key, count) in lock.condition.needs() {
+                let left = bag.count(key) - u64::from(count);
+                Bag::set_count(bag, key, left);
+            }
+        }
+    }
+
+    /// Where a walker who has just come to a cell, with this heading, must go next.
+    fn forced_step(&self, state: &State, cell: Cell, heading: Option<Direction>) -> Option<Cell> {
+        let rules = rules::at(self.map, cell);
+        let next = rules::towards(self.map, cell, rules.forces?.or(heading)?)?;
+        let is_forced = !self.has_any(state, rules.unless)
+            && !state.bag.blocks.contains(&next)
+            && self.may_step(state, cell, next).is_ok();
+        is_forced.then_some(next)
     }
 
     /// Takes one step, and the jump if it is into a portal. Returns its seconds.
@@ -126,17 +301,25 @@ impl<'a> Game<'a> {
         to: Cell,
     ) -> Result<f64, &'static str> {
         let from = state.cells[walker];
-        if self.goal == Goal::Exit && self.map.tile(from).exit.is_some_and(|exit| !exit.crossable) {
-            return Err("that exit cannot be walked across");
+        if state.forced.is_some_and(|forced| forced != to) {
+            return Err("the step there is forced, and goes elsewhere");
         }
-        let seconds = step_time(self.map, from, to)?;
-        self.pass_door(to, &mut state.bag)?;
+        let seconds = self.may_step(state, from, to)?;
+        let heading = rules::heading(self.map, from, to);
+        if state.bag.blocks.contains(&to) {
+            self.push(state, to, heading)?;
+        }
+        if rules::at(self.map, from).crumbles {
+            Rc::make_mut(&mut state.bag).taken.insert(from);
+        }
+        self.pay(to, &mut state.bag);
         self.arrive(to, &mut state.bag);
         state.cells[walker] = to;
         if let Some(target) = rules::at(self.map, to).jumps_to {
             self.arrive(target, &mut state.bag);
             state.cells[walker] = target;
         }
+        state.forced = self.forced_step(state, state.cells[walker], heading);
         Ok(seconds)
     }
 
@@ -155,10 +338,17 @@ impl<'a> Game<'a> {
     }
 
     pub(super) fn is_won(&self, state: &State) -> bool {
-        let is_out = self.goal == Goal::Keys || self.map.tile(state.cells[0]).exit.is_some();
-        is_out
-            && (self.goal == Goal::Exit
-                || self.keys.iter().all(|key| state.bag.taken.contains(key)))
+        let is_out = self.map.tile(state.cells[0]).exit.is_some();
+        let has_keys = || self.keys.iter().all(|key| state.bag.taken.contains(key));
+        match self.goal {
+            Goal::Exit => is_out,
+            Goal::Keys => has_keys(),
+            Goal::All => is_out && has_keys(),
+            Goal::Plates => self
+                .plates
+                .iter()
+                .all(|plate| state.bag.blocks.contains(plate)),
+        }
     }
 
     /// Whether the goal can still be reached, or `None` if there are too many states to tell.
@@ -170,7 +360,9 @@ impl<'a> Game<'a> {
             if self.is_won(&state) {
                 return Ok(Some(true));
             }
-            budget.spend(state.cells.len() * (WORK_A_STATE + 16 * state.bag.taken.len()))?;
+            budget.spend(
+                state.cells.len() * (WORK_A_STATE + 16 * (state.bag.size() + self.plates.len())),
+            )?;
             for (next, _) in self.successors(&state) {
                 if !seen.insert(next.clone()) {
                     continue;
@@ -191,6 +383,6 @@ pub(super) fn bytes_of(state: &State, previous: &State) -> usize {
     if Rc::ptr_eq(&state.bag, &previous.bag) {
         own
     } else {
-        own + BYTES_A_BAG + BYTES_A_THING_TAKEN * state.bag.taken.len()
+        own + BYTES_A_BAG + BYTES_A_THING_TAKEN * state.bag.size()
     }
 }

@@ -3,7 +3,7 @@
 use super::walker::{Game, State};
 use super::{Checked, Halt, check_deadline, require, rules};
 use crate::budget::Budget;
-use crate::map::{Cell, Map, Pos};
+use crate::map::{Cell, Direction, Map, Pos};
 use crate::text::{counted, decimal};
 use crate::{Goal, Options, Report, Route, Rule, Status};
 
@@ -46,6 +46,38 @@ fn replay(
         index += 1;
     }
     Ok(seconds)
+}
+
+fn ends_at_an_exit(goal: Goal) -> bool {
+    match goal {
+        Goal::Exit | Goal::All => true,
+        Goal::Keys | Goal::Plates => false,
+    }
+}
+
+/// The chosen steps of a path that is known to keep the rules, in Sokoban's letters. A flight of stairs has none.
+fn lurd_of(game: &Game<'_>, mut state: State, path: &[Pos]) -> Option<String> {
+    let map = game.map;
+    let mut letters = String::new();
+    let mut cells = path.iter().skip(1).filter_map(|&at| map.cell_at(at));
+    while let Some(to) = cells.next() {
+        let letter = match rules::heading(map, state.cells[0], to)? {
+            Direction::West => 'l',
+            Direction::North => 'u',
+            Direction::East => 'r',
+            Direction::South => 'd',
+        };
+        if state.has_block(to) {
+            letters.push(letter.to_ascii_uppercase());
+        } else if !state.is_forced() {
+            letters.push(letter);
+        }
+        game.step(&mut state, 0, to).ok()?;
+        if rules::at(map, to).jumps_to.is_some() {
+            cells.next();
+        }
+    }
+    Some(letters)
 }
 
 /// A result from another program may have six decimals, and a long sum its own rounding.
@@ -104,7 +136,7 @@ pub(super) fn route(
         "the walk ends at {} without reaching the goal",
         map.pos(end)
     );
-    if route.goal != Goal::Keys
+    if ends_at_an_exit(route.goal)
         && let Some(exit) = map.tile(end).exit
     {
         seconds += f64::from(exit.wait + exit.transit);
@@ -115,6 +147,12 @@ pub(super) fn route(
         decimal(seconds),
         decimal(claimed)
     );
+    if let (Some(lurd), Some(path)) = (&route.lurd, &route.path) {
+        require!(
+            lurd_of(&game, game.first_state(&starts), path).as_ref() == Some(lurd),
+            "the LURD text is not that of the path"
+        );
+    }
     let fits = |bound: f64| {
         is_same_time(bound, claimed) || (route.status == Status::Feasible && bound < claimed)
     };
@@ -164,14 +202,15 @@ impl Referee<'_> {
         Ok(())
     }
 
-    fn confirm_witness(&mut self, first: &State, witness: &[Pos]) -> Checked<()> {
+    /// A search that was cut short claims only that its witness ends in a lost state, and not that it `is_first`.
+    fn confirm_witness(&mut self, first: &State, witness: &[Pos], is_first: bool) -> Checked<()> {
         let game = &self.game;
         let mut state = first.clone();
         let mut previous = None;
         let mut passes_goal = false;
         replay(game, &mut state, 0, witness, |state| {
             let exit = game.map.tile(state.cells[0]).exit;
-            let may_walk_on = game.goal != Goal::Keys && exit.is_some_and(|exit| exit.crossable);
+            let may_walk_on = ends_at_an_exit(game.goal) && exit.is_some_and(|exit| exit.crossable);
             passes_goal |= game.is_won(state) && !may_walk_on;
             previous = Some(state.clone());
         })?;
@@ -185,6 +224,10 @@ impl Referee<'_> {
             false,
             "the goal can still be reached where the witness ends",
         )?;
+        if !is_first {
+            self.is_settled = false;
+            return Ok(());
+        }
         self.confirm(
             &previous,
             true,
@@ -201,6 +244,13 @@ pub(super) fn report(
 ) -> Checked<String> {
     let default_goal = if map.has_exit() {
         Goal::Exit
+    } else if !map.has_key()
+        && map
+            .cells_where(|tile| rules::of_tile(tile).plate.is_some())
+            .next()
+            .is_some()
+    {
+        Goal::Plates
     } else {
         Goal::Keys
     };
@@ -232,7 +282,11 @@ pub(super) fn report(
                 require!(report.stopped.is_some(), "a softlock has no witness")
             }
             (Rule::Softlock, Some(witness)) => {
-                referee.confirm_witness(&first, witness)?;
+                referee.confirm_witness(
+                    &first,
+                    witness,
+                    !report.unsettled.contains(&Rule::Softlock),
+                )?;
                 witnesses += 1;
             }
             _ => {}

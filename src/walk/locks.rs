@@ -69,6 +69,20 @@ struct Demand {
     is_spent: bool,
 }
 
+/// Every key and button cell, in reading order, if they are within the limit.
+pub(crate) fn pickups(map: &Map) -> Result<Vec<Cell>> {
+    let pickups: Vec<Cell> = map
+        .cells_where(|tile| tile.kind.pickup().is_some())
+        .take(MAX_BITS + 1)
+        .collect();
+    if pickups.len() > MAX_BITS {
+        return Err(Error::too_large(
+            "the map passes the limit of 1,024 key and button cells",
+        ));
+    }
+    Ok(pickups)
+}
+
 impl<'a> Locks<'a> {
     pub(crate) fn new(
         map: &'a Map,
@@ -76,15 +90,7 @@ impl<'a> Locks<'a> {
         starts: &[Cell],
         budget: &Budget,
     ) -> Result<Self> {
-        let pickups: Vec<Cell> = map
-            .cells_where(|tile| tile.kind.pickup().is_some())
-            .take(MAX_BITS + 1)
-            .collect();
-        if pickups.len() > MAX_BITS {
-            return Err(Error::too_large(
-                "the map passes the limit of 1,024 key and button cells",
-            ));
-        }
+        let pickups = pickups(map)?;
         let door_parts = map.doors(budget)?;
         let mut locks = Self {
             items: IndexVec::new(),
@@ -101,8 +107,8 @@ impl<'a> Locks<'a> {
         let mut demands = map.key_names.table(Demand::default());
         for id in locks.door_parts.ids() {
             let door = locks.door_on(map, id);
-            budget.spend(door.condition.needs().len())?;
-            for &(key, count) in door.condition.needs() {
+            budget.spend(door.condition.wants().count())?;
+            for (key, count) in door.condition.wants() {
                 demands[key].most_needed = demands[key].most_needed.max(count);
                 demands[key].is_spent |= door.spends;
             }
@@ -118,8 +124,8 @@ impl<'a> Locks<'a> {
     }
 
     fn door_on(&self, map: &'a Map, id: DoorId) -> &'a Door {
-        map.kind(self.door_parts.first(id))
-            .door()
+        map.tile(self.door_parts.first(id))
+            .lock()
             .expect("the parts are doors")
     }
 
@@ -174,11 +180,7 @@ impl<'a> Locks<'a> {
                     "the map passes the limit of 1,024 doors that spend keys",
                 ));
             }
-            let can_shut_again = !spends
-                && condition
-                    .needs()
-                    .iter()
-                    .any(|&(key, _)| demands[key].is_spent);
+            let can_shut_again = !spends && condition.wants().any(|(key, _)| demands[key].is_spent);
             self.doors.push(Lock {
                 condition,
                 payment,

@@ -37,6 +37,12 @@ impl<I: Idx> TimeQueue<I> {
         Some((time, I::from_usize(packed as u32 as usize)))
     }
 
+    #[inline]
+    pub(crate) fn least_time(&self) -> Option<Steps> {
+        let Reverse(packed) = self.heap.peek()?;
+        Some(Steps(f64::from_bits((packed >> 64) as u64)))
+    }
+
     pub(crate) fn clear(&mut self) {
         self.heap.clear();
     }

@@ -45,10 +45,22 @@ impl Reach {
         let mut edges_tried = 0;
         while let Some(id) = open.pop() {
             let node = &graph.nodes[id];
+            if reach.nodes[id] {
+                continue;
+            }
             if let Some(door) = node.door
-                && let Some(key) = locks.doors[door].condition.lacking(&reach.stock)
+                && let condition = locks.doors[door].condition
+                && let Some(key) = condition.lacking(&reach.stock)
             {
-                waiting[key].push(id);
+                if condition.any().is_empty() {
+                    waiting[key].push(id);
+                } else {
+                    for key in condition.short_of(&reach.stock) {
+                        if !waiting[key].contains(&id) {
+                            waiting[key].push(id);
+                        }
+                    }
+                }
                 continue;
             }
             reach.nodes[id] = true;
@@ -73,6 +85,7 @@ impl Reach {
         }
         budget.spend(4 * graph.nodes.len() + edges_tried / 4)?;
         reach.shut = waiting.raw.concat();
+        reach.shut.retain(|&node| !reach.nodes[node]);
         Ok(reach)
     }
 

@@ -72,6 +72,13 @@ impl<I: Idx> Table<I> {
         }
     }
 
+    #[inline]
+    pub(crate) fn find(&self, row: &[u64]) -> Option<I> {
+        let is_row = |&id: &u32| same(self.get(I::from_usize(id as usize)), row);
+        let found = self.index.find(FxBuildHasher.hash_one(row), is_row)?;
+        Some(I::from_usize(*found as usize))
+    }
+
     pub(crate) fn clear(&mut self) {
         self.words.clear();
         self.index.clear();

@@ -9,6 +9,7 @@ mod editors;
 mod edits;
 mod forgeries;
 mod limits;
+mod mechanics;
 mod mutation;
 mod oracle;
 #[cfg(unix)]
@@ -17,8 +18,10 @@ mod plans;
 mod program;
 mod properties;
 mod random;
+mod random_games;
 mod readers;
 mod released;
+mod sokoban;
 mod third_party;
 mod timed;
 mod what_if;

@@ -188,3 +188,39 @@ fn the_hotel_is_emptied_by_its_one_stair() {
         exeunt::verify::Verdict::Holds(_)
     ));
 }
+
+/// Six levels of Microban have no published answer, and are only read.
+#[test]
+#[ignore = "needs EXEUNT_DATA"]
+fn sokoban_levels_take_their_published_moves() {
+    for (file, table) in [
+        ("microban.xsb", "microban.tsv"),
+        ("boxoban-hard-000.txt", "boxoban-hard-000.tsv"),
+    ] {
+        let path = data("puzzles/sokoban").join(file);
+        let cases = Reader::new()
+            .format(Format::Sokoban)
+            .cases(&std::fs::read(&path).unwrap(), &path)
+            .unwrap();
+        let rows = rows(path.with_file_name(table));
+        assert_eq!(cases.count(), rows.len());
+        for row in rows {
+            let map = cases.get(row[0].parse().unwrap()).unwrap().map;
+            let Ok(moves) = row[1].parse::<usize>() else {
+                continue;
+            };
+            let route = exeunt::route(&map, &Options::new()).unwrap();
+            assert_eq!(
+                route.lurd.as_ref().map(String::len),
+                Some(moves),
+                "{file}, case {}",
+                row[0]
+            );
+            let verdict = exeunt::verify::route(&map, &route, &Options::new());
+            assert!(
+                matches!(verdict, exeunt::verify::Verdict::Holds(_)),
+                "{verdict:?}"
+            );
+        }
+    }
+}

@@ -92,7 +92,7 @@ pub enum Command {
 
 #[derive(Args, Default)]
 pub struct Walker {
-    /// What to reach [default: exit if the map has one, else keys]
+    /// What to reach [default: exit if the map has one, else keys if it has any, else plates]
     #[arg(long)]
     pub goal: Option<GoalName>,
     /// Start here, in place of the people on the map
@@ -123,9 +123,9 @@ pub struct Shared {
     /// How to read the map [default: by its extension, else grid]
     #[arg(long, global = true)]
     pub format: Option<FormatName>,
-    /// One case of a judge's input, counted from 1
-    #[arg(long, global = true, value_name = "N")]
-    pub case: Option<usize>,
+    /// One case of a judge's input or a Sokoban file, counted from 1; or all of them, in order
+    #[arg(long, global = true, value_name = "N|all", value_parser = case)]
+    pub case: Option<Case>,
     /// How to read an editor's level or a picture
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub rules: Option<PathBuf>,
@@ -147,7 +147,7 @@ pub struct Shared {
     /// For evacuate: also write the places, or the rows of --sweep, as CSV
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub csv: Option<PathBuf>,
-    /// Stop after this long, with the best answer so far; for check, this long a map
+    /// Stop after this long, with the best answer so far; for check and --case all, this long a map
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Stop before needing more memory than this, such as 500M or 4GiB
@@ -165,6 +165,14 @@ pub enum GoalName {
     /// Have picked up every key
     Keys,
     /// Every key, and then out
+    All,
+    /// Have a block on every plate
+    Plates,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Case {
+    Number(usize),
     All,
 }
 
@@ -186,6 +194,8 @@ pub enum FormatName {
     #[value(alias = "tmx")]
     Tiled,
     Png,
+    #[value(aliases = ["sok", "sokoban"])]
+    Xsb,
     Hdu1429,
     Boj1194,
     Swea2383,
@@ -197,6 +207,7 @@ impl From<GoalName> for Goal {
             GoalName::Exit => Self::Exit,
             GoalName::Keys => Self::Keys,
             GoalName::All => Self::All,
+            GoalName::Plates => Self::Plates,
         }
     }
 }
@@ -220,6 +231,7 @@ impl From<FormatName> for Format {
             FormatName::Ldtk => Self::Ldtk,
             FormatName::Tiled => Self::Tiled,
             FormatName::Png => Self::Picture,
+            FormatName::Xsb => Self::Sokoban,
             FormatName::Hdu1429 => Self::Judge(Judge::Hdu1429),
             FormatName::Boj1194 => Self::Judge(Judge::Boj1194),
             FormatName::Swea2383 => Self::Judge(Judge::Swea2383),
@@ -230,6 +242,15 @@ impl From<FormatName> for Format {
 fn parsed<T: std::str::FromStr<Err = exeunt::Error>>(text: &str) -> Result<T, String> {
     text.parse()
         .map_err(|error: exeunt::Error| exeunt::render::printable(error.message()))
+}
+
+fn case(text: &str) -> Result<Case, String> {
+    if text == "all" {
+        return Ok(Case::All);
+    }
+    text.parse()
+        .map(Case::Number)
+        .map_err(|_| "write a number, counted from 1, or all".to_owned())
 }
 
 fn non_negative(text: &str) -> Result<f64, String> {

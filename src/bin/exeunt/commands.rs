@@ -24,7 +24,7 @@ pub fn route(
 ) -> Result<Outcome, Failure> {
     let map = settings.open(path, Changes::by(walker))?;
     let name = name_of(path);
-    let options = settings.question(walker, deadline);
+    let options = settings.question(walker, deadline, settings.limits);
     let route = progress::shown(&options, |options| exeunt::route(&map, options))
         .map_err(|error| error.in_file(&name))?;
     present(
@@ -44,7 +44,7 @@ pub fn evacuate(
 ) -> Result<Outcome, Failure> {
     let map = settings.open(path, Changes::default().closing(closures))?;
     let name = name_of(path);
-    let mut options = settings.question(&Walker::default(), deadline);
+    let mut options = settings.question(&Walker::default(), deadline, settings.limits);
     if sweeps {
         options = options.sweep();
     } else if settings.flags.quiet && !settings.wants_files() {
@@ -74,16 +74,20 @@ fn present(
     let options = settings.options(settings.limits);
     let outcome = Outcome::from(status);
     if settings.flags.quiet {
-        let line = match (outcome, time) {
-            (Outcome::Yes, Some(time)) => decimal(time),
-            (Outcome::No, _) => "-1".to_owned(),
-            _ => "?".to_owned(),
-        };
-        output::print(&(line + "\n"))?;
+        output::print(&bare_time(outcome, time))?;
     } else {
         print_view(settings, view, &options)?;
     }
     Ok(outcome.max(settings.save_files(&view, &options)?))
+}
+
+pub fn bare_time(outcome: Outcome, time: Option<f64>) -> String {
+    let line = match (outcome, time) {
+        (Outcome::Yes, Some(time)) => decimal(time),
+        (Outcome::No, _) => "-1".to_owned(),
+        _ => "?".to_owned(),
+    };
+    line + "\n"
 }
 
 fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Result<(), Failure> {

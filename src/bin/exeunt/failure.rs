@@ -29,8 +29,8 @@ fn help_with_flags(error: &Error) -> Option<String> {
     let own = error.help().unwrap_or_default();
     let help = match error.kind() {
         ErrorKind::OtherFormat(format) => format!("try --format {}", format.name()),
-        ErrorKind::CaseNeeded => "pick one with --case N, counted from 1, or answer them all with `exeunt judge`".to_owned(),
-        ErrorKind::NoCases => "add --format hdu1429, boj1194 or swea2383".to_owned(),
+        ErrorKind::CaseNeeded => "pick one with --case N, counted from 1, or answer each with --case all".to_owned(),
+        ErrorKind::NoCases => "add --format hdu1429, boj1194, swea2383 or xsb".to_owned(),
         ErrorKind::LevelNeeded => format!("{own}, with --level"),
         ErrorKind::NoLevels => "leave out --level".to_owned(),
         ErrorKind::NoStart => format!("{own} or, for route and check, name the start with --from X,Y"),

@@ -1,6 +1,8 @@
 //! The `exeunt` program: flags, files, the clock, signals and exit codes.
 
 mod args;
+mod batch;
+mod cases;
 mod check;
 mod commands;
 mod failure;
@@ -61,7 +63,22 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
     if settings.flags.csv.is_some() && !matches!(command, Command::Evacuate { .. }) {
         return Err(Failure::Usage("--csv is for evacuate".to_owned()));
     }
+    let wants_all = settings.wants_all_cases();
     match command {
+        Command::Route {
+            map,
+            walker,
+            deadline,
+        } if wants_all => cases::route(settings, map.clone(), walker, deadline),
+        Command::Evacuate {
+            map,
+            deadline,
+            closures,
+            sweep,
+        } if wants_all => cases::evacuate(settings, map.clone(), deadline, closures, *sweep),
+        Command::Verify { .. } | Command::Show { .. } if wants_all => Err(Failure::Usage(
+            "--case all is for route, check and evacuate".to_owned(),
+        )),
         Command::Route {
             map,
             walker,
@@ -99,7 +116,7 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
                 map,
                 result,
                 changes,
-                &settings.question(walker, deadline),
+                &settings.question(walker, deadline, settings.limits),
             )
         }
         Command::Show { map } => commands::show(settings, map),

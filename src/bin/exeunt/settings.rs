@@ -9,7 +9,7 @@ use exeunt::read::{Loaded, Reader};
 use exeunt::render::{View, printable};
 use exeunt::{Map, Options, Pos, Stopped};
 
-use crate::args::{Closures, Deadline, Shared, Walker};
+use crate::args::{Case, Closures, Deadline, Shared, Walker};
 use crate::failure::{Failure, limit_name};
 use crate::input::{bytes_of, name_of};
 use crate::output::{self, Outcome};
@@ -55,7 +55,7 @@ impl<'a> Changes<'a> {
         }
     }
 
-    fn apply(self, map: &mut Map) -> exeunt::Result<()> {
+    pub fn apply(self, map: &mut Map) -> exeunt::Result<()> {
         if let Some(at) = self.from {
             map.set_start(at)?;
         }
@@ -101,7 +101,7 @@ impl Settings {
         if let Some(format) = flags.format {
             reader = reader.format(format.into());
         }
-        if let Some(case) = flags.case {
+        if let Some(Case::Number(case)) = flags.case {
             reader = reader.case(case);
         }
         if let Some(level) = &flags.level {
@@ -116,6 +116,10 @@ impl Settings {
             reader,
             stop,
         })
+    }
+
+    pub fn wants_all_cases(&self) -> bool {
+        self.flags.case == Some(Case::All)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -133,9 +137,8 @@ impl Settings {
         }
     }
 
-    /// The options for the one question of a run.
-    pub fn question(&self, walker: &Walker, deadline: &Deadline) -> Options {
-        let mut options = self.options(self.limits);
+    pub fn question(&self, walker: &Walker, deadline: &Deadline, limits: Limits) -> Options {
+        let mut options = self.options(limits);
         if let Some(goal) = walker.goal {
             options = options.goal(goal.into());
         }

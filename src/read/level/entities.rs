@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::painter::Painter;
-use super::rules::{Piece, Rule};
+use super::rules::Rule;
 use super::{Block, Entity, Value};
 use crate::budget::Held;
 use crate::error::{Error, Result};
-use crate::map::{Cell, Footprint, Kind, TileId};
+use crate::map::{Cell, FLOOR, Footprint, Sort, TileData, TileId};
 use crate::text::listed;
 
 /// The classes that one note names, which is a few lines.
@@ -24,7 +24,7 @@ struct Thing<'a> {
     /// The index of the rule that matches.
     rule: Option<usize>,
     /// `None` if no rule matches, or the rule says to ignore it.
-    piece: Option<Piece>,
+    piece: Option<TileData>,
 }
 
 /// The entity that stands on each cell, to tell when one covers another.
@@ -108,7 +108,12 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn put(&mut self, entity: &'a Entity, piece: Piece, owners: &mut Owners<'a>) -> Result<TileId> {
+    fn put(
+        &mut self,
+        entity: &'a Entity,
+        piece: TileData,
+        owners: &mut Owners<'a>,
+    ) -> Result<TileId> {
         let footprint = piece.kind.footprint();
         let block = match footprint {
             Footprint::Point => entity.anchor_block(),
@@ -117,12 +122,9 @@ impl<'a> Painter<'a> {
         self.budget.spend(self.map.tiles.len())?;
         let tile = match footprint {
             // Each is a door or an exit of its own, even where it touches another.
-            Footprint::Area => self.map.add_tile(piece.kind, piece.label, None)?,
-            Footprint::Terrain | Footprint::Point => {
-                self.map.shared_tile(piece.kind, piece.label)?
-            }
+            Footprint::Area => self.map.add(piece)?,
+            Footprint::Terrain | Footprint::Point => self.map.shared_tile(piece)?,
         };
-        self.fill(&block, tile)?;
         if self.first_cell(&block).is_none() {
             self.note(format!(
                 "{} is off the map, and is left out",
@@ -132,6 +134,11 @@ impl<'a> Painter<'a> {
         let mut last_hidden: Option<&Entity> = None;
         for covered in self.rows(&block).flatten() {
             self.budget.spend(8)?;
+            if let Some(both) = self.stacked(tile, self.map.cells[covered.cell])? {
+                self.map.cells[covered.cell] = both;
+                continue;
+            }
+            self.map.cells[covered.cell] = tile;
             let hidden = if footprint == Footprint::Terrain {
                 owners.by_cell.remove(&covered.cell)
             } else {
@@ -199,15 +206,17 @@ impl<'a> Painter<'a> {
         for target in targets {
             let target = &mut things[target];
             let name = self.describe(target.entity);
-            let key = self.map.key_names.id(&format!("the button for {name}"))?;
+            let key = self
+                .map
+                .key_names
+                .id_as(&format!("the button for {name}"), Sort::Key)?;
             let is_ignored = target.rule.is_some() && target.piece.is_none();
             if is_ignored {
                 continue;
             }
-            let piece = target.piece.get_or_insert(Piece {
-                kind: Kind::PLAIN_FLOOR,
-                label: None,
-            });
+            let piece = target
+                .piece
+                .get_or_insert_with(|| self.map.tiles[FLOOR].clone());
             let Some(door) = piece.kind.opened_by(key) else {
                 let message = format!(
                     "{} opens {name}, which is of kind {} and cannot be a door too",
@@ -218,6 +227,7 @@ impl<'a> Painter<'a> {
                 return Err(self.rules.blame(error, rule.offset));
             };
             piece.kind = door;
+            piece.refresh();
             if let Some(piece) = &mut things[button].piece {
                 piece.kind.also_give(key);
             }

@@ -2,6 +2,7 @@
 
 mod entities;
 pub(super) mod ldtk;
+mod mechanic_names;
 mod painter;
 mod rules;
 mod starter;

@@ -6,7 +6,7 @@ use super::rules::{Rule, Rules};
 use super::{Block, Entity, Level};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::map::{Cell, Edits, FLOOR, Map, Pos, Size, TileId};
+use crate::map::{Cell, Edits, FLOOR, Features, Kind, Map, Pos, Size, TileId};
 use crate::read::source::Sources;
 
 pub(super) struct Painter<'a> {
@@ -134,6 +134,29 @@ impl<'a> Painter<'a> {
             }
         }
         Ok(())
+    }
+
+    /// One tile for a block or a person and the ground that it stands on, if two tiles are that, in either order.
+    pub(super) fn stacked(&mut self, a: TileId, b: TileId) -> Result<Option<TileId>> {
+        for (top, ground) in [(a, b), (b, a)] {
+            let (top, ground) = (&self.map.tiles[top], &self.map.tiles[ground]);
+            // A person covers ordinary floor, whatever that costs.
+            let counts = top.kind == Kind::Block
+                || ground
+                    .features
+                    .intersects(Features::MECHANICS | Features::SIDES);
+            if top.kind.stands_on_ground()
+                && ground.kind.can_lie_beneath()
+                && !ground.is_plain_floor()
+                && counts
+            {
+                let mut both = top.clone();
+                both.stand_on(ground);
+                self.budget.spend(self.map.tiles.len())?;
+                return self.map.shared_tile(both).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn misfit(&self, rule: &Rule, what: &str, cause: Error) -> Error {

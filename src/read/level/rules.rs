@@ -10,7 +10,7 @@ use wildmatch::WildMatch;
 use super::template::fill;
 use super::{Entity, Fields, Terrain, Value};
 use crate::error::{Error, Result};
-use crate::map::{Kind, KindSpec, Map, Spec};
+use crate::map::{Kind, KindSpec, Map, Spec, TileData};
 use crate::read::source::Sources;
 use crate::read::syntax::explain;
 
@@ -49,12 +49,6 @@ pub(super) struct Rule {
     /// The field that holds a portal's target.
     pub to: Option<String>,
     is_used: AtomicBool,
-}
-
-/// What a rule makes of something.
-pub(super) struct Piece {
-    pub kind: Kind,
-    pub label: Option<String>,
 }
 
 impl Rules {
@@ -136,8 +130,10 @@ fn is_of_kind(table: &Table, kind: &str) -> bool {
 fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
     let likely_value = |key: &str, _: &str| {
         let value = match key {
-            "dir" => "north",
-            "spends" | "crossable" => "true",
+            "dir" | "walls" | "enter" | "leave" => "north",
+            "sets" => "flip",
+            "closes" => "2",
+            "spends" | "crossable" | "separate" | "walker" | "down" => "true",
             _ => "1",
         };
         Ok(vec![value.to_owned()])
@@ -157,6 +153,9 @@ fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
                 }
                 explain(&message, text, offset).caused_by(cause)
             })?;
+    if spec.kind.stands_on().is_some() {
+        return Err(Error::new("a rule takes no `on`").with_help("a block or a person stands on the terrain, plate, ice or conveyor that is drawn under it"));
+    }
     Map::empty().define(&spec, None)?;
     Ok(())
 }
@@ -210,7 +209,7 @@ impl Rule {
     }
 
     /// What the rule makes of something with these fields, or `None` if it says to ignore it.
-    pub(super) fn apply(&self, fields: &Fields, map: &mut Map) -> Result<Option<Piece>> {
+    pub(super) fn apply(&self, fields: &Fields, map: &mut Map) -> Result<Option<TileData>> {
         self.is_used.store(true, Relaxed);
         let Some(template) = &self.template else {
             return Ok(None);
@@ -222,14 +221,17 @@ impl Rule {
         let spec: Spec = filled
             .try_into()
             .map_err(|cause: toml::de::Error| Error::new(cause.message()).caused_by(cause))?;
-        let kind = match spec.kind {
-            KindSpec::Button { reach, .. } if self.only_opens => Kind::button(Vec::new(), reach)?,
-            other => map.kind_of(&other)?,
-        };
-        Ok(Some(Piece {
-            kind,
-            label: spec.label,
-        }))
+        match spec.kind {
+            KindSpec::Button { reach, .. } if self.only_opens => {
+                // Its name only fills a gap, so a map of its own takes that.
+                let kind = Kind::button(Vec::new(), reach)?;
+                Ok(Some(TileData {
+                    kind,
+                    ..Map::empty().tile_of(&spec)?
+                }))
+            }
+            _ => map.tile_of(&spec).map(Some),
+        }
     }
 
     fn fits_terrain(&self, terrain: &Terrain) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use super::mechanic_names::guess_mechanic;
 use super::{Entity, Fields, Level, Terrain, Value};
 use crate::text::{is_printable, listed, printable};
 
@@ -162,8 +163,9 @@ fn guess_kind(name: &str) -> Option<String> {
     let second_word = name.split(['_', '-', ' ']).nth(1);
     let suffix = second_word.filter(|word| !mentions(word, &["key", "door", "lock"]));
     let key = quoted(suffix.unwrap_or("key"));
-    let kind = if mentions(name, &["player", "hero", "start"]) || name.eq_ignore_ascii_case("spawn")
-    {
+    let kind = if let Some(kind) = guess_mechanic(name) {
+        kind
+    } else if mentions(name, &["player", "hero", "start"]) || name.eq_ignore_ascii_case("spawn") {
         "kind = \"person\"".to_owned()
     } else if mentions(name, &["exit", "goal", "finish"]) {
         "kind = \"exit\"".to_owned()

@@ -10,11 +10,27 @@ pub(super) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>>;
 pub(super) fn fill(template: &Table, lookup: Lookup<'_>) -> Result<Table> {
     let mut filled = Table::new();
     for (key, value) in template {
-        let is_keys = matches!(key.as_str(), "needs" | "holds");
-        let value = if is_keys {
-            fill_keys(key, value, lookup)?
-        } else {
-            fill_one(key, value, lookup)?
+        let value = match (key.as_str(), value) {
+            ("needs" | "holds" | "unless" | "drops", _) => fill_keys(key, value, lookup)?,
+            ("any", Value::Array(alternatives)) => {
+                let filled: Result<Vec<Value>> = alternatives
+                    .iter()
+                    .map(|keys| fill_keys(key, keys, lookup))
+                    .collect();
+                filled?.into()
+            }
+            // Each value of a field is then an alternative.
+            ("any", _) => fill_keys(key, value, lookup)?,
+            ("walls" | "enter" | "leave", _) => {
+                let in_lower_case = |key: &str, field: &str| {
+                    Ok(lookup(key, field)?
+                        .iter()
+                        .map(|side| side.to_lowercase())
+                        .collect())
+                };
+                fill_keys(key, value, &in_lower_case)?
+            }
+            _ => fill_one(key, value, lookup)?,
         };
         filled.insert(key.clone(), value);
     }
@@ -35,7 +51,7 @@ fn fill_one(key: &str, value: &Value, lookup: Lookup<'_>) -> Result<Value> {
     };
     Ok(match key {
         "name" | "label" => text.as_str().into(),
-        "dir" => text.to_lowercase().into(),
+        "dir" | "sets" => text.to_lowercase().into(),
         // A number or a boolean, if it reads as one.
         _ => text.parse().unwrap_or_else(|_| text.as_str().into()),
     })

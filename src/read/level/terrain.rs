@@ -65,7 +65,7 @@ impl Painter<'_> {
             return Err(Error::new("only an entity can point at another"));
         }
         match rule.apply(&terrain.fields, &mut self.map)? {
-            Some(piece) => self.map.shared_tile(piece.kind, piece.label).map(Some),
+            Some(piece) => self.map.shared_tile(piece).map(Some),
             None => Ok(None),
         }
     }
@@ -87,7 +87,12 @@ impl Painter<'_> {
                 };
                 let painted = &mut priorities[covered.cell.index()];
                 let is_in_a_room = *painted != 0 || self.map.cells[covered.cell] != WALL;
-                if is_in_a_room && meaning.priority > *painted {
+                if *painted != 0
+                    && let Some(both) = self.stacked(meaning.tile, self.map.cells[covered.cell])?
+                {
+                    *painted = meaning.priority.max(*painted);
+                    self.map.cells[covered.cell] = both;
+                } else if is_in_a_room && meaning.priority > *painted {
                     *painted = meaning.priority;
                     self.map.cells[covered.cell] = meaning.tile;
                 }

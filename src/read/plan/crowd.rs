@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Area;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::map::{Cell, Kind, Map, People};
+use crate::map::{Cell, Kind, Map, People, TileData};
 
 /// Sealed floor under this many square metres is the inside of a letter or a bed, not a room.
 pub(super) const POCKET_AREA: f64 = 4.0;
@@ -36,11 +36,11 @@ pub(super) fn headcount(
 
 /// The people already on a cell, or `None` if this crowd cannot be put there. Crowds that are alike can share
 /// cells, unless their delays are spread, which goes crowd by crowd.
-pub(super) fn people_present(kind: &Kind, crowd: &People) -> Option<u32> {
-    if *kind == Kind::PLAIN_FLOOR {
+pub(super) fn people_present(tile: &TileData, crowd: &People) -> Option<u32> {
+    if tile.is_plain_floor() {
         return Some(0);
     }
-    let people = kind.people()?;
+    let people = tile.kind.people()?;
     let is_alike = people.holds == crowd.holds && people.delay == crowd.delay;
     (is_alike && !crowd.delay.is_spread()).then_some(people.count)
 }
@@ -64,7 +64,7 @@ pub(super) fn seat(
     for (rank, &cell) in cells.iter().take(people).enumerate() {
         budget.spend(16)?;
         let share = people / cells.len() + usize::from(rank < people % cells.len());
-        let present = people_present(map.kind(cell), crowd).unwrap_or(0);
+        let present = people_present(map.tile(cell), crowd).unwrap_or(0);
         let count = present.saturating_add(share as u32);
         let tile = match tiles.get(&count) {
             Some(&tile) => tile,
@@ -73,7 +73,7 @@ pub(super) fn seat(
                     count,
                     ..crowd.clone()
                 });
-                map.add_tile(kind, area.spec.label.clone(), None)?
+                map.add_tile(kind, area.spec.label.clone())?
             }
         };
         tiles.insert(count, tile);

@@ -98,11 +98,14 @@ impl Floor<'_> {
         let width = fixture
             .drawn_width(self.sheet.placement.scale)
             .max(min_width);
-        let kind = limited(&fixture.kind, width, self.map.flows);
-        let tile =
-            self.map
-                .add_tile(kind, fixture.patch.area.get_ref().spec.label.clone(), None)?;
-        self.map.tiles[tile].origin = Origin::Mark;
+        let mut tile = self.map.tile_of(&fixture.patch.area.get_ref().spec)?;
+        tile.kind = limited(&tile.kind, width, self.map.flows);
+        if let Kind::Exit(exit) = tile.kind {
+            tile.exit = Some(exit);
+        }
+        tile.origin = Origin::Mark;
+        tile.refresh();
+        let tile = self.map.add(tile)?;
         for square in self.squares_in(fixture.patch.rect.bounds())? {
             let cell = self.cell(square);
             self.map.cells[cell] = tile;

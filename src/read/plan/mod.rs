@@ -18,7 +18,7 @@ use toml::Spanned;
 use crate::bitmap::Bitmap;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::map::{Flows, Kind, Map, Place, Placement, Plans, Sheet};
+use crate::map::{Flows, Kind, Map, Place, Placement, Plans, Sheet, TileData};
 
 /// What a user has marked on a plan, and the text in which that is written.
 #[derive(Clone, Copy)]
@@ -119,7 +119,12 @@ fn checked_kind(bitmap: &Bitmap, area: &Area, flows: Flows) -> Result<Kind> {
     check(bitmap, area.rect)?;
     let mut scratch = Map::empty();
     scratch.flows = flows;
-    let kind = scratch.kind_of(&area.spec.kind)?;
+    let TileData { kind, .. } = scratch.tile_of(&area.spec)?;
+    if area.spec.kind.stands_on().is_some() {
+        return Err(Error::new(
+            "`on` needs glyphs, so an area of an image cannot have it",
+        ));
+    }
     if area.density.is_some() && kind.people().is_none() {
         return Err(Error::new("only kind = \"person\" takes a density"));
     }

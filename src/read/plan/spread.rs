@@ -75,7 +75,7 @@ impl Spreader<'_, '_> {
             return Ok(());
         };
         let has_room = |square: &Square| {
-            crowd::people_present(self.floor.map.kind(self.floor.cell(*square)), crowd).is_some()
+            crowd::people_present(self.floor.map.tile(self.floor.cell(*square)), crowd).is_some()
         };
         let mut squares = self.floor.squares_in(patch.rect.bounds())?;
         squares.retain(has_room);

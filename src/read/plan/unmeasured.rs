@@ -73,7 +73,7 @@ fn place(
         cells = vec![cells[cells.len() / 2]];
     }
     let is_place = kind.place().is_some();
-    let tile = map.add_tile(kind, area.spec.label.clone(), None)?;
+    let tile = map.define(&area.spec, None)?;
     for cell in cells {
         map.cells[cell] = tile;
     }
@@ -100,7 +100,7 @@ fn spread(
     budget: &Budget,
 ) -> Result<()> {
     let _memory = budget.hold(BYTES_A_CELL * cells.len())?;
-    cells.retain(|&cell| crowd::people_present(map.kind(cell), crowd).is_some());
+    cells.retain(|&cell| crowd::people_present(map.tile(cell), crowd).is_some());
     let roomy = outside_pockets(map, &cells, budget)?;
     if !roomy.is_empty() {
         cells = roomy;

@@ -193,7 +193,26 @@ impl<'a> ScenarioReader<'a> {
                 });
             }
         }
+        // A glyph may stand on one that the legend gives later.
+        for (name, entry) in legend {
+            if let (Ok(glyph), Some(ground)) = (name.parse(), entry.get_ref().kind.stands_on()) {
+                self.put_on(glyph, ground)
+                    .map_err(|error| self.blame(error, entry))?;
+            }
+        }
         Ok(portals)
+    }
+
+    fn put_on(&mut self, glyph: char, ground: char) -> Result<()> {
+        match (
+            self.glyphs.known(glyph),
+            self.glyphs.tile(ground, &mut self.map)?,
+        ) {
+            (Some(tile), Some(ground)) => self.map.put_on(tile, ground),
+            _ => Err(Error::new(format!(
+                "`on` names the glyph `{ground}`, which is not in the legend"
+            ))),
+        }
     }
 
     fn paint_floors(&mut self, floors: &'a [Spanned<Floor>]) -> Result<()> {

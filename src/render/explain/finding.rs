@@ -1,6 +1,6 @@
 //! The findings of a check, in words.
 
-use super::{describe, needs_of, write_each};
+use super::{describe, destination, dropped_at, needs_of, write_each};
 use crate::budget::Budget;
 use crate::map::{Map, Pos};
 use crate::{Action, Detail, Event, Finding, Goal, Report, Rule};
@@ -28,6 +28,7 @@ fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal) -> String {
                 Goal::Exit => "reaches an exit",
                 Goal::Keys => "takes every key",
                 Goal::All => "takes every key and gets out",
+Goal::Plates => "puts a block on every plate",
             };
             format!("no walk from the start at {at} {wins}")
         }
@@ -35,7 +36,7 @@ fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal) -> String {
         (Rule::Softlock, _) => "keys can be spent so that the goal is out of reach; the search for the walk was stopped".to_owned(),
         (Rule::MissingKey, detail) => {
             let supply = match detail {
-                Some(Detail::MissingKey { key, available: 0 }) => format!("there is no key {key}"),
+                Some(Detail::MissingKey { key, available: 0 }) => format!("there is no {} {key}", map.noun_of_name(key)),
                 Some(Detail::MissingKey { key, available }) => format!("the level has only {available} of {key}"),
                 _ => "the level has too few".to_owned(),
             };
@@ -70,6 +71,7 @@ fn softlock(map: &Map, events: &[Event], witness: &[Pos], goal: Goal) -> String 
         Goal::Exit => "the exit",
         Goal::Keys => "some key",
         Goal::All => "some key or the exit",
+        Goal::Plates => "some plate",
     };
     format!("{}; {lost} is now out of reach", phrases.join("; "))
 }
@@ -84,5 +86,15 @@ fn phrase(map: &Map, event: &Event) -> String {
         Action::Jumps => format!("went through {object}"),
         Action::Drops => format!("stepped onto {object}"),
         Action::Climbs => format!("took the stairs to floor {}", event.at.floor),
+        Action::Pushes | Action::Fills => format!(
+            "pushed the block at {} {}",
+            event.at,
+            destination(map, event)
+        ),
+        Action::Slides => format!("slid {}", destination(map, event)),
+        Action::SwitchesOn => format!("turned on {object}"),
+        Action::SwitchesOff => format!("turned off {object}"),
+        Action::Loses => format!("lost {} at {}", dropped_at(map, event.at), event.at),
+        Action::Crumbles => format!("let the floor at {} fall", event.at),
     }
 }

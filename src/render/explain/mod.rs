@@ -17,6 +17,8 @@ pub(crate) use obstacle::route;
 use crate::answer::Stopped;
 use crate::budget::Budget;
 use crate::map::{Map, Pos};
+use crate::text::listed;
+use crate::{Action, Event};
 
 /// Formatting a sentence and the names in it.
 const WORK_A_SENTENCE: usize = 512;
@@ -44,9 +46,38 @@ pub(super) fn describe(map: &Map, at: Pos) -> String {
         .unwrap_or_default()
 }
 
-/// The keys that the door at a position asks for.
+/// What the door or exit at a position asks for.
 fn needs_of(map: &Map, at: Pos) -> String {
-    let door = map.cell_at(at).and_then(|cell| map.kind(cell).door());
-    door.map(|door| map.describe_keys(door.condition.needs()))
+    let door = map.cell_at(at).and_then(|cell| map.tile(cell).lock());
+    door.map(|door| map.describe_condition(&door.condition))
         .unwrap_or_default()
+}
+
+/// Where a block or a slide ends: `to 7,4`, `onto the plate at 3,2`.
+pub(super) fn destination(map: &Map, event: &Event) -> String {
+    let to = event.to.unwrap_or(event.at);
+    let is_plate = map
+        .cell_at(to)
+        .is_some_and(|cell| map.ground(cell).plate().is_some());
+    match event.action {
+        Action::Fills => format!("into the pit at {to}"),
+        Action::Pushes if is_plate => format!("onto the plate at {to}"),
+        _ => format!("to {to}"),
+    }
+}
+
+/// The names that a walker loses at a position.
+pub(super) fn dropped_at(map: &Map, at: Pos) -> String {
+    /// About a line.
+    const MOST_NAMED: usize = 8;
+    let names = map
+        .cell_at(at)
+        .into_iter()
+        .flat_map(|cell| &map.tile(cell).drops);
+    listed(
+        names
+            .map(|&name| map.key_name(name).to_owned())
+            .collect::<Vec<_>>(),
+        MOST_NAMED,
+    )
 }

@@ -25,7 +25,14 @@ fn sentence(map: &Map, cause: &Cause, at: Option<Pos>) -> String {
         Cause::ExitOutOfReach => "no walk leads to an exit, even with every door open".to_owned(),
         Cause::KeysRunOut => "every order of doors fails: the keys run out, or a step that cannot be undone comes too soon".to_owned(),
         Cause::NoWayBack => "each part can be reached, but not all in one walk: a one-way cell or portal cannot be undone".to_owned(),
-        Cause::KeyOutOfReach => format!("{subject} cannot be reached"),
+        Cause::EveryWalkFails => "every order of steps was tried or proven lost".to_owned(),
+Cause::TooFewBlocks => "too few blocks can be pushed to the plates".to_owned(),
+Cause::NameFallsShort { name, available } => {
+let needs = at.map(|at| needs_of(map, at)).unwrap_or_default();
+let most = if *available == 0 { "any".to_owned() } else { format!("more than {available}") };
+format!("{subject} never opens: it needs {needs}, and no walk gets {most} of {name}")
+}
+Cause::KeyOutOfReach => format!("{subject} cannot be reached"),
         Cause::DoorStaysShut { key, available, out_of_reach, more_out_of_reach } => {
             let why = if !out_of_reach.is_empty() {
                 let named = out_of_reach.iter().map(|&at| describe(map, at));

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod replay;
+mod scenery;
 mod walk;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -65,7 +65,23 @@ byId("stage").addEventListener("wheel", (event) => {
 
 // What moves. Each painter returns a function that draws one moment.
 
-function walkPainter({ frames, starts, keys, changes, endsBadly }) {
+function sceneryPainter({ blocks, covers }) {
+  const squares = covers.map(({ centre: [x, y], fill }) => shape("rect", { class: "cover", x: x - 0.5, y: y - 0.5, width: 1, height: 1, fill }));
+  // The picture's own blocks come to the live layer, over the covers.
+  const boxes = [...byId("scene").querySelectorAll(".block")].map((block) => byId("live").appendChild(block));
+  return (index) => {
+    covers.forEach(({ opacity }, at) => squares[at].setAttribute("opacity", valueAt(opacity, index)));
+    blocks.forEach((places, at) => {
+      const start = places[0][1];
+      const place = valueAt(places, index);
+      boxes[at].setAttribute("visibility", place ? "visible" : "hidden");
+      if (place) boxes[at].setAttribute("transform", `translate(${place[0] - start[0]} ${place[1] - start[1]})`);
+    });
+  };
+}
+
+function walkPainter({ frames, starts, keys, changes, endsBadly, scenery }) {
+  const paintScenery = sceneryPainter(scenery);
   const size = data.mark * (data.mark > 1 ? 1.5 : 1);
   const tail = shape("path", { fill: "none", stroke: "#1f2933", "stroke-width": 0.2 * size, "stroke-linejoin": "round", "stroke-linecap": "round" });
   const walkers = starts.map(() => shape("circle", { r: 0.36 * size, stroke: "#fff", "stroke-width": 0.09 * size }));
@@ -74,6 +90,7 @@ function walkPainter({ frames, starts, keys, changes, endsBadly }) {
   return (time) => {
     const index = Math.floor(time);
     const [, , floor, , seconds] = frames[index];
+    paintScenery(index);
     const places = starts.slice();
     for (let past = 0; past <= index; past++) places[frames[past][3]] = frames[past];
     const isLost = endsBadly && index === last;

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::BYTES_A_ROW;
+use super::scenery::Scenery;
 use crate::Report;
 use crate::budget::Limited;
 use crate::render::Answer;
@@ -30,6 +31,7 @@ pub(super) struct WalkData {
     /// `frame, key, change`
     changes: Vec<(usize, usize, i64)>,
     ends_badly: bool,
+    scenery: Scenery,
 }
 
 impl WalkData {
@@ -45,6 +47,7 @@ impl WalkData {
                 .map(|change| (change.frame, change.key.index(), change.by))
                 .collect(),
             ends_badly: matches!(context.view.answer, Answer::Check(_)),
+            scenery: Scenery::of(layout, story)?,
         };
         for frame in &story.frames {
             context.charge(BYTES_A_FRAME)?;

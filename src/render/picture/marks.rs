@@ -5,15 +5,15 @@
 use maud::{Markup, html};
 
 use super::layout::{Layout, short};
-use super::plan;
 use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
+use super::{mechanics, plan};
 use crate::budget::Limited;
 use crate::map::{Cell, Door, ExitId, Kind, Parts, PlaceId, TileData};
 use crate::render::legend::meaning;
 use crate::render::symbols::{Colour, arrow, first_key};
 use crate::text::{capitalised, printable};
 
-const FLOOR: &str = "#fdfcf9";
+pub(in crate::render) const FLOOR: &str = "#fdfcf9";
 const COSTLY_FLOOR: &str = "#d9c9a3";
 const STAIRS: &str = "#cfe3d3";
 const GATE: &str = "#a7d3ee";
@@ -33,7 +33,7 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
     let walls = layout.outline(map.grid_cells().filter(|&cell| map.kind(cell).is_solid()))?;
     // A plan shows through the cells that were read as wall.
     let opacity = if map.plans.is_some() { 0.45 } else { 1.0 };
-    let costly = layout.outline(map.cells_where(|tile| tile.kind.cost() > 1))?;
+    let costly = layout.outline(map.cells_where(|tile| tile.ground().cost() > 1))?;
     Ok(html! {
         @for floor in 0..map.floors() {
             (floor_frame(layout, floor))
@@ -41,6 +41,7 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
         (plan::images(layout)?)
         path d=(walls) fill=(Colour::GREY.fill) opacity=(opacity) shape-rendering="crispEdges" {}
         path d=(costly) fill=(COSTLY_FLOOR) {}
+        (mechanics::ground(layout)?)
         @if layout.has_scale_bar() {
             (plan::scale_bar(layout))
         }
@@ -69,7 +70,7 @@ fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
 /// How a kind of cell is drawn.
 #[derive(PartialEq)]
 enum Drawn {
-    /// With the terrain, the starts or the exits.
+    /// With the terrain, the blocks, the starts or the exits.
     Elsewhere,
     /// A sign on each cell.
     EachCell,
@@ -79,8 +80,19 @@ enum Drawn {
 
 fn drawn(tile: &TileData) -> Drawn {
     match tile.kind {
-        Kind::Wall | Kind::Floor { .. } | Kind::Person(_) | Kind::Exit(_) => Drawn::Elsewhere,
-        Kind::Key(_) | Kind::Button(_) | Kind::Oneway(_) | Kind::Portal(_) => Drawn::EachCell,
+        Kind::Wall
+        | Kind::Floor { .. }
+        | Kind::Person(_)
+        | Kind::Exit(_)
+        | Kind::Ice(_)
+        | Kind::Conveyor(..)
+        | Kind::Pit(_)
+        | Kind::Plate(_)
+        | Kind::Block
+        | Kind::Crumble => Drawn::Elsewhere,
+        Kind::Key(_) | Kind::Button(_) | Kind::Switch(_) | Kind::Oneway(_) | Kind::Portal(_) => {
+            Drawn::EachCell
+        }
         Kind::Door(_) | Kind::Stairs(_) | Kind::Gate(_) => Drawn::AsOne,
     }
 }
@@ -110,7 +122,7 @@ pub(super) fn fixtures(layout: &Layout<'_>, colours_exits: bool) -> Limited<Mark
 }
 
 /// A shape, with its rule and position as a tooltip.
-fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<Markup> {
+pub(super) fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<Markup> {
     let map = layout.map;
     let title = format!("{} at {}", meaning(map, map.tile(cell)), map.pos(cell));
     layout.context.charge(BYTES_A_SIGN + title.len())?;
@@ -150,7 +162,26 @@ fn fixture(layout: &Layout<'_>, cells: &[Cell], size: f64) -> Limited<Markup> {
             (label(middle, size * 1.1, Colour::DARK.fill, "≡"))
         },
         Kind::Gate(_) => filled(layout, cells, GATE)?,
-        Kind::Wall | Kind::Floor { .. } | Kind::Person(_) | Kind::Exit(_) => html! {},
+        Kind::Switch(switch) => {
+            let letter = layout.context.symbols.letter(switch.name);
+            badge(
+                middle,
+                size,
+                Colour::of_key(switch.name),
+                Shape::Disc,
+                &format!("{letter}!"),
+            )
+        }
+        Kind::Wall
+        | Kind::Floor { .. }
+        | Kind::Person(_)
+        | Kind::Exit(_)
+        | Kind::Ice(_)
+        | Kind::Conveyor(..)
+        | Kind::Pit(_)
+        | Kind::Plate(_)
+        | Kind::Block
+        | Kind::Crumble => html! {},
     })
 }
 
@@ -159,13 +190,17 @@ fn filled(layout: &Layout<'_>, cells: &[Cell], fill: &str) -> Limited<Markup> {
     Ok(html! { path d=(outline) fill=(fill) {} })
 }
 
-/// `A`, `AB`, `3G`.
+/// `A`, `AB`, `3G`, and `¬R` for a door that `r` shuts.
 fn door_letters(layout: &Layout<'_>, door: &Door) -> String {
     let mut letters = String::new();
-    for &(key, count) in door.condition.needs().iter().take(MOST_LETTERS) {
+    for (key, count) in door.condition.wants().take(MOST_LETTERS) {
         if count > 1 {
             letters += &count.to_string();
         }
+        letters.extend(layout.context.symbols.letter(key).to_uppercase());
+    }
+    if let Some(&key) = door.condition.unless().first() {
+        letters.push('¬');
         letters.extend(layout.context.symbols.letter(key).to_uppercase());
     }
     letters

@@ -2,7 +2,8 @@
 
 pub(super) mod heat;
 pub(super) mod layout;
-mod marks;
+pub(super) mod marks;
+pub(super) mod mechanics;
 mod plan;
 pub(super) mod scene;
 mod shapes;

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::layout::Layout;
 use super::marks::{self, MOST_MARKERS};
 use super::shapes::{self, BYTES_A_SIGN};
-use super::{heat, plan, trail};
+use super::{heat, mechanics, plan, trail};
 use crate::budget::Limited;
 use crate::map::Pos;
 use crate::render::Answer;
@@ -59,6 +59,7 @@ pub(in crate::render) fn scene(
 fn walk(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
     Ok(html! {
         (marks::fixtures(layout, false)?)
+        (mechanics::blocks(layout)?)
         (marks::starts(layout)?)
         (trail::numbers(layout, story)?)
     })

@@ -34,11 +34,23 @@ struct Stretch {
     lane: f64,
 }
 
-/// The events that get a number: keys and buttons, jumps, and changes of floor.
+/// The events that get a number: keys, buttons and switches, pushes, jumps, and changes of floor.
 pub(super) fn numbered(story: &Story) -> impl Iterator<Item = &Event> {
     story.events.iter().filter(|event| match event.action {
-        Action::Takes | Action::Presses | Action::Jumps | Action::Climbs => true,
-        Action::Opens | Action::Pays | Action::Drops => false,
+        Action::Takes
+        | Action::Presses
+        | Action::Jumps
+        | Action::Climbs
+        | Action::Pushes
+        | Action::Fills
+        | Action::SwitchesOn
+        | Action::SwitchesOff => true,
+        Action::Opens
+        | Action::Pays
+        | Action::Drops
+        | Action::Slides
+        | Action::Loses
+        | Action::Crumbles => false,
     })
 }
 

@@ -31,6 +31,9 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
         ),
         Some(false) => "Cannot be won".to_owned(),
         Some(true) if has_softlock => format!("Can be won{time}, but the player can get stuck"),
+        Some(true) if report.unsettled.contains(&Rule::Softlock) => {
+            format!("Can be won{time}; whether the player can get stuck is not settled")
+        }
         Some(true) => format!("Can be won{time}, and the player cannot get stuck"),
     };
     let mut counts = Vec::new();
@@ -53,6 +56,9 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
     }
     if report.stopped.is_some() && report.beatable.is_some() {
         line += ". The check was stopped, so there may be more";
+    } else if report.stopped.is_none() && !report.unsettled.is_empty() {
+        let rules: Vec<String> = report.unsettled.iter().map(Rule::to_string).collect();
+        line += &format!(". The search was cut short for {}", rules.join(", "));
     }
     line + "."
 }

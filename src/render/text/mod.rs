@@ -26,7 +26,11 @@ const BOLD: Style = Style::new().bold();
 pub(super) fn report(context: &Context<'_>) -> String {
     let mut out = String::new();
     if let Answer::Check(_) = context.view.answer {
-        out += &format!("{}: ", printable(context.view.name));
+        out += &printable(context.view.name);
+        if let Some(number) = context.view.case {
+            out += &format!(", case {number}");
+        }
+        out += ": ";
     }
     out += &context.paint(BOLD, &headline(context.view));
     out.push('\n');

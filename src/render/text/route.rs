@@ -6,8 +6,9 @@ use crate::answer::TOLERANCE;
 use crate::budget::Limited;
 use crate::map::Map;
 use crate::render::context::Context;
+use crate::render::explain::{destination, dropped_at};
 use crate::story::Story;
-use crate::text::{capitalised, decimal};
+use crate::text::{capitalised, decimal, printable};
 use crate::{Action, Event, Goal, Route, Status};
 
 /// The events that a report or a picture lists, which is about half a screen.
@@ -18,6 +19,7 @@ pub(super) fn headline(map: &Map, route: &Route) -> String {
         Goal::Exit => "out",
         Goal::Keys => "every key",
         Goal::All => "every key and out",
+        Goal::Plates => "a block on every plate",
     };
     let stopped = cause(route.stopped);
     let bound = || duration(map, route.lower_bound.unwrap_or(0.0));
@@ -67,6 +69,10 @@ pub(super) fn write(context: &Context<'_>, route: &Route, out: &mut String) -> L
     if !told.is_empty() {
         *out += &paragraph(&told);
     }
+    if let Some(lurd) = route.lurd.as_ref().filter(|lurd| !lurd.is_empty()) {
+        context.charge(lurd.len())?;
+        *out += &format!("LURD: {}\n", printable(lurd));
+    }
     out.push('\n');
     let walked = story.frames.iter().map(|frame| frame.cell);
     let obstacles = route
@@ -82,14 +88,30 @@ pub(super) fn write(context: &Context<'_>, route: &Route, out: &mut String) -> L
 
 /// What happens, without when.
 pub(in crate::render) fn event_name(map: &Map, event: &Event) -> String {
-    if event.action == Action::Climbs {
-        return format!("floor {}", event.at.floor);
-    }
     let name = map
         .cell_at(event.at)
         .map(|cell| map.name(cell))
         .unwrap_or_default();
-    name.strip_prefix("the ").unwrap_or(&name).to_owned()
+    let name = name.strip_prefix("the ").unwrap_or(&name);
+    match event.action {
+        Action::Takes
+        | Action::Presses
+        | Action::Opens
+        | Action::Pays
+        | Action::Jumps
+        | Action::Drops => name.to_owned(),
+        Action::Climbs => format!("floor {}", event.at.floor),
+        Action::Pushes | Action::Fills => format!(
+            "pushed the block at {} {}",
+            event.at,
+            destination(map, event)
+        ),
+        Action::Slides => format!("slid {}", destination(map, event)),
+        Action::SwitchesOn => format!("{name} on"),
+        Action::SwitchesOff => format!("{name} off"),
+        Action::Loses => format!("lost {}", dropped_at(map, event.at)),
+        Action::Crumbles => format!("the floor at {} fell", event.at),
+    }
 }
 
 /// `key a at step 1, door A at step 3, out at 16`.
@@ -115,7 +137,7 @@ fn retell(map: &Map, route: &Route, story: &Story) -> String {
     if story.events.len() > MOST_EVENTS {
         phrases.push("…".to_owned());
     }
-    if route.goal != Goal::Keys
+    if route.goal.wants_exit()
         && let (Some(time), Some(last)) = (route.time, story.frames.last())
     {
         let mut phrase = "out".to_owned();

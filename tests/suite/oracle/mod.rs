@@ -2,5 +2,6 @@
 
 pub mod clearance;
 pub mod flow;
+pub mod game;
 pub mod level;
 pub mod states;

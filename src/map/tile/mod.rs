@@ -1,5 +1,7 @@
 //! A kind of cell, as a program gives it to the builder.
 
+mod mechanics;
+
 use super::{DelaySpec, Direction, KeysSpec, KindSpec, Pos, Spec};
 
 /// What a cell is, for [`MapBuilder`](super::MapBuilder). It has the kinds and fields of a scenario's legend.
@@ -11,6 +13,7 @@ use super::{DelaySpec, Direction, KeysSpec, KindSpec, Pos, Spec};
 pub struct Tile {
     pub(super) spec: Spec,
     pub(super) target: Option<Pos>,
+    pub(super) beneath: Option<Box<Tile>>,
     pub(super) misplaced: Option<&'static str>,
 }
 
@@ -19,6 +22,7 @@ impl Tile {
         Self {
             spec: kind.into(),
             target: None,
+            beneath: None,
             misplaced: None,
         }
     }
@@ -30,7 +34,10 @@ impl Tile {
 
     /// Open ground.
     pub fn floor() -> Self {
-        Self::of(KindSpec::Floor { cost: None })
+        Self::of(KindSpec::Floor {
+            cost: None,
+            drops: None,
+        })
     }
 
     /// Floor on which a person starts.
@@ -42,6 +49,7 @@ impl Tile {
     pub fn key(name: &str) -> Self {
         Self::of(KindSpec::Key {
             name: name.to_owned(),
+            drops: None,
         })
     }
 
@@ -55,10 +63,7 @@ impl Tile {
 
     /// Entered only while holding all of these keys. Repeat a name to ask for several of it.
     pub fn door<S: Into<String>>(needs: impl IntoIterator<Item = S>) -> Self {
-        Self::of(KindSpec::Door {
-            needs: keys(needs),
-            spends: false,
-        })
+        Self::of(KindSpec::plain_door(keys(needs)))
     }
 
     /// Entered and left only by a step in this direction.

@@ -1,10 +1,17 @@
 //! What happens along a walk: keys taken, doors opened, jumps, drops and flights.
 
+mod lurd;
+mod mechanics;
+
+pub(crate) use lurd::lurd;
+use mechanics::Follower;
+pub(crate) use mechanics::{Change, Changed};
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Held, Limited};
-use crate::map::{Cell, DoorId, ExactTime, KeyId, Map, Parts, Pos, Undo};
+use crate::map::{Cell, DoorId, ExactTime, Features, KeyId, Map, Parts, Pos, Undo};
 
 /// Finding a step's time and what it picks up, and later drawing it.
 const WORK_A_FRAME: usize = 32;
@@ -28,6 +35,20 @@ pub enum Action {
     Drops,
     /// Comes to another floor.
     Climbs,
+    /// Pushes a block, for one step or several in a row.
+    Pushes,
+    /// Pushes a block into a pit.
+    Fills,
+    /// Comes to the end of a run of forced steps, on ice or conveyors.
+    Slides,
+    /// Turns a switch on.
+    SwitchesOn,
+    /// Turns a switch off.
+    SwitchesOff,
+    /// Loses keys to a cell that drops them.
+    Loses,
+    /// Leaves a crumbling floor, which falls.
+    Crumbles,
 }
 
 /// Something that happens along a route or a witness.
@@ -36,8 +57,11 @@ pub enum Action {
 pub struct Event {
     /// What happens.
     pub action: Action,
-    /// The key, button, door, portal, one-way cell or landing.
+    /// The key, button, door, portal, one-way cell, landing, switch or floor; or where a block or a slide began.
     pub at: Pos,
+    /// Where a block or a slide ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<Pos>,
     /// Who does it, counted from 0 in reading order of the starts.
     pub person: usize,
     /// The index in the path. The paths of a team count as one, in order of play.
@@ -70,6 +94,8 @@ pub(crate) struct Story {
     pub frames: Vec<Frame>,
     pub events: Vec<Event>,
     pub key_changes: Vec<KeyChange>,
+    /// How the map itself changes, if it has blocks, switches or the like.
+    pub changes: Vec<Change>,
     memory: Held,
 }
 
@@ -80,6 +106,7 @@ impl Story {
             frames: Vec::new(),
             events: Vec::new(),
             key_changes: Vec::new(),
+            changes: Vec::new(),
             memory: budget.hold_nothing(),
         };
         if turns.is_empty() {
@@ -97,7 +124,11 @@ impl Story {
         for &turn in turns {
             narrator.follow(turn, budget)?;
         }
-        Ok(narrator.story)
+        let mut story = narrator.story;
+        if turns.len() == 1 && map.uses(Features::MECHANICS) && !story.frames.is_empty() {
+            Follower::add_to(&mut story, map, budget)?;
+        }
+        Ok(story)
     }
 }
 
@@ -206,6 +237,7 @@ impl Narrator<'_> {
         let event = Event {
             action,
             at: self.map.pos(cell),
+            to: None,
             person: self.story.frames[step].person,
             step,
         };

@@ -1,0 +1,110 @@
+//! `route` and `evacuate` with `--case all`.
+
+use std::path::PathBuf;
+
+use exeunt::render::{View, printable};
+use exeunt::{Goal, Options};
+
+use crate::args::{Closures, Deadline, Walker};
+use crate::batch::{self, Answered, Batch, Subject};
+use crate::commands::bare_time;
+use crate::failure::Failure;
+use crate::output::{self, Outcome};
+use crate::settings::{Changes, Settings};
+use crate::unread::Asked;
+
+pub fn route(
+    settings: &Settings,
+    path: PathBuf,
+    walker: &Walker,
+    deadline: &Deadline,
+) -> Result<Outcome, Failure> {
+    let answer = |subject: &Subject<'_>| {
+        let options = settings.question(walker, deadline, subject.limits);
+        let route = exeunt::route(subject.map, &options)
+            .map_err(|error| error.in_file(&subject.title()))?;
+        let outcome = Outcome::from(route.status);
+        let view = subject.view().route(&route);
+        let report = write_report(
+            settings,
+            subject,
+            view,
+            &options,
+            bare_time(outcome, route.time),
+        )?;
+        Ok(Answered {
+            outcome,
+            report,
+            stopped: route.stopped,
+        })
+    };
+    let asked = Asked::Route(walker.goal.map_or(Goal::Exit, Goal::from));
+    let batch = Batch {
+        settings,
+        changes: Changes::by(walker),
+        asked,
+        answer: &answer,
+    };
+    Ok(batch::outcome_of(&batch.run(&[path])?))
+}
+
+pub fn evacuate(
+    settings: &Settings,
+    path: PathBuf,
+    deadline: &Deadline,
+    closures: &Closures,
+    sweeps: bool,
+) -> Result<Outcome, Failure> {
+    let answer = |subject: &Subject<'_>| {
+        let mut options = settings.question(&Walker::default(), deadline, subject.limits);
+        if sweeps {
+            options = options.sweep();
+        } else if settings.flags.quiet {
+            options = options.time_only();
+        }
+        let result = exeunt::evacuate(subject.map, &options)
+            .map_err(|error| error.in_file(&subject.title()))?;
+        let mut outcome = Outcome::from(result.status);
+        let time = bare_time(outcome, result.time.map(f64::from));
+        if sweeps && result.unfinished.is_some() {
+            outcome = outcome.max(Outcome::Undecided);
+        }
+        let report = write_report(
+            settings,
+            subject,
+            subject.view().evacuation(&result),
+            &options,
+            time,
+        )?;
+        Ok(Answered {
+            outcome,
+            report,
+            stopped: result.stopped,
+        })
+    };
+    let changes = Changes::default().closing(closures);
+    let batch = Batch {
+        settings,
+        changes,
+        asked: Asked::Evacuate,
+        answer: &answer,
+    };
+    Ok(batch::outcome_of(&batch.run(&[path])?))
+}
+
+fn write_report(
+    settings: &Settings,
+    subject: &Subject<'_>,
+    view: View<'_>,
+    options: &Options,
+    bare_time: String,
+) -> Result<String, Failure> {
+    if settings.flags.quiet {
+        Ok(bare_time)
+    } else if settings.flags.json {
+        batch::json_line(&view)
+    } else {
+        let text = view.colour(output::has_colour()).text_within(options);
+        Ok(format!("{}\n{text}", printable(&subject.title())))
+    }
+}

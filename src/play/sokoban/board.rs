@@ -1,0 +1,157 @@
+//! The squares of a level, numbered without its walls, and sets of them.
+
+use std::collections::VecDeque;
+
+use crate::map::{Cell, Kind, Map};
+use crate::walk::sets::Ones;
+
+/// A cell that is no wall.
+pub(super) type Square = u16;
+
+/// Stands for a wall, and for a distance that no pushes cover.
+pub(super) const NONE: u16 = u16::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Squares<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Squares<WORDS> {
+    pub(super) fn of(squares: &[Square]) -> Self {
+        squares
+            .iter()
+            .fold(Self([0; WORDS]), |set, &square| set.toggled(square))
+    }
+
+    #[inline]
+    pub(super) fn has(&self, square: Square) -> bool {
+        self.0[usize::from(square) / 64 % WORDS] >> (square % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn toggled(mut self, square: Square) -> Self {
+        self.0[usize::from(square) / 64 % WORDS] ^= 1 << (square % 64);
+        self
+    }
+
+    #[inline]
+    pub(super) fn iter(self) -> impl Iterator<Item = Square> {
+        (0..WORDS)
+            .flat_map(move |word| Ones(self.0[word]).map(move |bit| (64 * word + bit) as Square))
+    }
+}
+
+/// The side across from one, both counted clockwise from north.
+#[inline]
+pub(super) fn opposite(side: usize) -> usize {
+    (side + 2) % 4
+}
+
+pub(super) struct Board {
+    /// That of each square.
+    pub cells: Vec<Cell>,
+    /// Those of each square, clockwise from north.
+    pub sides: Vec<[Square; 4]>,
+    pub start: Square,
+    pub blocks: Vec<Square>,
+    pub plates: Vec<Square>,
+    pub is_plate: Vec<bool>,
+    /// For each square, a row with the fewest pushes from it to each plate.
+    pub pushes: Vec<u16>,
+    /// Whether a block on each square could reach some plate.
+    pub is_live: Vec<bool>,
+}
+
+impl Board {
+    pub(super) fn new(map: &Map, start: Cell) -> Self {
+        let cells: Vec<Cell> = map
+            .grid_cells()
+            .filter(|&cell| !map.kind(cell).is_solid())
+            .collect();
+        let square = |cell: Cell| {
+            cells
+                .binary_search(&cell)
+                .map_or(NONE, |index| index as Square)
+        };
+        let mut board = Self {
+            sides: cells
+                .iter()
+                .map(|&cell| map.sides(cell).map(square))
+                .collect(),
+            start: square(start),
+            blocks: map
+                .cells_where(|tile| tile.kind == Kind::Block)
+                .map(square)
+                .collect(),
+            plates: map
+                .cells_where(|tile| tile.ground().plate().is_some())
+                .map(square)
+                .collect(),
+            is_plate: cells
+                .iter()
+                .map(|&cell| map.ground(cell).plate().is_some())
+                .collect(),
+            pushes: Vec::new(),
+            is_live: vec![false; cells.len()],
+            cells,
+        };
+        board.pushes = vec![NONE; board.cells.len() * board.plates.len()];
+        for plate in 0..board.plates.len() {
+            board.pull_from(plate);
+        }
+        board
+    }
+
+    /// The square from which a block is pushed here in a direction, and the one behind that for the walker.
+    #[inline]
+    pub(super) fn pull(&self, to: Square, heading: usize) -> Option<[Square; 2]> {
+        let back = |square: Square| {
+            Some(self.sides[usize::from(square)][opposite(heading)]).filter(|&other| other != NONE)
+        };
+        let from = back(to)?;
+        Some([from, back(from)?])
+    }
+
+    /// Breadth first, backwards from a plate.
+    fn pull_from(&mut self, plate: usize) {
+        let plates = self.plates.len();
+        let mut open = VecDeque::from([(self.plates[plate], 0)]);
+        while let Some((square, pushes)) = open.pop_front() {
+            let known = &mut self.pushes[usize::from(square) * plates + plate];
+            if *known != NONE {
+                continue;
+            }
+            *known = pushes;
+            self.is_live[usize::from(square)] = true;
+            for [from, _] in (0..4).filter_map(|heading| self.pull(square, heading)) {
+                open.push_back((from, pushes + 1));
+            }
+        }
+    }
+
+    /// Breadth first from the walker. Sets the steps to each square, and lists those that are reached, nearest first.
+    #[inline]
+    pub(super) fn flood<const WORDS: usize>(
+        &self,
+        blocks: Squares<WORDS>,
+        walker: Square,
+        steps: &mut [u16],
+        reached: &mut Vec<Square>,
+    ) {
+        for square in reached.drain(..) {
+            steps[usize::from(square)] = NONE;
+        }
+        steps[usize::from(walker)] = 0;
+        reached.push(walker);
+        let mut done = 0;
+        while let Some(&square) = reached.get(done) {
+            done += 1;
+            let later = steps[usize::from(square)] + 1;
+            for next in self.sides[usize::from(square)] {
+                // A wall is past the end of the table.
+                if steps.get(usize::from(next)) == Some(&NONE) && !blocks.has(next) {
+                    steps[usize::from(next)] = later;
+                    reached.push(next);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! How many more pushes some blocks need at least, or that they can never all be placed.
+
+use super::MAX_BLOCKS;
+use super::board::{Board, NONE, Square, Squares};
+
+/// A longer chain of blocks that hold each other is taken to be free, which keeps the test short.
+const LONGEST_CHAIN: u32 = 6;
+
+/// Whether the block that was just pushed is one of a group that can never move, not all of it on plates.
+#[inline]
+pub(super) fn is_frozen_off_plate<const WORDS: usize>(
+    board: &Board,
+    blocks: Squares<WORDS>,
+    block: Square,
+) -> bool {
+    frozen(board, blocks, Squares::of(&[]), block, 0) == Some(false)
+}
+
+/// If a block cannot move before one of `held` does: whether it and those that hold it are all on plates. Of a
+/// group that hold each other none can be the first to move.
+fn frozen<const WORDS: usize>(
+    board: &Board,
+    blocks: Squares<WORDS>,
+    held: Squares<WORDS>,
+    block: Square,
+    depth: u32,
+) -> Option<bool> {
+    if depth == LONGEST_CHAIN {
+        return None;
+    }
+    let held = held.toggled(block);
+    let [north, east, south, west] = board.sides[usize::from(block)];
+    let mut is_placed = board.is_plate[usize::from(block)];
+    for ends in [[north, south], [east, west]] {
+        // Every block is needed, so a push to a square that reaches no plate is no push at all.
+        let is_barred = ends.iter().any(|&end| end == NONE || held.has(end))
+            || ends.iter().all(|&end| !board.is_live[usize::from(end)]);
+        if !is_barred {
+            let mut neighbours = ends.into_iter().filter(|&end| blocks.has(end));
+            is_placed &=
+                neighbours.find_map(|other| frozen(board, blocks, held, other, depth + 1))?;
+        }
+    }
+    Some(is_placed)
+}
+
+/// The least total of pushes over all ways to give each block a plate of its own, by the Hungarian method.
+pub(super) fn least_pushes<const WORDS: usize>(
+    board: &Board,
+    blocks: Squares<WORDS>,
+) -> Option<u16> {
+    let count = board.plates.len();
+    let mut rows: [&[u16]; MAX_BLOCKS] = [&[]; MAX_BLOCKS];
+    // The potentials of the blocks and plates, and the block that each plate has.
+    let mut of_block = [0; MAX_BLOCKS];
+    let mut of_plate = [0; MAX_BLOCKS];
+    let mut owner: [Option<usize>; MAX_BLOCKS] = [None; MAX_BLOCKS];
+    for (first, square) in blocks.iter().enumerate() {
+        rows[first] = &board.pushes[usize::from(square) * count..][..count];
+        let mut slack = [i32::MAX; MAX_BLOCKS];
+        let mut came_from: [Option<usize>; MAX_BLOCKS] = [None; MAX_BLOCKS];
+        let mut is_seen = [false; MAX_BLOCKS];
+        let mut block = first;
+        let mut via = None;
+        let mut plate = loop {
+            let mut nearest = 0;
+            let mut least = i32::MAX;
+            for plate in (0..count).filter(|&plate| !is_seen[plate]) {
+                let reduced = i32::from(rows[block][plate]) - of_block[block] - of_plate[plate];
+                if reduced < slack[plate] {
+                    slack[plate] = reduced;
+                    came_from[plate] = via;
+                }
+                if slack[plate] < least {
+                    least = slack[plate];
+                    nearest = plate;
+                }
+            }
+            of_block[first] += least;
+            for plate in 0..count {
+                match owner[plate] {
+                    Some(owner) if is_seen[plate] => {
+                        of_block[owner] += least;
+                        of_plate[plate] -= least;
+                    }
+                    _ => slack[plate] -= least,
+                }
+            }
+            let Some(next) = owner[nearest] else {
+                break nearest;
+            };
+            is_seen[nearest] = true;
+            block = next;
+            via = Some(nearest);
+        };
+        while let Some(previous) = came_from[plate] {
+            owner[plate] = owner[previous];
+            plate = previous;
+        }
+        owner[plate] = Some(first);
+    }
+    let total: i32 = of_block[..count].iter().chain(&of_plate[..count]).sum();
+    u16::try_from(total).ok().filter(|&total| total != NONE)
+}

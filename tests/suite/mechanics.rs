@@ -1,0 +1,430 @@
+//! Blocks, ice, switches, plates and sides: the worked cases, and agreement with the oracle.
+
+use std::collections::BTreeSet;
+
+use exeunt::read::Reader;
+use exeunt::render::View;
+use exeunt::verify::{self, Verdict};
+use exeunt::{Direction, Goal, Map, Options, Pos, Report, Rule, Sets, Tile};
+use fastrand::Rng;
+
+use crate::oracle::game::{self, At, Game, Graph, Kind};
+use crate::program::{rows, run};
+use crate::random::seeds;
+use crate::random_games;
+
+const MOST_STATES: usize = 20_000;
+
+fn case(name: &str) -> Map {
+    Reader::new()
+        .open(format!("tests/cases/mechanics/{name}.toml"))
+        .unwrap()
+        .map
+}
+
+fn scenario(text: &str) -> Map {
+    Reader::new()
+        .read(text.as_bytes(), "level.toml")
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+        .map
+}
+
+fn witness(report: &Report) -> Option<&[Pos]> {
+    report
+        .findings
+        .iter()
+        .find_map(|finding| finding.witness.as_deref())
+}
+
+fn cells(path: &[Pos]) -> Vec<At> {
+    path.iter()
+        .map(|at| [at.x as i32, at.y as i32, at.floor as i32])
+        .collect()
+}
+
+fn holds(verdict: &Verdict) -> bool {
+    matches!(verdict, Verdict::Holds(_))
+}
+
+#[test]
+fn the_worked_cases_have_their_answers() {
+    let options = Options::new();
+    for row in rows("tests/cases/mechanics/expected.tsv") {
+        let map = case(row[0].trim_end_matches(".toml"));
+        let route = exeunt::route(&map, &options).unwrap();
+        let report = exeunt::check(&map, &options).unwrap();
+        let verdict = match (report.beatable, witness(&report)) {
+            (Some(true), None) => "sound",
+            (Some(true), Some(_)) => "softlock",
+            _ => "unbeatable",
+        };
+        let steps = witness(&report).map(|path| path.len() - 1);
+        assert_eq!(
+            (route.time, verdict, steps),
+            (row[1].parse().ok(), &*row[2], row[3].parse().ok()),
+            "{}",
+            row[0]
+        );
+        assert!(holds(&verify::route(&map, &route, &options)), "{}", row[0]);
+        assert!(holds(&verify::check(&map, &report, &options)), "{}", row[0]);
+        for view in [
+            View::new(&map),
+            View::new(&map).route(&route),
+            View::new(&map).check(&report),
+        ] {
+            assert!(
+                !view.text().is_empty()
+                    && view.svg().starts_with("<svg")
+                    && view.html().contains("<main>")
+            );
+        }
+    }
+}
+
+fn compare_route(map: &Map, options: &Options, graph: &Graph, about: &str) {
+    let least = graph.least_time(&[], |state| graph.is_won[state]);
+    let route = exeunt::route(map, options).unwrap();
+    assert_eq!(
+        route.time,
+        least.map(f64::from),
+        "the least time of {about}"
+    );
+    if let Some(least) = least {
+        let end = graph.follow(&cells(route.path.as_ref().unwrap()));
+        assert_eq!(
+            end.map(|(state, time)| (graph.is_won[state], time)),
+            Some((true, least)),
+            "the path of {about}"
+        );
+    }
+    let verdict = verify::route(map, &route, options);
+    assert!(holds(&verdict), "{verdict:?} for {about}");
+    assert!(!View::new(map).route(&route).text().is_empty());
+}
+
+fn compare_check(game: &Game, map: &Map, options: &Options, graph: &Graph, about: &str) {
+    let report = exeunt::check(map, options).unwrap();
+    let can_win = graph.can_win();
+    assert_eq!(
+        (report.beatable, &report.unsettled[..]),
+        (Some(can_win[0]), &[][..]),
+        "the verdict of {about}"
+    );
+    let soonest_loss = graph
+        .least_time(&[], |state| !can_win[state])
+        .filter(|_| can_win[0]);
+    let found = witness(&report).map(|path| {
+        graph
+            .follow(&cells(path))
+            .map(|(state, time)| (can_win[state], time))
+    });
+    assert_eq!(
+        found,
+        soonest_loss.map(|time| Some((false, time))),
+        "the witness of {about}"
+    );
+    let verdict = verify::check(map, &report, options);
+    assert!(holds(&verdict), "{verdict:?} for {about}");
+
+    let found = |rules: &[Rule]| -> BTreeSet<At> {
+        let findings = report
+            .findings
+            .iter()
+            .filter(|finding| rules.contains(&finding.rule));
+        findings
+            .flat_map(|finding| cells(&[finding.at.unwrap()]))
+            .collect()
+    };
+    let out_of_reach = found(&[Rule::Unreachable, Rule::LockedInKey]);
+    let skippable = found(&[Rule::SkippableDoor]);
+    for at in game.cells() {
+        match game.ground(at).kind {
+            Kind::Key(_) | Kind::Button(_) | Kind::WallButton(_) => {
+                let is_taken = graph.states.iter().any(|state| state.done.contains(&at));
+                assert_eq!(
+                    out_of_reach.contains(&at),
+                    !is_taken,
+                    "the reach of {at:?} in {about}"
+                );
+            }
+            Kind::Door => {
+                let door = game.door_cells(at);
+                let can_skip = graph
+                    .least_time(&door, |state| graph.is_won[state])
+                    .is_some();
+                assert_eq!(
+                    door.iter().any(|cell| skippable.contains(cell)),
+                    can_skip,
+                    "the door at {at:?} in {about}"
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+fn agrees_with_the_oracle(count: u64, generate: impl Fn(&mut Rng) -> Game) {
+    let mut compared = 0;
+    for seed in seeds(count) {
+        let game = generate(&mut Rng::with_seed(seed));
+        let Some(graph) = game.explore(MOST_STATES) else {
+            continue;
+        };
+        let text = game.to_toml();
+        let about = format!("seed {seed}, goal {:?}:\n{text}", game.goal);
+        let options = Options::new().goal(match game.goal {
+            game::Goal::Exit => Goal::Exit,
+            game::Goal::Keys => Goal::Keys,
+            game::Goal::All => Goal::All,
+            game::Goal::Plates => Goal::Plates,
+        });
+        let map = scenario(&text);
+        compare_route(&map, &options, &graph, &about);
+        compare_check(&game, &map, &options, &graph, &about);
+        compared += 1;
+    }
+    assert!(compared > count / 2);
+}
+
+#[test]
+fn levels_with_one_new_rule_agree_with_the_oracle() {
+    agrees_with_the_oracle(400, |rng| random_games::mixed(rng, 1));
+}
+
+#[test]
+fn levels_with_many_rules_agree_with_the_oracle() {
+    agrees_with_the_oracle(200, |rng| random_games::mixed(rng, 3));
+}
+
+#[test]
+fn sides_and_alternatives_agree_with_the_oracle() {
+    agrees_with_the_oracle(400, |rng| random_games::mixed(rng, 0));
+}
+
+#[test]
+fn rooms_with_blocks_agree_with_the_oracle() {
+    agrees_with_the_oracle(150, random_games::rooms);
+}
+
+#[test]
+fn sokoban_levels_agree_with_the_oracle() {
+    agrees_with_the_oracle(100, random_games::sokoban);
+}
+
+#[test]
+fn one_person_is_evacuated_in_the_time_of_the_route() {
+    let options = Options::new().goal(Goal::Exit);
+    for seed in seeds(300) {
+        let game = random_games::mixed(&mut Rng::with_seed(seed), 0);
+        if game.floors.len() > 1 {
+            continue;
+        }
+        let text = format!(
+            "moves = {}\n{}",
+            if seed % 2 == 0 { 4 } else { 8 },
+            game.to_toml()
+        );
+        let map = scenario(&text);
+        let route = exeunt::route(&map, &options).unwrap();
+        let evacuation = exeunt::evacuate(&map, &Options::new()).unwrap();
+        assert_eq!(
+            evacuation.time.map(f64::from),
+            route.time.map(f64::ceil),
+            "{text}"
+        );
+        assert!(holds(&verify::route(&map, &route, &options)), "{text}");
+        let verdict = verify::evacuation(&map, &evacuation, &Options::new());
+        assert!(holds(&verdict), "{verdict:?} for {text}");
+    }
+}
+
+#[test]
+fn a_team_and_an_evacuation_refuse_the_rest_by_name() {
+    let tiles = [
+        (Tile::ice(), "ice"),
+        (Tile::conveyor(Direction::East), "conveyor"),
+        (Tile::switch("red", Sets::Flip), "switch"),
+        (Tile::plate("p"), "plate"),
+        (Tile::block(), "block"),
+        (Tile::pit(), "pit"),
+        (Tile::crumble(), "crumble"),
+        (Tile::floor().drops(&["a"]), "`drops`"),
+        (Tile::door(["b"]).unless(&["a"]), "`unless`"),
+    ];
+    for (tile, name) in tiles {
+        let mut level = Map::builder(5, 1, 1);
+        level
+            .set([0, 0], Tile::person())
+            .set([1, 0], Tile::person())
+            .set([2, 0], tile);
+        let map = level
+            .set([3, 0], Tile::key("a"))
+            .set([4, 0], Tile::exit())
+            .build()
+            .unwrap();
+        let team = exeunt::route(&map, &Options::new().goal(Goal::Keys)).unwrap_err();
+        let crowd = exeunt::evacuate(&map, &Options::new()).unwrap_err();
+        assert!(
+            team.message().contains(name) && crowd.message().contains(name),
+            "{team}\n{crowd}"
+        );
+    }
+}
+
+#[test]
+fn a_team_keeps_to_sides() {
+    let mut level = Map::builder(5, 1, 1);
+    level
+        .set([0, 0], Tile::person())
+        .set([1, 0], Tile::key("a").walls(&[Direction::West]));
+    let map = level.set([4, 0], Tile::person()).build().unwrap();
+    assert_eq!(
+        exeunt::route(&map, &Options::new()).unwrap().time,
+        Some(3.0)
+    );
+}
+
+#[test]
+fn a_walk_that_ignores_a_rule_does_not_verify() {
+    let row = |tiles: Vec<Tile>| {
+        let mut level = Map::builder(tiles.len() as u32 + 2, 2, 1);
+        level
+            .set([0, 0], Tile::person())
+            .set([tiles.len() as u32 + 1, 0], Tile::exit());
+        for (x, tile) in (1..).zip(tiles) {
+            level.set([x, 0], tile);
+        }
+        level.build().unwrap()
+    };
+    let straight = "0,0 1,0 2,0 3,0 4,0";
+    let floor = Tile::floor;
+    let forgeries = [
+        (
+            vec![Tile::ice(), floor(), floor()],
+            "0,0 1,0 1,1 2,1 3,1 4,1 4,0",
+            "forced",
+        ),
+        (
+            vec![Tile::conveyor(Direction::South), floor(), floor()],
+            straight,
+            "forced",
+        ),
+        (vec![floor(), Tile::pit(), floor()], straight, "pit"),
+        (
+            vec![Tile::crumble(), floor(), floor()],
+            "0,0 1,0 2,0 1,0 2,0 3,0 4,0",
+            "fallen",
+        ),
+        (vec![Tile::block(), floor(), floor()], straight, "block"),
+        (
+            vec![Tile::switch("s", Sets::Flip), floor(), Tile::door(["s"])],
+            "0,0 1,0 2,0 1,0 2,0 3,0 4,0",
+            "door",
+        ),
+        (
+            vec![Tile::plate("p"), floor(), Tile::door(["p"])],
+            straight,
+            "door",
+        ),
+        (
+            vec![floor(), Tile::plate("p").walker(false), Tile::door(["p"])],
+            straight,
+            "door",
+        ),
+        (
+            vec![Tile::key("a"), floor().drops(&["a"]), Tile::door(["a"])],
+            straight,
+            "door",
+        ),
+        (
+            vec![Tile::key("a"), floor(), Tile::door(["a"]).unless(&["a"])],
+            straight,
+            "door",
+        ),
+        (
+            vec![
+                Tile::key("a"),
+                floor(),
+                Tile::door(["a"]).any(&[&["b"], &["a", "c"]]),
+            ],
+            straight,
+            "door",
+        ),
+        (
+            vec![floor().walls(&[Direction::East]), floor(), floor()],
+            straight,
+            "side",
+        ),
+        (
+            vec![floor(), floor().enter(&[Direction::South]), floor()],
+            straight,
+            "side",
+        ),
+        (
+            vec![floor(), floor().leave(&[Direction::South]), floor()],
+            straight,
+            "side",
+        ),
+    ];
+    let plain = row(vec![floor(); 3]);
+    for (tiles, path, why) in forgeries {
+        let mut route = exeunt::route(&plain, &Options::new()).unwrap();
+        let path: Vec<Pos> = path.split(' ').map(|at| at.parse().unwrap()).collect();
+        route.time = Some(path.len() as f64 - 1.0);
+        route.lower_bound = route.time;
+        route.path = Some(path);
+        assert!(holds(&verify::route(&plain, &route, &Options::new())));
+        let verdict = verify::route(&row(tiles), &route, &Options::new());
+        assert!(
+            matches!(&verdict, Verdict::Fails(message) if message.contains(why)),
+            "{why}: {verdict:?}"
+        );
+    }
+}
+
+#[test]
+fn forged_letters_plates_and_witnesses_do_not_verify() {
+    let options = Options::new();
+    let map = case("plates-only");
+    let route = exeunt::route(&map, &options).unwrap();
+    let mut other_letters = route.clone();
+    other_letters.lurd = route.lurd.as_ref().map(|lurd| lurd.to_lowercase());
+    let mut one_short = route.clone();
+    one_short.path.as_mut().unwrap().pop();
+    for forged in [other_letters, one_short] {
+        assert!(matches!(
+            verify::route(&map, &forged, &options),
+            Verdict::Fails(_)
+        ));
+    }
+    let mut report = exeunt::check(&map, &options).unwrap();
+    report.findings[0].witness.as_mut().unwrap().pop();
+    assert!(matches!(
+        verify::check(&map, &report, &options),
+        Verdict::Fails(_)
+    ));
+}
+
+#[test]
+fn the_story_tells_of_pushes_slides_and_switches() {
+    for (name, phrase) in [
+        ("block-on-plate", "onto the plate"),
+        ("bridge", "into the pit"),
+        ("ice-rink", "slid to"),
+        ("red-and-blue", " on at step"),
+        ("crumbling-bridge", "fell"),
+        ("charms-in-turn", "lost"),
+    ] {
+        let text = run(&format!("route tests/cases/mechanics/{name}.toml"), "")
+            .out
+            .replace('\n', " ");
+        assert!(text.contains(phrase), "{text}");
+    }
+}
+
+#[test]
+fn a_level_that_can_be_won_passes_if_softlocks_are_allowed() {
+    let check = "check tests/cases/mechanics/bridge.toml";
+    assert_eq!(run(check, "").code, 1);
+    assert_eq!(run(&format!("{check} --allow softlock"), "").code, 0);
+}
