@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import itertools
 import random
 import sys
 from collections.abc import Callable
@@ -139,9 +140,10 @@ class Bench:
 
     def mechanics(self) -> None:
         heading("Mechanics, whole process")
-        for name, has_sills in (("temple", False), ("temple-sills", True)):
+        for blocks, has_sills in itertools.product((1, 2), (True, False)):
+            name = f"temple-{blocks}" + "-sills" * has_sills
             path = self.folder / f"{name}.toml"
-            path.write_text(temple.temple(random.Random(self.seed), has_sills=has_sills), encoding="utf-8")
+            path.write_text(temple.temple(random.Random(self.seed), blocks, has_sills=has_sills), encoding="utf-8")
             for command, fields in (("route", ("status", "time")), ("check", ("beatable", "stopped"))):
                 run = fastest(EXEUNT, command, path, "--json", "--threads", 1, "--time-limit", 10)
                 answer = ", ".join(f"{field} {run.json()[field]}" for field in fields if field in run.json())

@@ -15,14 +15,14 @@ PLATES = "pqr"
 DOORS = dict(zip(KEYS + SWITCHES + PLATES, KEYS.upper() + "5678" + PLATES.upper(), strict=True))
 
 
-def legend() -> dict[str, str]:
+def legend(blocks: int) -> dict[str, str]:
     entries = {"$": 'kind = "block"', "~": 'kind = "ice"', "-": 'kind = "gate"'}
     for name in SWITCHES:
         entries[name] = f'kind = "switch", name = "s{name}"'
         entries[DOORS[name]] = f'kind = "door", needs = "s{name}"'
     for name in PLATES:
         entries[name] = f'kind = "plate", name = "{name}", walker = false'
-        entries[DOORS[name]] = f'kind = "door", needs = ["{name}", "{name}"]'
+        entries[DOORS[name]] = f'kind = "door", needs = {{ {name} = {blocks} }}'
     return entries
 
 
@@ -48,8 +48,8 @@ def put(rng: Random, grid: Grid, room: Room, glyph: str, margin: int = 2) -> Non
             return
 
 
-def temple(rng: Random, *, has_sills: bool) -> str:
-    """A sill is a gate in each doorway of a room of blocks, which keeps them in."""
+def temple(rng: Random, blocks: int, *, has_sills: bool) -> str:
+    """Each room of blocks has so many. A sill is a gate in each doorway of a room of blocks, which keeps them in."""
     side = ACROSS * PITCH + 1
     grid = [["." if x % PITCH and y % PITCH else "#" for x in range(side)] for y in range(side)]
     joins = grow_tree(rng)
@@ -75,7 +75,7 @@ def temple(rng: Random, *, has_sills: bool) -> str:
     for _ in range(6):
         put(rng, grid, rink, "#", 3)
     for room, opener in homes.items():
-        for glyph in opener * 2 + "$$" if opener in PLATES else opener:
+        for glyph in (opener + "$") * blocks if opener in PLATES else opener:
             put(rng, grid, room, glyph, 3)
     for old, new in joins:
         along = rng.randint(2, PITCH - 2)
@@ -84,4 +84,4 @@ def temple(rng: Random, *, has_sills: bool) -> str:
         grid[y][x] = DOORS[locked[new]] if new in locked else "-" if has_blocks and has_sills else "."
     put(rng, grid, rooms[0], "@")
     put(rng, grid, rooms[-1], "^")
-    return toml([grid], legend())
+    return toml([grid], legend(blocks))

@@ -36,8 +36,9 @@ impl Condition {
         self.lacks(&|key| stock[key])
     }
 
+    /// As [`Condition::lacking`], for a walker who has `count` of each name.
     #[inline]
-    fn lacks(&self, count: &impl Fn(KeyId) -> i64) -> Option<KeyId> {
+    pub(crate) fn lacks(&self, count: &impl Fn(KeyId) -> i64) -> Option<KeyId> {
         if let Some(key) = first_lacking(&self.needs, count) {
             return Some(key);
         }

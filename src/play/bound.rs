@@ -1,11 +1,12 @@
 //! A lower bound on the time that a state still needs, from walks on which every door is open and nothing slides.
 //!
 //! A walk passes each key that it cannot do without and then its exit. So it is no shorter than the way by any one
-//! of them, nor than the way to the nearest and their minimum spanning tree.
+//! of them, nor than the way to the nearest and their minimum spanning tree. What doors add is in `openers.rs`.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use super::openers::{Openers, ways_into};
 use super::puzzle::Puzzle;
 use super::relaxed::Relaxed;
 use crate::budget::{Held, Limited};
@@ -34,6 +35,7 @@ pub(super) struct Bound {
     /// `None` if the goal is not to get out.
     to_exit: Option<Field>,
     landmarks: Vec<Landmark>,
+    openers: Openers,
     /// The length of the tree, by the set of landmarks that are left.
     trees: FxHashMap<u64, Steps>,
     memory: Held,
@@ -45,6 +47,7 @@ impl Bound {
         let mut bound = Self {
             to_exit: None,
             landmarks: Vec::new(),
+            openers: Openers::new(puzzle)?,
             trees: FxHashMap::default(),
             memory: puzzle.budget.hold_nothing(),
         };
@@ -93,10 +96,10 @@ impl Bound {
         puzzle
             .budget
             .spend(4 * (self.landmarks.len() + state.blocks.len()))?;
-        let mut bound = self
-            .to_exit
-            .as_ref()
-            .map_or(Steps::ZERO, |to_exit| to_exit[state.walker]);
+        let mut bound = Steps::ZERO;
+        if let Some(to_exit) = &self.to_exit {
+            bound = to_exit[state.walker].max(self.openers.bound(puzzle, state, to_exit)?);
+        }
         if puzzle.goal == Goal::Plates {
             bound = pushes_left(puzzle, state);
         }
@@ -147,6 +150,20 @@ impl Bound {
     }
 }
 
+/// No bound, but a guide: it falls as blocks come nearer to plates.
+pub(super) fn pushes_to_plates(puzzle: &Puzzle<'_>, state: &State) -> Steps {
+    let pushes = state
+        .blocks
+        .iter()
+        .map(|&block| puzzle.squares.at(block).to_plate);
+    Steps(
+        pushes
+            .filter(|&pushes| pushes != u32::MAX)
+            .map(f64::from)
+            .sum(),
+    )
+}
+
 /// Each plate needs a block of its own, and each push a step.
 fn pushes_left(puzzle: &Puzzle<'_>, state: &State) -> Steps {
     let mut pushes: Vec<u32> = state
@@ -178,34 +195,19 @@ fn field(
         times[cell] = time;
         queue.push(time, cell);
     }
-    let mut ways = Vec::new();
+
     while let Some((time, cell)) = queue.pop() {
         if time > times[cell] {
             continue;
         }
         puzzle.budget.spend(24)?;
-        map.walks_into(cell, |step| ways.push((step.neighbour, step.takes)));
-        for other in map
-            .stairs_above(cell)
-            .into_iter()
-            .chain(map.stairs_below(cell))
-        {
-            ways.extend(map.step_between(other, cell).map(|takes| (other, takes)));
-        }
-        ways.extend(
-            portals
-                .get(&cell)
-                .into_iter()
-                .flatten()
-                .map(|&portal| (portal, ExactTime::default())),
-        );
-        for (from, takes) in ways.drain(..) {
-            let later = time + map.steps(takes);
+        ways_into(puzzle, portals, cell, |from, takes| {
+            let later = time + takes;
             if later < times[from] {
                 times[from] = later;
                 queue.push(later, from);
             }
-        }
+        });
     }
     Ok(times)
 }

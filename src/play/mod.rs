@@ -7,6 +7,7 @@
 pub(crate) mod blocks;
 mod bound;
 pub(crate) mod flood;
+mod openers;
 mod packing;
 pub(crate) mod puzzle;
 pub(crate) mod relaxed;

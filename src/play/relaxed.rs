@@ -1,5 +1,5 @@
-//! What could be reached if nothing were ever spent or lost, no step were forced, and every block that has a use
-//! were put to it. Every real walk stays within that, so a state that cannot win here is lost.
+//! What could be reached if nothing were ever spent or lost, no step were forced, and every block that can be
+//! got at were put to its use. Every real walk stays within that, so a state that cannot win here is lost.
 
 use index_vec::IndexVec;
 
@@ -33,8 +33,11 @@ pub(crate) struct Relaxed {
 
 /// What the blocks of a state could still do.
 struct Prospects {
-    /// With the most of each plate's name.
-    stock: Stock,
+    /// For each block.
+    uses: Vec<Uses>,
+    /// For each name: how many plates have it, and whether the walker weighs any of them down.
+    plates: Stock,
+    feels_walker: IndexVec<KeyId, bool>,
     can_fill_pits: bool,
     can_cover_plates: bool,
 }
@@ -71,7 +74,9 @@ impl Relaxed {
             shut: Vec::new(),
             stock: Stock::new(),
             can_fall,
-            questions: Table::new(1 + puzzle.first.flags.len() + names.all().len()),
+            questions: Table::new(
+                1 + puzzle.first.flags.len() + names.all().len() + puzzle.first.blocks.len(),
+            ),
             answers: IndexVec::new(),
             memory: budget.hold_nothing(),
         })
@@ -93,10 +98,17 @@ impl Relaxed {
         if puzzle.goal == Goal::Plates && !prospects.can_cover_plates {
             return Ok(false);
         }
-        let mut question =
-            vec![u64::from(state.walker.raw()) << 1 | u64::from(prospects.can_fill_pits)];
+        let mut question = vec![u64::from(state.walker.raw())];
         question.extend(&state.flags);
-        question.extend(prospects.stock.iter().map(|&count| count as u64));
+        question.extend(state.stock.iter().map(|&count| count as u64));
+        for index in 0..puzzle.first.blocks.len() {
+            question.push(
+                state
+                    .blocks
+                    .get(index)
+                    .map_or(u64::MAX, |block| block.raw().into()),
+            );
+        }
         if let Some(known) = self.questions.find(&question) {
             return Ok(self.answers[known]);
         }
@@ -147,7 +159,7 @@ impl Relaxed {
             self.is_met[cell] = false;
         }
         self.shut.clear();
-        self.stock = prospects.stock;
+        self.stock.clone_from(&state.stock);
         let mut taken: Vec<Cell> = withheld.into_iter().collect();
         self.meet(state.walker);
         let mut done = 0;
@@ -168,7 +180,12 @@ impl Relaxed {
                     self.shut.extend(map.kind(cell).jump());
                 }
             }
-            puzzle.budget.spend(8 * self.shut.len())?;
+            puzzle.budget.spend(
+                8 * self.shut.len()
+                    + self.stock.len()
+                    + puzzle.plates.len() * state.blocks.len() / 4,
+            )?;
+            self.weigh_plates(puzzle, state, &prospects);
             for cell in std::mem::take(&mut self.shut) {
                 if self.is_met[cell] || self.may_enter(puzzle, state, prospects.can_fill_pits, cell)
                 {
@@ -179,6 +196,28 @@ impl Relaxed {
             }
         }
         puzzle.budget.spend(3 * self.met.len())
+    }
+
+    /// A block counts for a plate once the walker can come to its cell, which a push does. Until then it stays put.
+    fn weigh_plates(&mut self, puzzle: &Puzzle<'_>, state: &State, prospects: &Prospects) {
+        for (name, &plates) in prospects
+            .plates
+            .iter_enumerated()
+            .filter(|&(_, &plates)| plates > 0)
+        {
+            let mut weights = i64::from(prospects.feels_walker[name]);
+            for (&block, uses) in state.blocks.iter().zip(&prospects.uses) {
+                let is_on_one = puzzle
+                    .map
+                    .ground(block)
+                    .plate()
+                    .is_some_and(|plate| plate.name == name);
+                weights += i64::from(
+                    is_on_one || (self.is_met[block] && uses.include(Uses::plates(name))),
+                );
+            }
+            self.stock[name] = weights.min(plates);
+        }
     }
 
     #[inline]
@@ -260,20 +299,18 @@ impl Prospects {
             plates[plate.name] += 1;
             feels_walker[plate.name] |= plate.feels_walker;
         }
-        let mut prospects = Self {
-            stock: state.stock.clone(),
-            can_fill_pits: uses.iter().any(|uses| uses.include(Uses::PITS)),
-            can_cover_plates: uses.iter().filter(|uses| uses.include_a_plate()).count()
-                >= puzzle.plates.len(),
-        };
+        let mut can_cover_plates =
+            uses.iter().filter(|uses| uses.include_a_plate()).count() >= puzzle.plates.len();
         for (name, &count) in plates.iter_enumerated().filter(|&(_, &count)| count > 0) {
-            let blocks = uses
-                .iter()
-                .filter(|uses| uses.include(Uses::plates(name)))
-                .count() as i64;
-            prospects.stock[name] = (blocks + i64::from(feels_walker[name])).min(count);
-            prospects.can_cover_plates &= blocks >= count;
+            let blocks = uses.iter().filter(|uses| uses.include(Uses::plates(name)));
+            can_cover_plates &= blocks.count() as i64 >= count;
         }
-        Ok(prospects)
+        Ok(Self {
+            can_fill_pits: uses.iter().any(|uses| uses.include(Uses::PITS)),
+            can_cover_plates,
+            uses,
+            plates,
+            feels_walker,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 
 use super::States;
-use super::bound::Bound;
+use super::bound::{Bound, pushes_to_plates};
 use super::flood::{Choice, Flood};
 use super::puzzle::Puzzle;
 use super::relaxed::Relaxed;
@@ -18,6 +18,8 @@ use crate::walk::table::StateId;
 const SLACK: Steps = Steps(1e-10);
 /// With this weight the bound leads, and the time so far only keeps a search from wandering.
 const GREEDY_WEIGHT: f64 = 4.0;
+/// There, a push towards a plate is worth this many steps of the bound: about the walk round a block to make it.
+const PUSH_WEIGHT: f64 = 4.0;
 /// Packing a state and looking it up, mostly not in the cache.
 const WORK_A_STATE: usize = 48;
 
@@ -187,10 +189,13 @@ impl Search {
                 let is_harmless = |push| {
                     !made.effects.changes_more && !Relaxed::is_a_loss(puzzle, push, made.after)
                 };
-                let bound = if prunes {
-                    bound.of(puzzle, made.after)?
-                } else {
-                    Steps::ZERO
+                let bound = match aim {
+                    Aim::Fastest => bound.of(puzzle, made.after)?,
+                    Aim::AnyWin => {
+                        bound.of(puzzle, made.after)?
+                            + pushes_to_plates(puzzle, made.after) * PUSH_WEIGHT
+                    }
+                    Aim::Everywhere => Steps::ZERO,
                 };
                 nodes.push(Node {
                     way,

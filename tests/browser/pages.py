@@ -59,6 +59,21 @@ def check_softlock(page):
     assert not page.is_visible("#mistake") and "small" in page.inner_text("#keys")
 
 
+def check_block(page):
+    # At the end the block is on its plate, and the door is open.
+    assert page.get_attribute("#live .block", "transform") != "translate(0 0)"
+    assert page.get_attribute("#live .cover", "opacity") != "0"
+    page.keyboard.press("Home")
+    assert page.get_attribute("#live .block", "transform") == "translate(0 0)"
+    assert page.get_attribute("#live .cover", "opacity") == "0"
+
+
+def check_fallen_floor(page):
+    assert page.get_attribute("#live .cover", "opacity") == "1"
+    page.keyboard.press("Home")
+    assert page.get_attribute("#live .cover", "opacity") == "0"
+
+
 def check_evacuation(page):
     assert page.inner_text("#count").startswith("369 of 369")
     assert "bottleneck" in page.inner_text("#places tbody tr:first-child")
@@ -111,6 +126,8 @@ def main():
             ("route", ROOT / "examples/vault.txt", check_route),
             ("check", ROOT / "examples/crypt.toml", check_softlock),
             ("evacuate", ROOT / "examples/library/library.toml", check_evacuation),
+            ("route", ROOT / "tests/cases/mechanics/block-on-plate.toml", check_block),
+            ("route", ROOT / "tests/cases/mechanics/crumbling-bridge.toml", check_fallen_floor),
             ("show", ROOT / "tests/cases/route/mixed-2.toml", None),
             ("route", folder / "label.toml", check_label),
             ("route", folder / "world-1k.txt", check_large),

@@ -445,3 +445,53 @@ fn pictures_show_the_plan_its_openings_and_a_scale() {
         );
     }
 }
+
+fn time_with(drawing: &Drawing, marks: &str) -> Option<u32> {
+    verified(&drawing.map("cell = 0.5", &format!("{CROWD_AND_EXIT}, {marks}"))).time
+}
+
+#[test]
+fn a_mark_of_any_shape_takes_the_width_of_its_doorway() {
+    let plain = room_and_hall();
+    // A door's leaf and its arc.
+    let mut with_arc = plain.clone().with([215, 99, 20, 1], true);
+    for step in 0..=60 {
+        let (sin, cos) = (f64::from(step) * 1.5).to_radians().sin_cos();
+        with_arc.0[100 + (19.5 * sin) as usize][215 + (19.5 * cos) as usize] = true;
+    }
+    for kind in ["gate", "exit"] {
+        let mark = |rect: [u32; 4]| format!("{{ rect = {rect:?}, kind = '{kind}' }}");
+        let exact = time_with(&plain, &mark([210, 100, 5, 20]));
+        let square = [197, 95, 30, 30];
+        let deep = [192, 97, 40, 26];
+        let on_one_jamb = [197, 92, 30, 26];
+        let just_inside = [200, 90, 10, 40];
+        for rect in [square, deep, on_one_jamb, just_inside] {
+            let time = time_with(&plain, &mark(rect));
+            assert!(
+                is_within(time, exact, 0.03),
+                "{kind} {rect:?}: {time:?}, not {exact:?}"
+            );
+        }
+        let time = time_with(&with_arc, &mark([208, 96, 30, 28]));
+        assert!(
+            is_within(time, exact, 0.03),
+            "{kind} over an arc: {time:?}, not {exact:?}"
+        );
+    }
+}
+
+#[test]
+fn one_mark_over_two_doors_leaves_out_their_pier() {
+    let drawing = room_and_hall().with([205, 130, 20, 20], false);
+    for kind in ["gate", "exit"] {
+        let mark = |top: u32, height: u32| {
+            format!("{{ rect = [210, {top}, 5, {height}], kind = '{kind}' }}")
+        };
+        let each = format!("{}, {}", mark(100, 20), mark(130, 20));
+        assert_eq!(
+            time_with(&drawing, &mark(96, 58)),
+            time_with(&drawing, &each)
+        );
+    }
+}

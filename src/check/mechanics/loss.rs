@@ -19,6 +19,9 @@ use crate::walk::table::StateId;
 /// A suspect that takes more work than this, a few milliseconds, is put off. Each later try gets four times as much.
 const FIRST_EFFORT: u64 = 1_000_000;
 
+/// Once a loss is proven, the level has failed. The search for an earlier one then gets this much more work, a few seconds.
+const EFFORT_FOR_EARLIER: u64 = 1_000_000_000;
+
 /// A chosen step from a state that has been visited.
 #[derive(Clone, Copy)]
 struct Way {
@@ -154,7 +157,12 @@ impl Search<'_> {
         self.states.unpack(id, self.puzzle, &mut self.state);
         match referee.can_win(self.puzzle, &self.state, effort)? {
             Some(true) => {}
-            Some(false) => self.loss = Some(way),
+            Some(false) => {
+                self.loss = Some(way);
+                self.end = self
+                    .end
+                    .min(self.puzzle.budget.spent() + EFFORT_FOR_EARLIER);
+            }
             None => self.put_off.push(id),
         }
         Ok(())

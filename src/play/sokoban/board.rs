@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::symmetry::Symmetry;
 use crate::map::{Cell, Kind, Map};
 use crate::walk::sets::Ones;
 
@@ -11,7 +12,7 @@ pub(super) type Square = u16;
 /// Stands for a wall, and for a distance that no pushes cover.
 pub(super) const NONE: u16 = u16::MAX;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Squares<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Squares<WORDS> {
@@ -58,6 +59,7 @@ pub(super) struct Board {
     pub pushes: Vec<u16>,
     /// Whether a block on each square could reach some plate.
     pub is_live: Vec<bool>,
+    pub symmetries: Vec<Symmetry>,
 }
 
 impl Board {
@@ -90,6 +92,7 @@ impl Board {
                 .map(|&cell| map.ground(cell).plate().is_some())
                 .collect(),
             pushes: Vec::new(),
+            symmetries: Vec::new(),
             is_live: vec![false; cells.len()],
             cells,
         };
@@ -97,6 +100,7 @@ impl Board {
         for plate in 0..board.plates.len() {
             board.pull_from(plate);
         }
+        board.symmetries = Symmetry::all_of(&board, map);
         board
     }
 

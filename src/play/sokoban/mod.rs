@@ -4,7 +4,9 @@
 
 mod board;
 mod bound;
+mod groups;
 mod search;
+mod symmetry;
 
 use board::Board;
 use search::Search;
@@ -22,11 +24,13 @@ const HANDLES: Features = Features::WALLS
 const MAX_SQUARES: usize = 512;
 const MAX_BLOCKS: usize = 32;
 
-/// A* goes alone for this many states, which is a few milliseconds. Then a greedy search gets a turn, so that a
+/// A* goes alone for this many states, which is about two milliseconds. Then a greedy search gets a turn, so that a
 /// search that is stopped has a route to show. Each round is twice as long as the last.
-const FIRST_ROUND: usize = 20_000;
+const FIRST_ROUND: usize = 4_000;
 /// The greedy search gets this share of a round.
 const GREEDY_SHARE: usize = 8;
+/// A table of groups is made once it costs about as much as the last round did.
+const STATES_A_GROUP: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Aim {
@@ -110,6 +114,7 @@ fn race<const WORDS: usize>(
             solution.path.as_ref().map(|path| seconds(path.len() - 1)),
             seconds(solution.lower_bound as usize),
         );
+        exact.learn_groups(round / STATES_A_GROUP)?;
         round *= 2;
     }
 }

@@ -9,6 +9,8 @@ use std::hash::BuildHasher;
 use super::Aim;
 use super::board::{Board, NONE, Square, Squares, opposite};
 use super::bound::{is_frozen_off_plate, least_pushes};
+use super::groups::{Groups, affordable_size};
+use super::symmetry::Position;
 use crate::budget::{Budget, Held, Limited, growing_bytes};
 use crate::index::index_type;
 use crate::map::Cell;
@@ -41,10 +43,20 @@ struct Node {
     is_open: bool,
 }
 
+struct Push<const WORDS: usize> {
+    /// Where the walker pushes from, and where the block comes to.
+    behind: Square,
+    to: Square,
+    /// With the walk to it.
+    moves: u32,
+    after: Position<WORDS>,
+}
+
 pub(super) struct Search<'a, const WORDS: usize> {
     board: &'a Board,
     budget: &'a Budget,
     weight: u32,
+    groups: Option<Groups<WORDS>>,
     layouts: IndexVec<LayoutId, Layout<WORDS>>,
     index: HashTable<LayoutId>,
     nodes: IndexVec<NodeId, Node>,
@@ -68,6 +80,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             } else {
                 GREEDY_WEIGHT
             },
+            groups: None,
             layouts: IndexVec::new(),
             index: HashTable::new(),
             nodes: IndexVec::new(),
@@ -79,8 +92,24 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             reached: Vec::new(),
             memory: budget.hold_nothing(),
         };
-        search.offer(Squares::of(&board.blocks), board.start, 0, NO_NODE);
+        search.offer(search.first(), 0, NO_NODE);
         Ok(search)
+    }
+
+    fn first(&self) -> Position<WORDS> {
+        Position {
+            blocks: Squares::of(&self.board.blocks),
+            walker: self.board.start,
+        }
+    }
+
+    /// Makes a table of larger groups, if there is a size with at most so many.
+    pub(super) fn learn_groups(&mut self, most: usize) -> Limited<()> {
+        let size = affordable_size(self.board, most);
+        if size > self.groups.as_ref().map_or(1, |groups| groups.size) {
+            self.groups = Some(Groups::new(self.board, size, self.budget)?);
+        }
+        Ok(())
     }
 
     /// For the fastest: no solution has fewer moves.
@@ -151,25 +180,41 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         }
 
         for block in blocks.iter() {
-            let sides = board.sides[usize::from(block)];
-            for (heading, to) in sides.into_iter().enumerate() {
-                let behind = sides[opposite(heading)];
-                let Some(&steps) = self
-                    .steps
-                    .get(usize::from(behind))
-                    .filter(|&&steps| steps != NONE)
-                else {
+            for heading in 0..4 {
+                let Some(push) = self.push(blocks, block, heading) else {
                     continue;
                 };
-                if board.is_live.get(usize::from(to)) != Some(&true) || blocks.has(to) {
-                    continue;
-                }
-                let pushed = blocks.toggled(block).toggled(to);
-                if !is_frozen_off_plate(board, pushed, to) {
-                    self.offer(pushed, block, moves + u32::from(steps) + 1, id);
+                let is_lost = is_frozen_off_plate(board, push.after.blocks, push.to)
+                    || self
+                        .groups
+                        .as_ref()
+                        .is_some_and(|groups| groups.is_lost(push.after, push.to));
+                if !is_lost {
+                    self.offer(push.after, moves + push.moves, id);
                 }
             }
         }
+    }
+
+    /// The push of a block in a direction, if the last flood allows it and the block stays of use.
+    #[inline]
+    fn push(&self, blocks: Squares<WORDS>, block: Square, heading: usize) -> Option<Push<WORDS>> {
+        let sides = self.board.sides[usize::from(block)];
+        let (behind, to) = (sides[opposite(heading)], sides[heading]);
+        let steps = *self.steps.get(usize::from(behind))?;
+        if steps == NONE || !*self.board.is_live.get(usize::from(to))? || blocks.has(to) {
+            return None;
+        }
+        let after = Position {
+            blocks: blocks.toggled(block).toggled(to),
+            walker: block,
+        };
+        Some(Push {
+            behind,
+            to,
+            moves: u32::from(steps) + 1,
+            after,
+        })
     }
 
     #[inline]
@@ -195,7 +240,8 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         }
     }
 
-    fn offer(&mut self, blocks: Squares<WORDS>, walker: Square, moves: u32, parent: NodeId) {
+    fn offer(&mut self, position: Position<WORDS>, moves: u32, parent: NodeId) {
+        let Position { blocks, walker } = position.least_image(&self.board.symmetries);
         let layout = self.layout(blocks);
         let Layout {
             pushes_left,
@@ -240,34 +286,48 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     /// The cells of the solution, once the search has ended with one.
     pub(super) fn path(&mut self) -> Option<Vec<Cell>> {
         let board = self.board;
-        let mut node = &self.nodes[self.won?];
-        let mut backwards = Vec::new();
-        while let Some(parent) = self.nodes.get(node.parent) {
-            let before = self.layouts[parent.layout].blocks;
-            let sides = board.sides[usize::from(node.walker)];
-            let is_new_block = |side: &Square| {
-                *side != NONE && self.layouts[node.layout].blocks.has(*side) && !before.has(*side)
-            };
-            let heading = sides.iter().position(is_new_block)?;
-            board.flood(before, parent.walker, &mut self.steps, &mut self.reached);
-            backwards.push(node.walker);
-            let mut square = sides[opposite(heading)];
-            while square != parent.walker {
-                backwards.push(square);
-                let nearer = self.steps[usize::from(square)] - 1;
-                square = board.sides[usize::from(square)]
-                    .into_iter()
-                    .find(|&side| self.steps.get(usize::from(side)) == Some(&nearer))?;
-            }
-            node = parent;
+        let mut images = Vec::new();
+        let mut id = self.won?;
+        while let Some(node) = self.nodes.get(id) {
+            images.push(Position {
+                blocks: self.layouts[node.layout].blocks,
+                walker: node.walker,
+            });
+            id = node.parent;
         }
-        backwards.push(board.start);
+        // The states are kept turned or mirrored, so each push is found again from the real start.
+        let mut now = self.first();
+        let mut squares = vec![now.walker];
+        for &image in images.iter().rev().skip(1) {
+            board.flood(now.blocks, now.walker, &mut self.steps, &mut self.reached);
+            let mut pushes = Vec::new();
+            for block in now.blocks.iter() {
+                pushes.extend((0..4).filter_map(|heading| self.push(now.blocks, block, heading)));
+            }
+            pushes.retain(|push| push.after.least_image(&board.symmetries) == image);
+            let push = pushes.into_iter().min_by_key(|push| push.moves)?;
+            squares.extend(self.walk_to(push.behind)?);
+            now = push.after;
+            squares.push(now.walker);
+        }
         Some(
-            backwards
+            squares
                 .into_iter()
-                .rev()
                 .map(|square| board.cells[usize::from(square)])
                 .collect(),
         )
+    }
+
+    /// The squares that a walker steps into, by the last flood.
+    fn walk_to(&self, mut square: Square) -> Option<Vec<Square>> {
+        let mut walk = Vec::new();
+        for nearer in (0..self.steps[usize::from(square)]).rev() {
+            walk.push(square);
+            square = self.board.sides[usize::from(square)]
+                .into_iter()
+                .find(|&side| self.steps.get(usize::from(side)) == Some(&nearer))?;
+        }
+        walk.reverse();
+        Some(walk)
     }
 }

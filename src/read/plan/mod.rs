@@ -70,18 +70,21 @@ impl<'a> Plan<'a> {
         for area in marks.areas {
             let kind = checked_kind(&bitmap, area.get_ref(), flows)
                 .map_err(|error| marks.blame(error, area))?;
-            let mut rect = area.get_ref().rect;
+            let rect = area.get_ref().rect;
             if kind.people().is_some() {
                 crowds.push(Patch { area, rect });
                 continue;
             }
-            if let (Some(Place::Gate(_) | Place::Exit(_)), Some(metres)) = (kind.place(), min_width)
-            {
-                rect = jambs::between_jambs(&bitmap, rect, metres / placement.scale);
-            }
-            fill(&mut bitmap, rect, kind == Kind::Wall, budget)?;
-            if kind != Kind::Wall {
-                fixtures.push(Patch { area, rect });
+            for rect in parts_to_wipe(
+                &bitmap,
+                &kind,
+                rect,
+                min_width.map(|metres| metres / placement.scale),
+            ) {
+                fill(&mut bitmap, rect, kind == Kind::Wall, budget)?;
+                if kind != Kind::Wall {
+                    fixtures.push(Patch { area, rect });
+                }
             }
         }
         Ok(Self {
@@ -153,4 +156,20 @@ fn fill(bitmap: &mut Bitmap, rect: Rect, is_dark: bool, budget: &Budget) -> Resu
         bitmap.dark[y * bitmap.width..][rect.columns()].fill(is_dark);
     }
     Ok(budget.spend(rect.columns().len() * rect.rows().len() / 16)?)
+}
+
+/// An area's own rectangle or, for a gate or exit of a measured plan, the openings in it. `least_gap` is in pixels.
+fn parts_to_wipe(bitmap: &Bitmap, kind: &Kind, rect: Rect, least_gap: Option<f64>) -> Vec<Rect> {
+    let (has_own_limit, least_gap) = match (kind.place(), least_gap) {
+        (Some(Place::Gate(gate)), Some(least_gap)) => (gate.rate.is_some(), least_gap),
+        (Some(Place::Exit(exit)), Some(least_gap)) => (exit.limit.is_some(), least_gap),
+        _ => return vec![rect],
+    };
+    let rect = jambs::between_jambs(bitmap, rect, least_gap);
+    // A width that is given is that of the whole mark.
+    if has_own_limit {
+        vec![rect]
+    } else {
+        jambs::between_piers(bitmap, rect, least_gap)
+    }
 }

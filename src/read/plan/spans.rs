@@ -72,8 +72,11 @@ impl DoorMark {
         let centre = self.bounds.centre();
         let own_width = self.bounds.extent(span.direction()) * sheet.placement.scale;
         // A mark that is far longer, such as a strip along a whole front, is not this one opening.
-        let fits =
-            (0.0..=1.0).contains(&span.share_of(centre)) && own_width <= SQUARISH * width + BESIDE;
+        let is_before_door = shape == Shape::Doorway
+            && own_width <= WIDEST_GUESS
+            && self.runs_along(span.direction());
+        let is_short_enough = own_width <= SQUARISH * width + BESIDE || is_before_door;
+        let fits = (0.0..=1.0).contains(&span.share_of(centre)) && is_short_enough;
         if !fits
             || !sheet
                 .bitmap
