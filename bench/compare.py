@@ -124,6 +124,10 @@ class Bench:
             level = (self.data / "levels/bevy-jam-5/tile-based-game.ldtk", ROOT / "examples/rules/bevy-jam-5.toml")
             ours, theirs = (self_timed(IN_PROCESS, engine, *level) for engine in ("check", "oracle"))
             row("`tile-based-game.ldtk`, in process", ours, "the tests' oracle", theirs)
+            world = (self.data / "levels/tuxemon/maps/spyder_paper_town.tmx", ROOT / "examples/rules/tuxemon.toml")
+            flood = self_timed(IN_PROCESS, "flood-floors", *world)
+            for name, run in (("the check", ("world", *world, "10,7")), ("reading its files", ("read", *world))):
+                row(f"Tuxemon as one world, {name}", self_timed(IN_PROCESS, *run), "one flood", flood, agree=False)
         ours, flood = (
             self_timed(IN_PROCESS, engine, self.workload("dungeon-64.toml")) for engine in ("check", "flood")
         )

@@ -35,6 +35,13 @@ pub fn route(map: &Map, options: &Options) -> Result<Route> {
     let census = map.census();
     require_somebody(&census)?;
     let goal = options.goal_for(map)?;
+    if goal == Goal::Return {
+        return Err(Error::of_kind(
+            ErrorKind::NoGoal,
+            "a way back to the start is something to check, and has no route",
+        )
+        .with_help("ask for another goal"));
+    }
     if census.start_cells > 1 && goal != Goal::Keys {
         let count = thousands(census.start_cells as u64);
         let message = format!("{count} people start on the map, and a route to an exit is for one");
@@ -81,21 +88,47 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
             .with_help("pick one start, or evacuate them all"));
     }
     let goal = options.goal_for(map)?;
-    let engine = engine::pick(Task::Check, map, &census)?;
     let starts: Vec<Cell> = map.starts().collect();
+    let scope = check::Scope {
+        allows_softlock: options.allows_softlock,
+        has_an_end: goal != Goal::Return,
+    };
+    let mut report = if scope.has_an_end {
+        check_for(goal, map, &starts, scope, &budget)?
+    } else {
+        let mut looped = map.clone();
+        looped.make_start_the_exit(starts[0])?;
+        let budget = Budget::for_search(options, map.bytes() + looped.bytes_of_a_copy());
+        Report {
+            goal: Some(goal),
+            ..check_for(Goal::Exit, &looped, &starts, scope, &budget)?
+        }
+    };
+    budget.finishing(|| explain::report(map, &mut report, &budget));
+    report.add_doubts(map);
+    Ok(report)
+}
+
+fn check_for(
+    goal: Goal,
+    map: &Map,
+    starts: &[Cell],
+    scope: check::Scope,
+    budget: &Budget,
+) -> Result<Report> {
+    let census = map.census();
+    let engine = engine::pick(Task::Check, map, &census)?;
     let question = route::Question {
         map,
-        starts: &starts,
+        starts,
         goal,
         before: None,
         engine: engine::pick(Task::Route(goal), map, &census)?,
     };
-    let mut report = match engine {
-        Engine::States => check::mechanics::solve(question, options.allows_softlock, &budget)?,
-        _ => check::solve(question, &budget)?,
-    };
-    budget.finishing(|| explain::report(map, &mut report, &budget));
-    Ok(report)
+    match engine {
+        Engine::States => check::mechanics::solve(question, scope, budget),
+        _ => check::solve(question, scope, budget),
+    }
 }
 
 /// Finds the least time in which everyone can be out, a plan that does it, and the bottleneck that proves it.

@@ -61,7 +61,10 @@ pub use evacuate::{
     Bottleneck, Closure, Evacuation, FloorSummary, LongestWalk, Party, PlaceUse, Proof, Remedy,
     Stop, Widening, Window,
 };
-pub use map::{CellKind, CellView, Direction, Edits, Map, MapBuilder, Opening, Pos, Sets, Tile};
+pub use map::{
+    CellKind, CellView, Direction, Doubt, Edits, Location, Map, MapBuilder, Opening, Pos, Sets,
+    Tile, Unclear,
+};
 pub use options::{Goal, Options, Progress};
 pub use route::{Cause, Move, Obstacle, Route};
 pub use story::{Action, Event};

@@ -29,6 +29,8 @@ pub enum Goal {
     All,
     /// Have a block on every plate.
     Plates,
+    /// Always have a way back to the start. It is for [`check`](fn@crate::check) alone, on a world that has no end.
+    Return,
 }
 
 impl Goal {

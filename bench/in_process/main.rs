@@ -60,11 +60,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .build_global()?;
     let args: Vec<String> = std::env::args().skip(1).collect();
     let [engine, path, rest @ ..] = &args[..] else {
-        return Err("usage: in-process ENGINE FILE [GOAL|RULES]".into());
+        return Err("usage: in-process ENGINE FILE [GOAL|RULES [START]]".into());
     };
     let bytes = std::fs::read(path)?;
     let reader = rest
         .iter()
+        .take(1)
         .filter(|_| engine != "route")
         .fold(Reader::new(), Reader::rules);
     let read = || {
@@ -124,6 +125,40 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     game.first_lost(&graph).is_some(),
                 )
             });
+        }
+        "read" => time(|| json!(read().floors())),
+        "world" => {
+            let mut map = read();
+            map.set_start(
+                rest.get(1)
+                    .ok_or("give the start")?
+                    .parse::<exeunt::Pos>()?,
+            )?;
+            time(|| {
+                let report = exeunt::check(&map, &Options::new().goal(Goal::Return))
+                    .expect("the workload is valid");
+                verdict(
+                    None,
+                    report
+                        .findings
+                        .iter()
+                        .any(|finding| finding.rule == Rule::Softlock),
+                )
+            });
+        }
+        "flood-floors" => {
+            let map = read();
+            // Each floor gets a wall round it.
+            let mut is_open = Vec::new();
+            for floor in 0..map.floors() {
+                for y in 0..map.height() + 2 {
+                    is_open.extend(
+                        (0..map.width() + 2)
+                            .map(|x| x > 0 && y > 0 && !map.is_wall([x - 1, y - 1, floor])),
+                    );
+                }
+            }
+            time(|| json!(peers::flood_all(&is_open, map.width() as usize + 2)));
         }
         "sokoban" => sokoban::ours(&bytes)?,
         "soukoban" => sokoban::theirs(str::from_utf8(&bytes)?)?,

@@ -6,7 +6,22 @@ use pathfinding::prelude::bfs;
 
 /// A breadth-first flood with every door open. Returns the distance to the furthest cell.
 pub fn flood(is_open: &[bool], width: usize, start: usize) -> u32 {
+    spread(is_open, width, start, &mut vec![u32::MAX; is_open.len()])
+}
+
+/// As [`flood`], begun again on each open cell that it has not reached.
+pub fn flood_all(is_open: &[bool], width: usize) -> u32 {
     let mut distances = vec![u32::MAX; is_open.len()];
+    let mut furthest = 0;
+    for start in 0..is_open.len() {
+        if is_open[start] && distances[start] == u32::MAX {
+            furthest = furthest.max(spread(is_open, width, start, &mut distances));
+        }
+    }
+    furthest
+}
+
+fn spread(is_open: &[bool], width: usize, start: usize, distances: &mut [u32]) -> u32 {
     let mut queue = VecDeque::from([start]);
     let mut furthest = 0;
     distances[start] = 0;

@@ -1,5 +1,6 @@
 //! The answer of `check`, as plain data.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Stopped, whole_if_possible};
 use crate::error::Error;
-use crate::map::{Edits, Pos};
+use crate::map::{Doubt, Edits, Location, Map, Pos, Unclear};
 use crate::options::Goal;
 use crate::story::Event;
 
@@ -56,6 +57,16 @@ impl Report {
         }
     }
 
+    /// Makes a finding of each thing that the reader of the map did not understand.
+    pub(crate) fn add_doubts(&mut self, map: &Map) {
+        for doubt in map.doubts() {
+            self.findings
+                .push(Finding::from_doubt(doubt, map.provenance.is_strict));
+        }
+        self.findings
+            .sort_by_key(|finding| Reverse(finding.severity));
+    }
+
     /// Whether any finding is an error.
     pub fn has_errors(&self) -> bool {
         self.findings
@@ -84,6 +95,12 @@ pub struct Finding {
     /// What the message says beyond the rule and the position, as data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
+    /// Where the level's editor shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The reason for which a project has accepted it. It is then a note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
 }
 
 impl Finding {
@@ -96,6 +113,26 @@ impl Finding {
             message: String::new(),
             witness: None,
             detail: None,
+            location: None,
+            accepted: None,
+        }
+    }
+
+    /// The finding [`Rule::NotUnderstood`], which strict rules make an error.
+    pub fn from_doubt(doubt: &Doubt, is_strict: bool) -> Self {
+        Self {
+            rule: Rule::NotUnderstood,
+            severity: if is_strict {
+                Severity::Error
+            } else {
+                Rule::NotUnderstood.severity()
+            },
+            at: doubt.at,
+            message: doubt.message.clone(),
+            witness: None,
+            detail: Some(Detail::NotUnderstood { cause: doubt.cause }),
+            location: Some(doubt.location.clone()),
+            accepted: None,
         }
     }
 }
@@ -119,6 +156,12 @@ pub enum Detail {
         /// What happens along the witness.
         events: Vec<Event>,
     },
+    /// What the reader was unsure of.
+    #[non_exhaustive]
+    NotUnderstood {
+        /// The sort of thing.
+        cause: Unclear,
+    },
 }
 
 /// A kind of finding.
@@ -138,16 +181,19 @@ pub enum Rule {
     Unreachable,
     /// The level can be won without ever entering this door.
     SkippableDoor,
+    /// The verdict may rest on something in an editor's level that was not understood.
+    NotUnderstood,
 }
 
 impl Rule {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Unbeatable,
         Self::Softlock,
         Self::MissingKey,
         Self::LockedInKey,
         Self::Unreachable,
         Self::SkippableDoor,
+        Self::NotUnderstood,
     ];
 
     fn name(self) -> &'static str {
@@ -158,13 +204,16 @@ impl Rule {
             Self::LockedInKey => "locked-in-key",
             Self::Unreachable => "unreachable",
             Self::SkippableDoor => "skippable-door",
+            Self::NotUnderstood => "not-understood",
         }
     }
 
     fn severity(self) -> Severity {
         match self {
             Self::Unbeatable | Self::Softlock => Severity::Error,
-            Self::MissingKey | Self::LockedInKey | Self::Unreachable => Severity::Warning,
+            Self::MissingKey | Self::LockedInKey | Self::Unreachable | Self::NotUnderstood => {
+                Severity::Warning
+            }
             Self::SkippableDoor => Severity::Note,
         }
     }

@@ -62,7 +62,16 @@ impl Findings {
     }
 }
 
+/// What a check has to settle.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub allows_softlock: bool,
+    /// A world with no end has no least time, and no door in it is needless.
+    pub has_an_end: bool,
+}
+
 struct Checker<'a> {
+    scope: Scope,
     question: Question<'a>,
     budget: &'a Budget,
     beatable: Option<bool>,
@@ -72,12 +81,13 @@ struct Checker<'a> {
 }
 
 /// The answer, with its sentences still empty. `question` is that of the level's fastest route.
-pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Report> {
+pub(crate) fn solve(question: Question<'_>, scope: Scope, budget: &Budget) -> Result<Report> {
     let findings = Findings {
         list: Vec::new(),
         memory: budget.hold_nothing(),
     };
     let mut checker = Checker {
+        scope,
         question,
         budget,
         beatable: None,
@@ -100,7 +110,7 @@ pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Report> {
         .sort_by_key(|finding| (finding.rule, finding.at.map(Pos::reading_order)));
     if let Some(why) = stopped {
         report.stop(why);
-    } else if report.beatable == Some(true) {
+    } else if report.beatable == Some(true) && scope.has_an_end {
         report.time = checker.least_time()?;
     }
     Ok(report)
@@ -133,7 +143,7 @@ impl Checker<'_> {
                 .push(Finding::new(Rule::Unbeatable, map.pos(starts[0])));
         }
         lints::out_of_reach(&level, &builder, &mut self.findings)?;
-        if beatable {
+        if beatable && self.scope.has_an_end {
             lints::skippable_doors(&level, &mut self.findings)?;
         }
         Ok(())

@@ -36,7 +36,7 @@ impl Map {
         match self.tile(cell).origin {
             Origin::Opening => self.name(cell),
             Origin::Drawn | Origin::Separate | Origin::Mark => {
-                format!("{} at {}", self.name(cell), self.pos(cell))
+                format!("{} at {}", self.name(cell), self.spot(self.pos(cell)))
             }
         }
     }
@@ -46,6 +46,16 @@ impl Map {
         match self.floor_name(floor) {
             Some(name) => name.to_owned(),
             None => format!("floor {floor}"),
+        }
+    }
+
+    /// The title where it starts a line. A name from an editor stays as it is, since it may be a file's.
+    pub(crate) fn floor_heading(&self, floor: u32) -> String {
+        let title = self.floor_title(floor);
+        if self.provenance.drawing.is_some() && self.floor_name(floor).is_some() {
+            title
+        } else {
+            crate::text::capitalised(&title)
         }
     }
 

@@ -65,10 +65,11 @@ impl Map {
     /// Replaces the exits with this one cell. A key, door, stairs or costly floor there keeps its rule.
     ///
     /// # Errors
-    /// If the position is off the map, a wall or a portal.
+    /// If the position is off the map, a wall, or a portal other than a warp to another level.
     pub fn set_exit(&mut self, at: impl Into<Pos>) -> Result<()> {
         let at = at.into();
         let cell = self.locate(at)?;
+        self.disarm_warp(cell)?;
         if self.kind(cell).is_solid() || self.kind(cell).jump().is_some() {
             return Err(bad_position(format!(
                 "nobody can stop in {}",
@@ -101,6 +102,53 @@ impl Map {
         }
         self.cells[cell] = id;
         self.edits.to = Some(at);
+        Ok(())
+    }
+
+    /// A warp to another level of an editor's world is a way out of its own, so it can be named as the exit.
+    fn disarm_warp(&mut self, cell: Cell) -> Result<()> {
+        let level_of = |cell: Cell| {
+            self.location(self.pos(cell))
+                .and_then(|location| location.level)
+        };
+        if self
+            .kind(cell)
+            .jump()
+            .is_some_and(|target| level_of(target) != level_of(cell))
+        {
+            let mut floor = TileData {
+                sides: self.tile(cell).sides,
+                ..TileData::new(Kind::PLAIN_FLOOR, FLOOR)
+            };
+            floor.refresh();
+            self.cells[cell] = self.shared_tile(floor)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the start the only exit, and one that can be walked across. A walker who can always get out can then
+    /// always get back. Other exits become floor, or doors if they have a condition.
+    pub(crate) fn make_start_the_exit(&mut self, start: Cell) -> Result<()> {
+        for tile in &mut self.tiles {
+            if let Some(lock) = tile.exit_lock.take() {
+                tile.kind = Kind::Door(lock);
+                tile.exit = None;
+                tile.refresh();
+            }
+        }
+        let edits = self.edits.clone();
+        self.set_exit(self.pos(start))?;
+        self.edits = edits;
+        let crossable = Exit {
+            crossable: true,
+            ..Exit::default()
+        };
+        let tile = &mut self.tiles[self.cells[start]];
+        tile.exit = Some(crossable);
+        if tile.features.intersects(Features::EXITS) {
+            tile.kind = Kind::Exit(crossable);
+            tile.refresh();
+        }
         Ok(())
     }
 

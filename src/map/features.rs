@@ -35,8 +35,8 @@ bitflags::bitflags! {
         const STATE_SHRINKS = 1 << 18;
         /// People set off late, or a place opens late or closes. Only an evacuation heeds it.
         const TIMED = 1 << 19;
-/// Walls that stand between cells.
-const THIN_WALLS = 1 << 20;
+        /// Walls that stand between cells.
+        const THIN_WALLS = 1 << 20;
         /// Cells that cannot be entered or left across some sides.
         const SIDES = 1 << 21;
         const BLOCKS = 1 << 22;

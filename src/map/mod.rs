@@ -19,6 +19,7 @@ mod place;
 mod placement;
 mod plans;
 mod pos;
+mod provenance;
 mod rate;
 mod scan;
 mod sides;
@@ -49,6 +50,8 @@ pub(crate) use place::{Exit, ExitLimit, Gate, Place, Stairs, Timetable};
 pub(crate) use placement::{Placement, Square};
 pub(crate) use plans::{Mark, Narrowing, NarrowingId, Plans, Shape, Sheet, Source, Survey};
 pub use pos::{Direction, Pos};
+pub use provenance::{Doubt, Location, Unclear};
+pub(crate) use provenance::{Drawing, DrawnEntity, DrawnLevel, Provenance};
 pub(crate) use rate::{Flows, Rate, SpecificFlow};
 pub(crate) use sides::Sides;
 pub use spec::Sets;
@@ -101,6 +104,7 @@ pub struct Map {
     pub(crate) edits: Edits,
     /// What has been closed, by name.
     pub(crate) closed: Vec<String>,
+    pub(crate) provenance: Provenance,
 }
 
 /// The size of a map, within the limit.
@@ -185,6 +189,7 @@ impl Map {
             start: None,
             edits: Edits::default(),
             closed: Vec::new(),
+            provenance: Provenance::default(),
         }
     }
 
@@ -228,7 +233,7 @@ impl Map {
         self.size.floors
     }
 
-    /// The name that a scenario gives a floor.
+    /// The name that a scenario gives a floor, or the file of a map in a world.
     pub fn floor_name(&self, floor: u32) -> Option<&str> {
         self.floor_names.get(&floor).map(String::as_str)
     }

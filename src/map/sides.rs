@@ -31,7 +31,7 @@ impl Sides {
     }
 
     /// Those of two things on one cell.
-    pub(super) fn with(self, other: Self) -> Self {
+    pub(crate) fn with(self, other: Self) -> Self {
         Self {
             no_entry: self.no_entry | other.no_entry,
             no_exit: self.no_exit | other.no_exit,

@@ -133,7 +133,7 @@ impl TileData {
     }
 
     /// What is left of a start once its people are taken away.
-    pub(super) fn without_people(&mut self) {
+    pub(crate) fn without_people(&mut self) {
         self.kind = self.beneath.take().unwrap_or(Kind::PLAIN_FLOOR);
         self.label = None;
         self.glyph = None;

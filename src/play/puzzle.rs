@@ -120,7 +120,7 @@ impl<'a> Puzzle<'a> {
         }
         let is_done = match self.goal {
             Goal::Plates => self.plates.iter().all(|&plate| state.has_block(plate)),
-            Goal::Exit | Goal::Keys | Goal::All => {
+            Goal::Exit | Goal::Keys | Goal::All | Goal::Return => {
                 self.wanted.iter().all(|&key| self.game.is_done(state, key))
             }
         };
@@ -132,7 +132,7 @@ impl<'a> Puzzle<'a> {
         match self.goal {
             Goal::Keys | Goal::Plates => true,
             Goal::All if self.seeks_faster_exit => false,
-            Goal::Exit | Goal::All => self.map.tile(state.walker).ends_walks(),
+            Goal::Exit | Goal::All | Goal::Return => self.map.tile(state.walker).ends_walks(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod cases;
 pub(crate) mod contest;
+mod editors;
 mod glyphs;
 mod grid;
 mod level;
@@ -24,7 +25,8 @@ use std::sync::{Arc, OnceLock};
 use cases::CaseList;
 pub use cases::Cases;
 use contest::Judge;
-use level::{Level, Rules};
+use level::Rules;
+use level::tiled::KnownFolders;
 pub use resolver::{FileSystem, MemoryFiles, Resolver};
 use scenario::Pictures;
 pub use scenario::scenario_schema;
@@ -45,7 +47,7 @@ pub enum Format {
     Scenario,
     /// A Moving AI benchmark map: `.map`.
     MovingAi,
-    /// An LDtk project or level: `.ldtk`, `.ldtkl`. It needs rules.
+    /// An LDtk project or level: `.ldtk`, `.ldtkl`, or a `.json` that is one. It needs rules.
     Ldtk,
     /// A Tiled map in XML or JSON: `.tmx`, `.tmj`, `.json`, `.xml`. It needs rules.
     Tiled,
@@ -55,6 +57,8 @@ pub enum Format {
     Judge(Judge),
     /// Sokoban levels: `.xsb`, `.sok`.
     Sokoban,
+    /// A Tiled world, whose maps lie side by side: `.world`. It needs rules.
+    World,
 }
 
 impl Format {
@@ -67,9 +71,14 @@ impl Format {
             "ldtk" | "ldtkl" => Self::Ldtk,
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "png" => Self::Picture,
+            "world" => Self::World,
             "xsb" | "sok" => Self::Sokoban,
             _ => Self::Grid,
         }
+    }
+
+    fn is_an_editors(self) -> bool {
+        matches!(self, Self::Ldtk | Self::Tiled | Self::World)
     }
 
     /// Its name in the manual, such as `scenario` or `hdu1429`.
@@ -80,6 +89,7 @@ impl Format {
             Self::MovingAi => "movingai",
             Self::Ldtk => "ldtk",
             Self::Tiled => "tiled",
+            Self::World => "world",
             Self::Picture => "png",
             Self::Sokoban => "xsb",
             Self::Judge(Judge::Hdu1429) => "hdu1429",
@@ -95,7 +105,7 @@ impl Format {
 pub struct Loaded {
     /// The map.
     pub map: Map,
-    /// Things that were passed over, such as entities that no rule matches.
+    /// Things that were passed over, such as entities that no rule matches. [`Map::doubts`] has them as data.
     pub notes: Vec<String>,
     /// Every file that the resolver was asked for and gave: the map's own if it was opened, its rules, pictures,
     /// tilesets, templates and levels.
@@ -117,6 +127,9 @@ pub struct Reader {
     level: Option<String>,
     rules_file: Option<PathBuf>,
     rules: Arc<OnceLock<Result<Rules>>>,
+    /// Whether a rule may match nothing in one level, as it serves others too.
+    shares_rules: bool,
+    folders: Arc<KnownFolders>,
     resolver: SharedResolver,
     limits: Limits,
 }
@@ -160,7 +173,7 @@ impl Reader {
         self
     }
 
-    /// Picks one level of an LDtk project by its name. By default they are joined by world position.
+    /// Picks one level of an LDtk project or one map of a Tiled world, by its name. By default they are joined.
     pub fn level(mut self, name: &str) -> Self {
         self.level = Some(name.to_owned());
         self
@@ -173,9 +186,17 @@ impl Reader {
         self
     }
 
+    /// Says that the rules are for many levels, so that one which matches nothing in a level raises no doubt there.
+    /// Ask [`doubts_about_rules`](Self::doubts_about_rules) once all are read.
+    pub fn shared_rules(mut self) -> Self {
+        self.shares_rules = true;
+        self
+    }
+
     /// Gets every file from this resolver, rules included, and none from the machine.
     pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
         self.resolver = SharedResolver(AssertUnwindSafe(Arc::new(resolver)));
+        self.folders = Arc::default();
         self.rules = Arc::default();
         self
     }
@@ -235,31 +256,14 @@ impl Reader {
         self.sources(&budget).bytes(path.as_ref())
     }
 
-    /// Whether the file is an editor's level, and this reader has no rules for it.
-    pub fn lacks_rules(&self, path: impl AsRef<Path>) -> bool {
-        self.rules_file.is_none()
-            && matches!(self.format_of(path.as_ref()), Format::Ldtk | Format::Tiled)
-    }
-
-    /// A rules file to start from for an editor's level: all that is in it, and guesses from the names.
+    /// Reads a TOML file of a program's own, with errors that point into it as those of a map do.
     ///
     /// # Errors
-    /// If the bytes are not a valid LDtk or Tiled file.
-    pub fn starter_rules(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<String> {
-        let path = path.as_ref();
-        let budget = Budget::for_io(&self.limits, bytes.len());
-        match self.parse_level(bytes, path, &self.sources(&budget)) {
-            Ok(level) => Ok(level::starter_rules(&level)),
-            Err(error) => Err(error.in_file(&path.to_string_lossy())),
-        }
-    }
-
-    /// The rules that have matched nothing in any level read so far, each described with its line.
-    pub fn unused_rules(&self) -> Vec<String> {
-        match self.rules.get() {
-            Some(Ok(rules)) => rules.unused(),
-            Some(Err(_)) | None => Vec::new(),
-        }
+    /// If the file cannot be read, or is not a valid `T`.
+    pub fn toml<T: serde::de::DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<T> {
+        let budget = Budget::for_io(&self.limits, 0);
+        let sources = self.sources(&budget);
+        sources.parse(path.as_ref(), |text| sources.toml(text))
     }
 
     fn sources<'a>(&'a self, budget: &'a Budget) -> Sources<'a> {
@@ -296,11 +300,17 @@ impl Reader {
         if self.case.is_some() && !matches!(format, Format::Judge(_) | Format::Sokoban) {
             return Err(cases::no_cases());
         }
-        if self.level.is_some() && format != Format::Ldtk {
+        if self.level.is_some() && !format.is_an_editors() {
             return Err(Error::of_kind(
                 ErrorKind::NoLevels,
-                "only an LDtk project has levels to pick from",
+                "only an LDtk project or a Tiled world has levels to pick from",
             ));
+        }
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
+        {
+            movingai::refuse_scenario(&sources.decode(bytes)?)?;
         }
         let map = match format {
             Format::Grid => grid::read(&sources.decode(bytes)?, sources)?,
@@ -314,8 +324,8 @@ impl Reader {
                 return CaseList::parse(format, bytes, sources)?.read(self.case, sources);
             }
             Format::Picture => self.parse_picture(bytes, sources)?,
-            Format::Ldtk | Format::Tiled => {
-                return self.apply_rules(&self.parse_level(bytes, path, sources)?, sources);
+            Format::Ldtk | Format::Tiled | Format::World => {
+                return self.read_level(bytes, path, sources);
             }
         };
         Ok((map, Vec::new()))
@@ -329,43 +339,6 @@ impl Reader {
         sources.parse(rules, |text| {
             scenario::read(text, Pictures::Given(png), sources)
         })
-    }
-
-    fn parse_level(&self, bytes: &[u8], path: &Path, sources: &Sources<'_>) -> Result<Level> {
-        let text = sources.decode(bytes)?;
-        match self.format_of(path) {
-            Format::Ldtk => level::ldtk::read(&text, path, self.level.as_deref(), sources),
-            Format::Tiled => level::tiled::read(&text, folder_of(path), sources),
-            _ => Err(Error::new("only LDtk and Tiled levels take rules")),
-        }
-    }
-
-    fn apply_rules(&self, level: &Level, sources: &Sources<'_>) -> Result<(Map, Vec<String>)> {
-        if let Some(file) = &self.rules_file {
-            return level::paint(self.shared_rules(file, sources)?, level, sources);
-        }
-        let guesses = Rules::parse(&level::starter_rules(level), "the guessed rules", sources)?;
-        let (map, mut notes) = level::paint(&guesses, level, sources)?;
-        notes.insert(
-            0,
-            "there are no rules, so the level was read by guesses from its names".to_owned(),
-        );
-        Ok((map, notes))
-    }
-
-    /// The rules are read once for all levels, unless a limit of one level's reading gets in the way.
-    fn shared_rules(&self, file: &Path, sources: &Sources<'_>) -> Result<&Rules> {
-        sources.note_input(file);
-        let rules = match self.rules.get() {
-            Some(known) => known,
-            None => match sources.parse(file, |text| {
-                Rules::parse(text, &file.to_string_lossy(), sources)
-            }) {
-                Err(error) if error.stopped().is_some() => return Err(error),
-                parsed => self.rules.get_or_init(|| parsed),
-            },
-        };
-        rules.as_ref().map_err(Error::clone)
     }
 }
 

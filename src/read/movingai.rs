@@ -4,6 +4,8 @@ use super::source::Sources;
 use crate::error::{Error, Result};
 use crate::map::{FLOOR, Map, Size, WALL};
 
+const WATER: u8 = b'W';
+
 struct Header<'a> {
     width: usize,
     height: usize,
@@ -17,21 +19,75 @@ pub(super) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
     let mut map = Map::empty();
     map.diagonals = true;
     sources.shape(&mut map, [header.width, header.height, 1])?;
-    for (y, row) in lines.enumerate() {
+    for (y, row) in lines.clone().enumerate() {
         sources.budget.spend(row.len())?;
         for (cell, (offset, glyph)) in map.row_mut(y, 0).iter_mut().zip(row.char_indices()) {
             *cell = match glyph {
-                '.' | 'G' | 'S' => FLOOR,
-                '@' | 'O' | 'T' | 'W' => WALL,
+                '.' | 'G' | 'S' | 'W' => FLOOR,
+                '@' | 'O' | 'T' => WALL,
                 _ => {
                     let error = Error::new(format!("unknown glyph `{glyph}`"))
-                        .with_help(". G S are ground; @ O T W are not walkable");
+                        .with_help(". G S are ground, W is water, and @ O T are not walkable");
                     return Err(error.at_part(text, &row[offset..]));
                 }
             };
         }
     }
+    if lines.clone().any(|row| row.as_bytes().contains(&WATER)) {
+        add_shores(
+            &mut map,
+            &lines.map(str::as_bytes).collect::<Vec<_>>(),
+            sources,
+        )?;
+    }
     Ok(map)
+}
+
+/// Water can be walked within, but no step leads between it and the land.
+fn add_shores(map: &mut Map, rows: &[&[u8]], sources: &Sources<'_>) -> Result<()> {
+    sources.reserve(map.cells.len())?;
+    map.thin_walls = map.table(sources.budget, |_| 0)?;
+    for (y, row) in rows.iter().enumerate() {
+        sources.budget.spend(4 * row.len())?;
+        for (x, &glyph) in row.iter().enumerate() {
+            let cell = map.cell(x, y, 0);
+            for [next_x, next_y] in [[x + 1, y], [x, y + 1]] {
+                let next = map.cell(next_x, next_y, 0);
+                let is_step = map.cells[cell] == FLOOR && map.cells[next] == FLOOR;
+                if is_step && (glyph == WATER) != (rows[next_y][next_x] == WATER) {
+                    map.add_thin_wall(cell, next);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A `.scen` file lies beside each map, and is easily taken for one.
+pub(super) fn refuse_scenario(text: &str) -> Result<()> {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    if !lines
+        .next()
+        .is_some_and(|line| line.trim_start().starts_with("version"))
+    {
+        return Ok(());
+    }
+    let words: Vec<&str> = lines
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect();
+    let help = match words[..] {
+        [_, map, _, _, x, y, goal_x, goal_y, _] => {
+            format!("open {map}; the first question is from {x},{y} to {goal_x},{goal_y}")
+        }
+        _ => "open the .map file that it names, with a start and an exit from one of its lines"
+            .to_owned(),
+    };
+    Err(Error::new(
+        "this is a Moving AI scenario file, which lists questions about a map and holds no map",
+    )
+    .with_help(help))
 }
 
 fn read_header<'a>(lines: &mut impl Iterator<Item = &'a str>, text: &str) -> Result<Header<'a>> {

@@ -13,6 +13,16 @@ pub trait Resolver: Send + Sync {
     /// # Errors
     /// If it cannot be opened. A file that does not exist gives [`io::ErrorKind::NotFound`].
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
+
+    /// The files of a folder, each joined to it. The empty path is the working folder. A reader looks for a Tiled
+    /// project with this, and for the maps that a world names by a pattern. By default it finds none.
+    ///
+    /// # Errors
+    /// If the folder cannot be listed.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        _ = folder;
+        Ok(Vec::new())
+    }
 }
 
 /// The machine's own files, which a reader uses by default.
@@ -22,6 +32,13 @@ pub struct FileSystem;
 impl Resolver for FileSystem {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(File::open(path)?))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let entries = std::fs::read_dir(folder.join("."))?;
+        entries
+            .map(|entry| Ok(folder.join(entry?.file_name())))
+            .collect()
     }
 }
 
@@ -61,6 +78,17 @@ impl Resolver for MemoryFiles {
             .get(&normalised(path))
             .ok_or(io::ErrorKind::NotFound)?;
         Ok(Box::new(&bytes[..]))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let normal = normalised(folder);
+        let inside = self
+            .files
+            .keys()
+            .filter(|path| path.parent() == Some(&normal));
+        Ok(inside
+            .filter_map(|path| Some(folder.join(path.file_name()?)))
+            .collect())
     }
 }
 

@@ -83,6 +83,18 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// In the order of their names.
+    pub(super) fn files_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut files = self.resolver.list(folder)?;
+        files.sort();
+        Ok(files)
+    }
+
+    /// For work whose memory is free again when it ends.
+    pub(super) fn for_a_moment<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
+        work(&Self::new(self.resolver, self.budget))
+    }
+
     pub(super) fn exists(&self, path: &Path) -> bool {
         self.resolver.open(path).is_ok()
     }

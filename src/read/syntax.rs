@@ -80,7 +80,7 @@ pub(super) fn explain(message: &str, text: &str, offset: usize) -> Error {
     };
     let mut known: Vec<&str> = quoted.collect();
     // These are read apart from the fields of each kind, so serde leaves them out of their list.
-    let is_of_a_kind = !["floors", "grid", "rules"]
+    let is_of_a_kind = !["floors", "grid", "rules", "reason", "map"]
         .iter()
         .any(|field| known.contains(field));
     if what == "field" && is_of_a_kind {

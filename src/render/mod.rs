@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::answer::RESULT_VERSION;
 use crate::budget::{Budget, Limits};
 pub use crate::text::{decimal, printable};
-use crate::{Evacuation, Map, Options, Party, Pos, Report, Route, Stopped};
+use crate::{Doubt, Evacuation, Map, Options, Party, Pos, Report, Route, Stopped};
 
 const NO_LIMITS: &str = "nothing stops work that has no limits";
 
@@ -39,6 +39,7 @@ pub struct View<'a> {
     answer: Answer<'a>,
     name: &'a str,
     case: Option<usize>,
+    level: Option<&'a str>,
     colour: bool,
 }
 
@@ -59,6 +60,7 @@ impl<'a> View<'a> {
             answer: Answer::Show,
             name: "map",
             case: None,
+            level: None,
             colour: false,
         }
     }
@@ -100,6 +102,14 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Says which level of its file the map is. A check's text and all JSON then name it.
+    pub fn level(self, name: &'a str) -> Self {
+        Self {
+            level: Some(name),
+            ..self
+        }
+    }
+
     /// Whether [`text`](Self::text) has a terminal's colour codes. By default it has none.
     pub fn colour(self, colour: bool) -> Self {
         Self { colour, ..self }
@@ -132,6 +142,10 @@ impl<'a> View<'a> {
             file: &'a str,
             #[serde(skip_serializing_if = "Option::is_none")]
             case: Option<usize>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            level: Option<&'a str>,
+            #[serde(skip_serializing_if = "<[Doubt]>::is_empty")]
+            doubts: &'a [Doubt],
             #[serde(flatten)]
             answer: Answer<'a>,
             #[serde(flatten)]
@@ -141,6 +155,13 @@ impl<'a> View<'a> {
             version: RESULT_VERSION,
             file: self.name,
             case: self.case,
+            level: self.level,
+            // A check has them among its findings.
+            doubts: if let Answer::Check(_) = self.answer {
+                &[]
+            } else {
+                self.map.doubts()
+            },
             answer: self.answer,
             map: None,
         };

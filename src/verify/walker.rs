@@ -74,6 +74,7 @@ impl State {
 pub(super) struct Game<'a> {
     pub map: &'a Map,
     pub goal: Goal,
+    start: Option<Cell>,
     doors: Parts<DoorId>,
     keys: Vec<Cell>,
     plates: Vec<Cell>,
@@ -98,6 +99,7 @@ impl<'a> Game<'a> {
         Ok(Self {
             map,
             goal,
+            start: map.starts().next(),
             doors,
             keys,
             plates,
@@ -342,6 +344,7 @@ impl<'a> Game<'a> {
         let has_keys = || self.keys.iter().all(|key| state.bag.taken.contains(key));
         match self.goal {
             Goal::Exit => is_out,
+            Goal::Return => self.start == Some(state.cells[0]),
             Goal::Keys => has_keys(),
             Goal::All => is_out && has_keys(),
             Goal::Plates => self

@@ -51,7 +51,7 @@ fn replay(
 fn ends_at_an_exit(goal: Goal) -> bool {
     match goal {
         Goal::Exit | Goal::All => true,
-        Goal::Keys | Goal::Plates => false,
+        Goal::Keys | Goal::Plates | Goal::Return => false,
     }
 }
 
@@ -95,6 +95,7 @@ pub(super) fn route(
         options.goal.is_none_or(|goal| goal == route.goal),
         "the result is for another goal"
     );
+    require!(route.goal != Goal::Return, "no route has that goal");
     let starts: Vec<Cell> = budget.collect(map.starts(), &mut budget.hold_nothing())?;
     let people = starts.len();
     require!(
@@ -211,7 +212,7 @@ impl Referee<'_> {
         replay(game, &mut state, 0, witness, |state| {
             let exit = game.map.tile(state.cells[0]).exit;
             let may_walk_on = ends_at_an_exit(game.goal) && exit.is_some_and(|exit| exit.crossable);
-            passes_goal |= game.is_won(state) && !may_walk_on;
+            passes_goal |= game.is_won(state) && !may_walk_on && game.goal != Goal::Return;
             previous = Some(state.clone());
         })?;
         require!(

@@ -23,7 +23,7 @@ fn tiled_objects_templates_groups_chunks_and_flips() {
     let ran = run(&format!("route tests/levels/objects.tmx {RULES}"), "");
     assert!(ran.out.starts_with("Out in 12 s."), "{}", ran.out);
     assert!(
-        ran.err.contains("Torch (1)")
+        ran.err.contains("Torch at 2,1 matches no rule")
             && ran
                 .err
                 .contains("line 8: the rule for entity = \"Dragon\" matches nothing"),
@@ -165,10 +165,10 @@ fn compressed_layers_stop_at_their_declared_size() {
             .contains("holds only 1")
     );
     assert!(
-        tiled("isometric", "", &tiles)
+        tiled("hexagonal", "", &tiles)
             .unwrap_err()
             .message()
-            .contains("isometric")
+            .contains("hexagonal")
     );
 }
 

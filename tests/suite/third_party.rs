@@ -34,7 +34,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 fn levels() -> Vec<PathBuf> {
     let is_level = |path: &PathBuf| {
-        Format::of(path) != Format::Grid
+        ![Format::Grid, Format::World].contains(&Format::of(path))
             && (path.extension().unwrap() != "json" || path.ends_with("map.json"))
     };
     files_under(&data("levels"))
@@ -147,7 +147,11 @@ fn every_level_opens_and_twins_give_one_map() {
 #[test]
 #[ignore = "needs EXEUNT_DATA"]
 fn damaged_levels_never_make_a_reader_panic() {
-    for path in levels() {
+    // The maps of one game are all written alike.
+    let is_wanted = |path: &PathBuf| {
+        !path.starts_with(data("levels/tuxemon")) || path.ends_with("spyder_paper_town.tmx")
+    };
+    for path in levels().into_iter().filter(is_wanted) {
         assert!(
             refusals(
                 &Reader::new(),
@@ -223,4 +227,66 @@ fn sokoban_levels_take_their_published_moves() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs EXEUNT_DATA"]
+fn tuxemon_has_its_walks_and_checks_as_one_world() {
+    let reader = Reader::new().rules("examples/rules/tuxemon.toml");
+    let maps = data("levels/tuxemon/maps");
+    for row in rows(data("levels/tuxemon/routes.tsv")) {
+        let mut map = reader
+            .clone()
+            .level(&row[0])
+            .open(maps.join(&row[0]))
+            .unwrap()
+            .map;
+        map.set_start(row[1].parse::<exeunt::Pos>().unwrap())
+            .unwrap();
+        map.set_exit(row[2].parse::<exeunt::Pos>().unwrap())
+            .unwrap();
+        let time = exeunt::route(&map, &Options::new()).unwrap().time;
+        assert_eq!(time.unwrap_or(-1.0).to_string(), row[3], "{row:?}");
+    }
+    let mut world = reader.open(maps.join("spyder_paper_town.tmx")).unwrap().map;
+    world.set_start([10, 7]).unwrap();
+    let options = Options::new().goal(exeunt::Goal::Return);
+    let report = exeunt::check(&world, &options).unwrap();
+    // The bedroom's file has no warp out of it.
+    let stuck_in = report.findings[0].location.clone().unwrap().level;
+    assert_eq!(
+        (world.floors(), stuck_in.as_deref()),
+        (91, Some("spyder_bedroom.tmx"))
+    );
+    assert!(matches!(
+        exeunt::verify::check(&world, &report, &options),
+        exeunt::verify::Verdict::Holds(_)
+    ));
+}
+
+#[test]
+#[ignore = "needs EXEUNT_DATA"]
+fn ldtks_sample_of_entities_is_wired_through_its_repeaters() {
+    let reader = Reader::new().rules("examples/rules/ldtk-entities.toml");
+    let map = reader.open(data("levels/ldtk/Entities.ldtk")).unwrap().map;
+    let unclear = [
+        exeunt::Unclear::Link,
+        exeunt::Unclear::Entity,
+        exeunt::Unclear::UnusedRule,
+    ];
+    assert!(
+        map.doubts()
+            .iter()
+            .all(|doubt| !unclear.contains(&doubt.cause)),
+        "{:?}",
+        map.doubts()
+    );
+    let report = exeunt::check(&map, &Options::new().goal(exeunt::Goal::Return)).unwrap();
+    assert!(
+        report
+            .findings
+            .iter()
+            .all(|finding| finding.rule != exeunt::Rule::MissingKey),
+        "{report:?}"
+    );
 }

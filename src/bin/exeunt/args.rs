@@ -33,19 +33,7 @@ pub enum Command {
         deadline: Deadline,
     },
     /// Prove that levels can be won and that the player cannot get stuck
-    Check {
-        /// The levels, or - for standard input
-        #[arg(required = true, value_name = "MAP")]
-        maps: Vec<PathBuf>,
-        #[command(flatten)]
-        walker: Walker,
-        /// Make a rule an error: unbeatable, softlock, missing-key, locked-in-key, unreachable, skippable-door
-        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
-        deny: Vec<Rule>,
-        /// Make a rule a note, so that it fails nothing
-        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
-        allow: Vec<Rule>,
-    },
+    Check(CheckArgs),
     /// Find the least time to get everyone out, a plan, and the bottleneck
     Evacuate {
         /// The map, or - for standard input
@@ -90,7 +78,34 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The levels, or - for standard input [default: those that exeunt.toml names]
+    #[arg(value_name = "MAP")]
+    pub maps: Vec<PathBuf>,
+    #[command(flatten)]
+    pub walker: Walker,
+    /// Make a rule an error: unbeatable, softlock, missing-key, locked-in-key, unreachable, skippable-door, not-understood
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
+    pub deny: Vec<Rule>,
+    /// Make a rule a note, so that it fails nothing
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
+    pub allow: Vec<Rule>,
+    /// Check each level of an LDtk project, or each map of a Tiled world, alone
+    #[arg(long, conflicts_with = "level")]
+    pub each_level: bool,
+    /// Read this in place of exeunt.toml
+    #[arg(long, value_name = "FILE", conflicts_with = "maps", value_hint = ValueHint::FilePath)]
+    pub project: Option<PathBuf>,
+    /// Also print errors and warnings as annotations for GitHub Actions
+    #[arg(long, conflicts_with = "json")]
+    pub github: bool,
+    /// Also write the findings as SARIF 2.1.0
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub sarif: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
 pub struct Walker {
     /// What to reach [default: exit if the map has one, else keys if it has any, else plates]
     #[arg(long)]
@@ -101,6 +116,17 @@ pub struct Walker {
     /// End here, in place of the exits on the map
     #[arg(long, value_name = "X,Y[,F]", value_parser = parsed::<Pos>)]
     pub to: Option<Pos>,
+}
+
+impl Walker {
+    /// What it leaves open comes from another.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            goal: self.goal.or(other.goal),
+            from: self.from.or(other.from),
+            to: self.to.or(other.to),
+        }
+    }
 }
 
 #[derive(Args, Default)]
@@ -117,7 +143,7 @@ pub struct Closures {
     pub close: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
     /// How to read the map [default: by its extension, else grid]
@@ -129,7 +155,7 @@ pub struct Shared {
     /// How to read an editor's level or a picture
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub rules: Option<PathBuf>,
-    /// One level of an LDtk project [default: all, joined by world position]
+    /// One level of an LDtk project, or one map of a Tiled world [default: all, joined]
     #[arg(long, global = true, value_name = "NAME")]
     pub level: Option<String>,
     /// Print one line of JSON a map
@@ -158,7 +184,8 @@ pub struct Shared {
     pub threads: Option<u16>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum GoalName {
     /// Be out
     Exit,
@@ -168,6 +195,8 @@ pub enum GoalName {
     All,
     /// Have a block on every plate
     Plates,
+    /// For check: always have a way back to the start
+    Return,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -193,6 +222,7 @@ pub enum FormatName {
     Ldtk,
     #[value(alias = "tmx")]
     Tiled,
+    World,
     Png,
     #[value(aliases = ["sok", "sokoban"])]
     Xsb,
@@ -208,6 +238,7 @@ impl From<GoalName> for Goal {
             GoalName::Keys => Self::Keys,
             GoalName::All => Self::All,
             GoalName::Plates => Self::Plates,
+            GoalName::Return => Self::Return,
         }
     }
 }
@@ -230,6 +261,7 @@ impl From<FormatName> for Format {
             FormatName::Movingai => Self::MovingAi,
             FormatName::Ldtk => Self::Ldtk,
             FormatName::Tiled => Self::Tiled,
+            FormatName::World => Self::World,
             FormatName::Png => Self::Picture,
             FormatName::Xsb => Self::Sokoban,
             FormatName::Hdu1429 => Self::Judge(Judge::Hdu1429),

@@ -1,56 +1,78 @@
-//! Many maps, answered on threads and reported in the order given.
+//! Many maps, answered on threads. Each is reported as soon as it and all before it are done.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Instant;
 
 use exeunt::read::Loaded;
 use exeunt::render::View;
 use exeunt::{Error, Map, Stopped};
-use rayon::prelude::*;
 
+use crate::annotation::Annotation;
+use crate::args::{Closures, Walker};
 use crate::failure::Failure;
 use crate::input::{bytes_of, name_of};
+use crate::ordered;
 use crate::output::{self, Outcome};
 use crate::settings::{Changes, Limits, Settings, mention};
 use crate::unread::{self, Asked};
 
-/// Maps whose reports are held at once, so that memory stays flat however many there are.
-const BATCH: usize = 256;
+/// A file or one of its levels, and how to read and ask it.
+#[derive(Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub settings: Arc<Settings>,
+    pub walker: Walker,
+}
 
-/// A file, or one of its cases.
+/// An entry, or one of its cases.
 struct Job<'a> {
-    path: &'a Path,
+    entry: &'a Entry,
     case: Option<(usize, Result<Loaded, Error>)>,
 }
 
 /// A map to answer.
 pub struct Subject<'a> {
     pub map: &'a Map,
+    pub entry: &'a Entry,
     pub file: &'a str,
     pub case: Option<usize>,
     pub limits: Limits,
 }
 
-impl<'a> Subject<'a> {
-    pub fn view(&self) -> View<'a> {
-        let view = View::new(self.map).name(self.file);
-        match self.case {
-            Some(number) => view.case(number),
-            None => view,
+impl Entry {
+    pub fn new(path: &Path, settings: &Arc<Settings>, walker: Walker) -> Self {
+        Self {
+            path: path.to_owned(),
+            settings: Arc::clone(settings),
+            walker,
         }
     }
 
-    /// `levels.xsb, case 3`
-    pub fn title(&self) -> String {
-        title(self.file, self.case)
+    /// `levels.xsb, case 3`, `game.ldtk, level Cellar`
+    fn title(&self, case: Option<usize>) -> String {
+        let file = name_of(&self.path);
+        match (case, &self.settings.flags.level) {
+            (Some(number), _) => format!("{file}, case {number}"),
+            (None, Some(level)) => format!("{file}, level {level}"),
+            (None, None) => file,
+        }
     }
 }
 
-fn title(file: &str, case: Option<usize>) -> String {
-    match case {
-        Some(number) => format!("{file}, case {number}"),
-        None => file.to_owned(),
+impl<'a> Subject<'a> {
+    pub fn view(&self) -> View<'a> {
+        let view = View::new(self.map).name(self.file);
+        match (self.case, &self.entry.settings.flags.level) {
+            (Some(number), _) => view.case(number),
+            (None, Some(level)) => view.level(level),
+            (None, None) => view,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        self.entry.title(self.case)
     }
 }
 
@@ -58,45 +80,53 @@ pub struct Answered {
     pub outcome: Outcome,
     pub report: String,
     pub stopped: Option<Stopped>,
+    pub annotations: Vec<Annotation>,
 }
 
 /// With the notes of the reader.
 type Attempt = Result<(Answered, Vec<String>), Failure>;
 
-/// How many maps have had each outcome.
-pub type Tally = BTreeMap<Outcome, usize>;
+#[derive(Default)]
+pub struct Tally {
+    /// How many maps have had each outcome.
+    pub outcomes: BTreeMap<Outcome, usize>,
+    pub annotations: Vec<Annotation>,
+}
 
 pub struct Batch<'a> {
     pub settings: &'a Settings,
-    pub changes: Changes<'a>,
+    pub closures: &'a Closures,
     pub asked: Asked,
+    /// Whether to print annotations for GitHub, and whether to keep them in the tally.
+    pub prints_annotations: bool,
+    pub keeps_annotations: bool,
     pub answer: &'a (dyn Fn(&Subject<'_>) -> Result<Answered, Failure> + Sync),
 }
 
 impl Batch<'_> {
     /// Maps that Ctrl-C has kept from their turn count as undecided.
-    pub fn run(&self, paths: &[PathBuf]) -> Result<Tally, Failure> {
-        let is_many = paths.len() > 1 || self.settings.wants_all_cases();
+    pub fn run(&self, entries: &[Entry]) -> Result<Tally, Failure> {
+        let is_many = entries.len() > 1 || self.settings.wants_all_cases();
         if is_many {
             self.settings.refuse_pictures("take one map")?;
         }
-        let mut tally = Tally::new();
+        let mut tally = Tally::default();
         if self.settings.wants_all_cases() {
-            for path in paths {
-                self.run_cases(path, &mut tally)?;
+            for entry in entries {
+                self.run_cases(entry, &mut tally)?;
             }
         } else {
             let job = |index: usize| Job {
-                path: &paths[index],
+                entry: &entries[index],
                 case: None,
             };
-            self.run_jobs(paths.len(), job, is_many, &mut tally)?;
+            self.run_jobs(entries.len(), job, is_many, &mut tally)?;
         }
         Ok(tally)
     }
 
-    fn run_cases(&self, path: &Path, tally: &mut Tally) -> Result<(), Failure> {
-        let settings = self.settings;
+    fn run_cases(&self, entry: &Entry, tally: &mut Tally) -> Result<(), Failure> {
+        let Entry { path, settings, .. } = entry;
         let limits = Limits {
             started: Instant::now(),
             ..settings.limits
@@ -106,7 +136,7 @@ impl Batch<'_> {
         match read {
             Ok(cases) => {
                 let job = |index: usize| Job {
-                    path,
+                    entry,
                     case: Some((index + 1, cases.get(index + 1))),
                 };
                 self.run_jobs(cases.count(), job, true, tally)
@@ -114,13 +144,22 @@ impl Batch<'_> {
             Err(failure) => {
                 output::complain(&failure);
                 let is_unread = matches!(failure, Failure::Unread(_));
-                let outcome = if is_unread {
-                    Outcome::Undecided
-                } else {
-                    Outcome::BadInput
-                };
-                *tally.entry(outcome).or_default() += 1;
-                Ok(())
+                tally.count(
+                    if is_unread {
+                        Outcome::Undecided
+                    } else {
+                        Outcome::BadInput
+                    },
+                    1,
+                );
+                self.annotate(
+                    vec![Annotation::of_failure(
+                        &failure,
+                        &name_of(path),
+                        &entry.title(None),
+                    )],
+                    tally,
+                )
             }
         }
     }
@@ -128,77 +167,97 @@ impl Batch<'_> {
     fn run_jobs<'a>(
         &self,
         count: usize,
-        job: impl Fn(usize) -> Job<'a>,
+        job: impl Fn(usize) -> Job<'a> + Sync,
         is_many: bool,
         tally: &mut Tally,
     ) -> Result<(), Failure> {
-        for first in (0..count).step_by(BATCH) {
-            if first > 0 && self.settings.is_interrupted() {
-                *tally.entry(Outcome::Undecided).or_default() += count - first;
-                break;
-            }
-            let jobs: Vec<Job<'_>> = (first..count.min(first + BATCH)).map(&job).collect();
-            self.print(&jobs, self.attempt_each(&jobs), is_many, tally)?;
+        let memory = RwLock::new(());
+        let work = |index: usize| {
+            let job = job(index);
+            let attempt = match count {
+                1 => self.attempt(
+                    &job,
+                    Limits {
+                        started: Instant::now(),
+                        ..self.settings.limits
+                    },
+                ),
+                _ => self.attempt_beside_others(&job, &memory),
+            };
+            (job.entry, job.number(), attempt)
+        };
+        let report = |(entry, case, attempt)| self.print(entry, case, attempt, is_many, tally);
+        let done = ordered::run(count, work, report, || self.settings.is_interrupted())?;
+        if done < count {
+            tally.count(Outcome::Undecided, count - done);
         }
         Ok(())
     }
 
-    fn attempt_each(&self, jobs: &[Job<'_>]) -> Vec<Attempt> {
+    /// A map that outgrows one thread's share waits for the others in hand, and then gets all the memory for the rest
+    /// of its time. So threads never change a verdict.
+    fn attempt_beside_others(&self, job: &Job<'_>, memory: &RwLock<()>) -> Attempt {
         let whole = self.settings.limits.memory;
-        let fresh = |memory: usize| Limits {
-            started: Instant::now(),
-            memory,
-        };
-        if let [only] = jobs {
-            return vec![self.attempt(only, fresh(whole))];
-        }
         let share = whole / rayon::current_num_threads();
-        let attempt_timed = |job: &Job<'_>| {
-            let limits = fresh(share);
-            (self.attempt(job, limits), limits.started.elapsed())
-        };
-        let tries: Vec<_> = jobs.par_iter().map(attempt_timed).collect();
-        let mut attempts = Vec::new();
-        for (job, (mut attempt, spent)) in jobs.iter().zip(tries) {
-            // A map that outgrew one thread's share gets all the memory for the rest of its time, so threads
-            // never change a verdict.
-            let is_outgrown = attempt
-                .as_ref()
-                .is_ok_and(|(answered, _)| answered.stopped == Some(Stopped::MemoryLimit));
-            let can_be_read_again = job.path != "-" || job.case.is_some();
-            if is_outgrown && share < whole && can_be_read_again {
-                attempt = self.attempt(
-                    job,
-                    Limits {
-                        started: Instant::now() - spent,
-                        memory: whole,
-                    },
-                );
-            }
-            attempts.push(attempt);
+        let shared = memory.read().unwrap_or_else(PoisonError::into_inner);
+        let started = Instant::now();
+        let attempt = self.attempt(
+            job,
+            Limits {
+                started,
+                memory: share,
+            },
+        );
+        let spent = started.elapsed();
+        drop(shared);
+        let is_outgrown = attempt
+            .as_ref()
+            .is_ok_and(|(answered, _)| answered.stopped == Some(Stopped::MemoryLimit));
+        let can_be_read_again = job.entry.path != Path::new("-") || job.case.is_some();
+        if !(is_outgrown && share < whole && can_be_read_again) {
+            return attempt;
         }
-        attempts
+        let _alone = memory.write().unwrap_or_else(PoisonError::into_inner);
+        self.attempt(
+            job,
+            Limits {
+                started: Instant::now() - spent,
+                memory: whole,
+            },
+        )
     }
 
     fn attempt(&self, job: &Job<'_>, limits: Limits) -> Attempt {
-        let loaded = match self.load(job, limits) {
-            Err(Failure::Unread(why)) => {
-                let report =
-                    unread::result(self.settings, self.asked, job.path, why).unwrap_or_default();
-                return Ok((
-                    Answered {
-                        outcome: Outcome::Undecided,
-                        report,
-                        stopped: Some(why),
-                    },
-                    Vec::new(),
-                ));
+        let entry = job.entry;
+        let file = name_of(&entry.path);
+        let mut loaded = match self.load(job, limits) {
+            Err(failure @ Failure::Unread(why)) => {
+                let answered = Answered {
+                    outcome: Outcome::Undecided,
+                    report: unread::result(&entry.settings, self.asked, &entry.path, why)
+                        .unwrap_or_default(),
+                    stopped: Some(why),
+                    annotations: vec![Annotation::of_failure(
+                        &failure,
+                        &file,
+                        &entry.title(job.number()),
+                    )],
+                };
+                return Ok((answered, Vec::new()));
             }
             other => other?,
         };
+        // A check's report has the doubts among its findings.
+        if matches!(self.asked, Asked::Check)
+            && !self.settings.flags.quiet
+            && !loaded.map.doubts().is_empty()
+        {
+            loaded.notes.clear();
+        }
         let subject = Subject {
             map: &loaded.map,
-            file: &name_of(job.path),
+            entry,
+            file: &file,
             case: job.number(),
             limits,
         };
@@ -206,55 +265,76 @@ impl Batch<'_> {
     }
 
     fn load(&self, job: &Job<'_>, limits: Limits) -> Result<Loaded, Failure> {
-        if self.settings.is_interrupted() {
+        let Entry {
+            path,
+            settings,
+            walker,
+        } = job.entry;
+        if settings.is_interrupted() {
             return Err(Failure::Unread(Stopped::Interrupted));
         }
+        let changes = Changes::by(walker).closing(self.closures);
         let Some((_, read)) = &job.case else {
-            return self.settings.load(job.path, self.changes, limits);
+            return settings.load(path, changes, limits);
         };
         let mut loaded = read.clone()?;
-        self.changes
+        changes
             .apply(&mut loaded.map)
-            .map_err(|error| error.in_file(&job.title()))?;
+            .map_err(|error| error.in_file(&job.entry.title(job.number())))?;
         Ok(loaded)
     }
 
-    /// Reports are printed together, but before anything of a later map goes to standard error.
     fn print(
         &self,
-        jobs: &[Job<'_>],
-        attempts: Vec<Attempt>,
+        entry: &Entry,
+        case: Option<usize>,
+        attempt: Attempt,
         is_many: bool,
         tally: &mut Tally,
     ) -> Result<(), Failure> {
-        let mut pending = String::new();
-        for (job, attempt) in jobs.iter().zip(attempts) {
-            if !attempt.as_ref().is_ok_and(|(_, notes)| notes.is_empty()) {
-                output::print(&pending)?;
-                pending.clear();
+        match attempt {
+            Ok((mut answered, notes)) => {
+                mention(&entry.title(case), &notes);
+                // A report of several paragraphs is set off from the next.
+                if is_many && answered.report.contains("\n\n") {
+                    answered.report.push('\n');
+                }
+                output::print(&answered.report)?;
+                tally.count(answered.outcome, 1);
+                self.annotate(answered.annotations, tally)
             }
-            let outcome = match attempt {
-                Ok((answered, notes)) => {
-                    mention(&job.title(), &notes);
-                    pending += &answered.report;
-                    // A report of several paragraphs is set off from the next.
-                    if is_many && answered.report.contains("\n\n") {
-                        pending.push('\n');
-                    }
-                    answered.outcome
+            Err(failure) => {
+                output::complain(&failure);
+                // Bare times are told apart only by their lines.
+                if self.settings.flags.quiet && !matches!(self.asked, Asked::Check) {
+                    output::print("?\n")?;
                 }
-                Err(failure) => {
-                    output::complain(&failure);
-                    // Bare times are told apart only by their lines.
-                    if self.settings.flags.quiet && !matches!(self.asked, Asked::Check) {
-                        pending += "?\n";
-                    }
-                    Outcome::BadInput
-                }
-            };
-            *tally.entry(outcome).or_default() += 1;
+                tally.count(Outcome::BadInput, 1);
+                self.annotate(
+                    vec![Annotation::of_failure(
+                        &failure,
+                        &name_of(&entry.path),
+                        &entry.title(case),
+                    )],
+                    tally,
+                )
+            }
         }
-        output::print(&pending)
+    }
+
+    pub fn annotate(&self, annotations: Vec<Annotation>, tally: &mut Tally) -> Result<(), Failure> {
+        if self.prints_annotations {
+            output::print(
+                &annotations
+                    .iter()
+                    .filter_map(Annotation::for_github)
+                    .collect::<String>(),
+            )?;
+        }
+        if self.keeps_annotations {
+            tally.annotations.extend(annotations);
+        }
+        Ok(())
     }
 }
 
@@ -262,15 +342,17 @@ impl Job<'_> {
     fn number(&self) -> Option<usize> {
         self.case.as_ref().map(|&(number, _)| number)
     }
-
-    fn title(&self) -> String {
-        title(&name_of(self.path), self.number())
-    }
 }
 
-/// The greatest outcome stands for all.
-pub fn outcome_of(tally: &Tally) -> Outcome {
-    tally.keys().copied().max().unwrap_or(Outcome::Yes)
+impl Tally {
+    fn count(&mut self, outcome: Outcome, maps: usize) {
+        *self.outcomes.entry(outcome).or_default() += maps;
+    }
+
+    /// The greatest outcome stands for all.
+    pub fn outcome(&self) -> Outcome {
+        self.outcomes.keys().copied().max().unwrap_or(Outcome::Yes)
+    }
 }
 
 pub fn json_line(view: &View<'_>) -> Result<String, Failure> {

@@ -1,21 +1,22 @@
 //! `route` and `evacuate` with `--case all`.
 
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 use exeunt::render::{View, printable};
 use exeunt::{Goal, Options};
 
 use crate::args::{Closures, Deadline, Walker};
-use crate::batch::{self, Answered, Batch, Subject};
+use crate::batch::{self, Answered, Batch, Entry, Subject};
 use crate::commands::bare_time;
 use crate::failure::Failure;
 use crate::output::{self, Outcome};
-use crate::settings::{Changes, Settings};
+use crate::settings::Settings;
 use crate::unread::Asked;
 
 pub fn route(
     settings: &Settings,
-    path: PathBuf,
+    path: &Path,
     walker: &Walker,
     deadline: &Deadline,
 ) -> Result<Outcome, Failure> {
@@ -36,21 +37,26 @@ pub fn route(
             outcome,
             report,
             stopped: route.stopped,
+            annotations: Vec::new(),
         })
     };
     let asked = Asked::Route(walker.goal.map_or(Goal::Exit, Goal::from));
     let batch = Batch {
         settings,
-        changes: Changes::by(walker),
+        closures: &Closures::default(),
         asked,
+        prints_annotations: false,
+        keeps_annotations: false,
         answer: &answer,
     };
-    Ok(batch::outcome_of(&batch.run(&[path])?))
+    Ok(batch
+        .run(&[Entry::new(path, &Arc::new(settings.clone()), *walker)])?
+        .outcome())
 }
 
 pub fn evacuate(
     settings: &Settings,
-    path: PathBuf,
+    path: &Path,
     deadline: &Deadline,
     closures: &Closures,
     sweeps: bool,
@@ -80,16 +86,24 @@ pub fn evacuate(
             outcome,
             report,
             stopped: result.stopped,
+            annotations: Vec::new(),
         })
     };
-    let changes = Changes::default().closing(closures);
     let batch = Batch {
         settings,
-        changes,
+        closures,
         asked: Asked::Evacuate,
+        prints_annotations: false,
+        keeps_annotations: false,
         answer: &answer,
     };
-    Ok(batch::outcome_of(&batch.run(&[path])?))
+    Ok(batch
+        .run(&[Entry::new(
+            path,
+            &Arc::new(settings.clone()),
+            Walker::default(),
+        )])?
+        .outcome())
 }
 
 fn write_report(

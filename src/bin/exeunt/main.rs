@@ -1,5 +1,7 @@
 //! The `exeunt` program: flags, files, the clock, signals and exit codes.
 
+mod accepted;
+mod annotation;
 mod args;
 mod batch;
 mod cases;
@@ -7,8 +9,10 @@ mod check;
 mod commands;
 mod failure;
 mod input;
+mod ordered;
 mod output;
 mod progress;
+mod project;
 mod save;
 mod settings;
 mod unread;
@@ -17,7 +21,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use check::Checker;
 use clap::{CommandFactory, Parser};
 use exeunt::Goal;
 use failure::Failure;
@@ -69,13 +72,13 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
             map,
             walker,
             deadline,
-        } if wants_all => cases::route(settings, map.clone(), walker, deadline),
+        } if wants_all => cases::route(settings, map, walker, deadline),
         Command::Evacuate {
             map,
             deadline,
             closures,
             sweep,
-        } if wants_all => cases::evacuate(settings, map.clone(), deadline, closures, *sweep),
+        } if wants_all => cases::evacuate(settings, map, deadline, closures, *sweep),
         Command::Verify { .. } | Command::Show { .. } if wants_all => Err(Failure::Usage(
             "--case all is for route, check and evacuate".to_owned(),
         )),
@@ -84,19 +87,7 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
             walker,
             deadline,
         } => commands::route(settings, map, walker, deadline),
-        Command::Check {
-            maps,
-            walker,
-            deny,
-            allow,
-        } => Checker {
-            settings,
-            walker,
-            deny,
-            allow,
-            has_colour: output::has_colour(),
-        }
-        .run(maps),
+        Command::Check(args) => check::run(settings, args),
         Command::Evacuate {
             map,
             deadline,

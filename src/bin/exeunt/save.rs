@@ -3,6 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use same_file::Handle;
 
@@ -143,3 +144,30 @@ fn keep_owner(draft: &File, old: &fs::Metadata) {
 
 #[cfg(not(unix))]
 fn keep_owner(_: &File, _: &fs::Metadata) {}
+
+/// A file that is written once many maps have been read, unless it has turned out to be one that they are made from.
+pub struct Promised {
+    path: PathBuf,
+    is_an_input: AtomicBool,
+}
+
+impl Promised {
+    pub fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            is_an_input: AtomicBool::new(false),
+        }
+    }
+
+    pub fn protect(&self, inputs: &[&Path]) -> Result<(), Failure> {
+        protect(&[&self.path], inputs)
+            .inspect_err(|_| self.is_an_input.store(true, Ordering::Relaxed))
+    }
+
+    pub fn save(&self, content: &str) -> Result<(), Failure> {
+        if self.is_an_input.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        save(&self.path, content)
+    }
+}

@@ -15,11 +15,17 @@ use crate::input::{bytes_of, name_of};
 use crate::output::{self, Outcome};
 use crate::save;
 
+#[derive(Clone)]
 pub struct Settings {
     pub flags: Shared,
     /// Those of the whole run.
     pub limits: Limits,
-    reader: Reader,
+    /// With no limits yet.
+    pub reader: Reader,
+    /// Whether its rules serve other maps of this run too.
+    pub shares_rules: bool,
+    /// A file that is written once all maps are checked.
+    pub sarif: Option<Arc<save::Promised>>,
     stop: Arc<AtomicBool>,
 }
 
@@ -114,8 +120,32 @@ impl Settings {
             flags,
             limits,
             reader,
+            shares_rules: false,
+            sarif: None,
             stop,
         })
+    }
+
+    pub fn for_level(&self, name: String) -> Self {
+        let mut own = self.clone();
+        own.reader = own.reader.level(&name);
+        own.flags.level = Some(name);
+        own
+    }
+
+    pub fn share_rules(&mut self) {
+        self.reader = self.reader.clone().shared_rules();
+        self.shares_rules = true;
+    }
+
+    pub fn level_names(&self, path: &Path) -> Result<Vec<String>, Failure> {
+        if path == "-" {
+            return Err(Failure::Usage(
+                "standard input cannot be checked level by level".to_owned(),
+            ));
+        }
+        let reader = self.reader(self.limits);
+        Ok(reader.level_names(&reader.bytes(path)?, path)?)
     }
 
     pub fn wants_all_cases(&self) -> bool {
@@ -167,6 +197,9 @@ impl Settings {
             .collect();
         inputs.push(path);
         save::protect(&self.outputs(), &inputs)?;
+        if let Some(sarif) = &self.sarif {
+            sarif.protect(&inputs)?;
+        }
         Ok(loaded)
     }
 
@@ -182,9 +215,7 @@ impl Settings {
         let name = name_of(path);
         if self.lacks_rules(path) {
             output::print(&self.reader(limits).starter_rules(&bytes, &name)?)?;
-            return Err(Failure::Usage(format!(
-                "{name} needs rules that say what its layers and entities mean; save the starter printed on standard output, correct it, and pass it with --rules FILE"
-            )));
+            return Err(needs_rules(&name));
         }
         let mut loaded = self.read(&bytes, path, limits)?;
         changes
@@ -243,6 +274,12 @@ impl Settings {
         }
         Ok(outcome)
     }
+}
+
+pub fn needs_rules(name: &str) -> Failure {
+    Failure::Usage(format!(
+        "{name} needs rules that say what its layers and entities mean; save the starter printed on standard output, correct it, and pass it with --rules FILE"
+    ))
 }
 
 fn save_drawing(path: &Path, drawing: Result<String, Stopped>) -> Result<Outcome, Failure> {

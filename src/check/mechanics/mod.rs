@@ -7,7 +7,7 @@ mod referee;
 
 use referee::Referee;
 
-use super::{Finding, Findings, Report, Rule};
+use super::{Finding, Findings, Report, Rule, Scope};
 use crate::answer::Status;
 use crate::budget::Budget;
 use crate::engine::Engine;
@@ -32,11 +32,7 @@ const SEARCHED: [Rule; 4] = [
 ];
 
 /// The answer, with its sentences still empty. `question` is that of the level's fastest route.
-pub(crate) fn solve(
-    question: Question<'_>,
-    allows_softlock: bool,
-    budget: &Budget,
-) -> Result<Report> {
+pub(crate) fn solve(question: Question<'_>, scope: Scope, budget: &Budget) -> Result<Report> {
     let map = question.map;
     let mut report = Report {
         beatable: None,
@@ -52,23 +48,12 @@ pub(crate) fn solve(
         list: Vec::new(),
         memory: budget.hold_nothing(),
     };
-    let effort_for_loss = if allows_softlock {
-        BOUNDED_EFFORT
-    } else {
-        u64::MAX
-    };
-    report.stopped = stop_or_error(examine(
-        question,
-        effort_for_loss,
-        &mut report,
-        &mut findings,
-        budget,
-    ))?;
+    report.stopped = stop_or_error(examine(question, scope, &mut report, &mut findings, budget))?;
     report.findings = findings.list;
     report
         .findings
         .sort_by_key(|finding| (finding.rule, finding.at.map(Pos::reading_order)));
-    if report.stopped.is_none() && report.beatable == Some(true) {
+    if report.stopped.is_none() && report.beatable == Some(true) && scope.has_an_end {
         budget.allow_only(EFFORT_FOR_TIME);
         let route = route::solve(question, budget)?;
         report.time = route.time.filter(|_| route.status == Status::Optimal);
@@ -78,7 +63,7 @@ pub(crate) fn solve(
 
 fn examine(
     question: Question<'_>,
-    effort_for_loss: u64,
+    scope: Scope,
     report: &mut Report,
     findings: &mut Findings,
     budget: &Budget,
@@ -106,9 +91,15 @@ fn examine(
             .unsettled
             .retain(|rule| !(is_settled && rules.contains(rule)))
     };
+    settle(&[Rule::SkippableDoor], !scope.has_an_end);
     if beatable {
         let mut witness = None;
-        let searched = loss::nearest(&puzzle, &mut referee, effort_for_loss, &mut witness);
+        let effort = if scope.allows_softlock {
+            BOUNDED_EFFORT
+        } else {
+            u64::MAX
+        };
+        let searched = loss::nearest(&puzzle, &mut referee, effort, &mut witness);
         if let Some(cells) = witness {
             findings
                 .list
@@ -125,7 +116,7 @@ fn examine(
     let mut tools = referee.into_tools();
     let is_settled = lints::out_of_reach(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)?;
     settle(&[Rule::LockedInKey, Rule::Unreachable], is_settled);
-    if beatable {
+    if beatable && scope.has_an_end {
         settle(
             &[Rule::SkippableDoor],
             lints::skippable_doors(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)?,

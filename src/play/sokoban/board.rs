@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::MAX_SQUARES;
 use super::symmetry::Symmetry;
 use crate::map::{Cell, Kind, Map};
 use crate::walk::sets::Ones;
@@ -51,6 +52,8 @@ pub(super) struct Board {
     pub cells: Vec<Cell>,
     /// Those of each square, clockwise from north.
     pub sides: Vec<[Square; 4]>,
+    /// The same as sets.
+    beside: Vec<Squares<{ MAX_SQUARES / 64 }>>,
     pub start: Square,
     pub blocks: Vec<Square>,
     pub plates: Vec<Square>,
@@ -91,11 +94,16 @@ impl Board {
                 .iter()
                 .map(|&cell| map.ground(cell).plate().is_some())
                 .collect(),
+            beside: Vec::new(),
             pushes: Vec::new(),
             symmetries: Vec::new(),
             is_live: vec![false; cells.len()],
             cells,
         };
+        for sides in &board.sides {
+            let open: Vec<Square> = sides.iter().copied().filter(|&side| side != NONE).collect();
+            board.beside.push(Squares::of(&open));
+        }
         board.pushes = vec![NONE; board.cells.len() * board.plates.len()];
         for plate in 0..board.plates.len() {
             board.pull_from(plate);
@@ -143,19 +151,24 @@ impl Board {
         for square in reached.drain(..) {
             steps[usize::from(square)] = NONE;
         }
-        steps[usize::from(walker)] = 0;
-        reached.push(walker);
-        let mut done = 0;
-        while let Some(&square) = reached.get(done) {
-            done += 1;
-            let later = steps[usize::from(square)] + 1;
-            for next in self.sides[usize::from(square)] {
-                // A wall is past the end of the table.
-                if steps.get(usize::from(next)) == Some(&NONE) && !blocks.has(next) {
-                    steps[usize::from(next)] = later;
-                    reached.push(next);
+        // A layer at a time, as sets, which takes one branch a layer and not four a square.
+        let mut closed = blocks.toggled(walker).0;
+        let mut layer = Squares::<WORDS>::of(&[walker]);
+        let mut distance = 0;
+        while layer.0 != [0; WORDS] {
+            let mut next = [0; WORDS];
+            for square in layer.iter() {
+                steps[usize::from(square)] = distance;
+                reached.push(square);
+                for (word, beside) in next.iter_mut().zip(self.beside[usize::from(square)].0) {
+                    *word |= beside;
                 }
             }
+            for word in 0..WORDS {
+                layer.0[word] = next[word] & !closed[word];
+                closed[word] |= next[word];
+            }
+            distance += 1;
         }
     }
 }

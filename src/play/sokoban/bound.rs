@@ -44,11 +44,46 @@ fn frozen<const WORDS: usize>(
     Some(is_placed)
 }
 
-/// The least total of pushes over all ways to give each block a plate of its own, by the Hungarian method.
+/// The least total of pushes over all ways to give each block a plate of its own.
+#[inline]
 pub(super) fn least_pushes<const WORDS: usize>(
     board: &Board,
     blocks: Squares<WORDS>,
 ) -> Option<u16> {
+    match board.plates.len() {
+        2 => by_subsets::<WORDS, 2, 4>(board, blocks),
+        3 => by_subsets::<WORDS, 3, 8>(board, blocks),
+        4 => by_subsets::<WORDS, 4, 16>(board, blocks),
+        5 => by_subsets::<WORDS, 5, 32>(board, blocks),
+        _ => by_hungarian_method(board, blocks),
+    }
+}
+
+/// For each set of plates, the least pushes that put the first so many blocks on them. With few plates the loops
+/// unroll and have no branches, which beats any cleverer method.
+#[inline]
+fn by_subsets<const WORDS: usize, const PLATES: usize, const SETS: usize>(
+    board: &Board,
+    blocks: Squares<WORDS>,
+) -> Option<u16> {
+    let mut rows = [[0; PLATES]; PLATES];
+    for (row, square) in rows.iter_mut().zip(blocks.iter()) {
+        row.copy_from_slice(&board.pushes[usize::from(square) * PLATES..][..PLATES]);
+    }
+    let mut least = [u32::MAX; SETS];
+    least[0] = 0;
+    for set in 1..SETS {
+        let row = rows[set.count_ones() as usize - 1];
+        for plate in (0..PLATES).filter(|plate| set >> plate & 1 == 1) {
+            least[set] = least[set].min(least[set ^ 1 << plate] + u32::from(row[plate]));
+        }
+    }
+    u16::try_from(least[SETS - 1])
+        .ok()
+        .filter(|&total| total != NONE)
+}
+
+fn by_hungarian_method<const WORDS: usize>(board: &Board, blocks: Squares<WORDS>) -> Option<u16> {
     let count = board.plates.len();
     let mut rows: [&[u16]; MAX_BLOCKS] = [&[]; MAX_BLOCKS];
     // The potentials of the blocks and plates, and the block that each plate has.

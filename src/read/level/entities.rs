@@ -1,258 +1,327 @@
-//! Paints the entities of a level over its terrain, and joins buttons to doors and portals to their targets.
+//! Paints the entities of a level over its terrain.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use super::painter::{Painter, is_a_thing};
+use super::rules::{Match, Rule};
+use super::shape::{
+    polygon_holds, runs_along_edges, runs_in_row, segments_of_line, segments_of_polygon,
+    steps_crossed,
+};
+use super::{Block, Entity, Outline};
+use crate::error::Result;
+use crate::geometry::{Point, Segment};
+use crate::map::{Cell, FLOOR, Footprint, Kind, TileData, TileId, Unclear};
 
-use super::painter::Painter;
-use super::rules::Rule;
-use super::{Block, Entity, Value};
-use crate::budget::Held;
-use crate::error::{Error, Result};
-use crate::map::{Cell, FLOOR, Footprint, Sort, TileData, TileId};
-use crate::text::listed;
-
-/// The classes that one note names, which is a few lines.
-const MOST_CLASSES_NAMED: usize = 40;
 /// An entry of the table of owners, as that grows by doubling.
 const BYTES_AN_OWNED_CELL: usize = 64;
+/// The picture of a person or a key may be this many cells large, and still stand for one.
+const LARGEST_SPRITE: i64 = 4;
 
-/// An entity, and what the rules make of it.
-struct Thing<'a> {
-    entity: &'a Entity,
-    /// The index of the rule that matches.
-    rule: Option<usize>,
-    /// `None` if no rule matches, or the rule says to ignore it.
-    piece: Option<TileData>,
-}
-
-/// The entity that stands on each cell, to tell when one covers another.
-struct Owners<'a> {
-    by_cell: FxHashMap<Cell, &'a Entity>,
-    memory: Held,
+/// An entity, and what the rules make of it. Its index is the entity's.
+pub(super) struct Thing<'a> {
+    pub entity: &'a Entity,
+    pub found: Option<Match<'a>>,
+    /// `None` if it takes no cell.
+    pub piece: Option<TileData>,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn paint_entities(&mut self) -> Result<()> {
-        let rules = &self.rules.list;
         let mut things = Vec::new();
         for entity in &self.level.entities {
             things.push(self.interpret(entity)?);
         }
-        for button in 0..things.len() {
-            self.wire(button, &mut things)?;
-        }
+        self.wire_buttons(&mut things)?;
+        self.aim_portals(&mut things)?;
 
         // Later rules are painted first, so that earlier ones cover them, and so are lower entities.
-        things.reverse();
-        things.sort_by_key(|thing| Reverse(thing.rule.unwrap_or(usize::MAX)));
-        let mut owners = Owners {
-            by_cell: FxHashMap::default(),
-            memory: self.budget.hold_nothing(),
-        };
-        let mut unmatched = BTreeMap::<&str, usize>::new();
+        let mut order: Vec<usize> = (0..things.len()).rev().collect();
+        order.sort_by_key(|&index| {
+            Reverse(
+                things[index]
+                    .found
+                    .as_ref()
+                    .map_or(usize::MAX, |found| found.index),
+            )
+        });
         let mut portals = Vec::new();
-        for Thing {
-            entity,
-            rule,
-            piece,
-        } in things
-        {
-            let Some(piece) = piece else {
-                if rule.is_none() {
-                    *unmatched.entry(entity.title()).or_default() += 1;
-                }
+        for index in order {
+            let Thing {
+                entity,
+                found,
+                piece,
+            } = &mut things[index];
+            if found.is_none() && !matches!(entity.outline, Outline::Caption) {
+                let problem = match piece {
+                    Some(_) => {
+                        "matches no rule, and is taken for a door because a button targets it"
+                    }
+                    None => "matches no rule, so it is left out",
+                };
+                self.doubt_class(Unclear::Entity, entity, problem)?;
+            }
+            let Some(piece) = piece.take() else {
                 continue;
             };
+            if let (Kind::Wall, Outline::Line(line)) = (&piece.kind, &entity.outline) {
+                self.put_thin_wall(entity, line)?;
+                continue;
+            }
             let is_portal = piece.kind.jump().is_some();
-            let tile = self.put(entity, piece, &mut owners)?;
-            if is_portal && let Some(rule) = rule {
-                portals.push((tile, entity, &rules[rule]));
+            let tile = self.put(index, piece)?;
+            if is_portal {
+                portals.push((tile, *entity));
             }
         }
-        for (tile, entity, rule) in portals {
-            self.link(tile, entity, rule)
-                .map_err(|error| self.misfit(rule, &self.describe(entity), error))?;
-        }
-        if !unmatched.is_empty() {
-            let classes = unmatched
-                .into_iter()
-                .map(|(class, count)| format!("{class} ({count})"));
-            let classes = listed(classes, MOST_CLASSES_NAMED);
-            self.notes.push(format!(
-                "no rule matches these entities, so they are left out: {classes}"
-            ));
-        }
-        Ok(())
+        self.keep_first_start();
+        self.check_arrivals(&portals)
     }
 
     fn interpret(&mut self, entity: &'a Entity) -> Result<Thing<'a>> {
         self.budget
             .spend(Rule::WORK_TO_MATCH * self.rules.list.len())?;
-        let Some(index) = self.rules.for_entity(entity) else {
-            return Ok(Thing {
-                entity,
-                rule: None,
-                piece: None,
-            });
-        };
-        let rule = &self.rules.list[index];
-        match rule.apply(&entity.fields, &mut self.map) {
-            Ok(piece) => Ok(Thing {
-                entity,
-                rule: Some(index),
-                piece,
-            }),
-            Err(error) => Err(self.misfit(rule, &self.describe(entity), error)),
+        let found = self.rules.for_entity(entity);
+        let mut piece = None;
+        if let Some(found) = &found {
+            piece = self
+                .apply(found)
+                .map_err(|error| self.misfit(found.rule, &self.describe(entity), error))?;
+        }
+        Ok(Thing {
+            entity,
+            found,
+            piece,
+        })
+    }
+
+    /// A world that warps join is entered by its first map. Those who stand in the others mark where one arrives.
+    fn keep_first_start(&mut self) {
+        let starts: Vec<Cell> = self.map.starts().collect();
+        let is_first = |cell: Cell| self.map.pos(cell).floor == 0;
+        if !self.level.is_tiled || !starts.first().is_some_and(|&cell| is_first(cell)) {
+            return;
+        }
+        let others: Vec<Cell> = starts.into_iter().filter(|&cell| !is_first(cell)).collect();
+        for cell in others {
+            let mut ground = self.map.tile(cell).clone();
+            ground.without_people();
+            self.map.cells[cell] = self.map.shared_tile(ground).unwrap_or(FLOOR);
         }
     }
 
-    fn put(
-        &mut self,
-        entity: &'a Entity,
-        piece: TileData,
-        owners: &mut Owners<'a>,
-    ) -> Result<TileId> {
+    fn put(&mut self, index: usize, piece: TileData) -> Result<TileId> {
+        let entity = &self.level.entities[index];
         let footprint = piece.kind.footprint();
-        let block = match footprint {
-            Footprint::Point => entity.anchor_block(),
-            Footprint::Terrain | Footprint::Area => entity.block,
-        };
+        let blocks = self.blocks_of(entity, &piece.kind)?;
         self.budget.spend(self.map.tiles.len())?;
         let tile = match footprint {
             // Each is a door or an exit of its own, even where it touches another.
             Footprint::Area => self.map.add(piece)?,
             Footprint::Terrain | Footprint::Point => self.map.shared_tile(piece)?,
         };
-        if self.first_cell(&block).is_none() {
-            self.note(format!(
-                "{} is off the map, and is left out",
-                self.describe(entity)
-            ));
-        }
-        let mut last_hidden: Option<&Entity> = None;
-        for covered in self.rows(&block).flatten() {
-            self.budget.spend(8)?;
-            if let Some(both) = self.stacked(tile, self.map.cells[covered.cell])? {
-                self.map.cells[covered.cell] = both;
+        let mut is_on_map = false;
+        let mut last_conflict = None;
+        for block in &blocks {
+            // A Tiled map does not reach into the next one of its world.
+            let room = self.level.rooms[entity.room].bounds();
+            let Some(block) = block.overlap(if self.level.is_tiled { &room } else { block }) else {
                 continue;
-            }
-            self.map.cells[covered.cell] = tile;
-            let hidden = if footprint == Footprint::Terrain {
-                owners.by_cell.remove(&covered.cell)
-            } else {
-                owners
-                    .memory
-                    .resize(BYTES_AN_OWNED_CELL * owners.by_cell.len())?;
-                owners.by_cell.insert(covered.cell, entity)
             };
-            if let Some(hidden) = hidden
-                && !last_hidden.is_some_and(|last| std::ptr::eq(last, hidden))
-            {
-                self.note(format!(
-                    "{} covers {}: a cell holds one thing",
-                    self.describe(entity),
-                    self.describe(hidden)
-                ));
-                last_hidden = Some(hidden);
+            for covered in self.rows(&block).flatten() {
+                is_on_map = true;
+                self.budget.spend(8)?;
+                if let Some(conflict) = self.put_on_cell(index, tile, covered.cell)?
+                    && last_conflict.as_ref() != Some(&conflict)
+                {
+                    self.doubt(
+                        Unclear::Overlap,
+                        entity,
+                        &format!("covers {conflict}, and a cell holds one thing"),
+                    )?;
+                    last_conflict = Some(conflict);
+                }
             }
+        }
+        // Walls are often drawn round a map.
+        if !is_on_map && footprint != Footprint::Terrain {
+            self.doubt(
+                Unclear::OffTheMap,
+                entity,
+                "is off the map, and is left out",
+            )?;
         }
         Ok(tile)
     }
 
-    fn note(&mut self, note: String) {
-        if self.notes.last() != Some(&note) {
-            self.notes.push(note);
+    /// Returns what it covers there, if the level may be another for that.
+    fn put_on_cell(&mut self, index: usize, tile: TileId, cell: Cell) -> Result<Option<String>> {
+        let under = self.map.cells[cell];
+        if let Some(both) = self.stacked(tile, under)? {
+            self.map.cells[cell] = both;
+            self.owners.insert(cell, index);
+            return Ok(None);
         }
+        self.map.cells[cell] = self.with_sides_of(tile, under)?;
+        let [top, under] = [tile, under].map(|tile| &self.map.tiles[tile].kind);
+        let hidden = if top.footprint() == Footprint::Terrain {
+            self.owners.remove(&cell)
+        } else {
+            self.sources.reserve(BYTES_AN_OWNED_CELL)?;
+            self.owners.insert(cell, index)
+        };
+        // Two exits or two warps to one cell are one, but two keys are not. Doors and buttons are set into walls.
+        let is_twin = top == under && top.footprint() == Footprint::Area;
+        let hides_a_thing = (hidden.is_some() || is_a_thing(under)) && !is_twin;
+        let opens_a_wall =
+            *under == Kind::Wall && is_a_thing(top) && !top.is_solid() && top.door().is_none();
+        if !hides_a_thing && !opens_a_wall {
+            return Ok(None);
+        }
+        Ok(Some(match hidden {
+            Some(other) => self.describe(&self.level.entities[other]),
+            None => format!("a {}", under.noun()),
+        }))
     }
 
-    /// The indices of the entities that a field refers to, by reference, by name or by one of their cells.
-    fn targets(&self, entity: &Entity, field: &str) -> Result<Vec<usize>> {
-        let values = entity
-            .fields
-            .get(field)
-            .ok_or_else(|| Error::new(format!("it has no field `{field}`")))?;
-        self.budget
-            .spend(values.len() * self.level.entities.len())?;
-        let mut targets = Vec::new();
-        for (index, other) in self.level.entities.iter().enumerate() {
-            let names_it = |value: &Value| match value {
-                Value::Reference(id) => *id == other.id,
-                Value::Text(name) => *name == other.name,
-                Value::Point(cell) => {
-                    other.block.floor == entity.block.floor && other.block.contains(*cell)
+    /// The cells that an entity takes as something of this kind.
+    fn blocks_of(&mut self, entity: &Entity, kind: &Kind) -> Result<Vec<Block>> {
+        let is_wall = *kind == Kind::Wall;
+        if kind.footprint() == Footprint::Point {
+            let [width, height] = entity.block.size;
+            let is_an_area = matches!(entity.outline, Outline::Rectangle)
+                && width.saturating_mul(height) > LARGEST_SPRITE;
+            if is_an_area && kind.people().is_none() {
+                self.doubt_class(
+                    Unclear::Approximated,
+                    entity,
+                    &format!(
+                        "covers many cells, and is taken for a {} on one",
+                        kind.noun()
+                    ),
+                )?;
+            }
+            return Ok(vec![entity.anchor_block()]);
+        }
+        let (blocks, problem) = match &entity.outline {
+            Outline::Rectangle | Outline::Caption => (vec![entity.block], None),
+            Outline::Sliver => (
+                vec![entity.block],
+                is_wall.then_some("holds no cell's centre, and is taken to fill its cells"),
+            ),
+            Outline::Line(line) => (
+                self.cells_along(entity, line)?,
+                Some("is a line, and is taken to fill the cells on one side of it"),
+            ),
+            Outline::Polygon(polygon) => match self.cells_within(entity, polygon)? {
+                blocks if blocks.is_empty() => (
+                    vec![entity.anchor_block()],
+                    Some("holds no cell's centre, and is taken to fill one cell"),
+                ),
+                blocks => {
+                    let leaks = is_wall && self.is_thinner_than_a_cell(entity, polygon)?;
+                    (
+                        blocks,
+                        leaks.then_some("has a part so thin that steps pass through it"),
+                    )
                 }
-            };
-            if values.iter().any(names_it) {
-                targets.push(index);
-            }
+            },
+        };
+        if let Some(problem) = problem {
+            self.doubt_class(Unclear::Approximated, entity, problem)?;
         }
-        Ok(targets)
+        Ok(blocks)
     }
 
-    /// Makes each target of a button a door with a key of its own, which every button that targets it gives.
-    fn wire(&mut self, button: usize, things: &mut [Thing<'a>]) -> Result<()> {
-        let entity = things[button].entity;
-        let Some(rule) = things[button].rule.map(|index| &self.rules.list[index]) else {
-            return Ok(());
+    /// The part of an entity's block that is on the map, counted from the block's corner as its outline is.
+    fn window(&self, entity: &Entity) -> Option<Block> {
+        let on_map = entity
+            .block
+            .overlap(&self.whole_floor(entity.block.floor))?;
+        Some(on_map.within(&entity.block))
+    }
+
+    fn cells_within(&self, entity: &Entity, polygon: &[Point]) -> Result<Vec<Block>> {
+        let mut blocks = Vec::new();
+        for row in self.window(entity).map_or(0..0, |window| window.span(1)) {
+            self.budget.spend(4 * polygon.len())?;
+            let runs = runs_in_row(polygon, row);
+            self.sources.reserve(size_of_val(&runs[..]))?;
+            blocks.extend(runs.iter().map(|run| run.placed_in(&entity.block)));
+        }
+        Ok(blocks)
+    }
+
+    /// The pairs of neighbours that some segments pass between, counted as the entity's outline is.
+    fn steps_across(
+        &self,
+        entity: &Entity,
+        segments: impl Iterator<Item = Segment>,
+    ) -> Result<Vec<[[i64; 2]; 2]>> {
+        let mut steps = Vec::new();
+        let Some(window) = self.window(entity) else {
+            return Ok(steps);
         };
-        let Some(field) = &rule.opens else {
-            return Ok(());
-        };
-        let targets = self
-            .targets(entity, field)
-            .map_err(|error| self.misfit(rule, &self.describe(entity), error))?;
-        for target in targets {
-            let target = &mut things[target];
-            let name = self.describe(target.entity);
-            let key = self
-                .map
-                .key_names
-                .id_as(&format!("the button for {name}"), Sort::Key)?;
-            let is_ignored = target.rule.is_some() && target.piece.is_none();
-            if is_ignored {
+        for segment in segments {
+            let crossed = steps_crossed(segment, &window);
+            self.budget.spend(16 + 8 * crossed.len())?;
+            self.sources.reserve(size_of_val(&crossed[..]))?;
+            steps.extend(crossed);
+        }
+        Ok(steps)
+    }
+
+    fn is_thinner_than_a_cell(&self, entity: &Entity, polygon: &[Point]) -> Result<bool> {
+        let holds =
+            |[x, y]: [i64; 2]| polygon_holds(polygon, Point::new(x as f64 + 0.5, y as f64 + 0.5));
+        for [from, to] in self.steps_across(entity, segments_of_polygon(polygon))? {
+            self.budget.spend(4 * polygon.len())?;
+            if !holds(from) && !holds(to) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// No straight step crosses the line without entering or leaving one of these.
+    fn cells_along(&self, entity: &Entity, line: &[Point]) -> Result<Vec<Block>> {
+        let mut cells: Vec<[i64; 2]> = self
+            .steps_across(entity, segments_of_line(line))?
+            .into_iter()
+            .map(|[_, cell]| cell)
+            .collect();
+        cells.sort_unstable();
+        cells.dedup();
+        if cells.is_empty() {
+            return Ok(vec![entity.anchor_block()]);
+        }
+        Ok(cells
+            .into_iter()
+            .map(|cell| Block::one(cell, 0).placed_in(&entity.block))
+            .collect())
+    }
+
+    /// Bars every step that crosses a line.
+    fn put_thin_wall(&mut self, entity: &Entity, line: &[Point]) -> Result<()> {
+        if !runs_along_edges(line) {
+            self.doubt_class(
+                Unclear::Approximated,
+                entity,
+                "is a line off the edges of cells, and is moved onto the nearest",
+            )?;
+        }
+        for step in self.steps_across(entity, segments_of_line(line))? {
+            let cells =
+                step.map(|cell| self.first_cell(&Block::one(cell, 0).placed_in(&entity.block)));
+            let [Some(from), Some(to)] = cells else {
                 continue;
-            }
-            let piece = target
-                .piece
-                .get_or_insert_with(|| self.map.tiles[FLOOR].clone());
-            let Some(door) = piece.kind.opened_by(key) else {
-                let message = format!(
-                    "{} opens {name}, which is of kind {} and cannot be a door too",
-                    self.describe(entity),
-                    piece.kind.noun()
-                );
-                let error = Error::new(message).with_help("let the button target a door in front of it, or give it a rule of kind \"ignore\"");
-                return Err(self.rules.blame(error, rule.offset));
             };
-            piece.kind = door;
-            piece.refresh();
-            if let Some(piece) = &mut things[button].piece {
-                piece.kind.also_give(key);
+            if self.map.thin_walls.is_empty() {
+                self.sources.reserve(self.map.cells.len())?;
+                self.map.thin_walls = self.map.table(self.budget, |_| 0)?;
             }
+            self.map.add_thin_wall(from, to);
         }
         Ok(())
-    }
-
-    fn link(&mut self, portal: TileId, entity: &Entity, rule: &Rule) -> Result<()> {
-        let field = rule.to.as_deref().unwrap_or_default();
-        let block = match entity.fields.get(field).map(Vec::as_slice) {
-            Some(&[Value::Point(corner)]) => Some(Block {
-                corner,
-                size: [1, 1],
-                floor: entity.block.floor,
-            }),
-            _ => self
-                .targets(entity, field)?
-                .first()
-                .map(|&index| self.level.entities[index].anchor_block()),
-        };
-        match block.and_then(|block| self.first_cell(&block)) {
-            Some(target) => self.map.link(portal, target),
-            None => Err(Error::new(format!(
-                "its field `{field}` points at nothing on the map"
-            ))),
-        }
     }
 }

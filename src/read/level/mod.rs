@@ -1,26 +1,39 @@
 //! Levels from game editors. A reader gives the level as drawn; rules then say what it means.
 
+mod doubts;
 mod entities;
 pub(super) mod ldtk;
-mod mechanic_names;
+mod link;
 mod painter;
+mod pattern;
+mod portals;
 mod rules;
+mod selector;
+mod shape;
 mod starter;
 mod template;
 mod terrain;
 pub(super) mod tiled;
+mod turn;
+mod wiring;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use index_vec::IndexVec;
 pub(super) use painter::paint;
 pub(super) use rules::Rules;
 use rustc_hash::FxHashMap;
+use shape::{Block, Outline, whole};
 pub(super) use starter::starter_rules;
+use turn::Turn;
 
 use crate::index::index_type;
+use crate::map::Unclear;
 
 index_type!(TerrainId);
+index_type!(RoomId);
 
 /// Fields or properties. A field has any number of values: none if it is null, several if it is a list.
 type Fields = BTreeMap<String, Vec<Value>>;
@@ -30,38 +43,71 @@ enum Value {
     Text(String),
     /// The `id` of an entity.
     Reference(String),
-    /// A cell of the world, on the floor of the entity that has the field.
+    /// A whole number whose type the file does not give. It may be the `id` of an entity.
+    Untyped(String),
+    /// An enum that is stored as a number, and the names that it stands for.
+    Enum {
+        number: String,
+        names: String,
+    },
+    /// A cell, counted from the `zero` of the room of the entity that has the field.
     Point([i64; 2]),
 }
 
-/// A level as its editor describes it, with positions in cells of the editor's world.
+/// What an editor has drawn, with positions in cells of its world.
 #[derive(Debug, Default)]
 pub(super) struct Level {
-    /// The rectangles that are part of the level. All else is wall.
-    rooms: Vec<Block>,
+    rooms: IndexVec<RoomId, Room>,
     /// The topmost first.
     patches: Vec<Patch>,
     terrains: IndexVec<TerrainId, Terrain>,
     /// The topmost first.
     entities: Vec<Entity>,
-    notes: Vec<String>,
+    remarks: Vec<Remark>,
+    /// Each room is a file of its own, within which ids count. Floors are then no storeys, so no stairs join them.
+    is_tiled: bool,
+    /// The name of each floor, if warps join several.
+    floor_names: Vec<String>,
 }
 
-/// A rectangle of cells on one floor.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Block {
-    corner: [i64; 2],
-    size: [i64; 2],
-    floor: i64,
+/// A level of an LDtk project, or a Tiled map.
+#[derive(Debug)]
+struct Room {
+    file: PathBuf,
+    name: String,
+    /// The cell that the editor calls 0,0.
+    zero: [i64; 2],
+    /// The rectangles that are part of it, at least one. What lies in no room is wall.
+    blocks: Vec<Block>,
+}
+
+/// A doubt that the reader has, before any rule is applied.
+#[derive(Debug)]
+struct Remark {
+    cause: Unclear,
+    room: RoomId,
+    message: String,
 }
 
 /// A rectangle of one layer.
 #[derive(Debug)]
 struct Patch {
+    room: RoomId,
     block: Block,
     /// Each of its squares is this many cells wide.
     scale: i64,
     squares: Squares,
+    /// What to say if a rule uses it.
+    misfit: Option<Misfit>,
+}
+
+/// How a layer fails to fit the cells.
+#[derive(Clone, Debug)]
+enum Misfit {
+    /// It is moved to the nearest cell.
+    Shifted(String),
+    LeftOut(String),
+    Refused(String),
 }
 
 /// The terrain of each square of a patch, row by row.
@@ -76,14 +122,10 @@ enum Squares {
 }
 
 impl Squares {
-    fn get(&self, square: usize) -> TerrainId {
+    fn get(&self, square: usize) -> Option<TerrainId> {
         match self {
-            Self::All(squares) => squares[square],
-            Self::Some { listed, rest } => listed
-                .get(&square)
-                .copied()
-                .or(*rest)
-                .expect("with no rest, all are listed"),
+            Self::All(squares) => squares.get(square).copied(),
+            Self::Some { listed, rest } => listed.get(&square).copied().or(*rest),
         }
     }
 
@@ -96,36 +138,153 @@ impl Squares {
     }
 }
 
+#[derive(Debug, Default)]
+struct Layer {
+    name: String,
+    /// Its own class, and those of the groups round it.
+    classes: Vec<String>,
+    /// The names of those groups.
+    groups: Vec<String>,
+    is_hidden: bool,
+}
+
+/// All that rules can ask of a terrain and of an entity alike.
+#[derive(Clone, Debug, Default)]
+struct Traits {
+    layer: Rc<Layer>,
+    fields: Fields,
+    tags: Vec<String>,
+    collision: Option<Collision>,
+    turn: Turn,
+    is_hidden: bool,
+}
+
+/// The collision shapes of a tile.
+#[derive(Clone, Debug)]
+struct Collision {
+    /// The classes and names of the shapes.
+    names: Vec<String>,
+    fills_tile: bool,
+}
+
 /// One value of one layer.
 #[derive(Clone, Debug, Default)]
 struct Terrain {
-    layer: String,
     /// An IntGrid value or a tile's id; none where the layer is empty.
     value: Option<i64>,
     /// The IntGrid value's identifier, or the tile's class.
     name: String,
-    tileset: String,
-    fields: Fields,
+    /// `None` for an IntGrid value.
+    tileset: Option<String>,
+    /// The group of an IntGrid value.
+    group: Option<String>,
+    /// It is drawn over other squares than its own.
+    overhangs: bool,
+    traits: Traits,
 }
 
 #[derive(Clone, Debug)]
 struct Entity {
     id: String,
-    layer: String,
+    room: RoomId,
+    /// The line of its room's file.
+    line: Option<usize>,
     /// What it is: LDtk's identifier, or a Tiled object's class.
     class: String,
     /// A Tiled object's own name.
     name: String,
-    fields: Fields,
+    traits: Traits,
     /// The one cell that it stands on.
     anchor: [i64; 2],
-    /// The cells that it covers.
+    /// The cells that it covers or, if it is no upright rectangle, those round its outline.
     block: Block,
+    outline: Outline,
+}
+
+impl Level {
+    /// About the memory that it takes.
+    pub(super) fn bytes(&self) -> usize {
+        let squares: usize = self
+            .patches
+            .iter()
+            .map(|patch| patch.squares.terrains().count())
+            .sum();
+        size_of::<TerrainId>() * squares
+            + Terrain::BYTES * (self.terrains.len() + self.entities.len())
+    }
+
+    /// Adds another level, moved by so many cells and onto a floor.
+    fn append(&mut self, other: Self, by: [i64; 2], floor: i64) {
+        let rooms_before = self.rooms.len();
+        let terrains_before = self.terrains.len();
+        let moved = |[x, y]: [i64; 2]| [x + by[0], y + by[1]];
+        let placed = |block: Block| Block {
+            corner: moved(block.corner),
+            floor,
+            ..block
+        };
+        for mut room in other.rooms {
+            room.zero = moved(room.zero);
+            room.blocks = room.blocks.into_iter().map(placed).collect();
+            self.rooms.push(room);
+        }
+        for mut patch in other.patches {
+            patch.room += rooms_before;
+            patch.block = placed(patch.block);
+            let terrains: Box<dyn Iterator<Item = &mut TerrainId>> = match &mut patch.squares {
+                Squares::All(squares) => Box::new(squares.iter_mut()),
+                Squares::Some { listed, rest } => Box::new(listed.values_mut().chain(rest)),
+            };
+            for terrain in terrains {
+                *terrain += terrains_before;
+            }
+            self.patches.push(patch);
+        }
+        self.terrains.extend(other.terrains);
+        for mut entity in other.entities {
+            entity.room += rooms_before;
+            entity.anchor = moved(entity.anchor);
+            entity.block = placed(entity.block);
+            self.entities.push(entity);
+        }
+        for mut remark in other.remarks {
+            remark.room += rooms_before;
+            self.remarks.push(remark);
+        }
+    }
+}
+
+impl Room {
+    /// The rectangle round all of it.
+    fn bounds(&self) -> Block {
+        self.blocks
+            .iter()
+            .fold(self.blocks[0], |all, block| all.union(block))
+    }
+
+    /// A cell that is counted as the editor counts.
+    fn cell(&self, [x, y]: [i64; 2]) -> Block {
+        Block::one([self.zero[0] + x, self.zero[1] + y], self.blocks[0].floor)
+    }
 }
 
 impl Terrain {
     /// The memory of one, with its names, its entry in a table, and a few fields.
     const BYTES: usize = 512;
+
+    /// `value 2 (water) of layer Ground`, `tile 7 of tileset Cave`.
+    fn title(&self) -> String {
+        let value = self.value.unwrap_or(0);
+        let name = if self.name.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", self.name)
+        };
+        match &self.tileset {
+            Some(tileset) => format!("tile {value}{name} of tileset {tileset}"),
+            None => format!("value {value}{name} of layer {}", self.traits.layer.name),
+        }
+    }
 }
 
 impl Entity {
@@ -141,60 +300,25 @@ impl Entity {
     }
 
     fn anchor_block(&self) -> Block {
-        Block {
-            corner: self.anchor,
-            size: [1, 1],
-            floor: self.block.floor,
-        }
+        Block::one(self.anchor, self.block.floor)
     }
 }
 
 impl Value {
     fn text(&self) -> String {
         match self {
-            Self::Text(text) | Self::Reference(text) => text.clone(),
+            Self::Text(text) | Self::Reference(text) | Self::Untyped(text) => text.clone(),
+            Self::Enum { names, .. } => names.clone(),
             Self::Point([x, y]) => format!("{x},{y}"),
         }
     }
 }
 
-/// Coordinates are cut to this, so that no sum of them overflows.
-const FAR: f64 = 1e9;
-
-fn whole(cells: f64) -> i64 {
-    cells.clamp(-FAR, FAR).floor() as i64
-}
-
-impl Block {
-    /// The cells whose centres lie in a rectangle, which is measured in cells. Along an axis where there
-    /// is none, as for a thin door, it is the cell of the rectangle's centre.
-    fn covering(corner: [f64; 2], size: [f64; 2], floor: i64) -> Self {
-        let first_centre_from = |edge: f64| -whole(0.5 - edge);
-        let mut block = Self {
-            corner: [0; 2],
-            size: [1; 2],
-            floor,
-        };
-        for axis in 0..2 {
-            let start = first_centre_from(corner[axis]);
-            let end = first_centre_from(corner[axis] + size[axis]);
-            if end > start {
-                block.corner[axis] = start;
-                block.size[axis] = end - start;
-            } else {
-                block.corner[axis] = whole(corner[axis] + size[axis] / 2.0);
-            }
-        }
-        block
-    }
-
-    fn end(&self, axis: usize) -> i64 {
-        self.corner[axis] + self.size[axis]
-    }
-
-    fn contains(&self, [x, y]: [i64; 2]) -> bool {
-        (self.corner[0]..self.end(0)).contains(&x) && (self.corner[1]..self.end(1)).contains(&y)
-    }
+/// The items of a list that is written with commas.
+fn items_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',')
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
 }
 
 /// The values of a JSON field that is plain, null, or a list of plain values.

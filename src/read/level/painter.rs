@@ -1,20 +1,34 @@
 //! Turns a level into a map by a list of rules.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use toml::Spanned;
 
-use super::rules::{Rule, Rules};
-use super::{Block, Entity, Level};
+use super::doubts::{Doubts, Spot};
+use super::rules::{Match, Rule, Rules};
+use super::{Block, Entity, Level, RoomId};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::map::{Cell, Edits, FLOOR, Features, Kind, Map, Pos, Size, TileId};
+use crate::map::{
+    Cell, Doubt, Drawing, DrawnEntity, DrawnLevel, Edits, FLOOR, Features, Footprint, Kind,
+    Location, Map, Pos, Provenance, Size, TileData, TileId, Unclear,
+};
 use crate::read::source::Sources;
 
 pub(super) struct Painter<'a> {
     pub rules: &'a Rules,
     pub level: &'a Level,
     pub map: Map,
-    pub notes: Vec<String>,
+    pub doubts: Doubts,
+    /// The index of the entity that stands on each cell.
+    pub owners: FxHashMap<Cell, usize>,
+    pub sources: &'a Sources<'a>,
     pub budget: &'a Budget,
+    /// For each rule, whether it has matched.
+    is_used: Vec<bool>,
+    /// What a tile becomes with the sides of another.
+    fenced: FxHashMap<[TileId; 2], TileId>,
     /// The cell of the editor's world that becomes 0,0, and the depth that becomes floor 0.
     origin: [i64; 2],
     lowest_floor: i64,
@@ -28,16 +42,18 @@ pub(super) struct Covered {
     pub row: i64,
 }
 
-/// The map, and what was passed over.
+/// The map, and a doubt for each rule that matches nothing in it.
 pub(in crate::read) fn paint(
     rules: &Rules,
     level: &Level,
     sources: &Sources<'_>,
-) -> Result<(Map, Vec<String>)> {
+) -> Result<(Map, Vec<Doubt>)> {
     let mut painter = Painter::new(rules, level, sources)?;
+    painter.doubt_rooms()?;
     painter.paint_terrain()?;
     painter.paint_entities()?;
-    let mut map = painter.map;
+    let unused = rules.unused(|index| painter.is_used[index]);
+    let mut map = painter.finish();
     map.set_moves(rules.moves)?;
     if let Some(written) = &rules.start {
         position(written)
@@ -51,7 +67,7 @@ pub(in crate::read) fn paint(
     }
     // The rules are part of how the file is read, not a change to it.
     map.edits = Edits::default();
-    Ok((map, painter.notes))
+    Ok((map, unused))
 }
 
 fn position(written: &Spanned<Vec<u32>>) -> Result<Pos> {
@@ -62,14 +78,24 @@ fn position(written: &Spanned<Vec<u32>>) -> Result<Pos> {
     }
 }
 
+/// Whether a level is another level if one of these is lost under something else. Ground is not.
+pub(super) fn is_a_thing(kind: &Kind) -> bool {
+    match kind.footprint() {
+        Footprint::Terrain => false,
+        Footprint::Point => true,
+        Footprint::Area => kind.door().is_some() || kind.jump().is_some() || kind.place().is_some(),
+    }
+}
+
 impl<'a> Painter<'a> {
     /// Starts a map that just holds the level's rooms, as floor.
-    fn new(rules: &'a Rules, level: &'a Level, sources: &'a Sources<'_>) -> Result<Self> {
+    fn new(rules: &'a Rules, level: &'a Level, sources: &'a Sources<'a>) -> Result<Self> {
+        let blocks = || level.rooms.iter().flat_map(|room| &room.blocks);
         let mut low = [i64::MAX; 3];
         let mut high = [i64::MIN; 3];
-        for room in &level.rooms {
-            let starts = [room.corner[0], room.corner[1], room.floor];
-            let ends = [room.end(0), room.end(1), room.floor + 1];
+        for block in blocks() {
+            let starts = [block.corner[0], block.corner[1], block.floor];
+            let ends = [block.end(0), block.end(1), block.floor + 1];
             for axis in 0..3 {
                 low[axis] = low[axis].min(starts[axis]);
                 high[axis] = high[axis].max(ends[axis]);
@@ -84,16 +110,114 @@ impl<'a> Painter<'a> {
             rules,
             level,
             map: Map::empty(),
-            notes: level.notes.clone(),
+            doubts: Doubts::new(sources.budget.hold_nothing()),
+            owners: FxHashMap::default(),
+            sources,
             budget: sources.budget,
+            is_used: vec![false; rules.list.len()],
+            fenced: FxHashMap::default(),
             origin: [low[0], low[1]],
             lowest_floor: low[2],
         };
         sources.shape(&mut painter.map, extent)?;
-        for room in &level.rooms {
-            painter.fill(room, FLOOR)?;
+        for block in blocks() {
+            for row in painter.rows(block) {
+                sources.budget.spend(1 + row.len())?;
+                for covered in row {
+                    painter.map.cells[covered.cell] = FLOOR;
+                }
+            }
         }
         Ok(painter)
+    }
+
+    /// What the reader has remarked on, and levels that lie on each other.
+    fn doubt_rooms(&mut self) -> Result<()> {
+        let level = self.level;
+        for remark in &level.remarks {
+            let spot = self.spot_in(remark.room, None);
+            self.doubts.count(
+                remark.cause,
+                &remark.message,
+                1,
+                spot,
+                remark.message.clone(),
+            )?;
+        }
+        let bounds: Vec<Block> = level.rooms.iter().map(|room| room.bounds()).collect();
+        for (id, room) in level.rooms.iter_enumerated() {
+            self.budget.spend(id.index())?;
+            for (other, other_bounds) in level.rooms.iter().zip(&bounds[..id.index()]) {
+                if let Some(both) = bounds[id.index()].overlap(other_bounds) {
+                    let message = format!(
+                        "the levels {} and {} overlap at one depth, and are read as one",
+                        other.name, room.name
+                    );
+                    self.doubts.add(
+                        Unclear::Overlap,
+                        self.spot_in(id, Some(both.corner)),
+                        message,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Map {
+        let level = self.level;
+        let mut drawing = Drawing::default();
+        for (id, room) in level.rooms.iter_enumerated() {
+            let bounds = room.bounds();
+            let Location {
+                file, level: name, ..
+            } = self.spot_in(id, None).location;
+            drawing.levels.push(DrawnLevel {
+                file,
+                name,
+                first: self
+                    .pos_of(bounds.corner, bounds.floor)
+                    .unwrap_or(Pos::from([0, 0])),
+                size: bounds.size.map(|cells| cells as u32),
+                first_in_editor: [0, 1].map(|axis| bounds.corner[axis] - room.zero[axis]),
+            });
+        }
+        for entity in &level.entities {
+            drawing.entities.push(DrawnEntity {
+                id: entity.id.clone(),
+                line: entity.line,
+                level: entity.room.index(),
+            });
+        }
+        drawing.owners = self.owners;
+        self.map.floor_names = (0..).zip(level.floor_names.iter().cloned()).collect();
+        if level.is_tiled && self.map.floors() > 1 {
+            for tile in &mut self.map.tiles {
+                if let Kind::Stairs(stairs) = &mut tile.kind {
+                    stairs.leads_down = false;
+                }
+            }
+        }
+        self.map.provenance = Provenance {
+            drawing: Some(Arc::new(drawing)),
+            doubts: self.doubts.into_list(),
+            is_strict: self.rules.is_strict,
+        };
+        self.map
+    }
+
+    pub(super) fn apply(&mut self, found: &Match<'_>) -> Result<Option<TileData>> {
+        self.is_used[found.index] = true;
+        found.apply(&mut self.map)
+    }
+
+    /// All the cells of the map on one floor.
+    pub(super) fn whole_floor(&self, floor: i64) -> Block {
+        Block {
+            corner: self.origin,
+            size: [self.map.width().into(), self.map.height().into()],
+            floor,
+        }
     }
 
     /// The cells of the map that a block covers, a row at a time.
@@ -126,14 +250,17 @@ impl<'a> Painter<'a> {
         Some(self.rows(block).next()?.next()?.cell)
     }
 
-    pub(super) fn fill(&mut self, block: &Block, tile: TileId) -> Result<()> {
-        for row in self.rows(block) {
-            self.budget.spend(1 + row.len())?;
-            for covered in row {
-                self.map.cells[covered.cell] = tile;
-            }
-        }
-        Ok(())
+    fn pos_of(&self, cell: [i64; 2], floor: i64) -> Option<Pos> {
+        Some(self.map.pos(self.first_cell(&Block::one(cell, floor))?))
+    }
+
+    /// The cell of the editor's world that a cell of the map is.
+    pub(super) fn in_world(&self, cell: Cell) -> [i64; 2] {
+        let at = self.map.pos(cell);
+        [
+            self.origin[0] + i64::from(at.x),
+            self.origin[1] + i64::from(at.y),
+        ]
     }
 
     /// One tile for a block or a person and the ground that it stands on, if two tiles are that, in either order.
@@ -159,6 +286,30 @@ impl<'a> Painter<'a> {
         Ok(None)
     }
 
+    /// A tile that covers another, and keeps its fences. It is still one door or exit with the rest of its cells.
+    pub(super) fn with_sides_of(&mut self, top: TileId, under: TileId) -> Result<TileId> {
+        let mut both = &self.map.tiles[top];
+        let sides = both.sides.with(self.map.tiles[under].sides);
+        if sides == both.sides || both.kind.is_solid() {
+            return Ok(top);
+        }
+        if let Some(&known) = self.fenced.get(&[top, under]) {
+            return Ok(known);
+        }
+        let mut fenced = TileData {
+            sides,
+            ..both.clone()
+        };
+        fenced.refresh();
+        let id = self.map.add(fenced)?;
+        both = &self.map.tiles[top];
+        if is_a_thing(&both.kind) {
+            self.map.tiles[id].family = both.family;
+        }
+        self.fenced.insert([top, under], id);
+        Ok(id)
+    }
+
     pub(super) fn misfit(&self, rule: &Rule, what: &str, cause: Error) -> Error {
         if cause.stopped().is_some() {
             return cause;
@@ -171,9 +322,64 @@ impl<'a> Painter<'a> {
         self.rules.blame(error.caused_by(cause), rule.offset)
     }
 
+    /// A room, or a cell of the editor's world in it.
+    pub(super) fn spot_in(&self, room: RoomId, cell: Option<[i64; 2]>) -> Spot {
+        let room = &self.level.rooms[room];
+        let is_named = !self.level.is_tiled || self.level.rooms.len() > 1;
+        Spot {
+            at: cell.and_then(|cell| self.pos_of(cell, room.blocks[0].floor)),
+            location: Location {
+                file: room.file.to_string_lossy().into_owned(),
+                level: Some(room.name.clone()).filter(|name| is_named && !name.is_empty()),
+                cell: cell.map(|cell| [0, 1].map(|axis| cell[axis] - room.zero[axis])),
+                ..Location::default()
+            },
+        }
+    }
+
+    pub(super) fn spot_of(&self, entity: &Entity) -> Spot {
+        let mut spot = self.spot_in(entity.room, Some(entity.anchor));
+        spot.location.entity = Some(entity.id.clone()).filter(|id| !id.is_empty());
+        spot.location.line = entity.line;
+        spot
+    }
+
+    /// `3,0`, or `3,0 in Cellar` where there are several levels.
+    pub(super) fn name_cell(&self, room: RoomId, [x, y]: [i64; 2]) -> String {
+        let room = &self.level.rooms[room];
+        let cell = format!("{},{}", x - room.zero[0], y - room.zero[1]);
+        if self.level.rooms.len() > 1 {
+            format!("{cell} in {}", room.name)
+        } else {
+            cell
+        }
+    }
+
     pub(super) fn describe(&self, entity: &Entity) -> String {
-        let x = entity.anchor[0] - self.origin[0];
-        let y = entity.anchor[1] - self.origin[1];
-        format!("{} at {x},{y}", entity.title())
+        format!(
+            "{} at {}",
+            entity.title(),
+            self.name_cell(entity.room, entity.anchor)
+        )
+    }
+
+    /// A doubt about an entity, whose description begins the message.
+    pub(super) fn doubt(&mut self, cause: Unclear, entity: &Entity, problem: &str) -> Result<()> {
+        let message = format!("{} {problem}", self.describe(entity));
+        Ok(self.doubts.add(cause, self.spot_of(entity), message)?)
+    }
+
+    /// As [`Painter::doubt`], but told once for all the entities of its class that have the same problem.
+    pub(super) fn doubt_class(
+        &mut self,
+        cause: Unclear,
+        entity: &Entity,
+        problem: &str,
+    ) -> Result<()> {
+        let topic = format!("{} {problem}", entity.title());
+        let message = format!("{} {problem}", self.describe(entity));
+        Ok(self
+            .doubts
+            .count(cause, &topic, 1, self.spot_of(entity), message)?)
     }
 }

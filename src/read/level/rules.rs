@@ -1,17 +1,19 @@
 //! Rules files: a list that says what a level's layers, tiles and entities mean. The first match wins.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Deserialize;
 use toml::{Spanned, Table};
-use wildmatch::WildMatch;
 
-use super::template::fill;
-use super::{Entity, Fields, Terrain, Value};
+use super::link::Link;
+use super::selector::{self, Selector};
+use super::template::{fill, values_in};
+use super::{Entity, Fields, Terrain, Traits, Turn, Value};
 use crate::error::{Error, Result};
-use crate::map::{Kind, KindSpec, Map, Spec, TileData};
-use crate::read::source::Sources;
+use crate::map::{Doubt, Kind, KindSpec, Location, Map, Spec, TileData, Unclear};
+use crate::read::source::{Sources, folder_of};
 use crate::read::syntax::explain;
 
 #[derive(Deserialize)]
@@ -20,17 +22,34 @@ struct RulesFile {
     start: Option<Spanned<Vec<u32>>>,
     exit: Option<Spanned<Vec<u32>>>,
     moves: Option<Spanned<u32>>,
+    #[serde(default)]
+    strict: bool,
+    #[serde(default)]
+    priority: Priority,
+    project: Option<PathBuf>,
     rules: Vec<Spanned<Table>>,
 }
 
-/// The keys of a rule that pick what it applies to. All the others describe a kind of cell.
-const SELECTORS: [&str; 6] = ["layer", "value", "tileset", "tile", "entity", "fields"];
+/// Which of two tiles on one square counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Priority {
+    /// That of the earlier rule.
+    #[default]
+    Rule,
+    /// That of the upper layer.
+    Layer,
+}
 
 #[derive(Debug)]
 pub(in crate::read) struct Rules {
     pub(super) start: Option<Spanned<Vec<u32>>>,
     pub(super) exit: Option<Spanned<Vec<u32>>>,
     pub(super) moves: u32,
+    pub(in crate::read) is_strict: bool,
+    pub(super) priority: Priority,
+    /// The Tiled project that has the defaults of classes.
+    pub(super) project: Option<PathBuf>,
     pub(super) list: Vec<Rule>,
     text: String,
     file: String,
@@ -39,16 +58,28 @@ pub(in crate::read) struct Rules {
 #[derive(Debug)]
 pub(super) struct Rule {
     pub offset: usize,
-    selectors: Table,
-    /// The kind of cell, with `{field}` still to be filled in. `None` for `kind = "ignore"`.
+    pub selector: Selector,
+    /// The kind of cell, with `{field}` still to be filled in. `None` for what takes no cell.
     template: Option<Table>,
-    /// The field that lists the entities that a button opens.
-    pub opens: Option<String>,
+    /// What a button or a relay opens.
+    pub opens: Option<Link>,
     /// It is a button that opens its targets, and gives no key that a door could name.
     only_opens: bool,
-    /// The field that holds a portal's target.
-    pub to: Option<String>,
+    /// Where a portal leads.
+    pub to: Option<Link>,
+    /// It need not match anything.
+    is_optional: bool,
+    /// A flipped tile has its `dir` and sides flipped too.
+    turns: bool,
     is_used: AtomicBool,
+}
+
+/// A rule that fits, and the fields that it can name: those of what it fits, and its own regular expressions' groups.
+pub(super) struct Match<'a> {
+    pub index: usize,
+    pub rule: &'a Rule,
+    pub fields: Fields,
+    turn: Turn,
 }
 
 impl Rules {
@@ -58,6 +89,11 @@ impl Rules {
             start: parsed.start,
             exit: parsed.exit,
             moves: 4,
+            is_strict: parsed.strict,
+            priority: parsed.priority,
+            project: parsed
+                .project
+                .map(|project| folder_of(Path::new(file)).join(project)),
             list: Vec::new(),
             text: text.to_owned(),
             file: file.to_owned(),
@@ -77,20 +113,29 @@ impl Rules {
         Ok(rules)
     }
 
-    pub(in crate::read) fn unused(&self) -> Vec<String> {
+    /// A doubt for each rule that has matched nothing in any level so far.
+    pub(in crate::read) fn never_used(&self) -> Vec<Doubt> {
+        self.unused(|index| self.list[index].is_used.load(Relaxed))
+    }
+
+    /// A rule that ignores what is not there changes nothing, so it raises no doubt.
+    pub(super) fn unused(&self, is_used: impl Fn(usize) -> bool) -> Vec<Doubt> {
         let mut unused = Vec::new();
-        for rule in self.list.iter().filter(|rule| !rule.is_used.load(Relaxed)) {
+        for (index, rule) in self.list.iter().enumerate() {
+            if is_used(index) || rule.is_optional || rule.ignores() {
+                continue;
+            }
             let line = self.text[..rule.offset].matches('\n').count() + 1;
-            let selectors: Vec<String> = rule
-                .selectors
-                .iter()
-                .map(|(key, value)| format!("{key} = {value}"))
-                .collect();
-            unused.push(format!(
-                "{}, line {line}: the rule for {} matches nothing",
-                self.file,
-                selectors.join(", ")
-            ));
+            unused.push(Doubt {
+                cause: Unclear::UnusedRule,
+                at: None,
+                location: Location {
+                    file: self.file.clone(),
+                    line: Some(line),
+                    ..Location::default()
+                },
+                message: format!("the rule for {} matches nothing", rule.selector.written),
+            });
         }
         unused
     }
@@ -99,31 +144,84 @@ impl Rules {
         error.at(&self.text, offset).in_file(&self.file)
     }
 
-    /// The index of the first rule that matches.
-    pub(super) fn for_terrain(&self, terrain: &Terrain) -> Option<usize> {
-        self.list.iter().position(|rule| rule.fits_terrain(terrain))
+    /// Whether any rule could make something of a layer's squares.
+    pub(super) fn may_use_layer(&self, name: &str) -> bool {
+        self.list
+            .iter()
+            .any(|rule| !rule.ignores() && rule.selector.may_fit_layer(name))
     }
 
-    pub(super) fn for_entity(&self, entity: &Entity) -> Option<usize> {
-        self.list.iter().position(|rule| rule.fits_entity(entity))
+    pub(super) fn for_terrain(&self, terrain: &Terrain) -> Option<Match<'_>> {
+        self.first_match(&terrain.traits, |selector| selector.fit_terrain(terrain))
+    }
+
+    pub(super) fn for_entity(&self, entity: &Entity) -> Option<Match<'_>> {
+        self.first_match(&entity.traits, |selector| selector.fit_entity(entity))
+    }
+
+    fn first_match(
+        &self,
+        traits: &Traits,
+        fit: impl Fn(&Selector) -> Option<Fields>,
+    ) -> Option<Match<'_>> {
+        for (index, rule) in self.list.iter().enumerate() {
+            let Some(groups) = fit(&rule.selector) else {
+                continue;
+            };
+            let mut fields = Fields::new();
+            if !rule.ignores() {
+                fields.clone_from(&traits.fields);
+                fields.extend(groups);
+            }
+            let turn = if rule.turns {
+                traits.turn
+            } else {
+                Turn::default()
+            };
+            return Some(Match {
+                index,
+                rule,
+                fields,
+                turn,
+            });
+        }
+        None
     }
 }
 
-/// Takes out a key that names a field, and that only a rule of one kind may have.
-fn take_field_name(table: &mut Table, key: &str, kind: &str) -> Result<Option<String>> {
+fn kind_of(table: &Table) -> &str {
+    table
+        .get("kind")
+        .and_then(toml::Value::as_str)
+        .unwrap_or_default()
+}
+
+/// Takes out a key that points at other entities, and that only rules of some kinds may have.
+fn take_link(
+    table: &mut Table,
+    key: &str,
+    kinds: &[&str],
+    text: &str,
+    offset: usize,
+) -> Result<Option<Link>> {
+    let Some(written) = table.remove(key) else {
+        return Ok(None);
+    };
+    if !kinds.contains(&kind_of(table)) {
+        return Err(Error::new(format!(
+            "`{key}` is for a rule of kind {}",
+            kinds.join(" or ")
+        )));
+    }
+    Link::parse(written, key, text, offset).map(Some)
+}
+
+fn take_flag(table: &mut Table, key: &str) -> Result<Option<bool>> {
     match table.remove(key) {
         None => Ok(None),
-        Some(toml::Value::String(name)) if is_of_kind(table, kind) => {
-            Ok(Some(name.trim_matches(['{', '}']).to_owned()))
-        }
-        Some(_) => Err(Error::new(format!(
-            "`{key}` is the name of a field, in a rule of kind \"{kind}\""
-        ))),
+        Some(toml::Value::Boolean(flag)) => Ok(Some(flag)),
+        Some(_) => Err(Error::new(format!("`{key}` is true or false"))),
     }
-}
-
-fn is_of_kind(table: &Table, kind: &str) -> bool {
-    table.get("kind").and_then(toml::Value::as_str) == Some(kind)
 }
 
 /// Fields are unknown until a level is read, so this tries a rule's kind with a likely value for each.
@@ -145,11 +243,14 @@ fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
                 // A rule knows more words than a legend does.
                 let mut message = cause.message().to_owned();
                 if message.starts_with("unknown field") {
-                    for key in SELECTORS.into_iter().chain(["opens"]) {
+                    for key in selector::KEYS
+                        .into_iter()
+                        .chain(["opens", "optional", "turns"])
+                    {
                         message += &format!(" `{key}`");
                     }
                 } else if message.contains("`wall`") {
-                    message += " `ignore`";
+                    message += " `ignore` `relay`";
                 }
                 explain(&message, text, offset).caused_by(cause)
             })?;
@@ -161,68 +262,94 @@ fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
 }
 
 impl Rule {
-    /// Each pattern is compiled as it is tried.
+    /// Trying a few patterns on a few names.
     pub(super) const WORK_TO_MATCH: usize = 64;
 
     fn parse(mut table: Table, text: &str, offset: usize) -> Result<Self> {
-        let mut selectors = Table::new();
-        for key in SELECTORS {
-            if let Some(pattern) = table.remove(key) {
-                selectors.insert(key.to_owned(), pattern);
-            }
-        }
-        let opens = take_field_name(&mut table, "opens", "button")?;
-        let to = take_field_name(&mut table, "to", "portal")?;
-        // A legend's button must have a name and its portal a glyph. These fill the gaps, and are never used.
+        let selector = Selector::take(&mut table)?;
+        let opens = take_link(&mut table, "opens", &["button", "relay"], text, offset)?;
+        let to = take_link(&mut table, "to", &["portal"], text, offset)?;
+        let is_optional = take_flag(&mut table, "optional")?.unwrap_or(false);
+        let turns = take_flag(&mut table, "turns")?.unwrap_or(true);
         let only_opens = opens.is_some() && !table.contains_key("name");
-        if only_opens {
-            table.insert("name".to_owned(), "unused".into());
-        }
-        if to.is_some() {
-            table.insert("to".to_owned(), " ".into());
-        }
-        let mut template = None;
-        if table.len() > 1 || !is_of_kind(&table, "ignore") {
-            try_template(&table, text, offset)?;
-            template = Some(table);
-        }
-        if selectors.is_empty() {
+        let template = match kind_of(&table) {
+            "relay" if opens.is_none() => {
+                return Err(Error::new("a relay does not say what it opens")
+                    .with_help("add opens = \"FIELD\""));
+            }
+            kind @ ("ignore" | "relay") => {
+                if let Some(key) = table.keys().find(|key| *key != "kind") {
+                    return Err(
+                        Error::new(format!("a rule of kind {kind} takes no `{key}`"))
+                            .with_help(format!("the selectors are {}", selector::KEYS.join(", "))),
+                    );
+                }
+                None
+            }
+            _ => {
+                // A legend's button must have a name and its portal a glyph. These fill the gaps, and are never used.
+                if only_opens {
+                    table.insert("name".to_owned(), "unused".into());
+                }
+                if to.is_some() {
+                    table.insert("to".to_owned(), " ".into());
+                }
+                try_template(&table, text, offset)?;
+                Some(table)
+            }
+        };
+        if selector.written.is_empty() {
             return Err(Error::new("this rule does not say what it applies to")
-                .with_help(format!("add one of {}", SELECTORS.join(", "))));
-        }
-        if selectors
-            .get("fields")
-            .is_some_and(|fields| !fields.is_table())
-        {
-            return Err(Error::new("`fields` is a table")
-                .with_help("write fields = { NAME = VALUE }; \"*\" is any value"));
+                .with_help(format!("add one of {}", selector::KEYS.join(", "))));
         }
         Ok(Self {
             offset,
-            selectors,
+            selector,
             template,
             opens,
             only_opens,
             to,
+            is_optional,
+            turns,
             is_used: AtomicBool::new(false),
         })
     }
 
-    /// What the rule makes of something with these fields, or `None` if it says to ignore it.
-    pub(super) fn apply(&self, fields: &Fields, map: &mut Map) -> Result<Option<TileData>> {
-        self.is_used.store(true, Relaxed);
-        let Some(template) = &self.template else {
+    pub(super) fn ignores(&self) -> bool {
+        self.template.is_none() && self.opens.is_none()
+    }
+
+    /// Whether it passes a button's signal on, and takes no cell.
+    pub(super) fn is_relay(&self) -> bool {
+        self.template.is_none() && self.opens.is_some()
+    }
+
+    pub(super) fn makes_wall(&self) -> bool {
+        self.template
+            .as_ref()
+            .is_some_and(|template| kind_of(template) == "wall")
+    }
+}
+
+impl Match<'_> {
+    /// What the rule makes of what it fits, or `None` if that takes no cell.
+    pub(super) fn apply(&self, map: &mut Map) -> Result<Option<TileData>> {
+        self.rule.is_used.store(true, Relaxed);
+        let Some(template) = &self.rule.template else {
             return Ok(None);
         };
-        let filled = fill(template, &|_, name| match fields.get(name) {
-            Some(values) => Ok(values.iter().map(Value::text).collect()),
-            None => Err(Error::new(format!("it has no field `{name}`"))),
+        let filled = fill(template, &|_, name| {
+            Ok(values_in(&self.fields, name)?
+                .iter()
+                .map(Value::text)
+                .collect())
         })?;
-        let spec: Spec = filled
+        let mut spec: Spec = filled
             .try_into()
             .map_err(|cause: toml::de::Error| Error::new(cause.message()).caused_by(cause))?;
+        self.turn.apply(&mut spec);
         match spec.kind {
-            KindSpec::Button { reach, .. } if self.only_opens => {
+            KindSpec::Button { reach, .. } if self.rule.only_opens => {
                 // Its name only fills a gap, so a map of its own takes that.
                 let kind = Kind::button(Vec::new(), reach)?;
                 Ok(Some(TileData {
@@ -233,62 +360,4 @@ impl Rule {
             _ => map.tile_of(&spec).map(Some),
         }
     }
-
-    fn fits_terrain(&self, terrain: &Terrain) -> bool {
-        // An empty square matches only when it is asked for, as IntGrid value 0.
-        let asks_for_empty = self.selectors.contains_key("value");
-        let number = terrain.value.map(|value| value.to_string());
-        (number.is_some() || asks_for_empty)
-            && self
-                .selectors
-                .iter()
-                .all(|(key, pattern)| match (key.as_str(), &number) {
-                    ("layer", _) => fits(pattern, &terrain.layer),
-                    ("tileset", _) => fits(pattern, &terrain.tileset),
-                    ("value", None) => !pattern.is_str() && fits(pattern, "0"),
-                    ("value" | "tile", Some(number)) => {
-                        fits(pattern, number) || fits(pattern, &terrain.name)
-                    }
-                    ("fields", _) => fields_fit(pattern, &terrain.fields),
-                    _ => false,
-                })
-    }
-
-    fn fits_entity(&self, entity: &Entity) -> bool {
-        self.selectors
-            .iter()
-            .all(|(key, pattern)| match key.as_str() {
-                "layer" => fits(pattern, &entity.layer),
-                "entity" => {
-                    fits(pattern, &entity.class)
-                        || (!entity.name.is_empty() && fits(pattern, &entity.name))
-                }
-                "fields" => fields_fit(pattern, &entity.fields),
-                _ => false,
-            })
-    }
-}
-
-/// A pattern is a string with `*` and `?`, a number, a boolean, or a list of which any may fit.
-fn fits(pattern: &toml::Value, text: &str) -> bool {
-    match pattern {
-        toml::Value::String(pattern) => WildMatch::new(pattern).matches(text),
-        toml::Value::Array(patterns) => patterns.iter().any(|pattern| fits(pattern, text)),
-        toml::Value::Float(number) => text.parse() == Ok(*number),
-        other => other.to_string() == text,
-    }
-}
-
-/// A field with no value fits only the empty string.
-fn fields_fit(patterns: &toml::Value, fields: &Fields) -> bool {
-    patterns
-        .as_table()
-        .into_iter()
-        .flatten()
-        .all(
-            |(name, pattern)| match fields.get(name).map(Vec::as_slice) {
-                None | Some([]) => pattern.as_str() == Some(""),
-                Some(values) => values.iter().any(|value| fits(pattern, &value.text())),
-            },
-        )
 }

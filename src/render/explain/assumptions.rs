@@ -27,7 +27,7 @@ pub(super) fn of(map: &Map) -> Vec<String> {
     for (&floor, sheet) in map.plans.iter().flat_map(|plans| &plans.sheets) {
         lines.push(format!(
             "{} is drawn at {} m a pixel.",
-            capitalised(&map.floor_title(floor)),
+            map.floor_heading(floor),
             decimal(sheet.placement.scale)
         ));
     }

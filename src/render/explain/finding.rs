@@ -8,11 +8,15 @@ use crate::{Action, Detail, Event, Finding, Goal, Report, Rule};
 /// The last so many events of a witness are told, which is about three lines.
 const MOST_EVENTS_TOLD: usize = 8;
 
+const UNWITNESSED: &str =
+    "keys can be spent so that the goal is out of reach; the search for the walk was stopped";
+
 pub(crate) fn report(map: &Map, report: &mut Report, budget: &Budget) {
     let goal = report.goal.unwrap_or(Goal::Exit);
     let stopped = write_each(&mut report.findings, budget, |finding| {
         if let Some(at) = finding.at {
             finding.message = sentence(map, finding, at, goal);
+            finding.location = map.location(at);
         }
     });
     if let Some(why) = stopped {
@@ -28,16 +32,27 @@ fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal) -> String {
                 Goal::Exit => "reaches an exit",
                 Goal::Keys => "takes every key",
                 Goal::All => "takes every key and gets out",
-Goal::Plates => "puts a block on every plate",
+                Goal::Plates => "puts a block on every plate",
+                Goal::Return => "comes back",
             };
-            format!("no walk from the start at {at} {wins}")
+            format!("no walk from the start at {} {wins}", map.spot(at))
         }
-        (Rule::Softlock, Some(Detail::Softlock { events })) => softlock(map, events, finding.witness.as_deref().unwrap_or_default(), goal),
-        (Rule::Softlock, _) => "keys can be spent so that the goal is out of reach; the search for the walk was stopped".to_owned(),
+        (Rule::Softlock, Some(Detail::Softlock { events })) => softlock(
+            map,
+            events,
+            finding.witness.as_deref().unwrap_or_default(),
+            goal,
+        ),
+        (Rule::Softlock, _) => UNWITNESSED.to_owned(),
+        (Rule::NotUnderstood, _) => finding.message.clone(),
         (Rule::MissingKey, detail) => {
             let supply = match detail {
-                Some(Detail::MissingKey { key, available: 0 }) => format!("there is no {} {key}", map.noun_of_name(key)),
-                Some(Detail::MissingKey { key, available }) => format!("the level has only {available} of {key}"),
+                Some(Detail::MissingKey { key, available: 0 }) => {
+                    format!("there is no {} {key}", map.noun_of_name(key))
+                }
+                Some(Detail::MissingKey { key, available }) => {
+                    format!("the level has only {available} of {key}")
+                }
                 _ => "the level has too few".to_owned(),
             };
             format!("{subject} needs {}, and {supply}", needs_of(map, at))
@@ -65,13 +80,14 @@ fn softlock(map: &Map, events: &[Event], witness: &[Pos], goal: Goal) -> String 
     if let Some(last) = witness.last()
         && told_up_to != Some(witness.len() - 1)
     {
-        phrases.push(format!("stepped to {last}"));
+        phrases.push(format!("stepped to {}", map.spot(*last)));
     }
     let lost = match goal {
         Goal::Exit => "the exit",
         Goal::Keys => "some key",
         Goal::All => "some key or the exit",
         Goal::Plates => "some plate",
+        Goal::Return => "the start",
     };
     format!("{}; {lost} is now out of reach", phrases.join("; "))
 }
@@ -88,13 +104,17 @@ fn phrase(map: &Map, event: &Event) -> String {
         Action::Climbs => format!("took the stairs to floor {}", event.at.floor),
         Action::Pushes | Action::Fills => format!(
             "pushed the block at {} {}",
-            event.at,
+            map.spot(event.at),
             destination(map, event)
         ),
         Action::Slides => format!("slid {}", destination(map, event)),
         Action::SwitchesOn => format!("turned on {object}"),
         Action::SwitchesOff => format!("turned off {object}"),
-        Action::Loses => format!("lost {} at {}", dropped_at(map, event.at), event.at),
-        Action::Crumbles => format!("let the floor at {} fall", event.at),
+        Action::Loses => format!(
+            "lost {} at {}",
+            dropped_at(map, event.at),
+            map.spot(event.at)
+        ),
+        Action::Crumbles => format!("let the floor at {} fall", map.spot(event.at)),
     }
 }

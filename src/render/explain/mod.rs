@@ -59,6 +59,7 @@ pub(super) fn destination(map: &Map, event: &Event) -> String {
     let is_plate = map
         .cell_at(to)
         .is_some_and(|cell| map.ground(cell).plate().is_some());
+    let to = map.spot(to);
     match event.action {
         Action::Fills => format!("into the pit at {to}"),
         Action::Pushes if is_plate => format!("onto the plate at {to}"),

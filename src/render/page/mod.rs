@@ -17,7 +17,7 @@ use super::picture::scene::{People, scene};
 use super::text::headline;
 use crate::budget::Limited;
 use crate::map::Map;
-use crate::text::{capitalised, printable};
+use crate::text::printable;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -118,7 +118,7 @@ fn controls(map: &Map, last_moment: usize) -> Markup {
                 select #floor aria-label="Floor" title="Floor (page up, page down)" hidden[floors == 1] {
                     option value="-1" { "All floors" }
                     @for floor in 0..floors {
-                        option value=(floor) { (printable(&capitalised(&map.floor_title(floor)))) }
+                        option value=(floor) { (printable(&map.floor_heading(floor))) }
                     }
                 }
                 button #out title="Zoom out (−)" aria-label="Zoom out" { "−" }

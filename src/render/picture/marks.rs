@@ -11,7 +11,7 @@ use crate::budget::Limited;
 use crate::map::{Cell, Door, ExitId, Kind, Parts, PlaceId, TileData};
 use crate::render::legend::meaning;
 use crate::render::symbols::{Colour, arrow, first_key};
-use crate::text::{capitalised, printable};
+use crate::text::printable;
 
 pub(in crate::render) const FLOOR: &str = "#fdfcf9";
 const COSTLY_FLOOR: &str = "#d9c9a3";
@@ -62,7 +62,7 @@ fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
             stroke=(Colour::GREY.fill)
             stroke-width=(short(0.05 * layout.mark)) {}
         @if layout.has_titles() {
-            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&capitalised(&map.floor_title(floor)))))
+            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&map.floor_heading(floor))))
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::map::{Cell, Direction, Footprint, Map};
 use crate::render::context::Context;
 use crate::render::symbols::{Colour, first_key};
 use crate::story::Story;
-use crate::text::{capitalised, printable};
+use crate::text::printable;
 
 /// The most columns, and rows of all floors together, that a report spends on a map: a few screens.
 const REPORT_COLUMNS: usize = 160;
@@ -191,7 +191,7 @@ pub(super) fn draw(
             out.push('\n');
         }
         if map.floors() > 1 {
-            *out += &format!("{}\n", printable(&capitalised(&map.floor_title(floor))));
+            *out += &format!("{}\n", printable(&map.floor_heading(floor)));
         }
         if crop.has_rulers {
             *out += &context.paint(DIM, &crop.ruler());

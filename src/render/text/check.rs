@@ -3,13 +3,13 @@
 use anstyle::{AnsiColor, Style};
 
 use super::board::{self, Crop, Look, Overlay, TOO_LARGE};
-use super::{cause, duration};
+use super::{cause, caveat, duration};
 use crate::budget::Limited;
 use crate::map::{Cell, Map, Pos};
 use crate::render::context::Context;
 use crate::story::{Story, Turn};
 use crate::text::{counted, printable};
-use crate::{Finding, Report, Rule, Severity};
+use crate::{Finding, Goal, Location, Report, Rule, Severity};
 
 /// An excerpt shows so many columns on each side of a finding, and so many rows above it.
 const EXCERPT_COLUMNS: u32 = 12;
@@ -30,12 +30,24 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
             cause(report.stopped)
         ),
         Some(false) => "Cannot be won".to_owned(),
+        Some(true) if report.goal == Some(Goal::Return) => {
+            match (has_softlock, report.unsettled.contains(&Rule::Softlock)) {
+                (true, _) => "The player can get stuck with no way back to the start".to_owned(),
+                (false, true) => {
+                    "Whether the player can always get back to the start is not settled".to_owned()
+                }
+                (false, false) => "The player can always get back to the start".to_owned(),
+            }
+        }
         Some(true) if has_softlock => format!("Can be won{time}, but the player can get stuck"),
         Some(true) if report.unsettled.contains(&Rule::Softlock) => {
             format!("Can be won{time}; whether the player can get stuck is not settled")
         }
         Some(true) => format!("Can be won{time}, and the player cannot get stuck"),
     };
+    let is_open_doubt =
+        |finding: &&Finding| finding.rule == Rule::NotUnderstood && finding.accepted.is_none();
+    line += &caveat(report.findings.iter().filter(is_open_doubt).count());
     let mut counts = Vec::new();
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
         let count = report
@@ -80,20 +92,47 @@ fn write_finding(context: &Context<'_>, finding: &Finding, out: &mut String) -> 
     let title = context.paint(style, &format!("{}[{}]", finding.severity, finding.rule));
     context.charge(title.len() + finding.message.len() + context.view.name.len())?;
     *out += &format!("\n{title}: {}\n", printable(&finding.message));
-    let Some(cell) = finding.at.and_then(|at| context.map.cell_at(at)) else {
+    let cell = finding.at.and_then(|at| context.map.cell_at(at));
+    let pointer = match (&finding.location, finding.at) {
+        (Some(location), at) => pointer(location, at),
+        (None, Some(at)) if cell.is_some() => format!("{}:{at}", context.view.name),
+        (None, _) => return Ok(()),
+    };
+    *out += &format!(" --> {}\n", printable(&pointer));
+    if let Some(reason) = &finding.accepted {
+        *out += &format!("  = accepted: {}\n", printable(reason));
+        return Ok(());
+    }
+    let Some(cell) = cell else {
         return Ok(());
     };
-    *out += &format!(
-        " --> {}:{}\n",
-        printable(context.view.name),
-        context.map.pos(cell)
-    );
     if let Some(witness) = &finding.witness {
         draw_witness(context, witness, cell, style, out)?;
     } else if finding.severity > Severity::Note {
         draw_excerpt(context, cell, style, out)?;
     }
     Ok(())
+}
+
+/// `game.ldtk:13,5 (level Cellar, id 7, line 90, 313,25 on the whole map)`
+fn pointer(location: &Location, at: Option<Pos>) -> String {
+    let mut pointer = location.file.clone();
+    if let Some([x, y]) = location.cell {
+        pointer += &format!(":{x},{y}");
+    }
+    let mut details = Vec::new();
+    details.extend(location.level.iter().map(|level| format!("level {level}")));
+    details.extend(location.entity.iter().map(|id| format!("id {id}")));
+    details.extend(location.line.iter().map(|line| format!("line {line}")));
+    if let Some(at) = at
+        && (at.floor > 0 || location.cell != Some([at.x.into(), at.y.into()]))
+    {
+        details.push(format!("{at} on the whole map"));
+    }
+    if !details.is_empty() {
+        pointer += &format!(" ({})", details.join(", "));
+    }
+    pointer
 }
 
 fn draw_witness(

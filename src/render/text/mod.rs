@@ -30,6 +30,9 @@ pub(super) fn report(context: &Context<'_>) -> String {
         if let Some(number) = context.view.case {
             out += &format!(", case {number}");
         }
+        if let Some(level) = context.view.level {
+            out += &format!(", level {}", printable(level));
+        }
         out += ": ";
     }
     out += &context.paint(BOLD, &headline(context.view));
@@ -50,12 +53,30 @@ pub(super) fn report(context: &Context<'_>) -> String {
 }
 
 pub(super) fn headline(view: &View<'_>) -> String {
-    match view.answer {
-        Answer::Show => show::headline(view.map),
+    let line = match view.answer {
+        Answer::Show => return show::headline(view.map),
+        Answer::Check(report) => return check::headline(view.map, report),
         Answer::Route(answer) => route::headline(view.map, answer),
-        Answer::Check(report) => check::headline(view.map, report),
         Answer::Evacuate(result) => evacuation::headline(result),
+    };
+    match view.map.doubts().len() {
+        0 => line,
+        doubts => format!(
+            "{line} That is for the level{}.",
+            caveat(doubts).trim_start_matches(',')
+        ),
     }
+}
+
+/// What an answer adds if it may rest on a misreading.
+fn caveat(doubts: usize) -> String {
+    if doubts == 0 {
+        return String::new();
+    }
+    format!(
+        ", as it was read: {} not understood",
+        counted(doubts as u64, "thing was", "things were")
+    )
 }
 
 /// Whether a time is a count of steps, so that seconds would be a needless unit.

@@ -20,6 +20,7 @@ pub(super) fn headline(map: &Map, route: &Route) -> String {
         Goal::Keys => "every key",
         Goal::All => "every key and out",
         Goal::Plates => "a block on every plate",
+        Goal::Return => "back",
     };
     let stopped = cause(route.stopped);
     let bound = || duration(map, route.lower_bound.unwrap_or(0.0));

@@ -59,8 +59,10 @@ pub(super) fn write(context: &Context<'_>, out: &mut String) -> Limited<()> {
             counted(entry.cells, "cell", "cells")
         );
     }
-    if map.is_measured() {
+    if !map.thin_walls.is_empty() {
         *out += "| _  floor with a thin wall on its right, or below it\n";
+    }
+    if map.is_measured() {
         let mut openings = map.openings();
         openings.sort_by(|a, b| a.width.total_cmp(&b.width));
         *out += &format!(

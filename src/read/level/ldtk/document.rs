@@ -18,6 +18,9 @@ pub(super) struct Node {
     pub px_hei: u32,
     pub external_rel_path: Option<String>,
     pub layer_instances: Option<Vec<Layer>>,
+    /// The file that holds the layers, if that is not the project's.
+    #[serde(skip)]
+    pub file: Option<std::path::PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
@@ -34,12 +37,22 @@ pub(super) struct LayerDefinition {
     pub identifier: String,
     #[serde(default)]
     pub int_grid_values: Vec<IntGridValue>,
+    #[serde(default)]
+    pub int_grid_values_groups: Vec<IntGridGroup>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct IntGridGroup {
+    pub uid: i64,
+    pub identifier: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct IntGridValue {
     /// Old files leave it out, and go by the place in the list.
     pub value: Option<i64>,
+    #[serde(rename = "groupUid")]
+    pub group: Option<i64>,
     pub identifier: Option<String>,
 }
 
@@ -51,6 +64,8 @@ pub(super) struct EntityDefinition {
     pub height: f64,
     pub pivot_x: f64,
     pub pivot_y: f64,
+    #[serde(default)]
+    pub tags: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,6 +74,15 @@ pub(super) struct Tileset {
     pub uid: i64,
     pub identifier: String,
     pub enum_tags: Vec<EnumTag>,
+    pub tile_grid_size: u32,
+    pub custom_data: Vec<CustomData>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CustomData {
+    pub tile_id: i64,
+    pub data: String,
 }
 
 #[derive(Deserialize)]
@@ -87,6 +111,7 @@ pub(super) struct Layer {
     pub offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset: Option<i64>,
+    pub visible: Option<bool>,
     pub int_grid_csv: Option<Vec<u32>>,
     pub int_grid: Option<Vec<SparseValue>>,
     #[serde(default)]
@@ -108,6 +133,9 @@ pub(super) struct PlacedTile {
     pub px: [u32; 2],
     #[serde(default)]
     pub t: u32,
+    /// Bit 0 flips it from side to side, and bit 1 from top to bottom.
+    #[serde(default)]
+    pub f: u8,
 }
 
 #[derive(Deserialize)]
@@ -117,6 +145,8 @@ pub(super) struct Instance {
     pub class: String,
     #[serde(default)]
     pub iid: String,
+    #[serde(rename = "__tags")]
+    pub tags: Option<Vec<String>>,
     pub px: [f64; 2],
     #[serde(rename = "__pivot")]
     pub pivot: Option<[f64; 2]>,

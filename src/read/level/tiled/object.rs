@@ -1,41 +1,66 @@
 //! An object of a Tiled map, with what it leaves out filled in from its template and its tile.
 
-use super::document::{Object, Point, Property, Template, Tile, Tileset};
-use super::{TileRef, look_up};
+use std::f64::consts::{FRAC_PI_2, TAU};
 
-/// Corners are rounded to this many parts of a pixel, which keeps a quarter turn exact.
-const PARTS_A_PIXEL: f64 = 1e6;
+use super::document::Object;
+use super::files::Base;
+use super::grid::{Grid, turned};
+use super::properties::FieldMaker;
+use super::tiles::{TileRef, Tilesets};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::read::level::shape::{bounds_of, whole};
+use crate::read::level::{Block, Fields, Outline, Turn, Value};
+
+/// An ellipse is a polygon of this many corners, which lies within a ten-thousandth of its size.
+const CORNERS_OF_AN_ELLIPSE: u32 = 256;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Figure {
+    Rectangle,
+    Polygon,
+    Line,
+}
 
 pub(super) struct Resolved<'a> {
     own: &'a Object,
     base: &'a Object,
-    tile: Option<TileRef<'a>>,
+    pub tile: Option<TileRef<'a>>,
+    /// The template's tile, which an instance may have changed.
+    base_tile: Option<TileRef<'a>>,
+}
+
+/// Where an object lies.
+pub(super) struct Placed {
+    pub anchor: [i64; 2],
+    pub block: Block,
+    pub outline: Outline,
 }
 
 impl<'a> Resolved<'a> {
-    pub(super) fn new(own: &'a Object, template: &'a Template, tilesets: &'a [Tileset]) -> Self {
-        let base = &template.object;
-        let tile = match (own.gid, base.gid) {
-            (Some(gid), _) => look_up(tilesets, gid),
-            // A template numbers its tile by a tileset of its own.
-            (None, Some(gid)) => look_up(template.tileset.as_slice(), gid),
-            (None, None) => None,
-        };
-        Self { own, base, tile }
-    }
-
-    fn listed_tile(&self) -> Option<&'a Tile> {
-        self.tile?.tile
+    pub(super) fn new(own: &'a Object, base: &'a Base, tilesets: &'a Tilesets) -> Self {
+        let base_tile = base.object.gid.and_then(|gid| base.tilesets.look_up(gid));
+        let tile = own.gid.map_or(base_tile, |gid| tilesets.look_up(gid));
+        Self {
+            own,
+            base: &base.object,
+            tile,
+            base_tile,
+        }
     }
 
     pub(super) fn class(&self) -> &'a str {
-        let of_tile = self.listed_tile().map(|tile| &tile.class);
-        let classes = [self.own.class.as_ref(), self.base.class.as_ref(), of_tile];
+        let classes = [
+            self.own.class.as_deref(),
+            self.base.class.as_deref(),
+            self.base_tile.map(TileRef::class),
+            self.tile.map(TileRef::class),
+        ];
         classes
             .into_iter()
             .flatten()
             .find(|class| !class.is_empty())
-            .map_or("", String::as_str)
+            .unwrap_or_default()
     }
 
     pub(super) fn name(&self) -> &'a str {
@@ -46,80 +71,220 @@ impl<'a> Resolved<'a> {
             .unwrap_or_default()
     }
 
-    /// The tile's, the template's and its own, in that order.
-    pub(super) fn properties(&self) -> impl Iterator<Item = &'a Property> {
-        let of_tile = self
-            .listed_tile()
-            .into_iter()
-            .flat_map(|tile| &tile.properties);
-        of_tile
-            .chain(&self.base.properties)
-            .chain(&self.own.properties)
+    pub(super) fn is_hidden(&self) -> bool {
+        self.own.visible.or(self.base.visible) == Some(false)
     }
 
-    fn points(&self) -> Option<&'a [Point]> {
-        let shapes = [
-            &self.own.polygon,
-            &self.own.polyline,
-            &self.base.polygon,
-            &self.base.polyline,
-        ];
-        shapes.into_iter().find_map(Option::as_deref)
+    /// Adds its class's defaults, its tile's properties, its template's and its own, in that order.
+    pub(super) fn add_fields(&self, maker: &FieldMaker<'_>, fields: &mut Fields) -> Result<()> {
+        maker.add_defaults(self.class(), fields)?;
+        if let Some(tile) = self.tile.and_then(|tile| tile.tile) {
+            maker.add(&tile.properties.0, fields)?;
+        }
+        for object in [self.base, self.own] {
+            maker.add(&object.properties.0, fields)?;
+            for (name, kind) in &object.propertytypes {
+                let Some(values) = fields.get_mut(name) else {
+                    continue;
+                };
+                if let [Value::Untyped(number)] = &values[..] {
+                    *values = match (kind.as_str(), number.as_str()) {
+                        ("object", "0") => Vec::new(),
+                        ("object", _) => vec![Value::Reference(number.clone())],
+                        _ => vec![Value::Text(number.clone())],
+                    };
+                }
+            }
+        }
+        Ok(())
     }
 
     fn degrees(&self) -> f64 {
         self.own.rotation.or(self.base.rotation).unwrap_or(0.0)
     }
 
-    pub(super) fn is_upright_rectangle(&self) -> bool {
-        self.points().is_none()
-            && !self.own.ellipse
-            && !self.base.ellipse
-            && self.degrees() % 90.0 == 0.0
-    }
-
-    /// Its corners before it is turned, in pixels from its position.
-    fn outline(&self) -> Vec<Point> {
-        if let Some(points @ [_, ..]) = self.points() {
-            return points.to_vec();
-        }
-        let (tile_size, pivot) = match self.tile {
-            Some(TileRef { tileset, .. }) => (
-                [tileset.tilewidth, tileset.tileheight],
-                alignment(&tileset.objectalignment),
-            ),
-            None => ([0.0; 2], [0.0; 2]),
+    /// A tile's flips, and then its rotation to the nearest quarter.
+    pub(super) fn turn(&self, grid: Grid) -> Turn {
+        let Some(gid) = self.own.gid.or(self.base.gid) else {
+            return Turn::default();
         };
-        let width = self.own.width.or(self.base.width).unwrap_or(tile_size[0]);
-        let height = self.own.height.or(self.base.height).unwrap_or(tile_size[1]);
-        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
-        corners
-            .map(|[x, y]| Point {
-                x: (x - pivot[0]) * width,
-                y: (y - pivot[1]) * height,
-            })
-            .to_vec()
+        let mut turn = grid.turn_of(gid);
+        for _ in 0..(self.degrees() / 90.0).round().rem_euclid(4.0) as u32 {
+            turn = turn.then(Turn::CLOCKWISE);
+        }
+        turn
     }
 
-    /// The least and greatest corners of the upright rectangle round it, in pixels from its position.
-    pub(super) fn bounds(&self) -> [[f64; 2]; 2] {
-        let (sin, cos) = self.degrees().to_radians().sin_cos();
-        let mut low = [f64::MAX; 2];
-        let mut high = [f64::MIN; 2];
-        for Point { x, y } in self.outline() {
-            let turned = [x * cos - y * sin, x * sin + y * cos];
-            for axis in 0..2 {
-                let pixels = (turned[axis] * PARTS_A_PIXEL).round() / PARTS_A_PIXEL;
-                low[axis] = low[axis].min(pixels);
-                high[axis] = high[axis].max(pixels);
+    fn size(&self) -> [f64; 2] {
+        [
+            self.own.width.or(self.base.width),
+            self.own.height.or(self.base.height),
+        ]
+        .map(Option::unwrap_or_default)
+    }
+
+    /// `offset` is that of its layer, on the screen.
+    pub(super) fn place(&self, grid: Grid, offset: Point) -> Placed {
+        let degrees = self.degrees();
+        let (figure, points) = match self.tile {
+            Some(tile) => (Figure::Rectangle, self.corners_of_tile(tile, grid)),
+            None => {
+                let own = self.own;
+                let has_shape = own.point
+                    || own.ellipse
+                    || own.capsule
+                    || own.polygon.is_some()
+                    || own.polyline.is_some();
+                let (figure, points) =
+                    figure_of(if has_shape { own } else { self.base }, self.size());
+                (
+                    figure,
+                    points
+                        .into_iter()
+                        .map(|point| grid.cells_turned(point, degrees))
+                        .collect(),
+                )
             }
+        };
+        let position =
+            grid.cells_of_object(Point::new(self.own.x, self.own.y)) + grid.cells_of_screen(offset);
+        let points: Vec<Point> = points.into_iter().map(|point| position + point).collect();
+        let bounds = bounds_of(&points);
+        let anchor = [whole(bounds.centre().x), whole(bounds.centre().y)];
+        let size = bounds.size();
+        let is_upright = degrees % if grid.is_isometric { 180.0 } else { 90.0 } == 0.0;
+        let is_point = size.x == 0.0 && size.y == 0.0;
+        if is_point || (figure == Figure::Rectangle && is_upright) {
+            let (block, outline) =
+                Block::covering([bounds.least.x, bounds.least.y], [size.x, size.y], 0);
+            let is_text = self.own.text.is_some() || self.base.text.is_some();
+            return Placed {
+                anchor,
+                block,
+                outline: if is_text { Outline::Caption } else { outline },
+            };
         }
-        [low, high]
+        let (block, points) = Block::round(&points);
+        let outline = if figure == Figure::Line {
+            Outline::Line(points)
+        } else {
+            Outline::Polygon(points)
+        };
+        Placed {
+            anchor,
+            block,
+            outline,
+        }
+    }
+
+    /// The corners of a tile object, in cells from its position.
+    fn corners_of_tile(&self, tile: TileRef<'_>, grid: Grid) -> Vec<Point> {
+        let natural = tile.size();
+        let given = self.size();
+        let [width, height] = [0, 1].map(|axis| {
+            if given[axis] > 0.0 {
+                given[axis]
+            } else {
+                natural[axis]
+            }
+        });
+        let [left, top] = alignment(&tile.tileset.objectalignment, grid);
+        if grid.is_isometric {
+            // It stands on a square as wide as its picture, whose near corner is the middle of the picture's foot.
+            let foot = grid.cells_of_screen(Point::new((0.5 - left) * width, (1.0 - top) * height));
+            let side = width / grid.width;
+            return rectangle([side, side])
+                .into_iter()
+                .map(|corner| foot - corner)
+                .collect();
+        }
+        // The tileset's offset grows with the object.
+        let scaled = |pixels: f64, size: f64, natural: f64| {
+            if natural > 0.0 {
+                pixels * size / natural
+            } else {
+                pixels
+            }
+        };
+        let offset = tile.tileset.tileoffset;
+        let corner = Point::new(
+            scaled(offset.x, width, natural[0]) - left * width,
+            scaled(offset.y, height, natural[1]) - top * height,
+        );
+        let corners = rectangle([width, height]).into_iter();
+        corners
+            .map(|point| grid.cells_of_screen(turned(corner + point, self.degrees())))
+            .collect()
     }
 }
 
+/// An object's outline before it is turned, in pixels from its position.
+pub(super) fn figure_of(shape: &Object, size @ [width, height]: [f64; 2]) -> (Figure, Vec<Point>) {
+    for (figure, points) in [
+        (Figure::Polygon, &shape.polygon),
+        (Figure::Line, &shape.polyline),
+    ] {
+        if let Some(points @ [_, ..]) = points.as_deref() {
+            return (
+                figure,
+                points
+                    .iter()
+                    .map(|point| Point::new(point.x, point.y))
+                    .collect(),
+            );
+        }
+    }
+    if shape.point {
+        (Figure::Rectangle, rectangle([0.0; 2]))
+    } else if (width == 0.0) != (height == 0.0) {
+        (
+            Figure::Line,
+            vec![Point::new(0.0, 0.0), Point::new(width, height)],
+        )
+    } else if shape.ellipse {
+        (
+            Figure::Polygon,
+            rounded_rectangle(size, [width / 2.0, height / 2.0]),
+        )
+    } else if shape.capsule {
+        (
+            Figure::Polygon,
+            rounded_rectangle(size, [width.min(height) / 2.0; 2]),
+        )
+    } else {
+        (Figure::Rectangle, rectangle(size))
+    }
+}
+
+fn rectangle([width, height]: [f64; 2]) -> Vec<Point> {
+    vec![
+        Point::new(0.0, 0.0),
+        Point::new(width, 0.0),
+        Point::new(width, height),
+        Point::new(0.0, height),
+    ]
+}
+
+fn rounded_rectangle([width, height]: [f64; 2], [across, down]: [f64; 2]) -> Vec<Point> {
+    let centres = [
+        [width - across, height - down],
+        [across, height - down],
+        [across, down],
+        [width - across, down],
+    ];
+    let mut points = Vec::new();
+    for (quarter, [x, y]) in (0..).zip(centres) {
+        for step in 0..=CORNERS_OF_AN_ELLIPSE / 4 {
+            let angle = f64::from(quarter) * FRAC_PI_2
+                + f64::from(step) * TAU / f64::from(CORNERS_OF_AN_ELLIPSE);
+            points.push(Point::new(x + across * angle.cos(), y + down * angle.sin()));
+        }
+    }
+    points
+}
+
 /// The point of a tile object that its position gives, as shares of its width and height.
-fn alignment(name: &str) -> [f64; 2] {
+fn alignment(name: &str, grid: Grid) -> [f64; 2] {
     match name {
         "topleft" => [0.0, 0.0],
         "top" => [0.5, 0.0],
@@ -127,9 +292,10 @@ fn alignment(name: &str) -> [f64; 2] {
         "left" => [0.0, 0.5],
         "center" => [0.5, 0.5],
         "right" => [1.0, 0.5],
+        "bottomleft" => [0.0, 1.0],
         "bottom" => [0.5, 1.0],
         "bottomright" => [1.0, 1.0],
-        // Bottom left is also the default.
+        _ if grid.is_isometric => [0.5, 1.0],
         _ => [0.0, 1.0],
     }
 }

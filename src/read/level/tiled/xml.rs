@@ -5,13 +5,14 @@ use std::str::FromStr;
 use roxmltree::{Node, ParsingOptions};
 
 use super::document::{
-    Chunk, Data, Document, Layer, Object, Point, Property, Template, Tile, Tileset,
+    Chunk, Data, Document, Layer, Object, Point, Properties, Property, Template, Tile, Tiles,
+    Tileset,
 };
 use crate::error::{Error, Result};
 use crate::read::syntax::NodeBytes;
 
-/// Groups nest no deeper than this, so that reading them cannot overflow the stack.
-const MAX_DEPTH: usize = 64;
+/// Groups and classes nest no deeper than this, so that reading them cannot overflow the stack.
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// An element or attribute, in the tree and as what is read from it, and a number of a CSV layer.
 pub(super) const NODES: NodeBytes = &[('<', 384), ('=', 96), (',', 12)];
@@ -114,12 +115,13 @@ pub(super) fn map(node: Node<'_, '_>) -> Result<Document> {
 }
 
 pub(super) fn tileset(node: Node<'_, '_>) -> Result<Tileset> {
-    let tile = |node: Node<'_, '_>| {
-        Ok(Tile {
-            id: or_default(node, "id")?,
-            class: class(node).unwrap_or_default(),
-            properties: properties(node)?,
-        })
+    let tiles = each(node, "tile", tile)?;
+    let tileoffset = match child(node, "tileoffset") {
+        Some(offset) => Point {
+            x: number(offset, "x")?,
+            y: number(offset, "y")?,
+        },
+        None => Point::default(),
     };
     Ok(Tileset {
         firstgid: or_default(node, "firstgid")?,
@@ -127,9 +129,33 @@ pub(super) fn tileset(node: Node<'_, '_>) -> Result<Tileset> {
         name: or_default(node, "name")?,
         tilewidth: number(node, "tilewidth")?,
         tileheight: number(node, "tileheight")?,
+        tileoffset,
+        tilerendersize: or_default(node, "tilerendersize")?,
         objectalignment: or_default(node, "objectalignment")?,
-        tiles: each(node, "tile", tile)?,
+        tiles: Tiles(tiles.into_iter().map(|tile| (tile.id, tile)).collect()),
+        ..Tileset::default()
     })
+}
+
+fn tile(node: Node<'_, '_>) -> Result<Tile> {
+    let of_image =
+        |name: &str| child(node, "image").map_or(Ok(None), |image| optional_number(image, name));
+    Ok(Tile {
+        id: or_default(node, "id")?,
+        class: class(node).unwrap_or_default(),
+        properties: properties(node, 0)?,
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
+        width: optional_number(node, "width")?,
+        height: optional_number(node, "height")?,
+        objectgroup: child(node, "objectgroup")
+            .map(|shapes| layer(shapes, 0))
+            .transpose()?,
+    })
+}
+
+fn visible(node: Node<'_, '_>) -> Option<bool> {
+    node.attribute("visible").map(|visible| visible != "0")
 }
 
 pub(super) fn template(node: Node<'_, '_>) -> Result<Template> {
@@ -147,32 +173,40 @@ fn class(node: Node<'_, '_>) -> Option<String> {
         .map(str::to_owned)
 }
 
-fn properties(node: Node<'_, '_>) -> Result<Vec<Property>> {
+fn properties(node: Node<'_, '_>, depth: usize) -> Result<Properties> {
     match child(node, "properties") {
-        Some(list) => each(list, "property", property),
-        None => Ok(Vec::new()),
+        Some(list) => each(list, "property", |node| property(node, depth)).map(Properties),
+        None => Ok(Properties::default()),
     }
 }
 
-fn property(node: Node<'_, '_>) -> Result<Property> {
-    let kind: String = or_default(node, "type")?;
-    let value = if kind == "class" {
-        let members = node.children().flat_map(|list| list.children());
-        members
-            .filter_map(|member| Some((member.attribute("name")?, member.attribute("value")?)))
-            .collect()
-    } else {
-        // A text of several lines is the element's own.
-        node.attribute("value")
-            .or(node.text())
-            .unwrap_or_default()
-            .into()
-    };
-    Ok(Property {
+/// Also reads an item of a list, which has no name.
+fn property(node: Node<'_, '_>, depth: usize) -> Result<Property> {
+    if depth > MAX_DEPTH {
+        return Err(blame(
+            node,
+            format!("properties nest deeper than the limit of {MAX_DEPTH}"),
+        ));
+    }
+    let mut property = Property {
         name: or_default(node, "name")?,
-        kind,
-        value,
-    })
+        kind: node.attribute("type").unwrap_or("string").to_owned(),
+        propertytype: or_default(node, "propertytype")?,
+        ..Property::default()
+    };
+    match property.kind.as_str() {
+        "class" => property.parts = properties(node, depth + 1)?.0,
+        "list" => property.parts = each(node, "item", |item| self::property(item, depth + 1))?,
+        // A text of several lines is the element's own.
+        _ => {
+            property.value = node
+                .attribute("value")
+                .or(node.text())
+                .unwrap_or_default()
+                .into()
+        }
+    }
+    Ok(property)
 }
 
 fn layers(parent: Node<'_, '_>, depth: usize) -> Result<Vec<Layer>> {
@@ -194,6 +228,9 @@ fn layers(parent: Node<'_, '_>, depth: usize) -> Result<Vec<Layer>> {
 fn layer(node: Node<'_, '_>, depth: usize) -> Result<Layer> {
     let mut layer = Layer {
         name: or_default(node, "name")?,
+        class: or_default(node, "class")?,
+        visible: visible(node),
+        properties: properties(node, 0)?,
         offsetx: number(node, "offsetx")?,
         offsety: number(node, "offsety")?,
         width: or_default(node, "width")?,
@@ -257,10 +294,16 @@ fn object(node: Node<'_, '_>) -> Result<Object> {
         rotation: optional_number(node, "rotation")?,
         gid: optional(node, "gid")?,
         template: optional(node, "template")?,
+        visible: visible(node),
+        point: child(node, "point").is_some(),
         ellipse: child(node, "ellipse").is_some(),
+        capsule: child(node, "capsule").is_some(),
+        text: child(node, "text").map(|_| serde::de::IgnoredAny),
         polygon: points(node, "polygon")?,
         polyline: points(node, "polyline")?,
-        properties: properties(node)?,
+        properties: properties(node, 0)?,
+        bytes_to_end: Some(node.document().input_text().len() - node.range().start),
+        ..Object::default()
     })
 }
 

@@ -1,0 +1,317 @@
+//! One Tiled map: its layers, tiles and objects.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::document::{self, Data, Document, Object};
+use super::files::{Files, parse};
+use super::grid::Grid;
+use super::object::{Placed, Resolved};
+use super::properties::FieldMaker;
+use super::tiles::{Tilesets, without_flips};
+use super::{data, xml};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::map::Unclear;
+use crate::read::level::shape::{is_whole, whole};
+use crate::read::level::{
+    Block, Entity, Fields, Layer, Level, Misfit, Outline, Patch, Remark, Room, RoomId, Squares,
+    Terrain, TerrainId, Traits,
+};
+use crate::read::source::folder_of;
+use crate::text::listed;
+
+/// A map is a level of one room.
+const ROOM: RoomId = RoomId::from_raw_unchecked(0);
+/// An entity with its names, apart from its fields and outline.
+const BYTES_AN_ENTITY: usize = 512;
+/// The classes or projects that one doubt names, which is about a line.
+const MOST_NAMED: usize = 8;
+
+pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Level, Grid)> {
+    let mut map: Document = parse(text, "map", xml::map, files.sources)?;
+    let grid = Grid::of(&map)?;
+    let projects = files.projects_of(path)?;
+    let mut builder = Builder {
+        is_infinite: map.infinite,
+        grid,
+        folder: folder_of(path),
+        tilesets: files.tilesets(std::mem::take(&mut map.tilesets), folder_of(path))?,
+        maker: FieldMaker {
+            types: projects
+                .first()
+                .map_or(&[], |(_, project)| &project.property_types),
+            sources: files.sources,
+            unknown_classes: RefCell::default(),
+        },
+        files,
+        line_ends: text
+            .match_indices('\n')
+            .map(|(offset, _)| text.len() - offset)
+            .collect(),
+        level: Level {
+            is_tiled: true,
+            ..Level::default()
+        },
+    };
+    builder.add_layers(&map.layers, &Surroundings::default())?;
+
+    let mut level = builder.level;
+    let mut blocks: Vec<Block> = level
+        .patches
+        .iter()
+        .filter(|_| map.infinite)
+        .map(|patch| patch.block)
+        .collect();
+    if blocks.is_empty() {
+        blocks.push(Block {
+            corner: [0; 2],
+            size: [map.width.into(), map.height.into()],
+            floor: 0,
+        });
+    }
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    level.rooms.push(Room {
+        file: path.to_owned(),
+        name,
+        zero: [0, 0],
+        blocks,
+    });
+
+    let mut remark = |message: String| {
+        level.remarks.push(Remark {
+            cause: Unclear::ClassDefaults,
+            room: ROOM,
+            message,
+        })
+    };
+    let unknown_classes = builder.maker.unknown_classes.into_inner();
+    if !unknown_classes.is_empty() {
+        let classes = listed(unknown_classes, MOST_NAMED);
+        remark(format!(
+            "no Tiled project was found that defines {classes}, so members that keep their defaults are unknown"
+        ));
+    }
+    if projects.len() > 1 {
+        let names = listed(
+            projects.iter().map(|(path, _)| path.display().to_string()),
+            MOST_NAMED,
+        );
+        remark(format!(
+            "the map lies in the Tiled projects {names}, and the defaults of classes are those of the first"
+        ));
+    }
+    Ok((level, grid))
+}
+
+/// A layer, with all that it has from the groups round it.
+#[derive(Default)]
+struct Surroundings {
+    layer: Rc<Layer>,
+    fields: Fields,
+    /// On the screen.
+    offset: [f64; 2],
+}
+
+struct Builder<'a, 'files> {
+    is_infinite: bool,
+    grid: Grid,
+    folder: &'a Path,
+    tilesets: Tilesets,
+    maker: FieldMaker<'a>,
+    files: &'a mut Files<'files>,
+    /// For each line end, the bytes from it to the end of the file.
+    line_ends: Vec<usize>,
+    level: Level,
+}
+
+/// The terrain of each global id that a layer has used.
+type KnownTiles = FxHashMap<u32, TerrainId>;
+
+impl Builder<'_, '_> {
+    /// Tiled stores the bottom layer first.
+    fn add_layers(&mut self, layers: &[document::Layer], group: &Surroundings) -> Result<()> {
+        for layer in layers.iter().rev() {
+            let own = self.surroundings_of(layer, group)?;
+            self.add_layers(&layer.layers, &own)?;
+            self.add_tiles(layer, &own)?;
+            for object in layer.objects.iter().rev() {
+                self.add_object(object, &own)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn surroundings_of(
+        &self,
+        layer: &document::Layer,
+        group: &Surroundings,
+    ) -> Result<Surroundings> {
+        let mut fields = self.maker.copy(&group.fields)?;
+        self.maker.add_defaults(&layer.class, &mut fields)?;
+        self.maker.add(&layer.properties.0, &mut fields)?;
+        let with = |outer: &[String], own: &String| {
+            outer
+                .iter()
+                .chain([own])
+                .filter(|name| !name.is_empty())
+                .cloned()
+                .collect()
+        };
+        Ok(Surroundings {
+            layer: Rc::new(Layer {
+                name: layer.name.clone(),
+                classes: with(&group.layer.classes, &layer.class),
+                groups: with(&group.layer.groups, &group.layer.name),
+                is_hidden: group.layer.is_hidden || layer.visible == Some(false),
+            }),
+            fields,
+            offset: [
+                group.offset[0] + layer.offsetx,
+                group.offset[1] + layer.offsety,
+            ],
+        })
+    }
+
+    fn add_tiles(&mut self, layer: &document::Layer, around: &Surroundings) -> Result<()> {
+        let mut rectangles: Vec<(&Data, [i32; 2], [u32; 2])> = Vec::new();
+        for chunk in &layer.chunks {
+            rectangles.push((&chunk.data, [chunk.x, chunk.y], [chunk.width, chunk.height]));
+        }
+        if let Some(data) = &layer.data
+            && !self.is_infinite
+        {
+            rectangles.push((data, [0, 0], [layer.width, layer.height]));
+        }
+        let offset = self
+            .grid
+            .cells_of_screen(Point::new(around.offset[0], around.offset[1]));
+        let misfit = (!is_whole(offset.x) || !is_whole(offset.y)).then(|| {
+            Misfit::Shifted(format!(
+                "the offset of layer {} is no whole number of cells",
+                layer.name
+            ))
+        });
+        let mut known = KnownTiles::default();
+        for (data, [x, y], size) in rectangles {
+            let gids = data::tiles(layer, data, size, self.files.sources)?;
+            // Collected like this, the terrains take the place of the ids in memory.
+            let squares = gids
+                .into_iter()
+                .map(|gid| self.terrain(around, gid, &mut known));
+            let squares = Squares::All(squares.collect::<Result<_>>()?);
+            let corner = [
+                whole(offset.x + 0.5) + i64::from(x),
+                whole(offset.y + 0.5) + i64::from(y),
+            ];
+            let block = Block {
+                corner,
+                size: size.map(i64::from),
+                floor: 0,
+            };
+            self.level.patches.push(Patch {
+                room: ROOM,
+                block,
+                scale: 1,
+                squares,
+                misfit: misfit.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn terrain(
+        &mut self,
+        around: &Surroundings,
+        gid: u32,
+        known: &mut KnownTiles,
+    ) -> Result<TerrainId> {
+        self.files.sources.budget.spend(4)?;
+        if let Some(&id) = known.get(&gid) {
+            return Ok(id);
+        }
+        self.files.sources.reserve(Terrain::BYTES)?;
+        let mut terrain = Terrain {
+            value: Some(i64::from(without_flips(gid))).filter(|&gid| gid != 0),
+            tileset: Some(String::new()),
+            traits: Traits {
+                turn: self.grid.turn_of(gid),
+                ..self.traits_of(around)?
+            },
+            ..Terrain::default()
+        };
+        if let Some(found) = self.tilesets.look_up(gid) {
+            terrain.value = Some(found.id.into());
+            terrain.tileset = Some(found.tileset.name.clone());
+            terrain.name = found.class().to_owned();
+            terrain.overhangs = self.grid.is_overhung_by(found);
+            terrain.traits.collision = found.collision();
+            if let Some(tile) = found.tile {
+                self.maker
+                    .add_defaults(&tile.class, &mut terrain.traits.fields)?;
+                self.maker
+                    .add(&tile.properties.0, &mut terrain.traits.fields)?;
+            }
+        }
+        let id = self.level.terrains.push(terrain);
+        known.insert(gid, id);
+        Ok(id)
+    }
+
+    fn traits_of(&self, around: &Surroundings) -> Result<Traits> {
+        Ok(Traits {
+            layer: Rc::clone(&around.layer),
+            fields: self.maker.copy(&around.fields)?,
+            ..Traits::default()
+        })
+    }
+
+    fn add_object(&mut self, own: &Object, around: &Surroundings) -> Result<()> {
+        let base = match &own.template {
+            Some(file) => self.files.template(&self.folder.join(file))?,
+            None => Rc::default(),
+        };
+        let object = Resolved::new(own, &base, &self.tilesets);
+        let mut traits = Traits {
+            collision: object.tile.and_then(|tile| tile.collision()),
+            turn: object.turn(self.grid),
+            is_hidden: object.is_hidden(),
+            ..self.traits_of(around)?
+        };
+        object.add_fields(&self.maker, &mut traits.fields)?;
+        let Placed {
+            anchor,
+            block,
+            outline,
+        } = object.place(self.grid, Point::new(around.offset[0], around.offset[1]));
+        let bytes = match &outline {
+            Outline::Polygon(points) | Outline::Line(points) => {
+                BYTES_AN_ENTITY + size_of_val(&points[..])
+            }
+            Outline::Rectangle | Outline::Sliver | Outline::Caption => BYTES_AN_ENTITY,
+        };
+        self.files.sources.reserve(bytes)?;
+        self.files.sources.budget.spend(bytes)?;
+        self.level.entities.push(Entity {
+            id: own.id.to_string(),
+            room: ROOM,
+            line: own
+                .bytes_to_end
+                .map(|to_end| 1 + self.line_ends.partition_point(|&end| end > to_end)),
+            class: object.class().to_owned(),
+            name: object.name().to_owned(),
+            traits,
+            anchor,
+            block,
+            outline,
+        });
+        Ok(())
+    }
+}
