@@ -264,6 +264,12 @@ impl Held {
         self.resize(self.bytes.saturating_add(bytes))
     }
 
+    pub(crate) fn shrink(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.bytes);
+        self.free_bytes.fetch_add(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
     /// Pushes an item, and first counts the memory if the list has to grow for it.
     #[inline]
     pub(crate) fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Limited<()> {

@@ -16,6 +16,8 @@ pub(crate) enum Task {
 pub(crate) enum Engine {
     /// Bit-parallel floods from key to key, on a small plain map.
     SmallMaze,
+    /// A* over cells, on one floor with no doors.
+    Direct,
     /// Searches over the graph of points of interest, with sets of keys.
     KeyGraph,
     /// A* over whole states, from event to event.
@@ -45,6 +47,7 @@ pub(crate) fn pick(task: Task, map: &Map, census: &Census) -> Result<Engine> {
     }
     match task {
         Task::Route(Goal::Exit) if route::small::suits(map, census) => Ok(Engine::SmallMaze),
+        Task::Route(Goal::Exit) if route::direct::suits(census) => Ok(Engine::Direct),
         Task::Route(_) if fits(route::HANDLES) => Ok(Engine::KeyGraph),
         Task::Route(_) if census.start_cells > 1 => {
             Err(unsupported("routed for a team", map, route::HANDLES))

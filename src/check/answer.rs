@@ -26,8 +26,7 @@ pub struct Report {
     pub goal: Option<Goal>,
     /// Errors first, then warnings, then notes.
     pub findings: Vec<Finding>,
-    /// The rules whose search ran out of its effort or was stopped, so that findings of them may be missing. That
-    /// happens only on a map with blocks, ice, switches or the like.
+    /// The rules whose search ran out of its effort or was stopped, so that findings of them may be missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsettled: Vec<Rule>,
     /// Why the check ended early, if it did. There may then be more findings than are listed.
@@ -50,7 +49,7 @@ impl Report {
     /// Records that a limit ended the check.
     pub(crate) fn stop(&mut self, why: Stopped) {
         self.stopped = Some(why);
-        if !self.has_errors() && self.unsettled.is_empty() {
+        if !self.has_errors() && self.unsettled.contains(&Rule::Softlock) {
             // "Beatable, with no findings" would read as "fine".
             self.beatable = None;
             self.time = None;

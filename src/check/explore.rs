@@ -15,6 +15,7 @@ const BYTES_A_STATE: usize = 128;
 
 struct State {
     choices: Vec<NodeId>,
+    has_won: bool,
     /// Whether the goal can be reached from it, once that is known.
     can_win: Option<bool>,
 }
@@ -74,6 +75,7 @@ impl<'a> Explorer<'a> {
         )?;
         Ok(self.states.push(State {
             choices,
+            has_won: wins,
             can_win: wins.then_some(true),
         }))
     }
@@ -83,23 +85,49 @@ impl<'a> Explorer<'a> {
         self.settle(node)
     }
 
-    fn first_state(&mut self) -> Limited<StateId> {
+    pub(super) fn first_state(&mut self) -> Limited<StateId> {
         self.state_at(self.level.origin, &self.level.first_set)
     }
 
     /// The state that a choice leads to.
-    fn follow(&mut self, state: StateId, choice: usize) -> Limited<StateId> {
+    pub(super) fn follow(&mut self, state: StateId, choice: usize) -> Limited<StateId> {
         let node = self.states[state].choices[choice];
         self.set.copy_from_slice(self.table.set(state));
         self.roamer.choose(node, &mut self.set);
         self.settle(node)
     }
 
-    fn follow_every_choice(&mut self, state: StateId) -> Limited<()> {
-        for choice in 0..self.states[state].choices.len() {
-            self.follow(state, choice)?;
+    pub(super) fn count(&self) -> usize {
+        self.states.len()
+    }
+
+    pub(super) fn choices(&self, state: StateId) -> usize {
+        self.states[state].choices.len()
+    }
+
+    /// Whether it reaches the goal with no further choice.
+    pub(super) fn has_won(&self, state: StateId) -> bool {
+        self.states[state].has_won
+    }
+
+    pub(super) fn set(&self, state: StateId) -> &Set {
+        self.table.set(state)
+    }
+
+    /// The nodes that the state last followed to can walk to.
+    pub(super) fn last_reached(&self) -> &[NodeId] {
+        &self.roamer.reached
+    }
+
+    /// The nodes that a state can walk to.
+    pub(super) fn nodes_of(&mut self, state: StateId) -> Limited<IndexVec<NodeId, bool>> {
+        self.set.copy_from_slice(self.table.set(state));
+        self.settle(self.table.node(state))?;
+        let mut nodes = self.level.graph.table(false);
+        for &node in self.last_reached() {
+            nodes[node] = true;
         }
-        Ok(())
+        Ok(nodes)
     }
 
     /// Whether a walker on this node with this set can still reach the goal.
@@ -145,32 +173,35 @@ impl<'a> Explorer<'a> {
         Ok(self.states[first].can_win == Some(true))
     }
 
-    /// Explores from the start until there is no more, or until `is_enough` says so of the nodes reached.
+    /// Explores from the start until there is no more, or until `is_enough` says so of the nodes reached. It goes
+    /// deep first, since a walker who has opened more doors has seen more.
     pub(super) fn explore(
         &mut self,
         mut is_enough: impl FnMut(&IndexVec<NodeId, bool>) -> bool,
     ) -> Limited<()> {
-        let mut state = self.first_state()?;
-        while state < self.states.len() && !is_enough(&self.reached) {
-            self.follow_every_choice(state)?;
-            state += 1;
+        let mut path = vec![Attempt {
+            state: self.first_state()?,
+            choice: 0,
+        }];
+        while let Some(Attempt { state, choice }) = path.pop()
+            && !is_enough(&self.reached)
+        {
+            if choice == self.choices(state) {
+                continue;
+            }
+            path.push(Attempt {
+                state,
+                choice: choice + 1,
+            });
+            let known = self.count();
+            let next = self.follow(state, choice)?;
+            if self.count() > known {
+                path.push(Attempt {
+                    state: next,
+                    choice: 0,
+                });
+            }
         }
         Ok(())
-    }
-
-    /// Whether some state that can be reached from the start is lost. It needs an explorer that has been
-    /// asked about nothing but the start.
-    pub(super) fn finds_lost_state(&mut self) -> Limited<bool> {
-        let mut state = self.first_state()?;
-        // The earliest lost state is found without going through all the others, as states that can win
-        // stop at their first good choice.
-        while state < self.states.len() {
-            if !self.can_win_from(state)? {
-                return Ok(true);
-            }
-            self.follow_every_choice(state)?;
-            state += 1;
-        }
-        Ok(false)
     }
 }

@@ -1,29 +1,25 @@
 //! A level in the form that the checks work on.
 
-use index_vec::IndexVec;
-
+use super::regions::{Regions, START};
 use crate::budget::{Budget, Limited};
 use crate::map::{Cell, Map};
 use crate::options::Goal;
-use crate::walk::graph::{Edges, Graph, NodeId};
-use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
+use crate::walk::graph::{Edges, Graph, Node, NodeId};
 use crate::walk::locks::Locks;
+use crate::walk::relaxed::Reach;
 use crate::walk::sets::{self, Set};
-
-/// The walker before its first step. No edge leads here.
-pub(super) const START: NodeId = NodeId::from_raw_unchecked(0);
 
 pub(super) struct Level<'a> {
     pub map: &'a Map,
     pub locks: &'a Locks<'a>,
     pub goal: Goal,
+    pub start: Cell,
+    pub regions: Regions,
     pub graph: Graph,
     pub reversed: Edges,
     pub first_set: Vec<u64>,
     /// The node that stands for the start. If it can, it is one that walks come back to.
     pub origin: NodeId,
-    /// The nodes at which a step that cannot be undone may end, payments aside.
-    pub is_no_return: IndexVec<NodeId, bool>,
     pub budget: &'a Budget,
 }
 
@@ -34,54 +30,38 @@ impl<'a> Level<'a> {
         start: Cell,
         goal: Goal,
         budget: &'a Budget,
-    ) -> Limited<(Self, GraphBuilder<'a>)> {
-        let mut memory = budget.hold_nothing();
-        let mut no_return = budget.collect(map.points_of_no_return(start), &mut memory)?;
-        no_return.sort();
-
-        let exits = map.cells_where(|tile| tile.exit.is_some());
-        let triggers = locks
-            .pickups
-            .iter()
-            .flat_map(|&pickup| map.triggers(pickup));
-        let stops = no_return
-            .iter()
-            .copied()
-            .chain(exits)
-            .chain(triggers)
-            .chain([start]);
-        let stops = budget.collect(stops, &mut memory)?;
-        let spec = GraphSpec {
-            starts: &[start],
-            stops: &stops,
-            crosses_exits: goal != Goal::Exit,
-            from_anywhere: true,
-        };
-        let (builder, graph) = GraphBuilder::build(map, locks, spec, budget)?;
-
-        // To come back to the start is the same as to start there, unless that jumps or presses a button.
+    ) -> Limited<Self> {
+        let (regions, graph) = Regions::build(map, locks, start, goal != Goal::Exit, budget)?;
+        // To come back to the start is the same as to start there, unless that presses a button.
         let presses_button = map.pickups_from(start).any(|pickup| pickup != start);
-        let origin = match builder.node_at(start) {
-            Some(node) if !graph.nodes[node].jumps && !presses_button => node,
-            _ => START,
+        let origin = if presses_button {
+            START
+        } else {
+            regions.standing_on(start)
         };
-        let is_no_return = graph
-            .nodes
-            .iter()
-            .map(|node| !node.jumps && no_return.binary_search(&node.cell).is_ok())
-            .collect();
-        let level = Self {
+        Ok(Self {
             map,
             locks,
             goal,
+            start,
+            regions,
             reversed: graph.reversed(budget)?,
             graph,
             first_set: locks.first_set(&[start]),
             origin,
-            is_no_return,
             budget,
-        };
-        Ok((level, builder))
+        })
+    }
+
+    /// All that a walk might reach if some nodes were wall.
+    pub(super) fn reach_avoiding(&self, is_barred: impl Fn(&Node) -> bool) -> Limited<Reach> {
+        Reach::avoiding(
+            &self.graph,
+            self.locks,
+            &self.first_set,
+            is_barred,
+            self.budget,
+        )
     }
 
     pub(super) fn has_all_keys(&self, set: &Set) -> bool {

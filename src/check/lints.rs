@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use super::Findings;
 use super::answer::{Detail, Finding, Rule};
 use super::explore::Explorer;
-use super::level::{Level, START};
+use super::level::Level;
+use super::regions::START;
 use super::roam::Variant;
 use crate::budget::{Budget, Limited};
 use crate::map::{Cell, DoorId, Features, Map, Mechanic, Parts, Stock};
 use crate::walk::graph::NodeId;
-use crate::walk::graph_builder::GraphBuilder;
 use crate::walk::sets;
 
 /// Making a finding, with a name of its own.
@@ -76,14 +76,16 @@ impl Target {
     }
 }
 
-pub(super) fn out_of_reach(
-    level: &Level<'_>,
-    builder: &GraphBuilder<'_>,
-    findings: &mut Findings,
-) -> Limited<()> {
+pub(super) fn out_of_reach(level: &Level<'_>, findings: &mut Findings) -> Limited<()> {
     let mut targets = pickup_targets(level);
-    targets.extend(exit_targets(level, builder)?);
-    for target in never_reached(level, Variant::default(), targets)? {
+    targets.extend(exit_targets(level)?);
+    // What even the relaxed reach misses needs no search, which would have to try every state.
+    let relaxed = level.reach_avoiding(|_| false)?;
+    let (possible, mut missed): (Vec<Target>, Vec<Target>) = targets
+        .into_iter()
+        .partition(|target| target.is_in(&relaxed.nodes));
+    missed.extend(never_reached(level, Variant::default(), possible)?);
+    for target in missed {
         let at = level.map.pos(target.cell);
         let rule = if is_locked_in(level, target)? {
             Rule::LockedInKey
@@ -120,9 +122,9 @@ fn pickup_targets(level: &Level<'_>) -> Vec<Target> {
     targets
 }
 
-fn exit_targets(level: &Level<'_>, builder: &GraphBuilder<'_>) -> Limited<Vec<Target>> {
+fn exit_targets(level: &Level<'_>) -> Limited<Vec<Target>> {
     let exits = level.map.exits(level.budget)?;
-    let start = level.graph.nodes[START].cell;
+    let start = level.start;
     let mut targets = Vec::new();
     for exit in exits.ids() {
         let cell = exits.first(exit);
@@ -133,7 +135,7 @@ fn exit_targets(level: &Level<'_>, builder: &GraphBuilder<'_>) -> Limited<Vec<Ta
         let mut nodes: Vec<NodeId> = exits
             .cells(exit)
             .iter()
-            .filter_map(|&cell| builder.node_at(cell))
+            .map(|&cell| level.regions.entering(cell))
             .collect();
         if exits.at(start) == Some(exit) {
             nodes.push(START);
@@ -227,7 +229,10 @@ pub(super) fn skippable_doors(level: &Level<'_>, findings: &mut Findings) -> Lim
             barred: Some(door),
             ..Variant::default()
         };
-        if Explorer::new(level, variant).can_win_at_start()? {
+        let relaxed = level.reach_avoiding(|node| node.door == Some(door))?;
+        if relaxed.wins(level.locks, level.goal)
+            && Explorer::new(level, variant).can_win_at_start()?
+        {
             findings.add(Finding::new(
                 Rule::SkippableDoor,
                 level.map.pos(doors.first(door)),

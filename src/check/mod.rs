@@ -1,18 +1,20 @@
 //! Can a level be won, and can the player get stuck?
 
 mod answer;
+mod dead_end;
+mod drops;
 mod explore;
 mod level;
 mod lints;
 pub(crate) mod mechanics;
+mod regions;
 mod roam;
-mod softlock;
+mod witness;
 
 pub use answer::{Detail, Finding, Report, Rule, Severity};
 use explore::Explorer;
 use level::Level;
 use roam::Variant;
-use softlock::Risk;
 
 use crate::answer::Status;
 use crate::budget::{Budget, Held, Limited};
@@ -20,12 +22,9 @@ use crate::error::{Result, stop_or_error};
 use crate::map::{Cell, Features, Map, Pos};
 use crate::route::{self, Question};
 use crate::story::{Story, Turn};
-use crate::walk::graph::NodeId;
-use crate::walk::graph_builder::GraphBuilder;
 use crate::walk::locks::Locks;
 
-/// Roaming rests on the same fact as the search for a route, that having picked up more never closes a way. It
-/// also trusts the map to list every step that cannot be undone.
+/// Roaming rests on the same fact as the search for a route, that having picked up more never closes a way.
 pub(crate) const HANDLES: Features = route::HANDLES;
 
 /// The work that the search for the least time may take. With few keys and doors it will almost surely end, and
@@ -44,6 +43,14 @@ struct Effort {
     fixed: u64,
     per_cell: u64,
 }
+
+/// The rules that take a search, in the order in which they are settled.
+const SEARCHED: [Rule; 4] = [
+    Rule::Softlock,
+    Rule::LockedInKey,
+    Rule::Unreachable,
+    Rule::SkippableDoor,
+];
 
 /// A finding, with its sentence.
 const BYTES_A_FINDING: usize = 512;
@@ -75,6 +82,7 @@ struct Checker<'a> {
     question: Question<'a>,
     budget: &'a Budget,
     beatable: Option<bool>,
+    unsettled: Vec<Rule>,
     findings: Findings,
     /// The bits that a search has to remember.
     bits: usize,
@@ -91,6 +99,7 @@ pub(crate) fn solve(question: Question<'_>, scope: Scope, budget: &Budget) -> Re
         question,
         budget,
         beatable: None,
+        unsettled: SEARCHED.to_vec(),
         findings,
         bits: 0,
     };
@@ -100,7 +109,7 @@ pub(crate) fn solve(question: Question<'_>, scope: Scope, budget: &Budget) -> Re
         time: None,
         goal: Some(question.goal),
         findings: std::mem::take(&mut checker.findings.list),
-        unsettled: Vec::new(),
+        unsettled: std::mem::take(&mut checker.unsettled),
         stopped: None,
         measured: question.map.is_measured(),
         edits: question.map.edits.clone(),
@@ -131,46 +140,56 @@ impl Checker<'_> {
             self.budget,
         )?;
 
-        let (level, mut builder) = Level::new(map, &locks, starts[0], goal, self.budget)?;
+        let level = Level::new(map, &locks, starts[0], goal, self.budget)?;
         let mut explorer = Explorer::new(&level, Variant::default());
-        let beatable = explorer.can_win_at_start()?;
+        let may_win = level.reach_avoiding(|_| false)?.wins(&locks, goal);
+        let beatable = may_win && explorer.can_win_at_start()?;
         self.beatable = Some(beatable);
+        if !beatable || !self.scope.has_an_end {
+            self.settle(&[Rule::SkippableDoor]);
+        }
         if beatable {
-            self.find_softlock(&level, explorer, &mut builder)?;
+            self.find_softlock(&level, explorer)?;
         } else {
             self.findings
                 .list
                 .push(Finding::new(Rule::Unbeatable, map.pos(starts[0])));
         }
-        lints::out_of_reach(&level, &builder, &mut self.findings)?;
-        if beatable && self.scope.has_an_end {
+        self.settle(&[Rule::Softlock]);
+        lints::out_of_reach(&level, &mut self.findings)?;
+        self.settle(&[Rule::LockedInKey, Rule::Unreachable]);
+        if self.unsettled.contains(&Rule::SkippableDoor) {
             lints::skippable_doors(&level, &mut self.findings)?;
         }
+        self.unsettled.clear();
         Ok(())
     }
 
-    fn find_softlock(
-        &mut self,
-        level: &Level<'_>,
-        mut explorer: Explorer<'_>,
-        builder: &mut GraphBuilder<'_>,
-    ) -> Limited<()> {
-        let risk = softlock::risk(level, &mut explorer)?;
-        if risk == Risk::None {
+    fn settle(&mut self, rules: &[Rule]) {
+        self.unsettled.retain(|rule| !rules.contains(rule));
+    }
+
+    /// For a level that can be won.
+    fn find_softlock(&mut self, level: &Level<'_>, mut explorer: Explorer<'_>) -> Limited<()> {
+        let landings = drops::risky_landings(level)?;
+        let only_payments_matter =
+            landings.is_empty() && !level.locks.doors.iter().any(|door| door.can_shut_again);
+        if only_payments_matter && !(level.locks.spends() && dead_end::exists(level)?) {
             return Ok(());
         }
-        let found = match softlock::witness(level, &mut explorer) {
+        let found = match witness::find(level, &landings, &mut explorer) {
             Ok(None) => return Ok(()),
-            Ok(Some(nodes)) => self
+            Ok(Some(cells)) => self
                 .budget
-                .finishing(|| softlock_finding(level, builder, &nodes)),
+                .finishing(|| witnessed(level.map, &cells, self.budget)),
             Err(why) => Err(why),
         };
         match found {
             Ok(finding) => self.findings.list.push(finding),
             Err(why) => {
-                if risk == Risk::Certain {
-                    let start = level.map.pos(self.question.starts[0]);
+                // The dead end stands, though there was no time to find the walk to it.
+                if only_payments_matter {
+                    let start = level.map.pos(level.start);
                     self.findings.list.push(Finding::new(Rule::Softlock, start));
                 }
                 return Err(why);
@@ -191,15 +210,6 @@ impl Checker<'_> {
         let route = route::solve(self.question, self.budget)?;
         Ok(route.time.filter(|_| route.status == Status::Optimal))
     }
-}
-
-fn softlock_finding(
-    level: &Level<'_>,
-    builder: &mut GraphBuilder<'_>,
-    nodes: &[NodeId],
-) -> Limited<Finding> {
-    let cells = builder.path(&level.graph, nodes, None, &mut level.budget.hold_nothing())?;
-    witnessed(level.map, &cells, level.budget)
 }
 
 /// The finding of a softlock that a walk ends in.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::crowd::Crowd;
 use super::leg_cache::LegCache;
+use super::legs::Approaches;
 use super::network::{Link, Network};
 use super::{Question, gather, keyed, legs};
 use crate::budget::{Budget, Held};
@@ -56,6 +57,32 @@ impl<'a> Building<'a> {
         Ok(Self {
             map,
             openings,
+            places,
+            network,
+            crowd,
+            _memory: memory,
+        })
+    }
+
+    /// One with no openings, in which people have only these legs.
+    pub(super) fn with_legs(
+        question: Question<'a>,
+        places: Parts<PlaceId>,
+        approaches: &Approaches,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let map = question.map;
+        let mut memory = budget.hold(BYTES_A_PLACE * places.len())?;
+        let network = Network::new(map, &places, approaches, budget)?;
+        let crowd = gather::gather(
+            &map.cohorts(budget, &mut memory)?,
+            approaches,
+            &network,
+            budget,
+        )?;
+        Ok(Self {
+            map: Cow::Borrowed(map),
+            openings: Vec::new(),
             places,
             network,
             crowd,

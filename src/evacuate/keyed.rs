@@ -12,12 +12,16 @@ use super::legs::{Approach, Approaches, Legs};
 use super::tick::Tick;
 use crate::budget::{Budget, Limited};
 use crate::map::{Cell, Keys, Map, Parts, PlaceId, Steps};
+use crate::route;
 use crate::walk::field::Ground;
 use crate::walk::graph::{Graph, NodeId};
-use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
+use crate::walk::graph_builder::{Floods, GraphBuilder, GraphSpec};
 use crate::walk::locks::{Locks, Passage};
 use crate::walk::sets::Set;
 use crate::walk::states::{Next, fastest_first};
+
+/// About as many states as the plain search visits while a search with bounds sets itself up.
+const STATES_AN_EXIT: usize = 64;
 
 /// The time to each exit.
 type ExitTimes = IndexVec<PlaceId, Steps>;
@@ -51,12 +55,19 @@ pub(super) fn approaches<'a>(
             || map.tile(start).exit.is_some()
             || map.kind(start).jump().is_some()
     };
-    let starts_on_points: Vec<Cell> = starts.iter().copied().filter(may_be_point).collect();
+    // So do people who are fewer than the points, since each node takes a search.
+    let are_few = starts.len() <= locks.items.len();
+    let starts_on_points: Vec<Cell> = starts
+        .iter()
+        .copied()
+        .filter(|start| are_few || may_be_point(start))
+        .collect();
     let spec = GraphSpec {
         starts: &starts_on_points,
         stops: exits.all_cells(),
         crosses_exits: false,
-        from_anywhere: true,
+        fills_dead_ends: false,
+        floods: Floods::FromAnywhere,
     };
     let (builder, graph) = GraphBuilder::build(map, &locks, spec, budget)?;
     let mut points = Vec::new();
@@ -78,7 +89,11 @@ pub(super) fn approaches<'a>(
     };
     let memory =
         budget.hold((size_of::<Steps>() + size_of::<Tick>()) * exits.len() * starts.len())?;
-    let mut least = search.by_first_points(starts, &points)?;
+    let mut least = if are_few {
+        vec![Steps::NEVER; exits.len() * starts.len()]
+    } else {
+        search.by_first_points(starts, &points)?
+    };
     for (node, &start) in search.graph.starts().zip(&starts_on_points) {
         search.locks.start_with(map, &[start]);
         let times = search.times_to_exits(node, &search.locks.first_set(&[start]))?;
@@ -182,26 +197,42 @@ impl KeyedSearch<'_> {
     fn times_to_exits(&self, node: NodeId, set: &Set) -> Limited<ExitTimes> {
         let mut times = self.exits.table(Steps::NEVER);
         let mut missing = times.len();
+        let exit_at = |node: NodeId| self.exits.at(self.graph.nodes[node].cell);
+        // With few keys, one plain search finds all the exits. With many, only a search with bounds can find one.
+        let mut states_left = STATES_AN_EXIT * times.len();
         fastest_first(
             &self.graph,
             &self.locks,
             node,
             set,
             self.budget,
-            |node, _, time| {
-                if let Some(exit) = self.exits.at(self.graph.nodes[node].cell)
+            |node, time| {
+                if let Some(exit) = exit_at(node)
                     && !times[exit].is_finite()
                 {
                     times[exit] = time;
                     missing -= 1;
                 }
-                Ok(if missing == 0 {
+                states_left = states_left.saturating_sub(1);
+                if missing == 0 || states_left == 0 {
                     Next::EndSearch
                 } else {
                     Next::WalkOn
-                })
+                }
             },
         )?;
+        for exit in self.exits.ids() {
+            if states_left == 0 && !times[exit].is_finite() {
+                let is_end = |node| exit_at(node) == Some(exit);
+                times[exit] = route::least_time_between(
+                    &self.graph,
+                    &self.locks,
+                    (node, set),
+                    is_end,
+                    self.budget,
+                )?;
+            }
+        }
         Ok(times)
     }
 }

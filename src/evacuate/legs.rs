@@ -5,6 +5,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::leg_cache::LegCache;
+use super::side_rooms;
 use super::tick::Tick;
 use crate::budget::{Budget, Held, Limited};
 use crate::map::{Cell, Map, Parts, PlaceId};
@@ -68,7 +69,11 @@ pub(super) fn approaches(
         .filter(|&place| known[place].is_none())
         .collect();
     let targets: Vec<&[Cell]> = missing.iter().map(|&place| places.cells(place)).collect();
-    let laid = ground(map, places, budget)?.fields(&targets, budget, |_, field| {
+    let mut ground = ground(map, places, budget)?;
+    if ground.is_level && !missing.is_empty() {
+        ground.fences = side_rooms::fences(map, places, budget)?;
+    }
+    let laid = ground.fields(&targets, budget, |_, field| {
         let span = field.span(starts);
         budget.spend(span.len() + 16 * field.met.len())?;
         let from_stops = legs_from_stops(map, places, field);
@@ -109,7 +114,7 @@ pub(super) fn approaches(
 }
 
 #[inline]
-fn leg_from(map: &Map, field: &Field<'_>, cell: Cell) -> Tick {
+pub(super) fn leg_from(map: &Map, field: &Field<'_>, cell: Cell) -> Tick {
     match field.time(cell) {
         Some(steps) => Tick::of_walk(map, steps),
         None => Tick::NEVER,

@@ -31,6 +31,13 @@ fn passed_before(rate: Rate, tick: Tick) -> u64 {
     u64::from(tick.0) * u64::from(rate.thousandths) / 1000
 }
 
+/// The first tick from this one at which a rate lets somebody through.
+fn first_turn(rate: Rate, from: Tick) -> Tick {
+    let one_more = passed_before(rate, from) + 1;
+    let ticks_needed = (one_more * 1000).div_ceil(rate.thousandths.into());
+    Tick(ticks_needed as u32 - 1)
+}
+
 impl Limit {
     pub(super) const NONE: Self = Self {
         throughput: Throughput::Any,
@@ -112,6 +119,23 @@ impl Limit {
         self.within(tick..tick.next()) as u32
     }
 
+    /// The first tick from this one to the horizon that has [room](Limit::room).
+    pub(super) fn first_room(self, from: Tick, horizon: Tick) -> Option<Tick> {
+        let from = from.max(self.opens);
+        let tick = match self.throughput {
+            Throughput::Any => from,
+            Throughput::Rate(rate) => first_turn(rate, from),
+            Throughput::Capacity { transit, .. } => {
+                let to_last_slot = self
+                    .end_of_slots(transit, horizon)
+                    .0
+                    .checked_sub(from.0 + 1)?;
+                from + Tick(to_last_slot % transit.0)
+            }
+        };
+        (tick <= horizon && tick < self.closes).then_some(tick)
+    }
+
     /// The tick after an exit's last slot.
     #[inline]
     pub(super) fn end_of_slots(self, transit: Tick, horizon: Tick) -> Tick {
@@ -181,11 +205,7 @@ impl Turnstile {
     fn next_room(&self) -> Tick {
         match self.limit.throughput {
             Throughput::Any => self.now.next(),
-            Throughput::Rate(rate) => {
-                let one_more = passed_before(rate, self.now.next()) + 1;
-                let ticks_needed = (one_more * 1000).div_ceil(rate.thousandths.into());
-                Tick(ticks_needed as u32 - 1)
-            }
+            Throughput::Rate(rate) => first_turn(rate, self.now.next()),
             Throughput::Capacity { .. } => self.leaving.front().map_or(Tick::NEVER, |out| out.tick),
         }
     }

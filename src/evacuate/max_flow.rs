@@ -100,6 +100,9 @@ impl MaxFlow {
                     is_seen[edge.head] = true;
                     came_by[edge.head] = id;
                     seen.push(edge.head);
+                    if edge.head == self.sink {
+                        break;
+                    }
                 }
             }
         }

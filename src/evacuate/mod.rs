@@ -24,8 +24,10 @@ mod network;
 mod overload;
 mod schedule;
 mod search;
+mod side_rooms;
 pub(crate) mod small;
 mod static_flow;
+mod stopgap;
 mod stranded;
 mod sweep;
 mod tick;
@@ -119,6 +121,17 @@ fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Resul
     let mut answer = Evacuation::undecided(question);
     let mut audit = Audit::new(question.map, budget);
     let solved = find_least_time(question, cache, &mut audit, budget, &mut answer);
+    if solved
+        .as_ref()
+        .is_err_and(|error| error.stopped().is_some())
+        && answer.time.is_none()
+        && question.effort == Effort::Full
+    {
+        // If there is no time or room for this either, the answer stays as it is.
+        stop_or_error(
+            budget.finishing(|| stopgap::add(question, &mut audit, budget, &mut answer)),
+        )?;
+    }
     answer.audit = audit.take();
     if answer.lower_bound > Some(Tick::LONGEST.0) {
         let limit = thousands(Tick::LONGEST.0.into());

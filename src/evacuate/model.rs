@@ -32,13 +32,25 @@ impl<'a> Model<'a> {
         mut cache: LegCache,
         budget: &Budget,
     ) -> Result<Self> {
+        let building = Building::new(question, Vec::new(), &mut cache, budget)?;
         Ok(Self {
-            question,
-            building: Building::new(question, Vec::new(), &mut cache, budget)?,
             cache,
+            ..Self::of_building(question, building, budget)
+        })
+    }
+
+    pub(super) fn of_building(
+        question: Question<'a>,
+        building: Building<'a>,
+        budget: &Budget,
+    ) -> Self {
+        Self {
+            question,
+            building,
+            cache: LegCache::new(false),
             walks: Walks::new(budget),
             gated: BTreeSet::new(),
-        })
+        }
     }
 
     /// Fills in `answer` with the least time. If a limit ends the work, that holds no plan but one that is valid.

@@ -13,7 +13,7 @@ use super::answer::{Party, Stop};
 use super::building::Building;
 use super::crowd::GroupId;
 use super::flow::{JourneyId, Journeys, StepId, Timeline};
-use super::limit::{Limit, Turnstile};
+use super::limit::Turnstile;
 use super::network::{Link, LinkId, Network, NodeId};
 use super::tick::{Tally, Tick};
 use crate::budget::{Budget, Held, Limited, growing_bytes};
@@ -139,21 +139,18 @@ impl<'a> Schedule<'a> {
     fn pass_gates_and_flights(&mut self, horizon: Tick) -> Limited<()> {
         let network = &self.building.network;
         let mut memory = self.budget.hold_nothing();
-        let mut timelines = IndexVec::<LinkId, Timeline>::with_capacity(network.links.len());
-        for link in &network.links {
-            if holds_people_up(network, link) {
-                memory.grow(Timeline::bytes(horizon))?;
-                timelines.push(Timeline::new(link.limit, horizon, self.budget)?);
-            } else {
-                timelines.push(Timeline::new(Limit::NONE, horizon, self.budget)?);
-            }
-        }
+        let mut timelines: IndexVec<LinkId, Timeline> = network
+            .links
+            .iter()
+            .map(|link| Timeline::new(link.limit, horizon))
+            .collect();
         while let Some(Reverse((planned, travellers))) = self.queue.pop() {
             let timeline = &mut timelines[self.journeys.steps[travellers.step].link];
             let mut left = travellers.people;
             while left > 0 {
                 let tick = timeline.next_free(travellers.tick).unwrap_or(planned);
                 let people = left.min(timeline.spare(tick));
+                timeline.reach(tick, &mut memory, self.budget)?;
                 timeline.add(tick, people as i32);
                 left -= people;
                 let passed = self.pass(travellers, Tally { tick, people });

@@ -88,7 +88,7 @@ pub(super) fn least_horizon(
 }
 
 /// By bisection, the first tick after `too_soon` that is enough.
-fn first_after(mut too_soon: Tick, is_enough: impl Fn(Tick) -> bool) -> Tick {
+pub(super) fn first_after(mut too_soon: Tick, is_enough: impl Fn(Tick) -> bool) -> Tick {
     let mut enough = Tick::TOO_LONG;
     while too_soon.next() < enough {
         let middle = too_soon.midpoint(enough);

@@ -1,6 +1,6 @@
 //! The rules of one step, doors aside: which cells follow which, how long it takes, and what it picks up.
 
-use super::{Cell, Direction, ExactTime, KeyId, Map, TileData, Undo};
+use super::{Cell, Direction, ExactTime, FLOOR, KeyId, Map, TileData, WALL};
 
 /// A move between a cell and a neighbour. If it is into a portal, the jump is still to come.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +107,55 @@ impl Map {
         }
     }
 
+    /// What each move adds to a cell's number: the sides as in [`Map::sides`], and then the corners after each.
+    #[inline]
+    pub(crate) fn move_offsets(&self) -> [i32; 8] {
+        let row = self.stride() as i32;
+        [-row, 1, row, -1, 1 - row, 1 + row, row - 1, -row - 1]
+    }
+
+    /// A bit for each of [`Map::move_offsets`] that is a step from a cell. It says the same as
+    /// [`Map::walks_from`], and is much quicker among bare floor and wall.
+    #[inline]
+    pub(crate) fn moves_from(&self, cell: Cell) -> u8 {
+        let offsets = self.move_offsets();
+        let mut all_tiles = self.cells[cell].raw();
+        let mut open = 0;
+        for (bit, offset) in offsets[..4].iter().enumerate() {
+            let tile = self.cells[cell.shifted(*offset)];
+            all_tiles |= tile.raw();
+            open |= u8::from(tile == FLOOR) << bit;
+        }
+        if self.diagonals {
+            let mut corners = 0;
+            for (bit, offset) in offsets[4..].iter().enumerate() {
+                let corner = self.cells.get(cell.shifted(*offset));
+                let tile = corner.copied().unwrap_or(WALL);
+                all_tiles |= tile.raw();
+                corners |= u8::from(tile == FLOOR) << bit;
+            }
+            let next_side_is_open = open >> 1 | open << 3;
+            open |= (corners & open & next_side_is_open) << 4;
+        }
+        if all_tiles > FLOOR.raw() || !self.thin_walls.is_empty() {
+            return self.moves_by_the_rules(cell);
+        }
+        open
+    }
+
+    #[inline(never)]
+    fn moves_by_the_rules(&self, cell: Cell) -> u8 {
+        let offsets = self.move_offsets();
+        let mut moves = 0;
+        self.walks_from(cell, |step| {
+            let offset = step.neighbour.raw().wrapping_sub(cell.raw()) as i32;
+            // On a map one cell wide two offsets are alike, and the straight one comes first.
+            let bit = offsets.iter().position(|&known| known == offset);
+            moves |= 1 << bit.unwrap_or(0);
+        });
+        moves
+    }
+
     /// The straight step from a cell in a direction, if there is one.
     #[inline]
     pub(crate) fn step_towards(&self, cell: Cell, heading: Direction) -> Option<Step> {
@@ -174,6 +223,9 @@ impl Map {
 
     /// The time of the step from one cell into another, if there is one.
     pub(crate) fn step_between(&self, from: Cell, to: Cell) -> Option<ExactTime> {
+        if let Some(heading) = self.heading(from, to) {
+            return self.step_towards(from, heading).map(|step| step.takes);
+        }
         let mut found = None;
         self.steps_from(from, |step| {
             if step.neighbour == to {
@@ -190,46 +242,13 @@ impl Map {
             if is_jump {
                 visit(ExactTime::default());
                 is_jump = false;
+            } else if self.cells[pair[1]] == FLOOR && self.heading(pair[0], pair[1]).is_some() {
+                visit(ExactTime::straight(1));
             } else {
                 visit(self.step_between(pair[0], pair[1]).unwrap_or_default());
                 is_jump = self.kind(pair[1]).jump().is_some();
             }
         }
-    }
-
-    /// Every cell on which a step that cannot be undone may end, payments aside, for a walker who begins at
-    /// `start`. A cell may come more than once.
-    pub(crate) fn points_of_no_return(&self, start: Cell) -> impl Iterator<Item = Cell> {
-        let ends = self
-            .special_cells()
-            .filter_map(|cell| match self.kind(cell).undo() {
-                Undo::NoStepBack => Some(cell),
-                Undo::JumpedTo(target) => Some(target),
-                Undo::Possible | Undo::CostsKeys => None,
-            });
-        // Stepping off a portal cannot be undone either, as stepping back on jumps.
-        let stood_on = self.portals().map(|(_, target)| target).chain([start]);
-        let portals_stood_on = stood_on.filter(|&cell| self.kind(cell).jump().is_some());
-        let sided = self.cells_where(|tile| tile.sides.is_given);
-        ends.chain(portals_stood_on.flat_map(|cell| self.neighbours(cell)))
-            .chain(sided.flat_map(|cell| self.ends_of_one_way_steps(cell)))
-    }
-
-    /// Where the straight steps into and out of a cell end, if they have no step back.
-    fn ends_of_one_way_steps(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        self.sides(cell)
-            .into_iter()
-            .zip(Direction::ALL)
-            .filter_map(move |(other, side)| {
-                let goes_out = self.step_towards(cell, side).is_some();
-                let comes_in = !self.kind(other).is_solid()
-                    && self.step_towards(other, side.opposite()).is_some();
-                match (goes_out, comes_in) {
-                    (true, false) => Some(other),
-                    (false, true) => Some(cell),
-                    (true, true) | (false, false) => None,
-                }
-            })
     }
 
     /// The cells whose keys or buttons work on entering `cell`.
@@ -259,5 +278,12 @@ impl Map {
             Some(pickup) => pickup.gives,
             None => &[],
         }
+    }
+}
+
+impl Cell {
+    #[inline]
+    pub(crate) fn shifted(self, offset: i32) -> Self {
+        Self::from_raw(self.raw().wrapping_add_signed(offset))
     }
 }

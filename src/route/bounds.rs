@@ -2,6 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::forest::Forest;
 use super::landmarks::{Landmark, Landmarks};
 use super::penalties::Tuner;
 use super::puzzle::{Puzzle, Walker};
@@ -14,13 +15,14 @@ use crate::walk::sets::{self, Bit, Set};
 
 /// Walkers who share no landmark do their work apart and their times add up, so their bounds do too.
 pub(super) struct Bounds<'a> {
-    crews: Vec<Crew<'a>>,
+    loners: Vec<Loner<'a>>,
+    crews: Vec<Forest<'a>>,
     /// The penalty of each item that is a landmark of a lone walker.
     pub penalties: IndexVec<Bit, Option<Steps>>,
 }
 
-/// Walkers who share landmarks.
-struct Crew<'a> {
+/// A walker who shares no landmark.
+struct Loner<'a> {
     tour: Tour<'a>,
     tuner: Tuner,
     /// That of the set last prepared.
@@ -41,6 +43,7 @@ impl<'a> Bounds<'a> {
                 sharing.join(pair[0].index(), pair[1].index());
             }
         }
+        let mut loners = Vec::new();
         let mut crews = Vec::new();
         for leader in puzzle.walkers() {
             let walkers: Vec<Walker> = puzzle
@@ -54,48 +57,63 @@ impl<'a> Bounds<'a> {
                 |landmark: &&Landmark| walkers.iter().any(|&walker| can_reach(walker, landmark));
             let stops: Vec<&Landmark> = landmarks.all.iter().filter(is_theirs).collect();
             puzzle.budget.spend(stops.len() * stops.len())?;
-            let tour = Tour::new(walkers, stops, landmarks, puzzle.locks.words());
-            crews.push(Crew {
-                tuner: Tuner::new(&tour),
-                tour,
-                tree: Tree::default(),
-            });
+            if let [walker] = walkers[..] {
+                let tour = Tour::new(walker, stops, landmarks, puzzle.locks.words());
+                loners.push(Loner {
+                    tuner: Tuner::new(&tour),
+                    tour,
+                    tree: Tree::default(),
+                });
+            } else {
+                crews.push(Forest::new(walkers, stops, puzzle));
+            }
         }
         Ok(Self {
+            loners,
             crews,
             penalties: index_vec![None; puzzle.locks.items.len()],
         })
     }
 
     pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
-        for crew in &mut self.crews {
-            crew.tuner
-                .tune(&mut crew.tour, &puzzle.first_set, rounds, puzzle.budget)?;
+        for Loner { tour, tuner, .. } in &mut self.loners {
+            tuner.tune(tour, &puzzle.first_set, rounds, puzzle.budget)?;
             if puzzle.is_alone() {
-                for (stop, &penalty) in crew.tour.stops.iter().zip(&crew.tour.penalties) {
+                for (stop, &penalty) in tour.stops.iter().zip(&tour.penalties) {
                     self.penalties[stop.item] = Some(penalty);
                 }
             }
         }
+        for crew in &mut self.crews {
+            crew.tune(puzzle, rounds)?;
+        }
         Ok(())
     }
 
-    /// Does the work that all the states of a set share, and returns the length of the trees.
+    /// Does the work that all the states of a set share, and returns the length of the loners' trees.
     pub(super) fn prepare(&mut self, set: &Set) -> Steps {
         let mut total = Steps::ZERO;
+        for Loner { tour, tree, .. } in &mut self.loners {
+            tour.span(&tour.penalties, set, tree);
+            total += tree.length;
+        }
         for crew in &mut self.crews {
-            crew.tour.span(&crew.tour.penalties, set, &mut crew.tree);
-            total += crew.tree.length;
+            crew.prepare(set);
         }
         total
     }
 
     /// The work of [`Bounds::prepare`].
     pub(super) fn work_to_prepare(&self) -> usize {
-        self.crews
+        self.loners
             .iter()
-            .map(|crew| 16 + crew.tour.stops.len().pow(2) / 8)
+            .map(|loner| 16 + loner.tour.stops.len().pow(2) / 8)
             .sum()
+    }
+
+    /// The work of [`Bounds::time_left`].
+    pub(super) fn work_a_state(&self) -> usize {
+        8 * self.loners.len() + self.crews.iter().map(Forest::work).sum::<usize>()
     }
 
     /// The least penalty of a lone walker's landmarks that are not in the set.
@@ -107,12 +125,20 @@ impl<'a> Bounds<'a> {
         left.filter_map(|(_, &penalty)| penalty).reduce(Steps::min)
     }
 
-    /// The bound with the set last prepared, where `node_of` says where each walker stands.
+    /// The bound with the set last prepared. `node_of` says where each walker stands, unless it has had its turn.
     #[inline]
-    pub(super) fn to_go(&self, node_of: impl Fn(Walker) -> NodeId) -> Steps {
-        self.crews
-            .iter()
-            .map(|crew| crew.tour.bound(&crew.tree, &node_of))
-            .sum()
+    pub(super) fn time_left(&mut self, node_of: impl Fn(Walker) -> Option<NodeId>) -> Steps {
+        let mut total = Steps::ZERO;
+        for Loner { tour, tree, .. } in &self.loners {
+            match node_of(tour.walker) {
+                Some(node) => total += tour.bound(tree, node),
+                None if tree.firsts.is_empty() => {}
+                None => return Steps::NEVER,
+            }
+        }
+        for crew in &mut self.crews {
+            total += crew.bound(&node_of);
+        }
+        total
     }
 }

@@ -24,6 +24,14 @@ impl Incumbent {
         self.lower_bound < self.time
     }
 
+    /// Takes a route, if it is faster.
+    pub(super) fn offer(&mut self, time: Steps, walks: Vec<Walk>) {
+        if time < self.time {
+            self.time = time;
+            self.walks = walks;
+        }
+    }
+
     pub(super) fn raise_bound(&mut self, proven: Steps) {
         self.lower_bound = self.lower_bound.max(proven.min(self.time));
     }

@@ -12,7 +12,7 @@ use crate::walk::sets::{self, Bit};
 pub(super) struct Landmark {
     pub item: Bit,
     /// The nodes that pick it up.
-    nodes: Vec<NodeId>,
+    pub nodes: Vec<NodeId>,
     /// The items that can be picked up before it. Any other has to come later.
     earlier: Vec<u64>,
     /// From each node, the least time to it, through nodes that can be reached without it.

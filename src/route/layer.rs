@@ -107,6 +107,24 @@ impl Layer {
         }
     }
 
+    /// Gives all but the `count` states of least bound a bound that nothing beats. Returns the least that it had
+    /// to replace.
+    pub(super) fn keep_best_states(&mut self, count: usize) -> Steps {
+        if self.entries.len() <= count {
+            return Steps::NEVER;
+        }
+        let mut order: Vec<EntryId> = self.entries.indices().collect();
+        let bound_of = |entry: EntryId| self.entries[entry].state.bound;
+        order.select_nth_unstable_by(count, |&a, &b| {
+            bound_of(a).total_cmp(&bound_of(b)).then(a.cmp(&b))
+        });
+        let least_dropped = bound_of(order[count]);
+        for &entry in &order[count..] {
+            self.entries[entry].state.bound = Steps::NEVER;
+        }
+        least_dropped
+    }
+
     pub(super) fn clear(&mut self) {
         self.sets.clear();
         self.heads.clear();

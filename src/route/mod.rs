@@ -2,12 +2,17 @@
 
 mod answer;
 mod bounds;
+mod branches;
+pub(crate) mod direct;
+mod forest;
 mod incumbent;
 mod landmarks;
 mod layer;
 mod mechanics;
 mod obstacles;
+mod order;
 mod penalties;
+mod polish;
 mod puzzle;
 mod scan;
 mod search;
@@ -29,10 +34,11 @@ use crate::map::{Cell, ExactTime, Features, Map, Pos, Steps};
 use crate::options::Goal;
 use crate::play::sokoban;
 use crate::story;
+use crate::walk::graph::{Graph, NodeId};
 use crate::walk::graph_builder::{GraphBuilder, GraphSpec};
-use crate::walk::locks::Locks;
+use crate::walk::locks::{self, Locks};
 use crate::walk::relaxed::Reach;
-use crate::walk::sets;
+use crate::walk::sets::{self, Set};
 
 /// What the search over the graph of points of interest handles. Its pruning rests on one fact, that having
 /// picked up more never closes a way, so it cannot take on a map whose state shrinks.
@@ -104,6 +110,14 @@ fn search(question: Question<'_>, budget: &Budget, found: &mut Found) -> Result<
         found.walks = Some(vec![CellWalk { walker: 0, cells }]);
         return Ok(());
     }
+    if question.engine == Engine::Direct {
+        // The limits on keys hold whichever engine answers.
+        locks::pickups(map)?;
+        if let Some(cells) = direct::fastest_path(map, starts[0], &mut found.lower_bound, budget)? {
+            found.walks = Some(vec![CellWalk { walker: 0, cells }]);
+            return Ok(());
+        }
+    }
     let locks = Locks::new(map, goal.wants_keys(), starts, budget)?;
     if !goal.wants_exit() && sets::is_subset(&locks.wanted, &locks.first_set(starts)) {
         found.walks = Some(vec![CellWalk {
@@ -112,7 +126,7 @@ fn search(question: Question<'_>, budget: &Budget, found: &mut Found) -> Result<
         }]);
         return Ok(());
     }
-    Ok(search_graph(question, &locks, budget, found)?)
+    Ok(search_graph(question, &locks, true, budget, found)?)
 }
 
 fn push_to_plates(question: Question<'_>, budget: &Budget, found: &mut Found) -> Limited<()> {
@@ -138,6 +152,7 @@ fn push_to_plates(question: Question<'_>, budget: &Budget, found: &mut Found) ->
 fn search_graph(
     question: Question<'_>,
     locks: &Locks,
+    fills_dead_ends: bool,
     budget: &Budget,
     found: &mut Found,
 ) -> Limited<()> {
@@ -147,6 +162,7 @@ fn search_graph(
     let spec = GraphSpec {
         starts,
         crosses_exits: goal != Goal::Exit,
+        fills_dead_ends,
         ..GraphSpec::default()
     };
     let (mut builder, mut graph) = GraphBuilder::build(map, locks, spec, budget)?;
@@ -154,6 +170,11 @@ fn search_graph(
     let puzzle = Puzzle::new(&graph, locks, goal, budget)?;
     let reach = Reach::of(&graph, locks, &puzzle.first_set, None, budget)?;
     if !reach.wins(locks, goal) {
+        if builder.has_filled {
+            // The reasons may name doors that were left out.
+            drop((builder, puzzle));
+            return search_graph(question, locks, false, budget, found);
+        }
         found.obstacles = obstacles::find(map, &puzzle, &reach)?;
         return Ok(());
     }
@@ -177,6 +198,25 @@ fn search_graph(
     } else {
         Ok(())
     }
+}
+
+/// The least time for a walker on a node of a graph, with a set, to come to one of the nodes that `is_end` picks.
+pub(crate) fn least_time_between(
+    whole: &Graph,
+    locks: &Locks,
+    (from, set): (NodeId, &Set),
+    is_end: impl Fn(NodeId) -> bool,
+    budget: &Budget,
+) -> Limited<Steps> {
+    let mut graph = whole.for_one_walk(from, is_end, budget)?;
+    graph.drop_implied_edges(budget)?;
+    let mut puzzle = Puzzle::new(&graph, locks, Goal::Exit, budget)?;
+    puzzle.first_set = set.to_vec();
+    let mut incumbent = Incumbent::none();
+    if Reach::of(&graph, locks, set, None, budget)?.wins(locks, Goal::Exit) {
+        search::solve(&puzzle, &mut incumbent, |_| {})?;
+    }
+    Ok(incumbent.time)
 }
 
 /// Turns walks over nodes into walks over cells.

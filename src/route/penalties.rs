@@ -22,19 +22,63 @@ const MOMENTUM: f64 = 0.4;
 /// A smaller gain is rounding.
 const LEAST_GAIN: Steps = Steps(1e-9);
 
-/// The state of the ascent, which goes on from one sweep to the next. The tour keeps the best penalties.
-pub(super) struct Tuner {
-    penalties: Penalties,
+/// The length of the steps of an ascent, which goes on from one sweep to the next.
+pub(super) struct Ascent {
     step_scale: f64,
     best_bound: Steps,
+    stalled: u32,
+}
+
+impl Ascent {
+    pub(super) fn new() -> Self {
+        Self {
+            step_scale: 1.0,
+            best_bound: Steps(f64::NEG_INFINITY),
+            stalled: 0,
+        }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.step_scale < LEAST_SCALE
+    }
+
+    /// Returns whether it is the best bound so far.
+    pub(super) fn record(&mut self, bound: Steps) -> bool {
+        if bound > self.best_bound + LEAST_GAIN {
+            self.best_bound = bound;
+            self.stalled = 0;
+            return true;
+        }
+        self.stalled += 1;
+        if self.stalled.is_multiple_of(PATIENCE) {
+            self.step_scale *= SHRINK;
+        }
+        false
+    }
+
+    /// How far to go along a subgradient.
+    pub(super) fn step(&mut self, excess: &[f64], bound: Steps) -> f64 {
+        let squares: f64 = excess.iter().map(|excess| excess * excess).sum();
+        if squares == 0.0 || is_far(bound) {
+            // The tree is a route, or there is none: no penalties do better.
+            self.step_scale = 0.0;
+            return 0.0;
+        }
+        self.step_scale * GUESSED_GAP * self.best_bound.0.max(1.0) / squares
+    }
+}
+
+/// The tour keeps the best penalties, and this those that the ascent has come to.
+pub(super) struct Tuner {
+    penalties: Penalties,
+    ascent: Ascent,
 }
 
 impl Tuner {
     pub(super) fn new(tour: &Tour<'_>) -> Self {
         Self {
             penalties: tour.penalties.clone(),
-            step_scale: 1.0,
-            best_bound: Steps(f64::NEG_INFINITY),
+            ascent: Ascent::new(),
         }
     }
 
@@ -46,21 +90,17 @@ impl Tuner {
         budget: &Budget,
     ) -> Limited<()> {
         let count = tour.stops.len();
-        // Any tree of two stops is a path already.
-        let (&[walker], 3..) = (&tour.walkers[..], count) else {
-            return Ok(());
-        };
         let mut tree = Tree::default();
         let mut direction: IndexVec<StopId, f64> = index_vec![0.0; count];
-        let mut stalled = 0;
         for _ in 0..rounds {
-            if self.step_scale < LEAST_SCALE {
+            // Any tree of two stops is a path already.
+            if self.ascent.has_ended() || count < 3 {
                 break;
             }
             budget.spend(count * count / 2)?;
             tour.span(&self.penalties, set, &mut tree);
             let approach =
-                |stop: StopId| tour.stops[stop].times[walker.start()] + self.penalties[stop];
+                |stop: StopId| tour.stops[stop].times[tour.walker.start()] + self.penalties[stop];
             let nearest = tree
                 .firsts
                 .iter()
@@ -68,25 +108,11 @@ impl Tuner {
                 .min_by(|&a, &b| approach(a).total_cmp(&approach(b)));
             let first = nearest.unwrap_or(StopId::new(0));
             let bound = tree.length + approach(first);
-            if bound > self.best_bound + LEAST_GAIN {
-                self.best_bound = bound;
-                stalled = 0;
+            if self.ascent.record(bound) {
                 tour.penalties.clone_from(&self.penalties);
-            } else {
-                stalled += 1;
-                if stalled % PATIENCE == 0 {
-                    self.step_scale *= SHRINK;
-                }
             }
-
             let excess = excess_degrees(&tree, first, count);
-            let squares: f64 = excess.iter().map(|excess| excess * excess).sum();
-            if squares == 0.0 || is_far(bound) {
-                // The tree is a path, or there is none: no penalties do better.
-                self.step_scale = 0.0;
-                break;
-            }
-            let step = self.step_scale * GUESSED_GAP * self.best_bound.0.max(1.0) / squares;
+            let step = self.ascent.step(&excess.raw, bound);
             for stop in excess.indices() {
                 direction[stop] = (1.0 - MOMENTUM) * excess[stop] + MOMENTUM * direction[stop];
                 self.penalties[stop] += Steps(step * direction[stop]);

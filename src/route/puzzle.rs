@@ -33,7 +33,7 @@ const TIE: Steps = Steps(1e-10);
 #[derive(Clone)]
 pub(super) struct Puzzle<'a> {
     pub graph: &'a Graph,
-    reversed: Rc<Edges>,
+    pub reversed: Rc<Edges>,
     pub locks: &'a Locks<'a>,
     pub goal: Goal,
     pub first_set: Vec<u64>,
@@ -108,6 +108,16 @@ impl<'a> Puzzle<'a> {
         times: &mut IndexVec<NodeId, Steps>,
         is_passable: impl Fn(NodeId) -> bool,
     ) -> Limited<()> {
+        self.spread_back_within(times, Steps::NEVER, is_passable)
+    }
+
+    /// As [`Puzzle::spread_back`], for a caller who needs only the times below `reach`.
+    pub(super) fn spread_back_within(
+        &self,
+        times: &mut IndexVec<NodeId, Steps>,
+        reach: Steps,
+        is_passable: impl Fn(NodeId) -> bool,
+    ) -> Limited<()> {
         let mut queue = TimeQueue::new();
         for (node, &time) in times.iter_enumerated() {
             if time.is_finite() {
@@ -128,7 +138,7 @@ impl<'a> Puzzle<'a> {
                 let total = time + edge.time;
                 if total < times[edge.to] {
                     times[edge.to] = total;
-                    if is_passable(edge.to) {
+                    if total < reach && is_passable(edge.to) {
                         queue.push(total, edge.to);
                     }
                 }

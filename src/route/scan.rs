@@ -2,6 +2,7 @@
 
 use index_vec::IndexVec;
 
+use super::branches::Branches;
 use super::puzzle::Puzzle;
 use crate::map::{Steps, Stock};
 use crate::walk::graph::NodeId;
@@ -53,6 +54,8 @@ const UNREACHED: Label = Label {
 /// Dijkstra's search over the graph with one set, from several sources at once.
 pub(super) struct Scan<'a> {
     puzzle: &'a Puzzle<'a>,
+    /// With these, it takes no way but into a branch that is due.
+    pub branches: Option<&'a Branches<'a>>,
     labels: IndexVec<NodeId, Label>,
     touched: Vec<NodeId>,
     queue: TimeQueue<NodeId>,
@@ -69,6 +72,7 @@ impl<'a> Scan<'a> {
     pub(super) fn new(puzzle: &'a Puzzle<'a>) -> Self {
         Self {
             puzzle,
+            branches: None,
             labels: puzzle.graph.table(UNREACHED),
             touched: Vec::new(),
             queue: TimeQueue::new(),
@@ -179,6 +183,9 @@ impl<'a> Scan<'a> {
     #[inline]
     fn relax_edges(&mut self, from: NodeId, own: Label, set: &Set, limit: Steps) {
         let Puzzle { graph, locks, .. } = self.puzzle;
+        let forced = self
+            .branches
+            .and_then(|branches| branches.forced(from, set));
         for edge in &graph.edges[from] {
             let time = own.time + edge.time;
             let known = &mut self.labels[edge.to];
@@ -187,7 +194,8 @@ impl<'a> Scan<'a> {
             if time > known.time || time > limit || is_idle_tie {
                 continue;
             }
-            if graph.passage(edge.to, locks, set, &self.stock) == Passage::Shut {
+            let is_ruled_out = forced.as_ref().is_some_and(|allows| !allows(edge.to));
+            if is_ruled_out || graph.passage(edge.to, locks, set, &self.stock) == Passage::Shut {
                 continue;
             }
             if known.time.is_finite() {

@@ -6,8 +6,10 @@
 //! lent key, that key is taken back and the search goes on.
 
 use super::bounds::Bounds;
+use super::branches::{Branches, Shape};
 use super::incumbent::Incumbent;
 use super::landmarks::Landmarks;
+use super::polish::{self, Polisher};
 use super::puzzle::Puzzle;
 use super::sweep::Sweep;
 use crate::budget::Limited;
@@ -27,6 +29,13 @@ const REAL_SHARE: usize = 8;
 /// Tuning gets a round for each set of a layer, which is a small part of the sweep's work, and this many more,
 /// so that even the first sweep has a useful bound.
 const EXTRA_TUNING_ROUNDS: usize = 30;
+/// A sweep's work grows faster with the landmarks than a round's does, so their square over this multiplies the rounds.
+const LANDMARKS_SQUARED_A_ROUND: usize = 1000;
+
+/// With fewer items than this, the first sweeps find good routes as soon as local search would.
+const POLISH_FROM: usize = 40;
+/// Local search gets so many kicks for each landmark before the first sweep, and twice as many before each next.
+const FIRST_KICKS: usize = 20;
 
 fn wider(width: usize) -> usize {
     match width {
@@ -36,9 +45,20 @@ fn wider(width: usize) -> usize {
     }
 }
 
-struct Search<'a, F> {
+/// What the sweeps of one puzzle share.
+struct Sweeper<'a> {
     puzzle: &'a Puzzle<'a>,
     bounds: Bounds<'a>,
+    branches: Branches<'a>,
+    landmarks: usize,
+}
+
+struct Search<'a, F> {
+    puzzle: &'a Puzzle<'a>,
+    shape: &'a Shape,
+    real: Sweeper<'a>,
+    polisher: Option<Polisher<'a>>,
+    kicks: usize,
     incumbent: &'a mut Incumbent,
     /// The widest sweep of the real puzzle so far.
     widest: usize,
@@ -52,6 +72,16 @@ pub(super) fn solve(
     incumbent: &mut Incumbent,
     report: impl Fn(&Incumbent),
 ) -> Limited<()> {
+    let shape = Shape::of(puzzle)?;
+    let mut puzzle = puzzle.clone();
+    for item in shape.items_on_the_way(&puzzle)? {
+        sets::add(&mut puzzle.first_set, item);
+    }
+    let puzzle = &puzzle;
+    if puzzle.locks.items.len() >= POLISH_FROM {
+        polish::nearest_first(puzzle, incumbent)?;
+    }
+
     let landmarks = Landmarks::find(puzzle)?;
     let mut needed = puzzle.first_set.clone();
     for landmark in &landmarks.all {
@@ -63,9 +93,16 @@ pub(super) fn solve(
         .indices()
         .filter(|&item| !sets::has(&needed, item))
         .collect();
+    let mut polisher = None;
+    if landmarks.all.len() >= POLISH_FROM && puzzle.is_alone() && !puzzle.locks.spends() {
+        polisher = Some(Polisher::new(puzzle, &landmarks)?);
+    }
     let mut search = Search {
         puzzle,
-        bounds: Bounds::new(puzzle, &landmarks)?,
+        shape: &shape,
+        real: Sweeper::new(puzzle, &shape, &landmarks)?,
+        polisher,
+        kicks: FIRST_KICKS * landmarks.all.len(),
         incumbent,
         widest: 0,
         report,
@@ -89,7 +126,12 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
             return Ok(());
         }
         self.widest = width;
-        let swept = sweep(self.puzzle, &mut self.bounds, width, self.incumbent);
+        if let Some(polisher) = &mut self.polisher {
+            self.real.raise_bound(self.incumbent);
+            polisher.improve(self.incumbent, self.kicks)?;
+            self.kicks = self.kicks.saturating_mul(2);
+        }
+        let swept = self.real.sweep(width, self.incumbent);
         (self.report)(self.incumbent);
         swept
     }
@@ -101,7 +143,7 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
             sets::add(&mut relaxed.first_set, item);
         }
         let landmarks = Landmarks::find(&relaxed)?;
-        let mut bounds = Bounds::new(&relaxed, &landmarks)?;
+        let mut sweeper = Sweeper::new(&relaxed, self.shape, &landmarks)?;
         let mut width = FIRST_WIDTH;
         while self.incumbent.is_open() {
             width = wider(width);
@@ -110,7 +152,7 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
                 walks: Vec::new(),
                 ..*self.incumbent
             };
-            let swept = sweep(&relaxed, &mut bounds, width, &mut trial);
+            let swept = sweeper.sweep(width, &mut trial);
             self.incumbent.lower_bound = trial.lower_bound;
             let lacking = self.puzzle.keys_lacking(&trial.walks);
             if lacking.is_empty() && trial.time < self.incumbent.time {
@@ -128,15 +170,35 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
     }
 }
 
-fn sweep(
-    puzzle: &Puzzle<'_>,
-    bounds: &mut Bounds<'_>,
-    width: usize,
-    incumbent: &mut Incumbent,
-) -> Limited<()> {
-    if !incumbent.is_open() {
-        return Ok(());
+impl<'a> Sweeper<'a> {
+    fn new(puzzle: &'a Puzzle<'a>, shape: &'a Shape, landmarks: &'a Landmarks) -> Limited<Self> {
+        Ok(Self {
+            puzzle,
+            bounds: Bounds::new(puzzle, landmarks)?,
+            branches: Branches::new(shape, puzzle, landmarks)?,
+            landmarks: landmarks.all.len(),
+        })
     }
-    bounds.tune(puzzle, width.saturating_add(EXTRA_TUNING_ROUNDS))?;
-    Sweep::new(puzzle, incumbent).run(bounds, width)
+
+    /// Any penalties give a true bound, so one can be had at any time.
+    fn raise_bound(&mut self, incumbent: &mut Incumbent) {
+        self.bounds.prepare(&self.puzzle.first_set);
+        let bound = self.bounds.time_left(|walker| Some(walker.start()));
+        incumbent.raise_bound(self.puzzle.tightened(bound));
+    }
+
+    fn sweep(&mut self, width: usize, incumbent: &mut Incumbent) -> Limited<()> {
+        if !incumbent.is_open() {
+            return Ok(());
+        }
+        let rounds = width.saturating_mul(1 + self.landmarks.pow(2) / LANDMARKS_SQUARED_A_ROUND);
+        let tuned = self
+            .bounds
+            .tune(self.puzzle, rounds.saturating_add(EXTRA_TUNING_ROUNDS));
+        if tuned.is_err() {
+            self.raise_bound(incumbent);
+            return tuned;
+        }
+        Sweep::new(self.puzzle, &self.branches, incumbent).run(&mut self.bounds, width)
+    }
 }

@@ -8,6 +8,7 @@
 use index_vec::IndexVec;
 
 use super::bounds::Bounds;
+use super::branches::Branches;
 use super::incumbent::Incumbent;
 use super::layer::{HistoryId, Hop, Layer, NO_PARENT, Origin, SetId, Spot, State};
 use super::puzzle::{Puzzle, Walker};
@@ -20,6 +21,9 @@ use crate::walk::table::Table;
 
 const LONE_WALKER: Walker = Walker::from_raw_unchecked(0);
 
+/// In a row of nodes, it stands for a walker who has had its turn.
+const RETIRED: u64 = u64::MAX;
+
 /// Hashing a successor's set and, for a team, its row of nodes.
 const WORK_AN_EVENT: usize = 16;
 const WORK_A_TEAM_EVENT: usize = 32;
@@ -28,6 +32,8 @@ pub(super) struct Sweep<'a> {
     puzzle: &'a Puzzle<'a>,
     incumbent: &'a mut Incumbent,
     scan: Scan<'a>,
+    /// With no door, no walker waits for another. So each may as well walk all its way before the next sets off.
+    takes_turns: bool,
     next: Layer,
     /// How each state that was expanded was reached.
     history: IndexVec<HistoryId, Origin>,
@@ -53,11 +59,18 @@ struct Ranked {
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle<'a>, incumbent: &'a mut Incumbent) -> Self {
+    pub(super) fn new(
+        puzzle: &'a Puzzle<'a>,
+        branches: &'a Branches<'a>,
+        incumbent: &'a mut Incumbent,
+    ) -> Self {
+        let mut scan = Scan::new(puzzle);
+        scan.branches = Some(branches);
         Self {
             puzzle,
             incumbent,
-            scan: Scan::new(puzzle),
+            scan,
+            takes_turns: puzzle.graph.nodes.iter().all(|node| node.door.is_none()),
             next: Layer::new(puzzle.locks.words()),
             history: IndexVec::new(),
             spots: Table::new(puzzle.graph.walkers),
@@ -100,7 +113,10 @@ impl<'a> Sweep<'a> {
                 .map(|set| set.bound)
                 .fold(least_dropped, Steps::min);
             self.incumbent.raise_bound(puzzle.tightened(least_left));
-            if ranked.len() > width {
+            if !puzzle.is_alone() {
+                // A team has many states to a set, so it is they that the width counts.
+                least_dropped = least_dropped.min(layer.keep_best_states(width));
+            } else if ranked.len() > width {
                 ranked.select_nth_unstable_by(width, |a, b| {
                     a.bound.total_cmp(&b.bound).then(a.set.cmp(&b.set))
                 });
@@ -153,12 +169,13 @@ impl<'a> Sweep<'a> {
             + ranking
     }
 
-    fn node_in(&self, spot: Spot, walker: Walker) -> NodeId {
+    /// `None` for a walker who has had its turn.
+    fn node_in(&self, spot: Spot, walker: Walker) -> Option<NodeId> {
         if self.puzzle.is_alone() {
-            NodeId::new(spot.index())
-        } else {
-            NodeId::new(self.spots.get(spot)[walker.index()] as usize)
+            return Some(NodeId::new(spot.index()));
         }
+        let node = self.spots.get(spot)[walker.index()];
+        (node != RETIRED).then(|| NodeId::new(node as usize))
     }
 
     /// Gives each state its bound, and lists the sets that have a state worth expanding.
@@ -170,17 +187,16 @@ impl<'a> Sweep<'a> {
     ) -> Limited<()> {
         let cutoff = self.cutoff();
         let work_a_set = bounds.work_to_prepare();
-        // A lone walker's states are few, and the work for their set covers them.
-        let work_a_state = (self.puzzle.graph.walkers - 1) * self.puzzle.locks.items.len();
         ranked.clear();
         for set in (0..layer.sets.len()).map(SetId::new) {
             let tree = bounds.prepare(layer.sets.get(set));
             let mut work = work_a_set;
             let mut bound = Steps::NEVER;
             layer.for_each_state(set, |state| {
-                state.bound = state.time + bounds.to_go(|walker| self.node_in(state.spot, walker));
+                state.bound =
+                    state.time + bounds.time_left(|walker| self.node_in(state.spot, walker));
                 bound = bound.min(state.bound);
-                work += work_a_state;
+                work += bounds.work_a_state();
             });
             self.puzzle.budget.spend(work)?;
             if bound <= cutoff && bound.is_finite() {
@@ -194,10 +210,13 @@ impl<'a> Sweep<'a> {
         let cutoff = self.cutoff();
         self.states.clear();
         layer.for_each_state(chosen.set, |state| {
-            if state.bound <= cutoff {
+            if state.bound <= cutoff && state.bound.is_finite() {
                 self.states.push(*state);
             }
         });
+        if self.states.is_empty() {
+            return Ok(());
+        }
         let set = layer.sets.get(chosen.set);
         self.scan.take_stock(set);
         if self.puzzle.is_alone() {
@@ -264,8 +283,11 @@ impl<'a> Sweep<'a> {
             done += 1;
             let parent = self.history.push(state.origin);
             for walker in self.puzzle.walkers() {
+                let Some(node) = self.node_in(state.spot, walker) else {
+                    continue;
+                };
                 let source = Source {
-                    node: self.node_in(state.spot, walker),
+                    node,
                     time: state.time,
                 };
                 let mut work = self.scan.run(set, [source], self.cutoff(), Detours::Skip);
@@ -300,6 +322,9 @@ impl<'a> Sweep<'a> {
         self.row.clear();
         self.row.extend(self.spots.get(spot));
         self.row[walker.index()] = arrival.node.index() as u64;
+        if self.takes_turns {
+            self.row[..walker.index()].fill(RETIRED);
+        }
         State {
             time: arrival.time,
             bound: arrival.time,

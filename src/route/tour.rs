@@ -30,9 +30,9 @@ pub(super) fn is_far(time: Steps) -> bool {
 
 pub(super) type Penalties = IndexVec<StopId, Steps>;
 
-/// The landmarks that only some of the walkers can reach.
+/// The landmarks that only one walker can reach.
 pub(super) struct Tour<'a> {
-    pub walkers: Vec<Walker>,
+    pub walker: Walker,
     pub stops: IndexVec<StopId, &'a Landmark>,
     pub penalties: Penalties,
     to_end: &'a IndexVec<NodeId, Steps>,
@@ -70,7 +70,7 @@ pub(super) struct TreeEdge {
 
 impl<'a> Tour<'a> {
     pub(super) fn new(
-        walkers: Vec<Walker>,
+        walker: Walker,
         stops: Vec<&'a Landmark>,
         landmarks: &'a Landmarks,
         words: usize,
@@ -78,13 +78,10 @@ impl<'a> Tour<'a> {
         let stops: IndexVec<StopId, &Landmark> = IndexVec::from_vec(stops);
         let mut required: IndexVec<StopId, Vec<u64>> = index_vec![vec![0; words]; stops.len()];
         let mut following = required.clone();
-        // In a team, the order of two stops says nothing about either walker's own path.
-        if walkers.len() == 1 {
-            for a in stops.indices() {
-                for b in stops.indices().filter(|&b| stops[a].precedes(stops[b])) {
-                    sets::add(&mut required[b], stops[a].item);
-                    sets::add(&mut following[a], stops[b].item);
-                }
+        for a in stops.indices() {
+            for b in stops.indices().filter(|&b| stops[a].precedes(stops[b])) {
+                sets::add(&mut required[b], stops[a].item);
+                sets::add(&mut following[a], stops[b].item);
             }
         }
 
@@ -121,7 +118,7 @@ impl<'a> Tour<'a> {
             }
         }
         Self {
-            walkers,
+            walker,
             penalties: index_vec![Steps::ZERO; stops.len()],
             stops,
             to_end: &landmarks.to_end,
@@ -163,13 +160,6 @@ impl<'a> Tour<'a> {
             return;
         };
         self.grow(penalties, root.stop, tree);
-        if self.walkers.len() > 1 {
-            // Several walkers make as many paths, and the least forest is the tree less its longest edges.
-            tree.edges
-                .sort_unstable_by(|a, b| a.length.total_cmp(&b.length));
-            tree.edges
-                .truncate(tree.edges.len().saturating_sub(self.walkers.len() - 1));
-        }
         tree.length = taken_off + to_end + tree.edges.iter().map(|edge| edge.length).sum();
     }
 
@@ -197,21 +187,18 @@ impl<'a> Tour<'a> {
         }
     }
 
-    /// The bound for a set with this tree, where `node_of` says where each walker stands.
+    /// The bound for a set with this tree, and the walker on this node.
     #[inline]
-    pub(super) fn bound(&self, tree: &Tree, node_of: impl Fn(Walker) -> NodeId) -> Steps {
+    pub(super) fn bound(&self, tree: &Tree, node: NodeId) -> Steps {
         let mut to_tree = Steps::NEVER;
         let mut longest_chain = Steps::ZERO;
         for &stop in &tree.firsts {
-            let mut time = Steps::NEVER;
-            for &walker in &self.walkers {
-                time = time.min(self.stops[stop].times[node_of(walker)]);
-            }
+            let time = self.stops[stop].times[node];
             to_tree = to_tree.min(time + self.penalties[stop]);
             longest_chain = longest_chain.max(time + self.tails[stop]);
         }
         let bound = if tree.firsts.is_empty() {
-            self.to_end[node_of(self.walkers[0])]
+            self.to_end[node]
         } else {
             longest_chain.max(tree.length + to_tree)
         };

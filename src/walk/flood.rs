@@ -1,8 +1,11 @@
 //! Floods outwards from a cell, nearest cells first, and reports the notable cells that it meets.
 
+use std::f64::consts::SQRT_2;
+
 use index_vec::IndexVec;
 
-use super::queue::TimeQueue;
+use super::queue::{StepQueue, TimeQueue};
+use super::sets::Ones;
 use crate::budget::{BATCH, Budget, Held, Limited};
 use crate::map::{Cell, Features, Map, Steps, WALL};
 
@@ -19,6 +22,8 @@ const BYTES_A_CELL: usize = 5;
 const BYTES_A_TIMED_CELL: usize = 14;
 /// A cell that goes through the priority queue costs about this many plain ones.
 const WORK_A_TIMED_CELL: usize = 16;
+/// And one that goes through the queues of straight and diagonal steps, this many.
+const WORK_A_LEVEL_CELL: usize = 4;
 
 /// What to do at a notable cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,17 +39,16 @@ pub(super) struct Flood<'a> {
     pub marks: IndexVec<Cell, u8>,
     /// The cells that the last flood touched, its source first.
     touched: Vec<Cell>,
-    /// Empty if all steps are alike and go both ways, when breadth first is enough.
+    /// Empty on even ground, where breadth first is enough.
     times: IndexVec<Cell, Steps>,
     queue: TimeQueue<Cell>,
+    /// All steps are alike, go both ways and stay on their floor.
+    pub is_even: bool,
+    /// Every step is a plain straight or diagonal one.
+    is_level: bool,
     /// Every difference between the two cells of a step: the sides, the corners, and the flights.
     offsets: [i32; 10],
     _memory: Held,
-}
-
-#[inline]
-fn shifted(cell: Cell, offset: i32) -> Cell {
-    Cell::from_raw(cell.raw().wrapping_add_signed(offset))
 }
 
 impl<'a> Flood<'a> {
@@ -74,6 +78,8 @@ impl<'a> Flood<'a> {
             touched: Vec::with_capacity(map.cells.len()),
             times,
             queue: TimeQueue::new(),
+            is_even: !is_timed,
+            is_level: !map.uses(Features::COSTLY_FLOOR | Features::STAIRS),
             offsets: [
                 -row,
                 1,
@@ -107,8 +113,10 @@ impl<'a> Flood<'a> {
         self.touched.clear();
         self.marks[source] |= SEEN;
         self.touched.push(source);
-        if self.times.is_empty() {
+        if self.is_even {
             self.breadth_first(visit)
+        } else if self.is_level {
+            self.over_level_ground(source, visit)
         } else {
             self.least_time_first(source, visit)
         }
@@ -128,7 +136,7 @@ impl<'a> Flood<'a> {
             for index in done..end {
                 let cell = touched[index];
                 for origin in 0..4 {
-                    let next = shifted(cell, offsets[usize::from(origin)]);
+                    let next = cell.shifted(offsets[usize::from(origin)]);
                     let mark = marks[next];
                     if mark & SEEN != 0 {
                         continue;
@@ -160,6 +168,44 @@ impl<'a> Flood<'a> {
         self.budget.spend(unspent)
     }
 
+    /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
+    fn over_level_ground(
+        &mut self,
+        source: Cell,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
+        let mut queue = StepQueue::default();
+        queue.push(false, Steps::ZERO, source);
+        self.times[source] = Steps::ZERO;
+        let mut unspent = 0;
+        while let Some((time, cell)) = queue.pop() {
+            if time > self.times[cell] {
+                continue;
+            }
+            unspent += WORK_A_LEVEL_CELL;
+            if unspent > BATCH {
+                self.budget.spend(unspent)?;
+                unspent = 0;
+            }
+            if cell != source && self.marks[cell] & NOTABLE != 0 {
+                match visit(cell, time) {
+                    Visit::Cross => {}
+                    Visit::Halt => continue,
+                    Visit::EndFlood => break,
+                }
+            }
+            for origin in Ones(self.map.moves_from(cell).into()) {
+                let is_diagonal = origin >= 4;
+                let next = cell.shifted(self.offsets[origin]);
+                let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });
+                if self.improve(next, origin, later) {
+                    queue.push(is_diagonal, later, next);
+                }
+            }
+        }
+        self.budget.spend(unspent)
+    }
+
     fn least_time_first(
         &mut self,
         source: Cell,
@@ -182,7 +228,15 @@ impl<'a> Flood<'a> {
             }
             let map = self.map;
             map.steps_from(cell, |step| {
-                self.reach(cell, step.neighbour, time + map.steps(step.takes))
+                let next = step.neighbour;
+                let later = time + map.steps(step.takes);
+                let origin = self
+                    .offsets
+                    .iter()
+                    .position(|&offset| cell.shifted(offset) == next);
+                if self.improve(next, origin.unwrap_or(0), later) {
+                    self.queue.push(later, next);
+                }
             });
         }
         Ok(())
@@ -190,20 +244,15 @@ impl<'a> Flood<'a> {
 
     /// Takes a way to a cell, if it is the first or the fastest so far.
     #[inline]
-    fn reach(&mut self, from: Cell, cell: Cell, time: Steps) {
+    fn improve(&mut self, cell: Cell, origin: usize, time: Steps) -> bool {
         if self.marks[cell] & SEEN == 0 {
             self.touched.push(cell);
         } else if time >= self.times[cell] {
-            return;
+            return false;
         }
-        let origin = self
-            .offsets
-            .iter()
-            .position(|&offset| shifted(from, offset) == cell)
-            .unwrap_or(0);
         self.marks[cell] = self.marks[cell] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
         self.times[cell] = time;
-        self.queue.push(time, cell);
+        true
     }
 
     /// Appends the way that the last flood took to a cell, without its source.
@@ -217,7 +266,7 @@ impl<'a> Flood<'a> {
         while cell != self.touched[0] {
             memory.push(path, cell)?;
             let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
-            cell = shifted(cell, -self.offsets[origin]);
+            cell = cell.shifted(-self.offsets[origin]);
         }
         path[start..].reverse();
         Ok(())

@@ -14,6 +14,11 @@ index_type!(
     pub(crate) NodeId
 );
 
+/// A node here, and in the tables of the searches.
+pub(super) const BYTES_A_NODE: usize = 512;
+/// An edge in a list that grew by doubling, and again in the reversed graph.
+pub(super) const BYTES_AN_EDGE: usize = 3 * size_of::<Edge>();
+
 #[derive(Clone)]
 pub(crate) struct Node {
     pub cell: Cell,
@@ -46,7 +51,7 @@ pub(crate) struct Graph {
     pub edges: Edges,
     pub finishes: IndexVec<NodeId, Option<Finish>>,
     /// It covers the searches' own tables of nodes and edges too.
-    pub(super) memory: Held,
+    pub memory: Held,
 }
 
 impl Graph {
@@ -111,6 +116,48 @@ impl Graph {
             budget.spend(self.edges[from].len())?;
         }
         Ok(())
+    }
+
+    /// A copy for one walker, who starts as if on `from` and is out on any node that `is_end` picks.
+    pub(crate) fn for_one_walk(
+        &self,
+        from: NodeId,
+        is_end: impl Fn(NodeId) -> bool,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let edges: usize = self.edges.iter().map(Vec::len).sum();
+        budget.spend(16 * self.nodes.len() + edges)?;
+        let mut graph = Self {
+            memory: budget.hold(
+                BYTES_A_NODE * (self.nodes.len() + 1) + BYTES_AN_EDGE * (edges + self.nodes.len()),
+            )?,
+            walkers: 1,
+            nodes: IndexVec::new(),
+            edges: IndexVec::new(),
+            finishes: IndexVec::new(),
+        };
+        // The new start comes first, so every other node moves up by one.
+        for old in [from].into_iter().chain(self.nodes.indices()) {
+            let node = &self.nodes[old];
+            graph.nodes.push(node.clone());
+            graph.edges.push(
+                self.edges[old]
+                    .iter()
+                    .map(|edge| Edge {
+                        to: edge.to + 1,
+                        ..*edge
+                    })
+                    .collect(),
+            );
+            graph.finishes.push(is_end(old).then_some(Finish {
+                exit: node.cell,
+                time: Steps::ZERO,
+            }));
+        }
+        let start = &mut graph.nodes[NodeId::new(0)];
+        start.door = None;
+        start.items.clear();
+        Ok(graph)
     }
 
     /// The same edges, each listed at its head and pointing at its tail.

@@ -3,20 +3,18 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::doorways;
-use super::flood::{Flood, NOTABLE, Visit};
-use super::graph::{Edge, Finish, Graph, Node, NodeId};
+use super::flood::{FREE, Flood, NOTABLE, Visit};
+use super::graph::{BYTES_A_NODE, BYTES_AN_EDGE, Edge, Finish, Graph, Node, NodeId};
 use super::locks::Locks;
+use super::{dead_ends, doorways};
 use crate::budget::{Budget, Held, Limited};
 use crate::map::{Cell, ExactTime, Map, Steps};
 
 /// Below this many cells, or with so few nodes, the floods are too quick for doorways to pay.
 const DOORWAYS_FROM_CELLS: usize = 1 << 16;
 const DOORWAYS_FROM_NODES: usize = 5;
-/// A node here, and in the tables of the searches.
-const BYTES_A_NODE: usize = 512;
-/// An edge in a list that grew by doubling, and again in the reversed graph.
-const BYTES_AN_EDGE: usize = 3 * size_of::<Edge>();
+/// With fewer items the floods are few, and filling dead ends would cost more than it saves.
+const FILL_FROM_ITEMS: usize = 3;
 /// Hashing a node and finding its door and items.
 const WORK_A_NODE: usize = 32;
 
@@ -28,8 +26,20 @@ pub(crate) struct GraphSpec<'a> {
     pub stops: &'a [Cell],
     /// Whether every exit can be walked across.
     pub crosses_exits: bool,
-    /// Whether nodes that no start leads to need their edges too.
-    pub from_anywhere: bool,
+    /// Whether to leave out dead ends that hold nothing but doors.
+    pub fills_dead_ends: bool,
+    pub floods: Floods,
+}
+
+/// The nodes that get their edges at once.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Floods {
+    /// Those that a walker could come to if all doors were open.
+    #[default]
+    FromStarts,
+    FromAnywhere,
+    /// None. The caller asks for each with [`GraphBuilder::add_edges`].
+    OnDemand,
 }
 
 pub(crate) struct GraphBuilder<'a> {
@@ -38,7 +48,11 @@ pub(crate) struct GraphBuilder<'a> {
     flood: Flood<'a>,
     /// The node that a step into a cell reaches.
     entered: FxHashMap<Cell, NodeId>,
+    /// The node that a jump to a cell reaches.
+    landings: FxHashMap<Cell, NodeId>,
     crosses_exits: bool,
+    /// Whether it has left out dead ends.
+    pub has_filled: bool,
 }
 
 /// An exit or node that a walk from the source of a flood comes to first.
@@ -60,7 +74,9 @@ impl<'a> GraphBuilder<'a> {
             budget,
             flood: Flood::new(map, budget)?,
             entered: FxHashMap::default(),
+            landings: FxHashMap::default(),
             crosses_exits: spec.crosses_exits,
+            has_filled: false,
         };
         let mut graph = Graph {
             walkers: spec.starts.len(),
@@ -77,18 +93,32 @@ impl<'a> GraphBuilder<'a> {
                 jumps: false,
             });
         }
-        let cells = points_of_interest(map, locks, spec, budget, &mut graph.memory)?;
-        builder.add_nodes(cells, locks, &mut graph)?;
+        let mut cells = points_of_interest(map, locks, spec, budget, &mut graph.memory)?;
         for exit in map.cells_where(|tile| tile.exit.is_some()) {
             builder.flood.marks[exit] = NOTABLE;
         }
+        let marks = &mut builder.flood.marks;
+        if spec.fills_dead_ends && builder.flood.is_even && locks.items.len() >= FILL_FROM_ITEMS {
+            for &cell in &cells {
+                if marks[cell] == FREE {
+                    marks[cell] = NOTABLE;
+                }
+            }
+            cells.extend(dead_ends::fill(map, marks, spec.starts, budget)?);
+            builder.has_filled = true;
+        }
+        let doors = locks.door_parts.all_cells().iter().copied();
+        for door in doors.filter(|&door| marks[door] <= NOTABLE) {
+            graph.memory.push(&mut cells, door)?;
+        }
+        builder.add_nodes(cells, locks, &mut graph)?;
         if map.cells.len() >= DOORWAYS_FROM_CELLS && graph.nodes.len() >= DOORWAYS_FROM_NODES {
             let cells: Vec<Cell> = graph.nodes.iter().map(|node| node.cell).collect();
             let doorways = doorways::worthwhile(map, &mut builder.flood.marks.raw, &cells, budget)?;
             builder.add_nodes(doorways, locks, &mut graph)?;
         }
-        let landings = builder.add_landings(locks, &mut graph);
-        builder.connect(&mut graph, &landings, spec.from_anywhere)?;
+        builder.landings = builder.add_landings(locks, &mut graph);
+        builder.connect(&mut graph, spec.floods)?;
         Ok((builder, graph))
     }
 
@@ -134,34 +164,17 @@ impl<'a> GraphBuilder<'a> {
         landings
     }
 
-    /// Floods from each node that a walker could come to if all doors were open.
-    fn connect(
-        &mut self,
-        graph: &mut Graph,
-        landings: &FxHashMap<Cell, NodeId>,
-        from_anywhere: bool,
-    ) -> Limited<()> {
+    fn connect(&mut self, graph: &mut Graph, floods: Floods) -> Limited<()> {
         graph.edges = graph.table(Vec::new());
         graph.finishes = graph.table(None);
-        let mut is_met = graph.table(from_anywhere);
-        let mut open: Vec<NodeId> = if from_anywhere {
-            graph.nodes.indices().collect()
-        } else {
-            graph.starts().collect()
+        let mut is_met = graph.table(floods == Floods::FromAnywhere);
+        let mut open: Vec<NodeId> = match floods {
+            Floods::FromStarts => graph.starts().collect(),
+            Floods::FromAnywhere => graph.nodes.indices().collect(),
+            Floods::OnDemand => Vec::new(),
         };
         while let Some(from) = open.pop() {
-            let node = &graph.nodes[from];
-            match self.map.kind(node.cell).jump() {
-                Some(target) if node.jumps => graph.edges[from].push(Edge {
-                    to: landings[&target],
-                    time: Steps::ZERO,
-                }),
-                _ => {
-                    self.find_edges(node.cell, &mut graph.edges[from], &mut graph.finishes[from])?
-                }
-            }
-            graph.memory.grow(BYTES_AN_EDGE * graph.edges[from].len())?;
-            self.budget.spend(4 * graph.edges[from].len())?;
+            self.add_edges(graph, from)?;
             for edge in &graph.edges[from] {
                 if !is_met[edge.to] {
                     is_met[edge.to] = true;
@@ -170,6 +183,20 @@ impl<'a> GraphBuilder<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Floods from a node that has no edges yet.
+    pub(crate) fn add_edges(&mut self, graph: &mut Graph, from: NodeId) -> Limited<()> {
+        let node = &graph.nodes[from];
+        match self.map.kind(node.cell).jump() {
+            Some(target) if node.jumps => graph.edges[from].push(Edge {
+                to: self.landings[&target],
+                time: Steps::ZERO,
+            }),
+            _ => self.find_edges(node.cell, &mut graph.edges[from], &mut graph.finishes[from])?,
+        }
+        graph.memory.grow(BYTES_AN_EDGE * graph.edges[from].len())?;
+        self.budget.spend(4 * graph.edges[from].len())
     }
 
     fn find_edges(
@@ -258,7 +285,7 @@ impl<'a> GraphBuilder<'a> {
     }
 }
 
-/// The cells that must be nodes, in no order and some more than once.
+/// The cells that must be nodes, doors aside, in no order and some more than once.
 fn points_of_interest(
     map: &Map,
     locks: &Locks,
@@ -267,13 +294,7 @@ fn points_of_interest(
     memory: &mut Held,
 ) -> Limited<Vec<Cell>> {
     let portals = map.portals().flat_map(|(portal, target)| [portal, target]);
-    let doors_and_stops = locks
-        .door_parts
-        .all_cells()
-        .iter()
-        .chain(spec.stops)
-        .copied();
-    let mut cells = budget.collect(doors_and_stops.chain(portals), memory)?;
+    let mut cells = budget.collect(spec.stops.iter().copied().chain(portals), memory)?;
     for &pickup in &locks.pickups {
         if locks.item(pickup).is_some() {
             cells.extend(map.triggers(pickup));

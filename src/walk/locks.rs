@@ -2,7 +2,8 @@
 //!
 //! A bit is an *item* that was picked up or a spending door that was paid. Two reductions keep them few:
 //! a key that neither a door nor the goal needs is no item, as it changes nothing; and all the keys of a
-//! name that is never spent and never needed twice are one item, as the second changes nothing.
+//! name that is never spent and never needed twice are one item, as the second changes nothing. A door that
+//! spends keys which no other door wants counts as one that spends none, as nobody can miss them.
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -66,7 +67,15 @@ pub(crate) struct Locks<'a> {
 #[derive(Clone, Copy, Default)]
 struct Demand {
     most_needed: u32,
-    is_spent: bool,
+    doors: u32,
+    has_spender: bool,
+}
+
+impl Demand {
+    /// Whether one door can take it from another.
+    fn is_spent(self) -> bool {
+        self.has_spender && self.doors > 1
+    }
 }
 
 /// Every key and button cell, in reading order, if they are within the limit.
@@ -110,7 +119,8 @@ impl<'a> Locks<'a> {
             budget.spend(door.condition.wants().count())?;
             for (key, count) in door.condition.wants() {
                 demands[key].most_needed = demands[key].most_needed.max(count);
-                demands[key].is_spent |= door.spends;
+                demands[key].doors += 1;
+                demands[key].has_spender |= door.spends;
             }
         }
         let wanted = locks.add_items(map, wants_keys, &demands);
@@ -153,7 +163,7 @@ impl<'a> Locks<'a> {
                 continue;
             } else if let [key] = gives[..]
                 && demands[key].most_needed == 1
-                && !demands[key].is_spent
+                && !demands[key].is_spent()
             {
                 *shared_items
                     .entry(key)
@@ -170,8 +180,9 @@ impl<'a> Locks<'a> {
         for id in self.door_parts.ids() {
             let condition = &self.door_on(map, id).condition;
             let spends = map.kind(self.door_parts.first(id)).undo() == Undo::CostsKeys;
+            let wants_spent_key = condition.wants().any(|(key, _)| demands[key].is_spent());
             let mut payment = None;
-            if spends && !condition.needs().is_empty() {
+            if spends && wants_spent_key && !condition.needs().is_empty() {
                 payment = Some(Bit::new(self.bits()));
                 self.spenders.push(id);
             }
@@ -180,7 +191,7 @@ impl<'a> Locks<'a> {
                     "the map passes the limit of 1,024 doors that spend keys",
                 ));
             }
-            let can_shut_again = !spends && condition.wants().any(|(key, _)| demands[key].is_spent);
+            let can_shut_again = !spends && wants_spent_key;
             self.doors.push(Lock {
                 condition,
                 payment,

@@ -1,6 +1,8 @@
 //! Distances over cells, and the graph of points of interest that searches run on.
 
 pub(crate) mod bitboard;
+pub(crate) mod components;
+mod dead_ends;
 mod doorways;
 pub(crate) mod field;
 mod flood;

@@ -3,7 +3,7 @@
 
 use index_vec::IndexVec;
 
-use super::graph::{Graph, NodeId};
+use super::graph::{Graph, Node, NodeId};
 use super::locks::Locks;
 use super::sets::{self, Bit, Set};
 use crate::budget::{Budget, Limited};
@@ -29,6 +29,28 @@ impl Reach {
         withheld: Option<Bit>,
         budget: &Budget,
     ) -> Limited<Self> {
+        Self::find(graph, locks, first_set, withheld, |_| false, budget)
+    }
+
+    /// The reach if some nodes were wall.
+    pub(crate) fn avoiding(
+        graph: &Graph,
+        locks: &Locks,
+        first_set: &Set,
+        is_barred: impl Fn(&Node) -> bool,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        Self::find(graph, locks, first_set, None, is_barred, budget)
+    }
+
+    fn find(
+        graph: &Graph,
+        locks: &Locks,
+        first_set: &Set,
+        withheld: Option<Bit>,
+        is_barred: impl Fn(&Node) -> bool,
+        budget: &Budget,
+    ) -> Limited<Self> {
         let mut reach = Self {
             nodes: graph.table(false),
             items: first_set.to_vec(),
@@ -45,7 +67,7 @@ impl Reach {
         let mut edges_tried = 0;
         while let Some(id) = open.pop() {
             let node = &graph.nodes[id];
-            if reach.nodes[id] {
+            if reach.nodes[id] || is_barred(node) {
                 continue;
             }
             if let Some(door) = node.door

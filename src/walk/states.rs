@@ -11,40 +11,54 @@ use crate::budget::{Budget, Limited, growing_bytes};
 use crate::map::{Steps, Stock};
 
 /// Each is mostly a look-up in a table that is too large for the cache.
-const WORK_A_STATE: usize = 32;
-const WORK_AN_EDGE: usize = 16;
+pub(crate) const WORK_A_STATE: usize = 32;
+pub(crate) const WORK_AN_EDGE: usize = 16;
 
 /// What to do after a state.
 pub(crate) enum Next {
     WalkOn,
-    /// The walk ends here, and others go on.
-    EndWalk,
     EndSearch,
 }
 
 /// The fastest way known to a state.
 #[derive(Clone, Copy)]
-struct Way {
-    time: Steps,
-    previous: Option<StateId>,
+pub(crate) struct Way {
+    pub time: Steps,
+    pub previous: Option<StateId>,
 }
 
-/// Calls `visit` with each state's node, set and time. If it ends the search, returns the nodes that lead to
-/// that state.
+impl Way {
+    pub(crate) const FIRST: Self = Self {
+        time: Steps::ZERO,
+        previous: None,
+    };
+
+    /// Takes it as the way to a state, if the state is new or has only a slower one.
+    #[inline]
+    pub(crate) fn improves(self, state: StateId, ways: &mut IndexVec<StateId, Self>) -> bool {
+        match ways.get_mut(state) {
+            Some(known) if known.time <= self.time => return false,
+            Some(known) => *known = self,
+            None => {
+                ways.push(self);
+            }
+        }
+        true
+    }
+}
+
+/// Calls `visit` with each state's node and time.
 pub(crate) fn fastest_first(
     graph: &Graph,
     locks: &Locks,
     first_node: NodeId,
     first_set: &Set,
     budget: &Budget,
-    mut visit: impl FnMut(NodeId, &Set, Steps) -> Limited<Next>,
-) -> Limited<Option<Vec<NodeId>>> {
+    mut visit: impl FnMut(NodeId, Steps) -> Next,
+) -> Limited<()> {
     let mut memory = budget.hold_nothing();
     let mut states = StateTable::new(locks.words());
-    let mut ways: IndexVec<StateId, Way> = index_vec![Way {
-        time: Steps::ZERO,
-        previous: None
-    }];
+    let mut ways: IndexVec<StateId, Way> = index_vec![Way::FIRST];
     let mut queue = TimeQueue::new();
     queue.push(Steps::ZERO, states.intern(first_node, first_set).id);
 
@@ -57,10 +71,8 @@ pub(crate) fn fastest_first(
         }
         let node = states.node(state);
         set.copy_from_slice(states.set(state));
-        match visit(node, &set, time)? {
-            Next::WalkOn => {}
-            Next::EndWalk => continue,
-            Next::EndSearch => return Ok(Some(nodes_to(state, &states, &ways))),
+        if let Next::EndSearch = visit(node, time) {
+            break;
         }
         locks.take_stock(&set, &mut stock);
         for edge in &graph.edges[node] {
@@ -74,22 +86,21 @@ pub(crate) fn fastest_first(
                 time: time + edge.time,
                 previous: Some(state),
             };
-            if next.is_new {
-                ways.push(way);
-            } else if way.time < ways[next.id].time {
-                ways[next.id] = way;
-            } else {
-                continue;
+            if way.improves(next.id, &mut ways) {
+                queue.push(way.time, next.id);
             }
-            queue.push(way.time, next.id);
         }
         budget.spend(WORK_A_STATE + WORK_AN_EDGE * graph.edges[node].len())?;
         memory.resize(states.bytes() + growing_bytes(&ways.raw) + queue.bytes())?;
     }
-    Ok(None)
+    Ok(())
 }
 
-fn nodes_to(last: StateId, states: &StateTable, ways: &IndexVec<StateId, Way>) -> Vec<NodeId> {
+pub(crate) fn nodes_to(
+    last: StateId,
+    states: &StateTable,
+    ways: &IndexVec<StateId, Way>,
+) -> Vec<NodeId> {
     let mut nodes = Vec::new();
     let mut next = Some(last);
     while let Some(state) = next {

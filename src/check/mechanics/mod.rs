@@ -7,7 +7,7 @@ mod referee;
 
 use referee::Referee;
 
-use super::{Finding, Findings, Report, Rule, Scope};
+use super::{Finding, Findings, Report, Rule, SEARCHED, Scope};
 use crate::answer::Status;
 use crate::budget::Budget;
 use crate::engine::Engine;
@@ -22,14 +22,6 @@ use crate::route::{self, Question};
 const BOUNDED_EFFORT: u64 = 300_000_000;
 /// The least time is a courtesy, and gets about a tenth of that.
 const EFFORT_FOR_TIME: u64 = 40_000_000;
-
-/// The rules that take a search, in the order in which they are settled.
-const SEARCHED: [Rule; 4] = [
-    Rule::Softlock,
-    Rule::LockedInKey,
-    Rule::Unreachable,
-    Rule::SkippableDoor,
-];
 
 /// The answer, with its sentences still empty. `question` is that of the level's fastest route.
 pub(crate) fn solve(question: Question<'_>, scope: Scope, budget: &Budget) -> Result<Report> {

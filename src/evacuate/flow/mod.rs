@@ -75,12 +75,16 @@ impl<'a> Flow<'a> {
         budget: &'a Budget,
     ) -> Limited<Self> {
         let mut flow = Self {
-            memory: budget.hold(Self::bytes(network, crowd, horizon))?,
+            memory: budget.hold(Self::bytes(network, crowd))?,
             network,
             crowd,
             budget,
             horizon,
-            timelines: IndexVec::with_capacity(network.links.len()),
+            timelines: network
+                .links
+                .iter()
+                .map(|link| Timeline::new(link.limit, horizon))
+                .collect(),
             waiting: network
                 .nodes
                 .iter()
@@ -91,10 +95,7 @@ impl<'a> Flow<'a> {
             unsent: crowd.groups.iter().map(|group| group.people).collect(),
             dead_from: network.too_late_from(horizon),
         };
-        for link in &network.links {
-            flow.timelines
-                .push(Timeline::new(link.limit, horizon, budget)?);
-        }
+        budget.spend(8 * network.links.len())?;
         for (id, zone) in crowd.zones.iter_enumerated() {
             for (column, &node) in zone.nodes.iter_enumerated() {
                 let roster = flow.rosters.push(Roster::new(id, zone, column));
@@ -125,12 +126,12 @@ impl<'a> Flow<'a> {
         Ok((flow, left))
     }
 
-    fn bytes(network: &Network, crowd: &Crowd, horizon: Tick) -> usize {
+    /// The memory before anybody is sent.
+    fn bytes(network: &Network, crowd: &Crowd) -> usize {
         /// The struct of a timeline or a queue, and the search's labels for it.
         const FIXED_BYTES: usize = 512;
         let rosters: usize = crowd.zones.iter().map(Roster::bytes_for_zone).sum();
-        rosters
-            + (Timeline::bytes(horizon) + FIXED_BYTES) * (network.links.len() + network.nodes.len())
+        rosters + FIXED_BYTES * (network.links.len() + network.nodes.len())
     }
 
     /// Writes the path along a group's fastest way, with each link taken as soon as it has room. Returns whether
@@ -211,8 +212,13 @@ impl<'a> Flow<'a> {
         let mut work = WORK_A_CHANGE * path.len();
         for &change in path {
             match change {
-                Change::Link { link, tick, more } => self.timelines[link].add(tick, signed(more)),
+                Change::Link { link, tick, more } => {
+                    self.timelines[link].reach(tick, &mut self.memory, self.budget)?;
+                    self.timelines[link].add(tick, signed(more));
+                }
+                Change::Wait { from, to, .. } if from == to => {}
                 Change::Wait { node, from, to } => {
+                    self.waiting[node].reach(to, &mut self.memory)?;
                     self.waiting[node].add(from.min(to)..from.max(to), signed(from < to));
                     work += self.waiting[node].work_to_add();
                 }
@@ -248,14 +254,9 @@ impl<'a> Flow<'a> {
 
     /// The same flow, with a later horizon.
     pub(super) fn extended_to(mut self, horizon: Tick) -> Limited<Self> {
-        self.memory
-            .resize(Self::bytes(self.network, self.crowd, horizon))?;
         let old_horizon = self.horizon;
         self.horizon = horizon;
         self.dead_from = self.network.too_late_from(horizon);
-        for waiting in &mut self.waiting {
-            waiting.extend_to(horizon);
-        }
         for (id, link) in self.network.links.iter_enumerated() {
             match link.limit.throughput {
                 Throughput::Capacity { transit, .. } => {
@@ -263,9 +264,7 @@ impl<'a> Flow<'a> {
                         - link.limit.end_of_slots(transit, old_horizon);
                     self.move_slots(id, Tick(later_by.0 % transit.0))?
                 }
-                Throughput::Any | Throughput::Rate(_) => {
-                    self.timelines[id].extend_to(horizon, self.budget)?
-                }
+                Throughput::Any | Throughput::Rate(_) => self.timelines[id].extend_to(horizon),
             }
         }
         Ok(self)
@@ -275,16 +274,19 @@ impl<'a> Flow<'a> {
     fn move_slots(&mut self, id: LinkId, shift: Tick) -> Limited<()> {
         let link = self.network.links[id];
         let old = &self.timelines[id];
-        let mut new = Timeline::new(link.limit, self.horizon, self.budget)?;
+        let mut new = Timeline::new(link.limit, self.horizon);
         let mut from = Tick::ZERO;
         while let Some(tick) = old.next_used(from) {
             let people = old.count(tick) as i32;
+            new.reach(tick + shift, &mut self.memory, self.budget)?;
             new.add(tick + shift, people);
+            self.waiting[link.from].reach(tick + shift, &mut self.memory)?;
             self.waiting[link.from].add(tick..tick + shift, people);
             self.budget
                 .spend(WORK_A_CHANGE + self.waiting[link.from].work_to_add())?;
             from = tick.next();
         }
+        self.memory.shrink(old.bytes());
         self.timelines[id] = new;
         Ok(())
     }

@@ -1,15 +1,21 @@
 //! How many people take a link at each tick, with quick answers to "when is it next in use, or free?"
 
 use super::tick_set::TickSet;
-use crate::budget::{Budget, Limited};
+use crate::budget::{Budget, Held, Limited};
 use crate::evacuate::limit::Limit;
 use crate::evacuate::tick::Tick;
 
+/// A count and two bits.
+const BYTES_A_TICK: usize = 5;
+/// The tables begin with room for so many ticks.
+const FEWEST_TICKS: usize = 64;
+
+/// Its tables reach only as far as people have taken the link. Most gates of a large building are idle after the
+/// first minute, and cost no more for a longer evacuation.
 pub(in crate::evacuate) struct Timeline {
     limit: Limit,
     is_unlimited: bool,
     horizon: Tick,
-    /// Empty until somebody takes the link.
     counts: Vec<u32>,
     used: TickSet,
     /// Empty if there is no limit.
@@ -17,51 +23,60 @@ pub(in crate::evacuate) struct Timeline {
 }
 
 impl Timeline {
-    pub(in crate::evacuate) fn new(limit: Limit, horizon: Tick, budget: &Budget) -> Limited<Self> {
-        let mut timeline = Self {
+    pub(in crate::evacuate) fn new(limit: Limit, horizon: Tick) -> Self {
+        Self {
             limit,
             is_unlimited: limit.is_none(),
             horizon,
             counts: Vec::new(),
             used: TickSet::default(),
             free: TickSet::default(),
-        };
-        timeline.open_from(Tick::ZERO, budget)?;
-        Ok(timeline)
-    }
-
-    /// The most memory that one takes: a count and two bits for each tick.
-    pub(in crate::evacuate) fn bytes(horizon: Tick) -> usize {
-        5 * horizon.index()
-    }
-
-    fn open_from(&mut self, first: Tick, budget: &Budget) -> Limited<()> {
-        if self.is_unlimited {
-            return budget.spend(8);
         }
-        self.free.grow_to(self.horizon);
-        for tick in Tick::each(first..self.horizon.next()) {
-            self.free.set(tick, self.limit.room(tick, self.horizon) > 0);
-        }
-        budget.spend(2 * (self.horizon.next() - first).index())
     }
 
     /// Not for an exit of limited capacity, whose slots move with the horizon.
-    pub(super) fn extend_to(&mut self, horizon: Tick, budget: &Budget) -> Limited<()> {
-        let first_new = self.horizon.next();
+    pub(super) fn extend_to(&mut self, horizon: Tick) {
         self.horizon = horizon;
-        if !self.counts.is_empty() {
-            self.allocate();
-            budget.spend(horizon.index() / 8)?;
-        }
-        self.open_from(first_new, budget)
     }
 
-    fn allocate(&mut self) {
-        let ticks = self.horizon.next().index();
-        self.counts.reserve_exact(ticks - self.counts.len());
+    /// The memory that it has been given.
+    pub(super) fn bytes(&self) -> usize {
+        BYTES_A_TICK * self.counts.len()
+    }
+
+    /// Makes the tables reach a tick, so that people can be added at it.
+    #[inline]
+    pub(in crate::evacuate) fn reach(
+        &mut self,
+        tick: Tick,
+        memory: &mut Held,
+        budget: &Budget,
+    ) -> Limited<()> {
+        if tick.index() < self.counts.len() {
+            Ok(())
+        } else {
+            self.grow(tick, memory, budget)
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, tick: Tick, memory: &mut Held, budget: &Budget) -> Limited<()> {
+        let old = self.counts.len();
+        let ticks = (2 * tick.index())
+            .max(FEWEST_TICKS)
+            .min(self.horizon.next().index());
+        memory.grow(BYTES_A_TICK * (ticks - old))?;
+        self.counts.reserve_exact(ticks - old);
         self.counts.resize(ticks, 0);
-        self.used.grow_to(self.horizon);
+        let end = Tick(ticks as u32);
+        self.used.grow_to(end);
+        if !self.is_unlimited {
+            self.free.grow_to(end);
+            for tick in Tick::each(Tick(old as u32)..end) {
+                self.free.set(tick, self.limit.room(tick, self.horizon) > 0);
+            }
+        }
+        budget.spend(2 * (ticks - old))
     }
 
     #[inline]
@@ -75,9 +90,6 @@ impl Timeline {
     }
 
     pub(in crate::evacuate) fn add(&mut self, tick: Tick, people: i32) {
-        if self.counts.is_empty() {
-            self.allocate();
-        }
         let count = self.counts[tick.index()].strict_add_signed(people);
         self.counts[tick.index()] = count;
         self.used.set(tick, count > 0);
@@ -94,9 +106,12 @@ impl Timeline {
     #[inline]
     pub(in crate::evacuate) fn next_free(&self, from: Tick) -> Option<Tick> {
         if self.is_unlimited {
-            Some(from)
-        } else {
-            self.free.next(from)
+            return Some(from);
         }
+        let beyond_tables = || {
+            self.limit
+                .first_room(from.max(Tick(self.counts.len() as u32)), self.horizon)
+        };
+        self.free.next(from).or_else(beyond_tables)
     }
 }

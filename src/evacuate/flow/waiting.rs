@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
+use crate::budget::{Held, Limited};
 use crate::evacuate::tick::Tick;
 
+/// A count, and a share of its block.
+const BYTES_A_TICK: usize = 5;
 /// A block has at least 2 to this power ticks, which is a line of the cache.
 const LEAST_SHIFT: u32 = 4;
 
 /// Ticks are kept in blocks of about the square root of their number, so a long wait costs little.
 pub(super) struct Waiting {
-    ticks: usize,
     /// A block has 2 to this power ticks.
     shift: u32,
-    /// The count at a tick is its own here plus its block's `shared`. Empty until somebody waits.
+    /// The count at a tick is its own here plus its block's `shared`. It reaches as far as anybody has waited.
     own: Vec<i32>,
     blocks: Vec<Block>,
 }
@@ -34,29 +36,26 @@ struct Split {
 impl Waiting {
     pub(super) fn new(horizon: Tick) -> Self {
         Self {
-            ticks: horizon.next().index(),
-            shift: 0,
+            shift: (horizon.next().0.ilog2() / 2).max(LEAST_SHIFT),
             own: Vec::new(),
             blocks: Vec::new(),
         }
     }
 
-    pub(super) fn extend_to(&mut self, horizon: Tick) {
-        self.ticks = horizon.next().index();
-        if !self.own.is_empty() {
-            self.allocate();
+    /// Makes the tables reach a tick, so that people can wait up to it.
+    #[inline]
+    pub(super) fn reach(&mut self, end: Tick, memory: &mut Held) -> Limited<()> {
+        if end.index() <= self.own.len() {
+            return Ok(());
         }
-    }
-
-    fn allocate(&mut self) {
-        if self.own.is_empty() {
-            self.shift = (self.ticks.ilog2() / 2).max(LEAST_SHIFT);
-        }
-        let blocks = (self.ticks >> self.shift) + 1;
-        self.own
-            .reserve_exact((blocks << self.shift) - self.own.len());
+        // A quarter to spare makes growing rare.
+        let blocks = ((end.index() + end.index() / 4) >> self.shift) + 1;
+        let more = (blocks << self.shift) - self.own.len();
+        memory.grow(BYTES_A_TICK * more)?;
+        self.own.reserve_exact(more);
         self.own.resize(blocks << self.shift, 0);
         self.blocks.resize(blocks, Block::default());
+        Ok(())
     }
 
     fn split(&self, ticks: Range<Tick>) -> Split {
@@ -82,9 +81,6 @@ impl Waiting {
     pub(super) fn add(&mut self, ticks: Range<Tick>, people: i32) {
         if ticks.is_empty() {
             return;
-        }
-        if self.own.is_empty() {
-            self.allocate();
         }
         let Split { blocks, ends } = self.split(ticks);
         for block in &mut self.blocks[blocks] {
@@ -126,7 +122,7 @@ impl Waiting {
     /// The earliest tick since which somebody has been waiting, without a break, up to this one.
     #[inline]
     pub(super) fn start_of_queue(&self, tick: Tick) -> Tick {
-        if self.own.is_empty() {
+        if tick.index() > self.own.len() {
             return tick;
         }
         let mut end = tick.index();

@@ -66,11 +66,18 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
     if !counts.is_empty() {
         line += &format!(" ({})", counts.join(", "));
     }
-    if report.stopped.is_some() && report.beatable.is_some() {
-        line += ". The check was stopped, so there may be more";
-    } else if report.stopped.is_none() && !report.unsettled.is_empty() {
-        let rules: Vec<String> = report.unsettled.iter().map(Rule::to_string).collect();
-        line += &format!(". The search was cut short for {}", rules.join(", "));
+    let rules: Vec<String> = report.unsettled.iter().map(Rule::to_string).collect();
+    let rules = rules.join(", ");
+    match (report.stopped, report.beatable) {
+        (Some(_), None) => {}
+        (Some(_), Some(_)) if rules.is_empty() => {
+            line += ". The check was stopped, so there may be more"
+        }
+        (Some(_), Some(_)) => {
+            line += &format!(". The check was stopped, so there may be more of {rules}")
+        }
+        (None, _) if rules.is_empty() => {}
+        (None, _) => line += &format!(". The search was cut short for {rules}"),
     }
     line + "."
 }

@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::{CROSSED, Field, Ground, MET, UNSEEN, UNSEEN_STOP, WALL};
 use crate::budget::{BATCH, Budget, Limited};
-use crate::map::{Cell, Map, Steps};
+use crate::map::{Cell, Steps};
 use crate::walk::queue::{StepQueue, TimeQueue};
 
 /// A cell that goes through the priority queue costs about this many plain ones.
@@ -21,6 +21,15 @@ impl Field<'_> {
             self.targets.push((cell, self.marks[cell]));
             self.marks[cell] = 0;
             self.crossed.push(cell);
+        }
+        if let Some(fence) = targets
+            .first()
+            .and_then(|first| self.ground.fences.get(first))
+        {
+            self.fence = fence;
+            for &cell in fence {
+                self.marks[cell] = UNSEEN_STOP;
+            }
         }
         if self.ground.is_even {
             self.breadth_first(budget)
@@ -50,6 +59,9 @@ impl Field<'_> {
         self.crossed.clear();
         for cell in self.met.drain(..) {
             self.marks[cell] = UNSEEN_STOP;
+        }
+        for &cell in std::mem::take(&mut self.fence) {
+            self.marks[cell] = UNSEEN;
         }
         for (cell, mark) in self.targets.drain(..) {
             self.marks[cell] = mark;
@@ -88,8 +100,7 @@ impl Field<'_> {
     /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
     fn over_level_ground(&mut self, reach: Steps, budget: &Budget) -> Limited<()> {
         let map = self.ground.map;
-        let row = map.stride() as i32;
-        let offsets = [-row, 1, row, -1, 1 - row, 1 + row, row - 1, -row - 1];
+        let offsets = map.move_offsets();
         let mut queue = StepQueue::default();
         for &(cell, _) in &self.targets {
             self.times[cell] = Steps::ZERO;
@@ -106,12 +117,12 @@ impl Field<'_> {
                 unspent = 0;
             }
             if self.steps[cell] == 0 {
-                self.steps[cell] = steps_from(map, cell, offsets);
+                self.steps[cell] = map.moves_from(cell);
             }
             let steps = self.steps[cell];
             for (bit, offset) in offsets.into_iter().enumerate() {
                 let is_diagonal = bit >= 4;
-                let next = Cell::from_raw(cell.raw().wrapping_add_signed(offset));
+                let next = cell.shifted(offset);
                 let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });
                 if steps >> bit & 1 == 1 && later < self.times[next] {
                     self.times[next] = later;
@@ -180,20 +191,4 @@ impl Field<'_> {
             }
         });
     }
-}
-
-/// A bit for each of the offsets that is a step from a cell.
-#[cold]
-fn steps_from(map: &Map, cell: Cell, offsets: [i32; 8]) -> u8 {
-    let mut steps = 0;
-    map.walks_from(cell, |step| {
-        let offset = step.neighbour.raw().wrapping_sub(cell.raw()) as i32;
-        // On a map one cell wide two offsets are alike, and the straight one comes first.
-        steps |= 1
-            << offsets
-                .iter()
-                .position(|&known| known == offset)
-                .unwrap_or(0);
-    });
-    steps
 }

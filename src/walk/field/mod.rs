@@ -35,9 +35,11 @@ pub(crate) struct Ground<'a> {
     stops: Vec<Cell>,
     /// The portals that lead to each cell, unless they are stops.
     portals: FxHashMap<Cell, Vec<Cell>>,
+    /// For a field with this first target, more cells at which a walk may start but which it may not cross.
+    pub fences: FxHashMap<Cell, Vec<Cell>>,
     is_even: bool,
     /// Every step is a plain straight or diagonal one, and can be taken both ways.
-    is_level: bool,
+    pub is_level: bool,
     _memory: Held,
 }
 
@@ -54,6 +56,7 @@ pub(crate) struct Field<'a> {
     pub met: Vec<Cell>,
     /// Each with the mark that it had before.
     targets: Vec<(Cell, u32)>,
+    fence: &'a [Cell],
 }
 
 impl<'a> Ground<'a> {
@@ -80,6 +83,7 @@ impl<'a> Ground<'a> {
             portals.is_empty() && !map.uses(Features::EVEN_STEPS.complement() | Features::PORTALS);
         Ok(Self {
             is_level,
+            fences: FxHashMap::default(),
             map,
             stops,
             portals,
@@ -169,6 +173,7 @@ impl<'a> Field<'a> {
             steps,
             met: Vec::new(),
             targets: Vec::new(),
+            fence: &[],
         })
     }
 
@@ -202,33 +207,37 @@ impl<'a> Field<'a> {
     /// The cells of a fastest walk from a cell that the field reaches to a target. It goes straight on where it
     /// can. A jump lists the portal's target alone.
     pub(crate) fn descend(&self, from: Cell) -> Vec<Cell> {
-        /// Too little to choose a slower way, and enough to outweigh rounding.
-        const TURN: Steps = Steps(1e-6);
-        let Ground { map, stops, .. } = self.ground;
         let mut path = vec![from];
         let mut cell = from;
         let mut heading = 0;
-        while self.time(cell).is_some_and(|time| time > Steps::ZERO) {
-            let mut best = None;
-            let mut best_time = Steps::NEVER;
-            map.walks_from(cell, |step| {
-                let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
-                let Some(rest) = self.time(next) else { return };
-                let mut time = rest + map.steps(step.takes);
-                if next.raw().wrapping_sub(cell.raw()) != heading {
-                    time += TURN;
-                }
-                if time < best_time && (rest == Steps::ZERO || stops.binary_search(&next).is_err())
-                {
-                    best = Some(next);
-                    best_time = time;
-                }
-            });
-            let Some(next) = best else { break };
+        while let Some(next) = self.next_cell(cell, heading) {
             heading = next.raw().wrapping_sub(cell.raw());
             cell = next;
             path.push(cell);
         }
         path
+    }
+
+    /// The next cell of such a walk, unless this is a target. `heading` is what the last step added to the cell's number.
+    pub(crate) fn next_cell(&self, cell: Cell, heading: u32) -> Option<Cell> {
+        /// Too little to choose a slower way, and enough to outweigh rounding.
+        const TURN: Steps = Steps(1e-6);
+        let Ground { map, stops, .. } = self.ground;
+        self.time(cell).filter(|&time| time > Steps::ZERO)?;
+        let mut best = None;
+        let mut best_time = Steps::NEVER;
+        map.walks_from(cell, |step| {
+            let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
+            let Some(rest) = self.time(next) else { return };
+            let mut time = rest + map.steps(step.takes);
+            if next.raw().wrapping_sub(cell.raw()) != heading {
+                time += TURN;
+            }
+            if time < best_time && (rest == Steps::ZERO || stops.binary_search(&next).is_err()) {
+                best = Some(next);
+                best_time = time;
+            }
+        });
+        best
     }
 }
