@@ -3,11 +3,14 @@
 import argparse
 import functools
 import itertools
+import math
 import random
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import cliffs
 import hard
 import levels
 import office
@@ -29,6 +32,10 @@ KNOWN = {
     "dungeon-40.toml exit": "940",
     "dungeon-40.toml keys": "1331",
 }
+
+# A family is run on so many seeds, and the worst is shown. A trial is how bad it was, and that in words.
+SEEDS = 3
+Trial = tuple[float, str]
 
 
 def duration(seconds: float) -> str:
@@ -72,11 +79,16 @@ class Bench:
             sys.exit(f"{name}, goal {goal}: {run.output} is not the known answer")
         return run
 
-    @functools.cached_property
-    def yardstick(self) -> Run | None:
-        if not self.data:
-            return None
-        return self_timed(IN_PROCESS, "pathfinding", self.data / "puzzles/aoc-2019-18/full-2.txt")
+    @staticmethod
+    def instructions(path: Path) -> int:
+        """Of a whole `route`, by callgrind."""
+        words = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", str(EXEUNT), "route", str(path)]
+        done = subprocess.run([*words, "--quiet", "--threads", "1"], capture_output=True, text=True, check=True)
+        return int(done.stderr.split("Collected :")[1].split()[0])
+
+    def written(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text, encoding="utf-8")
+        return self.folder / name
 
     def judges(self) -> None:
         heading("Judges, whole process")
@@ -98,12 +110,14 @@ class Bench:
 
     def mazes(self) -> None:
         heading("Key mazes, in process")
-        for path in sorted(self.data.glob("puzzles/aoc-2019-18/full-*.txt")) if self.data else []:
+        paths = sorted(self.data.glob("puzzles/aoc-2019-18/full-*.txt")) if self.data else []
+        for path in paths:
             ours = self_timed(IN_PROCESS, "route", path, "keys")
             theirs = self_timed(IN_PROCESS, "pathfinding", path)
             row(f"`{path.stem}`", ours, "`pathfinding`", theirs)
-            whole = fastest(EXEUNT, "route", path, "--quiet", "--threads", 1)
-            row(f"`{path.stem}`, whole process", whole, "`pathfinding`", theirs)
+        start_up = self.instructions(self.written("tiny.txt", "@a\n"))
+        total = sum(self.instructions(path) - start_up for path in paths)
+        print(f"\nInstructions for the {len(paths)} files, less the start-up: {total / 1e6:.1f} million.")
 
     def routes(self) -> None:
         heading("Routes, in process")
@@ -112,18 +126,29 @@ class Bench:
             row(f"`{name}`", self.route(name, "exit"), "one flood", flood, agree=False)
         for name in ("dungeon-26.txt", "dungeon-40.toml", "dungeon-64.toml"):
             for goal in ("exit", "keys"):
-                peer = "`pathfinding` on `full-2`" if self.yardstick else ""
-                row(f"`{name}`, goal {goal}", self.route(name, goal), peer, self.yardstick, agree=False)
+                row(f"`{name}`, goal {goal}", self.route(name, goal))
         for name in ("hall-26.toml", "hall-60.toml"):
             theirs = self_timed(sys.executable, ROOT / "bench/peer_circuit.py", self.workload(name))
             row(f"`{name}`", self.route(name, "keys"), "CP-SAT, in `solve`", theirs)
+        walks = {}
+        for name, has_pillars in (("open-4k", False), ("pillars-4k", True)):
+            path = self.written(
+                f"{name}.toml", cliffs.open_map(random.Random(self.seed), 4096, has_pillars=has_pillars)
+            )
+            walks[name] = (path, self.written("open.scen", "version 1\n0\t-\t0\t0\t1\t1\t4094\t2727\n"))
+        for name, scenarios in (("arena", "arena.map.scen"), ("random-32-32-10", "random-32-32-10-random-1.scen")):
+            if self.data:
+                walks[name] = (self.data / f"puzzles/movingai/{name}.map", self.data / "puzzles/movingai" / scenarios)
+        for name, files in walks.items():
+            ours, theirs = (self_timed(IN_PROCESS, engine, *files) for engine in ("octile", "astar"))
+            row(f"`{name}`, 8 moves", ours, "`pathfinding`'s `astar`", theirs)
 
     def checks(self) -> None:
         heading("Checks")
         if self.data:
             level = (self.data / "levels/bevy-jam-5/tile-based-game.ldtk", ROOT / "examples/rules/bevy-jam-5.toml")
-            ours, theirs = (self_timed(IN_PROCESS, engine, *level) for engine in ("check", "oracle"))
-            row("`tile-based-game.ldtk`, in process", ours, "the tests' oracle", theirs)
+            ours, flood = (self_timed(IN_PROCESS, engine, *level) for engine in ("check", "flood-floors"))
+            row("`tile-based-game.ldtk`, in process", ours, "one flood", flood, agree=False)
             world = (self.data / "levels/tuxemon/maps/spyder_paper_town.tmx", ROOT / "examples/rules/tuxemon.toml")
             flood = self_timed(IN_PROCESS, "flood-floors", *world)
             for name, run in (("the check", ("world", *world, "10,7")), ("reading its files", ("read", *world))):
@@ -172,15 +197,13 @@ class Bench:
     def evacuations(self) -> None:
         heading("Evacuations, whole process")
 
-        def both(name: str, peer: str, theirs: Run, *, agree: bool = True) -> None:
+        def both(name: str, peer: str = "", theirs: Run | None = None) -> None:
             command = (EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--threads", 1)
             bare, whole = fastest(*command, "--quiet"), fastest(*command)
             if f" out in {int(bare.output):,} s." not in whole.output:
                 sys.exit(f"{name}: the plan does not take the time that --quiet gives")
-            row(f"`{name}`, time only", bare, peer, theirs, agree=agree)
-            row(
-                f"`{name}`, plan and proof", Run(bare.output, whole.seconds, whole.megabytes), peer, theirs, agree=agree
-            )
+            row(f"`{name}`, time only", bare, peer, theirs)
+            row(f"`{name}`, plan and proof", Run(bare.output, whole.seconds, whole.megabytes), peer, theirs)
 
         def theirs(name: str, part: str) -> Run:
             run = once(sys.executable, ROOT / "bench/peer_flow.py", self.workload(f"{name}.toml"))
@@ -188,9 +211,56 @@ class Bench:
 
         for name in ("venue-10k", "venue-100k", "venue-1m"):
             both(name, "OR-Tools, with fields", theirs(name, "seconds"))
-        tower = theirs("tower-10", "solve")
-        both("tower-10", "OR-Tools, in `solve`", tower)
-        both("tower-50", "the same, on `tower-10`", tower, agree=False)
+        one, two = (fastest(EXEUNT, "evacuate", self.workload("venue-1m.toml"), "--threads", count) for count in (1, 2))
+        row("`venue-1m`, two threads", two, "one thread", one)
+        both("tower-10", "OR-Tools, in `solve`", theirs("tower-10", "solve"))
+        both("tower-50")
+
+    def families(self) -> None:
+        print("\n### Families\n\n| family | size | 1× | 3× | 10× |\n| --- | --- | --- | --- | --- |")
+
+        def show(
+            name: str, size: str, write: Callable[[random.Random, int], str], run: Callable[[Path], Trial]
+        ) -> None:
+            cells = []
+            for scale in (1, 3, 10):
+                rngs = (random.Random(seed) for seed in range(self.seed, self.seed + SEEDS))
+                trials = [run(self.written("family.toml", write(rng, scale))) for rng in rngs]
+                cells.append(max(trials)[1])
+            print(f"| {name} | {size} | " + " | ".join(cells) + " |", flush=True)
+
+        def check(path: Path, goal: str = "exit") -> Trial:
+            ours, flood = self_timed(IN_PROCESS, "check", path, goal), self_timed(IN_PROCESS, "flood-floors", path)
+            return ours.seconds, f"{duration(ours.seconds)}, {ours.seconds / flood.seconds:,.0f} floods"
+
+        def answer(command: str, *flags: str) -> Callable[[Path], Trial]:
+            def run(path: Path) -> Trial:
+                done = once(EXEUNT, command, path, *flags, "--json", "--threads", 1, "--time-limit", 10)
+                time, bound = done.json()["time"], done.json()["lower_bound"]
+                if "stopped" not in done.json():
+                    return done.seconds, f"{duration(done.seconds)}, {done.megabytes:,.0f} MB"
+                gap = time / bound - 1 if time and bound else math.inf
+                return 100 + gap, f"stopped, {gap:.1%} apart" if gap < math.inf else "stopped"
+
+            return run
+
+        show("check, dungeon", "40 doors", lambda rng, n: cliffs.dungeon(rng, 40 * n, has_ledges=False), check)
+        show("the same with ledges", "40 doors", lambda rng, n: cliffs.dungeon(rng, 40 * n, has_ledges=True), check)
+        show("check, overworld", "200 ledges", cliffs.overworld, check)
+        show("check, arrows", "400² cells", cliffs.arrows, check)
+        with_drop = functools.partial(check, goal="all")
+        show(
+            "check, coins and a drop", "100 coins", lambda rng, n: cliffs.coins(rng, 100 * n, has_drop=True), with_drop
+        )
+        evacuate, route = answer("evacuate"), answer("route")
+        show("evacuate, office", "2,000 gates", lambda _, scale: hard.office(50, 20 * scale), evacuate)
+        show("evacuate, stadium", "48,000 people", cliffs.stadium, evacuate)
+        for name, run in (("evacuate", evacuate), ("route", route)):
+            show(f"{name}, one person", "6 keys", lambda rng, scale: cliffs.keyed_room(rng, 6 * scale), run)
+        show("route, team of 4", "20 keys", lambda rng, scale: cliffs.team(rng, 4, 20 * scale), route)
+        show("route, team of 8", "30 keys", lambda rng, scale: cliffs.team(rng, 8, 30 * scale), route)
+        route_all = answer("route", "--goal", "all")
+        show("route, coins", "100 coins", lambda rng, scale: cliffs.coins(rng, 100 * scale, has_drop=False), route_all)
 
     def plans(self) -> None:
         heading("Plans and sweeps, whole process")
@@ -230,8 +300,8 @@ class Bench:
             cells = [f"`{words} {name}`", limit, str(code), duration(run.seconds), overrun, f"{run.megabytes:,.0f} MB"]
             print("| " + " | ".join(cells) + " |", flush=True)
 
-        show("evacuate", "office-2000.toml", seconds=1)
-        show("route", "team-8-30.txt", seconds=1)
+        show("evacuate", "venue-1m.toml", seconds=1)
+        show("route", "team-8-500.toml", seconds=1)
         show("route", "many-shut-doors.txt", seconds=1)
         show("judge hdu1429", "hard-mazes.in", seconds=0.1)
         show("evacuate", "all-exits.txt", mebibytes=50)
@@ -250,6 +320,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
         Bench.mechanics,
         Bench.sokoban,
         Bench.evacuations,
+        Bench.families,
         Bench.plans,
         Bench.limits,
     )

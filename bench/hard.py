@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from random import Random
 
+import cliffs
 import workloads
 from workloads import text, toml
 
@@ -31,12 +32,6 @@ def office(rooms_across: int, corridors: int) -> str:
         "@": 'kind = "person", count = 4',
     }
     return toml([[list(row) for row in rows]], legend)
-
-
-def team(rng: Random, walkers: int, keys: int) -> str:
-    grid = [["."] * 33 for _ in range(33)]
-    workloads.scatter(rng, grid, "#" * 150 + "@" * walkers + "a" * keys)
-    return text(grid)
 
 
 def shut_doors(side: int) -> str:
@@ -82,8 +77,7 @@ def huge_empty() -> str:
 
 
 INPUTS: dict[str, Callable[[Random], str]] = {
-    "office-2000.toml": lambda _: office(50, 20),
-    "team-8-30.txt": lambda rng: team(rng, 8, 30),
+    "team-8-500.toml": lambda rng: cliffs.team(rng, 8, 500),
     "many-shut-doors.txt": lambda _: shut_doors(1000),
     "hard-mazes.in": lambda rng: hard_mazes(rng, 4000),
     "all-exits.txt": lambda _: filled("^", 2000),

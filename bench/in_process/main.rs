@@ -1,8 +1,6 @@
 //! Times one search in process, and prints `{"answer": …, "seconds": …}` for `compare.py`.
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/suite/oracle/mod.rs"]
-mod oracle;
+mod octile;
 mod peers;
 mod sokoban;
 
@@ -12,8 +10,6 @@ use std::time::{Duration, Instant};
 use exeunt::read::Reader;
 use exeunt::render::View;
 use exeunt::{Goal, Map, Options, Rule};
-use oracle::level::{Cell, Level};
-use oracle::states::Game;
 use serde_json::{Value, json};
 
 /// A search is repeated for this long, and the fastest run counts.
@@ -63,11 +59,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: in-process ENGINE FILE [GOAL|RULES [START]]".into());
     };
     let bytes = std::fs::read(path)?;
-    let reader = rest
-        .iter()
-        .take(1)
-        .filter(|_| engine != "route")
-        .fold(Reader::new(), Reader::rules);
+    let goal = match rest.first().map(String::as_str) {
+        Some("keys") => Goal::Keys,
+        Some("all") => Goal::All,
+        _ => Goal::Exit,
+    };
+    let rules = rest.iter().take(1).filter(|word| word.ends_with(".toml"));
+    let reader = rules.fold(Reader::new(), Reader::rules);
     let read = || {
         reader
             .read(&bytes, path)
@@ -77,12 +75,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     match engine.as_str() {
         "route" => {
             let options = Options::new()
-                .goal(if rest == ["keys"] {
-                    Goal::Keys
-                } else {
-                    Goal::Exit
-                })
-                .time_limit(Duration::from_secs(60));
+                .goal(goal)
+                .time_limit(Duration::from_secs(10));
             time(|| {
                 let route = exeunt::route(&read(), &options).expect("the workload is valid");
                 if route.stopped.is_none() {
@@ -93,7 +87,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             });
         }
         "check" => time(|| {
-            let report = exeunt::check(&read(), &Options::new()).expect("the workload is valid");
+            let report =
+                exeunt::check(&read(), &Options::new().goal(goal)).expect("the workload is valid");
             assert!(report.stopped.is_none());
             verdict(
                 report.time,
@@ -103,29 +98,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     .any(|finding| finding.rule == Rule::Softlock),
             )
         }),
-        "oracle" => {
-            // The level's one kind of key is drawn as k, and its doors as K.
-            let mut level = Level::new(vec![rows(&read())]);
-            level.legend.insert(
-                'K',
-                Cell::Door {
-                    needs: vec!['k'],
-                    spends: true,
-                },
-            );
-            let game = Game::new(
-                &level,
-                oracle::states::Goal::Exit,
-                level.find(|cell| matches!(cell, Cell::Person { .. })),
-            );
-            time(|| {
-                let graph = game.explore(true);
-                verdict(
-                    game.least_time_in(&graph),
-                    game.first_lost(&graph).is_some(),
-                )
-            });
-        }
         "read" => time(|| json!(read().floors())),
         "world" => {
             let mut map = read();
@@ -159,6 +131,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 }
             }
             time(|| json!(peers::flood_all(&is_open, map.width() as usize + 2)));
+        }
+        "octile" | "astar" => {
+            let map = read();
+            let pairs = octile::scenarios(&std::fs::read_to_string(
+                rest.first().ok_or("give the scenarios")?,
+            )?);
+            if engine == "octile" {
+                let maps = octile::questions(&map, &pairs)?;
+                time(|| json!(format!("{:.2}", octile::ours(&maps))));
+            } else {
+                let grid = octile::Grid::of(&map);
+                time(|| json!(format!("{:.2}", grid.theirs(&pairs))));
+            }
         }
         "sokoban" => sokoban::ours(&bytes)?,
         "soukoban" => sokoban::theirs(str::from_utf8(&bytes)?)?,

@@ -128,8 +128,9 @@ fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Resul
         && question.effort == Effort::Full
     {
         // If there is no time or room for this either, the answer stays as it is.
+        let silent = budget.share(1);
         stop_or_error(
-            budget.finishing(|| stopgap::add(question, &mut audit, budget, &mut answer)),
+            silent.finishing(|| stopgap::add(question, &mut audit, &silent, &mut answer)),
         )?;
     }
     answer.audit = audit.take();

@@ -25,6 +25,7 @@ pub(super) struct Bounds<'a> {
 struct Loner<'a> {
     tour: Tour<'a>,
     tuner: Tuner,
+    is_sharp: bool,
     /// That of the set last prepared.
     tree: Tree,
 }
@@ -61,6 +62,7 @@ impl<'a> Bounds<'a> {
                 let tour = Tour::new(walker, stops, landmarks, puzzle.locks.words());
                 loners.push(Loner {
                     tuner: Tuner::new(&tour),
+                    is_sharp: false,
                     tour,
                     tree: Tree::default(),
                 });
@@ -76,7 +78,23 @@ impl<'a> Bounds<'a> {
     }
 
     pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
-        for Loner { tour, tuner, .. } in &mut self.loners {
+        let graph = puzzle.graph;
+        let work_a_leg = 4 * graph.nodes.len() + graph.edges.iter().map(Vec::len).sum::<usize>();
+        let has_doors = graph.nodes.iter().any(|node| node.door.is_some());
+        for Loner {
+            tour,
+            tuner,
+            is_sharp,
+            ..
+        } in &mut self.loners
+        {
+            // Sharpening takes a search for each leg, so it waits until the sweeps have cost as much.
+            let is_due = puzzle.budget.spent() >= (tour.stops.len().pow(2) * work_a_leg) as u64;
+            if has_doors && puzzle.is_alone() && is_due && !*is_sharp {
+                *is_sharp = true;
+                tour.sharpen(puzzle)?;
+                *tuner = Tuner::new(tour);
+            }
             tuner.tune(tour, &puzzle.first_set, rounds, puzzle.budget)?;
             if puzzle.is_alone() {
                 for (stop, &penalty) in tour.stops.iter().zip(&tour.penalties) {

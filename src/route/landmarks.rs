@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::puzzle::Puzzle;
 use crate::budget::{Held, Limited};
-use crate::map::Steps;
+use crate::map::{Steps, Stock};
 use crate::walk::graph::NodeId;
 use crate::walk::relaxed::Reach;
 use crate::walk::sets::{self, Bit};
@@ -15,6 +15,8 @@ pub(super) struct Landmark {
     pub nodes: Vec<NodeId>,
     /// The items that can be picked up before it. Any other has to come later.
     earlier: Vec<u64>,
+    /// The landmarks that have to come later.
+    followers: Vec<u64>,
     /// From each node, the least time to it, through nodes that can be reached without it.
     pub times: IndexVec<NodeId, Steps>,
 }
@@ -63,11 +65,21 @@ impl Landmarks {
                 item,
                 nodes,
                 earlier: reach.items,
+                followers: vec![0; locks.words()],
                 times,
             });
         }
         // An item that must precede another has fewer that can come before it, so this order respects that.
         all.sort_by_cached_key(|landmark| sets::members(&landmark.earlier).count());
+
+        for first in 0..all.len() {
+            for second in first + 1..all.len() {
+                if all[first].precedes(&all[second]) {
+                    let item = all[second].item;
+                    sets::add(&mut all[first].followers, item);
+                }
+            }
+        }
 
         let mut to_end = graph.table(Steps::ZERO);
         if puzzle.goal.wants_exit() {
@@ -87,6 +99,29 @@ impl Landmarks {
 impl Landmark {
     pub(super) fn precedes(&self, other: &Self) -> bool {
         self.item != other.item && !sets::has(&self.earlier, other.item)
+    }
+
+    /// A lower bound on the time to another landmark that is the very next. The keys that need either of the two
+    /// cannot have been taken yet, so their doors are shut.
+    pub(super) fn time_straight_to(&self, next: &Self, puzzle: &Puzzle<'_>) -> Limited<Steps> {
+        let Puzzle { graph, locks, .. } = puzzle;
+        let mut most = next.earlier.clone();
+        for (word, followers) in most.iter_mut().zip(&self.followers) {
+            *word &= !followers;
+        }
+        let mut stock = Stock::new();
+        locks.take_stock(&most, &mut stock);
+        let mut times = graph.table(Steps::NEVER);
+        for &node in &next.nodes {
+            times[node] = Steps::ZERO;
+        }
+        let is_open = |node: NodeId| {
+            graph.nodes[node]
+                .door
+                .is_none_or(|door| locks.doors[door].condition.lacking(&stock).is_none())
+        };
+        puzzle.spread_back(&mut times, is_open)?;
+        Ok(self.least(&times))
     }
 
     /// The least of `times` over the nodes that pick it up.

@@ -26,11 +26,12 @@ const WIDENING: usize = 4;
 /// stopped has a good route to show.
 const REAL_SHARE: usize = 8;
 
-/// Tuning gets a round for each set of a layer, which is a small part of the sweep's work, and this many more,
-/// so that even the first sweep has a useful bound.
-const EXTRA_TUNING_ROUNDS: usize = 30;
+/// Tuning gets a round for so many sets of a layer, which is a small part of the sweep's work, and a few more, so
+/// that even the first sweep has a useful bound.
+const SETS_A_TUNING_ROUND: usize = 8;
+const EXTRA_TUNING_ROUNDS: usize = 20;
 /// A sweep's work grows faster with the landmarks than a round's does, so their square over this multiplies the rounds.
-const LANDMARKS_SQUARED_A_ROUND: usize = 1000;
+const LANDMARKS_SQUARED_A_ROUND: usize = 500;
 
 /// With fewer items than this, the first sweeps find good routes as soon as local search would.
 const POLISH_FROM: usize = 40;
@@ -191,7 +192,9 @@ impl<'a> Sweeper<'a> {
         if !incumbent.is_open() {
             return Ok(());
         }
-        let rounds = width.saturating_mul(1 + self.landmarks.pow(2) / LANDMARKS_SQUARED_A_ROUND);
+        let rounds = width
+            .div_ceil(SETS_A_TUNING_ROUND)
+            .saturating_mul(1 + self.landmarks.pow(2) / LANDMARKS_SQUARED_A_ROUND);
         let tuned = self
             .bounds
             .tune(self.puzzle, rounds.saturating_add(EXTRA_TUNING_ROUNDS));

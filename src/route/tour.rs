@@ -9,7 +9,8 @@ use std::hint::select_unpredictable;
 use index_vec::{IndexSlice, IndexVec, index_vec};
 
 use super::landmarks::{Landmark, Landmarks};
-use super::puzzle::Walker;
+use super::puzzle::{Puzzle, Walker};
+use crate::budget::Limited;
 use crate::index::index_type;
 use crate::map::Steps;
 use crate::walk::graph::NodeId;
@@ -127,6 +128,27 @@ impl<'a> Tour<'a> {
             tails,
             required,
         }
+    }
+
+    /// Lengthens the legs by what doors must be shut on them.
+    pub(super) fn sharpen(&mut self, puzzle: &Puzzle<'_>) -> Limited<()> {
+        let count = self.stops.len();
+        for a in 0..count {
+            for b in 0..a {
+                if is_far(self.legs[a * count + b]) {
+                    continue;
+                }
+                let (first, second) = (self.stops.raw[b], self.stops.raw[a]);
+                let mut time = first.time_straight_to(second, puzzle)?;
+                if !first.precedes(second) {
+                    time = time.min(second.time_straight_to(first, puzzle)?);
+                }
+                let time = time.min(FAR).max(self.legs[a * count + b]);
+                self.legs[a * count + b] = time;
+                self.legs[b * count + a] = time;
+            }
+        }
+        Ok(())
     }
 
     /// Finds the part of the bound that depends on the set alone.

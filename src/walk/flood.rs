@@ -39,7 +39,7 @@ pub(super) struct Flood<'a> {
     pub marks: IndexVec<Cell, u8>,
     /// The cells that the last flood touched, its source first.
     touched: Vec<Cell>,
-    /// Empty on even ground, where breadth first is enough.
+    /// Empty if all steps take as long, when breadth first is enough.
     times: IndexVec<Cell, Steps>,
     queue: TimeQueue<Cell>,
     /// All steps are alike, go both ways and stay on their floor.
@@ -53,7 +53,8 @@ pub(super) struct Flood<'a> {
 
 impl<'a> Flood<'a> {
     pub(super) fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
-        let is_timed = !map.has_even_steps() || map.uses(Features::STAIRS);
+        let is_level = !map.uses(Features::COSTLY_FLOOR | Features::STAIRS);
+        let is_timed = map.diagonals || !is_level;
         let bytes_a_cell = if is_timed {
             BYTES_A_TIMED_CELL
         } else {
@@ -78,8 +79,8 @@ impl<'a> Flood<'a> {
             touched: Vec::with_capacity(map.cells.len()),
             times,
             queue: TimeQueue::new(),
-            is_even: !is_timed,
-            is_level: !map.uses(Features::COSTLY_FLOOR | Features::STAIRS),
+            is_even: !is_timed && map.has_even_steps(),
+            is_level,
             offsets: [
                 -row,
                 1,
@@ -114,7 +115,9 @@ impl<'a> Flood<'a> {
         self.marks[source] |= SEEN;
         self.touched.push(source);
         if self.is_even {
-            self.breadth_first(visit)
+            self.breadth_first::<true>(visit)
+        } else if self.times.is_empty() {
+            self.breadth_first::<false>(visit)
         } else if self.is_level {
             self.over_level_ground(source, visit)
         } else {
@@ -122,7 +125,10 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn breadth_first(&mut self, mut visit: impl FnMut(Cell, Steps) -> Visit) -> Limited<()> {
+    fn breadth_first<const IS_EVEN: bool>(
+        &mut self,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
         let marks = self.marks.as_mut_slice();
         let touched = &mut self.touched;
         let offsets = self.offsets;
@@ -135,10 +141,15 @@ impl<'a> Flood<'a> {
             time += Steps(1.0);
             for index in done..end {
                 let cell = touched[index];
+                let moves = if IS_EVEN {
+                    u8::MAX
+                } else {
+                    self.map.moves_from(cell)
+                };
                 for origin in 0..4 {
                     let next = cell.shifted(offsets[usize::from(origin)]);
                     let mark = marks[next];
-                    if mark & SEEN != 0 {
+                    if mark & SEEN != 0 || moves >> origin & 1 == 0 {
                         continue;
                     }
                     marks[next] = mark | SEEN | origin << ORIGIN_SHIFT;

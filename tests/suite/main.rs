@@ -23,6 +23,7 @@ mod properties;
 mod random;
 mod random_games;
 mod readers;
+mod reductions;
 mod released;
 mod sokoban;
 mod third_party;

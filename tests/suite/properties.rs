@@ -35,7 +35,7 @@ pub fn is_close(a: Option<f64>, b: Option<f64>) -> bool {
 }
 
 /// Returns whether there is a route.
-fn assert_route(level: &Level, (goal, ours): (Goal, exeunt::Goal), seed: u64) -> bool {
+pub fn assert_route(level: &Level, (goal, ours): (Goal, exeunt::Goal), seed: u64) -> bool {
     let (map, options) = (map_of(level), Options::new().goal(ours));
     let (route, expected) = (
         exeunt::route(&map, &options).unwrap(),
@@ -178,61 +178,63 @@ fn a_walker_who_lands_on_a_portal_steps_off_and_on_again() {
 fn checks_agree_with_the_whole_state_graph() {
     let mut rules_met = BTreeSet::new();
     for seed in seeds(1500) {
-        let (level, (goal, ours)) = (
-            random::level(&mut Rng::with_seed(seed), 1),
-            GOALS[seed as usize % 3],
-        );
-        let (map, options, game) = (
-            map_of(&level),
-            Options::new().goal(ours),
-            game(&level, goal),
-        );
-        let (report, expected) = (exeunt::check(&map, &options).unwrap(), game.check());
-        let context = || {
-            format!(
-                "seed {seed}, {goal:?}, {expected:?}, {report:?}\n{}",
-                level.to_toml()
-            )
-        };
-        assert_eq!(report.beatable, Some(expected.beatable), "{}", context());
-        assert!(is_close(report.time, game.least_time()), "{}", context());
-        let minor = report
-            .findings
-            .iter()
-            .filter(|finding| !matches!(finding.rule, Rule::Softlock | Rule::Unbeatable));
-        assert_eq!(
-            minor
-                .map(|finding| (finding.rule.to_string(), at(finding.at.unwrap())))
-                .collect::<BTreeSet<_>>(),
-            expected.findings,
-            "{}",
-            context()
-        );
-        assert_eq!(
-            report
-                .findings
-                .iter()
-                .any(|finding| finding.rule == Rule::Unbeatable),
-            !expected.beatable
-        );
-        let witness = report
-            .findings
-            .iter()
-            .find_map(|finding| finding.witness.as_deref());
-        assert!(
-            is_close(witness.map(|path| time_of(&level, path)), expected.softlock),
-            "{}",
-            context()
-        );
-        let verdict = verify::check(&map, &report, &options);
-        assert!(
-            matches!(verdict, Verdict::Holds(_)),
-            "{verdict:?} {}",
-            context()
-        );
+        let level = random::level(&mut Rng::with_seed(seed), 1);
+        let report = assert_check(&level, GOALS[seed as usize % 3], seed);
         rules_met.extend(report.findings.iter().map(|finding| finding.rule));
     }
     assert_eq!(rules_met.len(), 6);
+}
+
+pub fn assert_check(
+    level: &Level,
+    (goal, ours): (Goal, exeunt::Goal),
+    seed: u64,
+) -> exeunt::Report {
+    let (map, options, game) = (map_of(level), Options::new().goal(ours), game(level, goal));
+    let (report, expected) = (exeunt::check(&map, &options).unwrap(), game.check());
+    let context = || {
+        format!(
+            "seed {seed}, {goal:?}, {expected:?}, {report:?}\n{}",
+            level.to_toml()
+        )
+    };
+    assert_eq!(report.beatable, Some(expected.beatable), "{}", context());
+    assert!(is_close(report.time, game.least_time()), "{}", context());
+    let minor = report
+        .findings
+        .iter()
+        .filter(|finding| !matches!(finding.rule, Rule::Softlock | Rule::Unbeatable));
+    assert_eq!(
+        minor
+            .map(|finding| (finding.rule.to_string(), at(finding.at.unwrap())))
+            .collect::<BTreeSet<_>>(),
+        expected.findings,
+        "{}",
+        context()
+    );
+    assert_eq!(
+        report
+            .findings
+            .iter()
+            .any(|finding| finding.rule == Rule::Unbeatable),
+        !expected.beatable
+    );
+    let witness = report
+        .findings
+        .iter()
+        .find_map(|finding| finding.witness.as_deref());
+    assert!(
+        is_close(witness.map(|path| time_of(level, path)), expected.softlock),
+        "{}",
+        context()
+    );
+    let verdict = verify::check(&map, &report, &options);
+    assert!(
+        matches!(verdict, Verdict::Holds(_)),
+        "{verdict:?} {}",
+        context()
+    );
+    report
 }
 
 fn time_of(level: &Level, path: &[Pos]) -> f64 {

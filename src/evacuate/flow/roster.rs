@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
+use multiversion::multiversion;
 
 use crate::evacuate::crowd::{Column, Crowd, GroupId, Span, Zone, ZoneId};
 use crate::evacuate::tick::Tick;
@@ -175,6 +176,16 @@ impl Roster {
         ticks: &Range<Tick>,
         soonest: &mut Vec<Tick>,
     ) -> usize {
+        least_arrivals(self, crowd, ticks, soonest)
+    }
+
+    #[inline(always)]
+    fn read_least_arrivals(
+        &mut self,
+        crowd: &Crowd,
+        ticks: &Range<Tick>,
+        soonest: &mut Vec<Tick>,
+    ) -> usize {
         soonest.clear();
         soonest.resize(self.width, Tick::NEVER);
         let Cover { touched, filled } = self.cover(ticks);
@@ -212,6 +223,7 @@ impl Roster {
     }
 
     /// Brings the tree up to date, and returns the rows that it has read.
+    #[inline(always)]
     fn refresh(&mut self, crowd: &Crowd) -> usize {
         let count = self.buckets.len();
         let width = self.width;
@@ -238,7 +250,7 @@ impl Roster {
                     } else {
                         *ties + u32::from(arrival == *least)
                     };
-                    *least = arrival.min(*least);
+                    least.0 = arrival.0.min(least.0);
                 }
             }
             rows += self.buckets[bucket].len();
@@ -249,7 +261,7 @@ impl Roster {
                 let (left, right) = children.split_at(width);
                 let row = &mut parents[node * width..][..width];
                 for ((least, &left), &right) in row.iter_mut().zip(left).zip(right) {
-                    *least = left.min(right);
+                    least.0 = left.0.min(right.0);
                 }
                 node /= 2;
                 rows += 1;
@@ -291,9 +303,20 @@ impl Roster {
     }
 }
 
-#[inline]
+/// The baseline has no instruction for the least of unsigned numbers, which is most of this work.
+#[multiversion(targets("x86_64+avx2"))]
+fn least_arrivals(
+    roster: &mut Roster,
+    crowd: &Crowd,
+    ticks: &Range<Tick>,
+    soonest: &mut Vec<Tick>,
+) -> usize {
+    roster.read_least_arrivals(crowd, ticks, soonest)
+}
+
+#[inline(always)]
 fn lower(least: &mut [Tick], row: &[Tick]) {
     for (least, &arrival) in least.iter_mut().zip(row) {
-        *least = arrival.min(*least);
+        least.0 = arrival.0.min(least.0);
     }
 }

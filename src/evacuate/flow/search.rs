@@ -50,7 +50,7 @@ enum Via {
 }
 
 /// Fewest others moved first, then soonest out.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Task {
     others_moved: u32,
     out_at_best: Tick,
@@ -59,12 +59,32 @@ struct Task {
     label: LabelId,
 }
 
+impl Task {
+    /// Its fields in one number, which a heap compares with no branch.
+    #[inline]
+    fn packed(self) -> Reverse<u128> {
+        let rank = u64::from(self.others_moved) << 32 | u64::from(self.out_at_best.0);
+        let turn = u64::from(self.moves_others) << 32 | u64::from(self.label.raw());
+        Reverse(u128::from(rank) << 64 | u128::from(turn))
+    }
+
+    #[inline]
+    fn unpack(Reverse(packed): Reverse<u128>) -> Self {
+        Self {
+            others_moved: (packed >> 96) as u32,
+            out_at_best: Tick((packed >> 64) as u32),
+            moves_others: packed >> 32 & 1 == 1,
+            label: LabelId::from_raw(packed as u32),
+        }
+    }
+}
+
 pub(super) struct Search {
     /// For each node, the earliest tick reached, or from which it is dead.
     reached: IndexVec<NodeId, Tick>,
     touched: Vec<NodeId>,
     labels: IndexVec<LabelId, Label>,
-    queue: BinaryHeap<Reverse<Task>>,
+    queue: BinaryHeap<Reverse<u128>>,
     /// A buffer for the answers of rosters.
     soonest: Vec<Tick>,
     /// What has been done since it was last reported.
@@ -112,7 +132,7 @@ impl Search {
     /// Returns the label that reaches the outside.
     fn run(&mut self, flow: &mut Flow<'_>) -> Limited<Option<LabelId>> {
         let mut found = None;
-        while let Some(Reverse(task)) = self.queue.pop() {
+        while let Some(task) = self.queue.pop().map(Task::unpack) {
             let Arrival { node, tick } = self.labels[task.label].at;
             if task.moves_others {
                 self.move_others(flow, task);
@@ -148,12 +168,15 @@ impl Search {
             by,
         });
         let out_at_best = at.tick + flow.network.nodes[at.node].to_go;
-        self.queue.push(Reverse(Task {
-            others_moved,
-            out_at_best,
-            moves_others: false,
-            label,
-        }));
+        self.queue.push(
+            Task {
+                others_moved,
+                out_at_best,
+                moves_others: false,
+                label,
+            }
+            .packed(),
+        );
     }
 
     fn go_on(&mut self, flow: &Flow<'_>, task: Task) {
@@ -173,12 +196,15 @@ impl Search {
                 );
             }
         }
-        self.queue.push(Reverse(Task {
-            others_moved: task.others_moved + 1,
-            out_at_best: ticks.start + node.to_go,
-            moves_others: true,
-            label: parent,
-        }));
+        self.queue.push(
+            Task {
+                others_moved: task.others_moved + 1,
+                out_at_best: ticks.start + node.to_go,
+                moves_others: true,
+                label: parent,
+            }
+            .packed(),
+        );
     }
 
     fn move_others(&mut self, flow: &mut Flow<'_>, task: Task) {
