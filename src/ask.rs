@@ -151,6 +151,12 @@ pub fn evacuate(map: &Map, options: &Options) -> Result<Evacuation> {
     let budget = Budget::for_search(options, map.bytes());
     let census = map.census();
     // A judge's room may be empty.
+    if census.start_cells == 0 && map.is_from_drawing() {
+        return Err(
+            Error::of_kind(ErrorKind::DensityNeeded, "nobody is in the building")
+                .with_help("give a density, or a count for some rooms"),
+        );
+    }
     if !map.expects_exit {
         require_somebody(&census)?;
     }

@@ -51,6 +51,11 @@ pub enum ErrorKind {
     BadPosition,
     /// A limit on time or memory, or the stop flag, ended the reading.
     Stopped(Stopped),
+    /// A drawing does not say what its layers mean. [`Reader::starter_rules`](crate::read::Reader::starter_rules) writes a
+    /// scenario to start from.
+    LayersNeeded,
+    /// A drawing has no people, and no density was given.
+    DensityNeeded,
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -43,9 +43,11 @@ mod map;
 mod measure;
 mod options;
 mod play;
+mod polygon;
 pub mod read;
 pub mod render;
 mod route;
+mod stencil;
 mod story;
 mod text;
 mod union;
@@ -62,13 +64,13 @@ pub use evacuate::{
     Stop, Widening, Window,
 };
 pub use map::{
-    CellKind, CellView, Direction, Doubt, Edits, Location, Map, MapBuilder, Opening, Pos, Sets,
-    Tile, Unclear,
+    CellKind, CellView, Direction, Doubt, Edits, Element, ElementKind, Location, Map, MapBuilder,
+    Opening, Pos, Sets, Tile, Unclear,
 };
 pub use options::{Goal, Options, Progress};
 pub use route::{Cause, Move, Obstacle, Route};
 pub use story::{Action, Event};
-pub use warning::{Concern, Warning};
+pub use warning::{Concern, DrawingIssue, Warning};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -16,6 +16,9 @@ pub struct Warning {
     /// On a plan, the spot as `[x, y, width, height]` in its own pixels, as `erase` and `areas` take it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rect: Option<[u32; 4]>,
+    /// On a drawing, that spot in the drawing's own coordinates: its least x and y, its width and its height, in metres.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rect_in_metres: Option<[f64; 4]>,
     /// Whether the time may be wrong because of it.
     #[serde(default)]
     pub bears_on_time: bool,
@@ -35,6 +38,7 @@ impl Warning {
             concern,
             at,
             rect,
+            rect_in_metres: None,
             bears_on_time,
             message: String::new(),
         }
@@ -114,4 +118,50 @@ pub enum Concern {
         /// The cause is keys, buttons or doors on the map, and not `measure = false`.
         has_keys: bool,
     },
+    /// Something in an IFC model or a CAD drawing was assumed, or could not be read.
+    #[non_exhaustive]
+    Drawing {
+        /// What sort of thing.
+        issue: DrawingIssue,
+        /// The name of the element, or of the layer.
+        name: String,
+        /// The element's `GlobalId`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        global_id: Option<String>,
+    },
+}
+
+/// What a [`Concern::Drawing`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DrawingIssue {
+    /// An element has no geometry that could be read, and is left out.
+    NoGeometry,
+    /// A stair does not reach from one storey to the next.
+    StairJoinsNothing,
+    /// No door or opening leads from a room to a way out, and it got nobody.
+    RoomWithoutDoor,
+    /// By its name, a room is a roof, a shaft, a lift or outdoors, and got nobody.
+    RoomLeftEmpty,
+    /// A room has no count or density, and got nobody.
+    RoomWithoutFigure,
+    /// A storey has no spaces, so all its floor indoors is one room.
+    StoreyWithoutRooms,
+    /// The model calls a door external, but it has rooms on both sides.
+    DoorIsIndoors,
+    /// The model calls a door internal, but it leads outside at ground level, and is an exit.
+    DoorLeadsOutside,
+    /// A door leads outside above or below ground level, and is no exit.
+    DoorOffTheGround,
+    /// A door's stated width is more than a fifth off its geometry. The lesser counts.
+    DoorWidthDiffers,
+    /// A layer has entities of a kind that is not read, or only roughly.
+    EntitiesNotRead,
+    /// A layer of areas has an outline that is not closed.
+    OpenOutline,
+    /// A layer that has geometry matches no entry of `layers`, and is left out.
+    LayerNotUsed,
+    /// The drawing states no unit, and metres are assumed.
+    UnitsAssumed,
 }

@@ -84,6 +84,9 @@ pub struct Evacuation {
     /// The measured openings that hold people up. Each counts as a gate.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Opening>,
+    /// The parts of the IFC model that the map was read from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub elements: Vec<crate::map::Element>,
     /// Where the model fits the map badly, with what bears on the time first.
     #[serde(default)]
     pub warnings: Vec<String>,
@@ -139,6 +142,7 @@ impl Evacuation {
             nearest_out_over_time: Vec::new(),
             measured: question.map.is_measured(),
             openings: Vec::new(),
+            elements: Vec::new(),
             warnings: Vec::new(),
             audit: Vec::new(),
             caveat: String::new(),
@@ -247,6 +251,9 @@ pub struct PlaceUse {
     pub longest_queue: u64,
     /// Whether it is in one of the smallest sets of places whose widening shortens the time.
     pub bottleneck: bool,
+    /// That of its door or stair in an IFC model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub global_id: Option<String>,
 }
 
 impl PlaceUse {
@@ -288,4 +295,7 @@ pub struct LongestWalk {
     /// On a plan, that spot in its own pixels.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pixel: Option<[u32; 2]>,
+    /// On a drawing, that spot in its own coordinates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<[f64; 2]>,
 }

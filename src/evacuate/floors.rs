@@ -5,6 +5,7 @@ use super::building::Building;
 use super::network::NodeId;
 use super::tick::Tick;
 use crate::budget::{BATCH, Budget, Limited};
+use crate::geometry::Point;
 use crate::map::{Cell, Features, Map, Parts, PlaceId, Pos, Steps};
 use crate::walk::field::{Field, Ground};
 
@@ -122,10 +123,15 @@ fn longest_walks(
         }
         let path = furthest.map(|cell| field.descend(cell)).unwrap_or_default();
         budget.spend(16 * (1 + path.len()))?;
-        walks.push(furthest.map(|cell| LongestWalk {
-            metres: (10.0 * length_in_cells(map, &path) * map.cell_size).round() / 10.0,
-            from: map.pos(cell),
-            pixel: map.pixel_of(cell),
+        walks.push(furthest.map(|cell| {
+            LongestWalk {
+                metres: (10.0 * length_in_cells(map, &path) * map.cell_size).round() / 10.0,
+                from: map.pos(cell),
+                pixel: map.pixel_of(cell),
+                point: map
+                    .pixel_of(cell)
+                    .and_then(|[x, y]| map.in_metres(floor as u32, Point::new(x.into(), y.into()))),
+            }
         }));
     }
     Ok(walks)

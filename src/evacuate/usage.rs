@@ -31,6 +31,7 @@ pub(super) fn of(
         }
         turns.sort_by_key(|turn| turn.arrives);
         uses.push(PlaceUse {
+            global_id: None,
             name: String::new(),
             at,
             to,

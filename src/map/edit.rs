@@ -174,6 +174,13 @@ impl Map {
     /// # Errors
     /// If nothing has the label, or people do.
     pub fn close_labelled(&mut self, label: &str) -> Result<()> {
+        let marks = self.plans.iter().flat_map(|plans| &plans.marks);
+        let mut of_element = marks.filter(|(_, mark)| {
+            mark.element
+                .is_some_and(|element| self.elements()[element].global_id == label)
+        });
+        let own_label = of_element.find_map(|(&tile, _)| self.tiles[tile].label.clone());
+        let label = own_label.as_deref().unwrap_or(label);
         let has_label = |tile: &TileData| tile.label.as_deref() == Some(label);
         let Some(first) = self.cells_where(has_label).next() else {
             return Err(self.unknown_label(label));

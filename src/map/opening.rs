@@ -26,6 +26,9 @@ pub struct Opening {
     pub width: f64,
     /// Where it meets the wall on each side, as `[x, y]` in the plan's own pixels.
     pub ends: [[f64; 2]; 2],
+    /// On a drawing, its middle in the drawing's own coordinates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<[f64; 2]>,
 }
 
 impl Opening {
@@ -61,12 +64,22 @@ impl Map {
             at: Pos::from([middle.x as u32, middle.y as u32, floor]),
             width,
             ends: [span.from, span.to].map(|end| [end.x, end.y]),
+            point: self.in_metres(floor, span.middle()),
         }
+    }
+
+    /// Where a pixel lies in the coordinates of a floor's drawing, if it has one.
+    pub(crate) fn in_metres(&self, floor: u32, pixel: Point) -> Option<[f64; 2]> {
+        self.sheet(floor)?.placement.in_metres(pixel)
     }
 
     fn opening_label(&self, floor: u32, span: Segment, width: f64) -> String {
         let Point { x, y } = span.middle();
-        let label = format!("{} m opening at pixel {x:.0},{y:.0}", decimal(width));
+        let spot = match self.in_metres(floor, span.middle()) {
+            Some([x, y]) => format!("({x:.1}, {y:.1})"),
+            None => format!("pixel {x:.0},{y:.0}"),
+        };
+        let label = format!("{} m opening at {spot}", decimal(width));
         if self.floors() > 1 {
             format!("{label} on {}", self.floor_title(floor))
         } else {

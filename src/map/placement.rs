@@ -23,6 +23,8 @@ pub(crate) struct Placement {
     pub cells_a_pixel: f64,
     /// In pixels, right and down.
     pub offset: [f64; 2],
+    /// For a drawing, the top left corner in its own coordinates: metres, with y upwards.
+    pub origin: Option<Point>,
 }
 
 impl Placement {
@@ -49,6 +51,26 @@ impl Placement {
             self.columns(width - 1..width).end,
             self.rows(height - 1..height).end,
         ]
+    }
+
+    /// Where a point lies in a drawing's own coordinates, to the centimetre.
+    pub(crate) fn in_metres(self, pixel: Point) -> Option<[f64; 2]> {
+        let origin = self.origin?;
+        let metres = [
+            origin.x + pixel.x * self.scale,
+            origin.y - pixel.y * self.scale,
+        ];
+        // Adding 0 turns -0 into 0.
+        Some(metres.map(|length| (100.0 * length).round() / 100.0 + 0.0))
+    }
+
+    /// A rectangle of pixels as a drawing's `areas` take it: its least corner, and its size.
+    pub(crate) fn rect_in_metres(self, rect: [u32; 4]) -> Option<[f64; 4]> {
+        let [x, y, width, height] = rect.map(f64::from);
+        let [left, bottom] = self.in_metres(Point::new(x, y + height))?;
+        let [width, height] =
+            [width, height].map(|pixels| (100.0 * pixels * self.scale).round() / 100.0);
+        Some([left, bottom, width, height])
     }
 
     pub(crate) fn pixels_a_cell(self) -> f64 {

@@ -6,7 +6,7 @@ use std::fmt;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Map, Placement, TileId};
+use super::{Cell, Element, Map, Placement, TileId};
 use crate::bitmap::Bitmap;
 use crate::geometry::{Bounds, Point, Segment};
 use crate::index::index_type;
@@ -23,6 +23,9 @@ pub(crate) struct Plans {
     pub survey: Option<Survey>,
     /// What the reader had doubts about.
     pub warnings: Vec<Warning>,
+    pub elements: Vec<Element>,
+    /// What was taken for granted in reading a drawing, in words.
+    pub assumptions: Vec<String>,
     pub source: Source,
 }
 
@@ -44,6 +47,8 @@ pub(crate) struct Mark {
     pub span: Option<Segment>,
     /// Stairs that do not say how long their flight takes.
     pub lacks_transit: bool,
+    /// The index of the door or stairs of a model that it stands for.
+    pub element: Option<usize>,
 }
 
 /// What measuring has found.
@@ -88,6 +93,8 @@ pub(crate) enum Shape {
 #[derive(Default)]
 pub(crate) struct Source {
     pub scenario: String,
+    /// For the crowds that have no figure of their own.
+    pub density: Option<f64>,
     /// By floor.
     pub pngs: BTreeMap<u32, Vec<u8>>,
 }

@@ -108,14 +108,19 @@ impl FreeFloor {
         rows: Range<usize>,
         counts_sealed: bool,
     ) -> usize {
-        let counts =
-            |pixel: &&Pixel| **pixel == Pixel::Free || (counts_sealed && **pixel != Pixel::Dark);
         rows.map(|y| {
-            self.pixels[y * self.width..][columns.clone()]
-                .iter()
-                .filter(counts)
+            columns
+                .clone()
+                .filter(|&x| self.counts(x, y, counts_sealed))
                 .count()
         })
         .sum()
+    }
+
+    /// Whether a pixel is one of those.
+    #[inline]
+    pub(crate) fn counts(&self, x: usize, y: usize, counts_sealed: bool) -> bool {
+        let pixel = self.pixels[y * self.width + x];
+        pixel == Pixel::Free || (counts_sealed && pixel != Pixel::Dark)
     }
 }

@@ -16,12 +16,20 @@ impl Reader {
         self.rules_file.is_none() && self.format_of(path.as_ref()).is_an_editors()
     }
 
-    /// A rules file to start from for an editor's level: all that is in it, and guesses from the names.
+    /// A rules file to start from for an editor's level: all that is in it, and guesses from the names. For a
+    /// DXF or DWG drawing, a scenario.
     ///
     /// # Errors
-    /// If the bytes are not a valid LDtk or Tiled file.
+    /// If the bytes are not a valid file of one of those formats.
     pub fn starter_rules(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<String> {
-        self.starter_rules_for_all(&[(bytes, path.as_ref())])
+        let path = path.as_ref();
+        #[cfg(feature = "cad")]
+        if let format @ (Format::Dxf | Format::Dwg) = self.format_of(path) {
+            let budget = Budget::for_io(&self.limits, bytes.len());
+            let starter = super::cad::starter(bytes, path, format, &self.sources(&budget));
+            return starter.map_err(|error| error.in_file(&path.to_string_lossy()));
+        }
+        self.starter_rules_for_all(&[(bytes, path)])
     }
 
     /// As [`starter_rules`](Self::starter_rules), for the bytes and paths of several levels together.

@@ -1,5 +1,9 @@
-//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, Sokoban, LDtk and Tiled.
+//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, Sokoban, LDtk and Tiled
+//! and, with the feature `cad`, IFC, DXF and DWG.
 
+mod amendments;
+#[cfg(feature = "cad")]
+mod cad;
 mod cases;
 pub(crate) mod contest;
 mod editors;
@@ -59,6 +63,12 @@ pub enum Format {
     Sokoban,
     /// A Tiled world, whose maps lie side by side: `.world`. It needs rules.
     World,
+    /// A building model: `.ifc`, `.ifczip`. It needs the feature `cad`.
+    Ifc,
+    /// A CAD drawing: `.dxf`. It needs the feature `cad`.
+    Dxf,
+    /// A CAD drawing: `.dwg`. It needs the feature `cad`.
+    Dwg,
 }
 
 impl Format {
@@ -72,6 +82,9 @@ impl Format {
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "png" => Self::Picture,
             "world" => Self::World,
+            "ifc" | "ifczip" => Self::Ifc,
+            "dxf" => Self::Dxf,
+            "dwg" => Self::Dwg,
             "xsb" | "sok" => Self::Sokoban,
             _ => Self::Grid,
         }
@@ -90,6 +103,9 @@ impl Format {
             Self::Ldtk => "ldtk",
             Self::Tiled => "tiled",
             Self::World => "world",
+            Self::Ifc => "ifc",
+            Self::Dxf => "dxf",
+            Self::Dwg => "dwg",
             Self::Picture => "png",
             Self::Sokoban => "xsb",
             Self::Judge(Judge::Hdu1429) => "hdu1429",
@@ -125,6 +141,7 @@ pub struct Reader {
     format: Option<Format>,
     case: Option<usize>,
     level: Option<String>,
+    density: Option<f64>,
     rules_file: Option<PathBuf>,
     rules: Arc<OnceLock<Result<Rules>>>,
     /// Whether a rule may match nothing in one level, as it serves others too.
@@ -179,7 +196,13 @@ impl Reader {
         self
     }
 
-    /// Names the file that says how to read editors' levels or a picture. It is read when first needed.
+    /// Gives so many people a square metre to every room and crowd area that has no figure of its own.
+    pub fn density(mut self, people_a_square_metre: f64) -> Self {
+        self.density = Some(people_a_square_metre);
+        self
+    }
+
+    /// Names the file that says how to read editors' levels, a picture or a drawing. It is read when first needed.
     pub fn rules(mut self, path: impl Into<PathBuf>) -> Self {
         self.rules_file = Some(path.into());
         self.rules = Arc::default();
@@ -317,6 +340,7 @@ impl Reader {
             Format::Scenario => scenario::read(
                 &sources.decode(bytes)?,
                 Pictures::Named(folder_of(path)),
+                self.density,
                 sources,
             )?,
             Format::MovingAi => movingai::read(&sources.decode(bytes)?, sources)?,
@@ -324,6 +348,20 @@ impl Reader {
                 return CaseList::parse(format, bytes, sources)?.read(self.case, sources);
             }
             Format::Picture => self.parse_picture(bytes, sources)?,
+            Format::Ifc | Format::Dxf | Format::Dwg => {
+                let read = |text: &str| {
+                    scenario::read(
+                        text,
+                        Pictures::Drawing(bytes, path, format),
+                        self.density,
+                        sources,
+                    )
+                };
+                match &self.rules_file {
+                    Some(rules) => sources.parse(rules, read)?,
+                    None => read("")?,
+                }
+            }
             Format::Ldtk | Format::Tiled | Format::World => {
                 return self.read_level(bytes, path, sources);
             }
@@ -337,9 +375,18 @@ impl Reader {
                 .with_help("write a scenario with [[floors]], image = \"FILE.png\" and scale = METRES A PIXEL, and open that"));
         };
         sources.parse(rules, |text| {
-            scenario::read(text, Pictures::Given(png), sources)
+            scenario::read(text, Pictures::Given(png), self.density, sources)
         })
     }
+}
+
+#[cfg(not(feature = "cad"))]
+fn built_without_cad() -> Error {
+    Error::of_kind(
+        ErrorKind::Unsupported,
+        "this build of exeunt cannot read IFC, DXF or DWG",
+    )
+    .with_help("build it with the feature `cad`: cargo install --locked --path . --features cad")
 }
 
 /// A measured map as it is with `measure = false`, and with no edits. It reads no file again.

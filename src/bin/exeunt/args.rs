@@ -152,7 +152,10 @@ pub struct Shared {
     /// One case of a judge's input or a Sokoban file, counted from 1; or all of them, in order
     #[arg(long, global = true, value_name = "N|all", value_parser = case)]
     pub case: Option<Case>,
-    /// How to read an editor's level or a picture
+    /// People a square metre, for every room or crowd area that has no figure of its own
+    #[arg(long, global = true, value_name = "PEOPLE")]
+    pub density: Option<f64>,
+    /// How to read an editor's level, a picture or a drawing
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub rules: Option<PathBuf>,
     /// One level of an LDtk project, or one map of a Tiled world [default: all, joined]
@@ -224,6 +227,10 @@ pub enum FormatName {
     Tiled,
     World,
     Png,
+    #[value(alias = "ifczip")]
+    Ifc,
+    Dxf,
+    Dwg,
     #[value(aliases = ["sok", "sokoban"])]
     Xsb,
     Hdu1429,
@@ -262,6 +269,9 @@ impl From<FormatName> for Format {
             FormatName::Ldtk => Self::Ldtk,
             FormatName::Tiled => Self::Tiled,
             FormatName::World => Self::World,
+            FormatName::Ifc => Self::Ifc,
+            FormatName::Dxf => Self::Dxf,
+            FormatName::Dwg => Self::Dwg,
             FormatName::Png => Self::Picture,
             FormatName::Xsb => Self::Sokoban,
             FormatName::Hdu1429 => Self::Judge(Judge::Hdu1429),

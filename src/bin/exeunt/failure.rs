@@ -32,6 +32,8 @@ fn help_with_flags(error: &Error) -> Option<String> {
         ErrorKind::CaseNeeded => "pick one with --case N, counted from 1, or answer each with --case all".to_owned(),
         ErrorKind::NoCases => "add --format hdu1429, boj1194, swea2383 or xsb".to_owned(),
         ErrorKind::LevelNeeded => format!("{own}, with --level"),
+        ErrorKind::DensityNeeded => "add --density with the people a square metre, such as 0.1 for offices".to_owned(),
+        ErrorKind::LayersNeeded => "save the scenario that is printed on standard output beside the drawing, correct it, and open that".to_owned(),
         ErrorKind::NoLevels => "leave out --level".to_owned(),
         ErrorKind::NoStart => format!("{own} or, for route and check, name the start with --from X,Y"),
         ErrorKind::SeveralStarts => "use `exeunt evacuate` to get them all out, --from X,Y to pick one, or `route --goal keys` for a team".to_owned(),

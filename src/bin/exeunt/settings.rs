@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use exeunt::read::{Loaded, Reader};
 use exeunt::render::{View, printable};
-use exeunt::{Map, Options, Pos, Stopped};
+use exeunt::{ErrorKind, Map, Options, Pos, Stopped};
 
 use crate::args::{Case, Closures, Deadline, Shared, Walker};
 use crate::failure::{Failure, limit_name};
@@ -113,6 +113,9 @@ impl Settings {
         if let Some(level) = &flags.level {
             reader = reader.level(level);
         }
+        if let Some(density) = flags.density {
+            reader = reader.density(density);
+        }
         if let Some(rules) = &flags.rules {
             reader = reader.rules(rules);
         }
@@ -188,7 +191,14 @@ impl Settings {
 
     /// Reads a map, and makes sure that no output would replace a file that it is made from.
     pub fn read(&self, bytes: &[u8], path: &Path, limits: Limits) -> Result<Loaded, Failure> {
-        let loaded = self.reader(limits).read(bytes, name_of(path))?;
+        let reader = self.reader(limits);
+        let loaded = match reader.read(bytes, name_of(path)) {
+            Err(error) if error.kind() == ErrorKind::LayersNeeded => {
+                output::print(&reader.starter_rules(bytes, name_of(path))?)?;
+                return Err(error.into());
+            }
+            other => other?,
+        };
         let mut inputs: Vec<&Path> = loaded
             .inputs
             .iter()

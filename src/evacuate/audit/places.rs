@@ -35,7 +35,11 @@ pub(super) fn examine(
             Some(Place::Exit(_)) | None => continue,
         };
         let metres = longest_side(map, cells);
-        if metres > POINT_LIKE + TOLERANCE {
+        // The time of a model's stair covers the walk along it.
+        let is_modelled = map
+            .mark(cells[0])
+            .is_some_and(|mark| mark.element.is_some());
+        if metres > POINT_LIKE + TOLERANCE && !is_modelled {
             audit.add(
                 map,
                 cells,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Area;
+use super::Marked;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::map::{Cell, Kind, Map, People, TileData};
@@ -12,9 +12,18 @@ pub(super) const POCKET_AREA: f64 = 4.0;
 /// People a square metre in a crush.
 const MAX_DENSITY: f64 = 10.0;
 
+pub(in crate::read) fn valid_density(density: f64) -> Result<f64> {
+    if !(density > 0.0 && density <= MAX_DENSITY) {
+        return Err(Error::new(
+            "the density must be above 0 and at most 10 people a square metre",
+        ));
+    }
+    Ok(density)
+}
+
 /// The people of an area that has so many free squares, each of so many square metres.
 pub(super) fn headcount(
-    area: &Area,
+    area: &Marked,
     crowd: &People,
     squares: f64,
     square_metres: f64,
@@ -25,11 +34,7 @@ pub(super) fn headcount(
     if area.spec.kind.has_count() {
         return Err(Error::new("give a count or a density, not both"));
     }
-    if !(density > 0.0 && density <= MAX_DENSITY) {
-        return Err(Error::new(
-            "the density must be above 0 and at most 10 people a square metre",
-        ));
-    }
+    valid_density(density)?;
     let people = (density * squares * square_metres).round() as u32;
     Ok(people.max(1) as usize)
 }
@@ -55,7 +60,7 @@ pub(super) fn seat(
     map: &mut Map,
     cells: &[Cell],
     people: usize,
-    area: &Area,
+    area: &Marked,
     crowd: &People,
     budget: &Budget,
 ) -> Result<()> {

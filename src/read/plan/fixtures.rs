@@ -5,7 +5,7 @@ use super::floor::{Floor, WORK_A_SQUARE};
 use super::spans::{self, DoorMark};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::geometry::{Bounds, Segment};
+use crate::geometry::{Bounds, Point, Segment};
 use crate::map::{Cell, ExitLimit, Flows, Kind, Origin, Place, Sheet, TileId};
 use crate::warning::{Concern, Warning};
 
@@ -14,12 +14,12 @@ const WIDTH_TOLERANCE: f64 = 0.2;
 
 /// An area that is no crowd.
 pub(super) struct Fixture<'a> {
-    pub patch: Patch<'a>,
+    pub patch: &'a Patch,
     pub kind: Kind,
     pub span: Option<Segment>,
 }
 
-pub(super) fn door_mark(kind: &Kind, patch: Patch<'_>) -> Option<DoorMark> {
+pub(super) fn door_mark(kind: &Kind, patch: &Patch) -> Option<DoorMark> {
     let is_exit = match kind.place()? {
         Place::Exit(_) => true,
         Place::Gate(_) => false,
@@ -39,10 +39,11 @@ pub(super) fn share_openings(
 ) -> Result<()> {
     let whole: Vec<(Segment, Bounds)> = fixtures
         .iter()
+        .filter(|fixture| fixture.patch.area.outline.is_none())
         .filter_map(|fixture| Some((fixture.span?, fixture.patch.rect.bounds())))
         .collect();
     for fixture in fixtures {
-        if let Some(span) = fixture.span {
+        if let (Some(span), None) = (fixture.span, &fixture.patch.area.outline) {
             budget.spend(4 * whole.len())?;
             let sharers = whole
                 .iter()
@@ -60,7 +61,10 @@ pub(super) fn share_openings(
 impl Fixture<'_> {
     /// In metres, to the centimetre.
     fn drawn_width(&self, scale: f64) -> f64 {
-        let size = self.patch.rect.bounds().size();
+        let size = match &self.patch.area.outline {
+            Some(outline) => Point::new(outline.oblong.length, outline.oblong.breadth),
+            None => self.patch.rect.bounds().size(),
+        };
         let pixels = match self.span {
             Some(span) => span.length(),
             None if self.kind.stairs().is_some() => size.x.min(size.y),
@@ -98,7 +102,7 @@ impl Floor<'_> {
         let width = fixture
             .drawn_width(self.sheet.placement.scale)
             .max(min_width);
-        let mut tile = self.map.tile_of(&fixture.patch.area.get_ref().spec)?;
+        let mut tile = self.map.tile_of(&fixture.patch.area.spec)?;
         tile.kind = limited(&tile.kind, width, self.map.flows);
         if let Kind::Exit(exit) = tile.kind {
             tile.exit = Some(exit);
@@ -106,7 +110,7 @@ impl Floor<'_> {
         tile.origin = Origin::Mark;
         tile.refresh();
         let tile = self.map.add(tile)?;
-        for square in self.squares_in(fixture.patch.rect.bounds())? {
+        for square in self.squares_in(fixture.patch)? {
             let cell = self.cell(square);
             self.map.cells[cell] = tile;
         }
@@ -118,7 +122,7 @@ impl Floor<'_> {
     pub(super) fn complete(&mut self, fixture: &Fixture<'_>, tile: TileId) -> Result<()> {
         let bounds = fixture.patch.rect.bounds();
         let mut own: Vec<Cell> = self
-            .squares_in(bounds)?
+            .squares_in(fixture.patch)?
             .into_iter()
             .map(|square| self.cell(square))
             .collect();
@@ -132,7 +136,8 @@ impl Floor<'_> {
                     .cells_to_bar(&crossings, |cell| self.map.cells[cell] == tile),
             );
         }
-        if own.is_empty() || fixture.kind.stairs().is_some() {
+        let area = &fixture.patch.area;
+        if own.is_empty() || (fixture.kind.stairs().is_some() && area.outline.is_none()) {
             let touched = self
                 .squares_at(bounds)?
                 .into_iter()
@@ -150,15 +155,11 @@ impl Floor<'_> {
             return Ok(());
         };
         let drawn = fixture.drawn_width(self.sheet.placement.scale);
-        if let (Some(given), Some(_)) = (
-            fixture.patch.area.get_ref().spec.kind.door_width(),
-            fixture.span,
-        ) && (given - drawn).abs() > WIDTH_TOLERANCE * drawn + 1e-9
+        if let (Some(given), Some(_)) = (fixture.patch.area.spec.kind.door_width(), fixture.span)
+            && area.element.is_none()
+            && (given - drawn).abs() > WIDTH_TOLERANCE * drawn + 1e-9
         {
-            let rect = self
-                .sheet
-                .placement
-                .rect(fixture.patch.area.get_ref().rect.bounds());
+            let rect = self.sheet.placement.rect(fixture.patch.area.rect.bounds());
             self.warnings.push(Warning::new(
                 Concern::WidthDiffers { given, drawn },
                 self.map.pos(first),

@@ -1,9 +1,10 @@
 //! One floor of a measured plan while it is read, and the cells that lie at a rectangle of it.
 
+use super::Patch;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::geometry::{Bounds, Segment};
-use crate::map::{Anchors, Cell, Map, Narrowing, Pos, Shape, Sheet, Square};
+use crate::map::{Anchors, Cell, Element, Map, Narrowing, Pos, Shape, Sheet, Square};
 use crate::warning::{Concern, Warning};
 
 pub(super) const WORK_A_SQUARE: usize = 32;
@@ -13,6 +14,7 @@ pub(super) struct Floor<'a> {
     pub sheet: &'a Sheet,
     pub anchors: Anchors<'a>,
     pub warnings: &'a mut Vec<Warning>,
+    pub elements: &'a mut [Element],
     pub budget: &'a Budget,
 }
 
@@ -21,13 +23,16 @@ impl Floor<'_> {
         self.anchors.cell(self.map, square)
     }
 
-    /// The floor cells whose anchors are in a rectangle.
-    pub(super) fn squares_in(&self, bounds: Bounds) -> Result<Vec<Square>> {
+    /// The floor cells whose anchors are in an area.
+    pub(super) fn squares_in(&self, patch: &Patch) -> Result<Vec<Square>> {
+        let bounds = patch.rect.bounds();
         let mut squares = Vec::new();
         for square in self.sheet.placement.squares_under(bounds) {
             self.budget.spend(8)?;
+            let anchor = self.anchors.of(self.map, square);
             if !self.map.kind(self.cell(square)).is_solid()
-                && bounds.contains(self.anchors.of(self.map, square))
+                && bounds.contains(anchor)
+                && patch.holds(anchor)
             {
                 squares.push(square);
             }

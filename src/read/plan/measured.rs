@@ -23,6 +23,7 @@ pub(super) fn paint(
         survey: Some(survey),
         marks,
         warnings,
+        elements,
         ..
     } = plans
     else {
@@ -35,10 +36,16 @@ pub(super) fn paint(
     let mut found = narrowings::find(&mesh, number, placement.scale, budget)?;
 
     let mut fixtures = Vec::new();
-    for &patch in &plan.fixtures {
+    for patch in &plan.fixtures {
         budget.spend(found.all.len() + found.notable.len())?;
-        let kind = map.kind_of(&patch.area.get_ref().spec.kind)?;
-        let span = door_mark(&kind, patch).and_then(|mark| mark.span(sheet, &found.all));
+        let kind = map.kind_of(&patch.area.spec.kind)?;
+        let span = door_mark(&kind, patch).and_then(|mark| {
+            match (&patch.area.outline, patch.area.element) {
+                (None, _) => mark.span(sheet, &found.all),
+                (Some(outline), None) => mark.span_along(sheet, outline.oblong.middle_line()),
+                (Some(outline), Some(_)) => Some(outline.oblong.middle_line()),
+            }
+        });
         if let Some(span) = span {
             found
                 .notable
@@ -64,6 +71,7 @@ pub(super) fn paint(
             moved,
         },
         warnings,
+        elements,
         budget,
     };
     let mut first_steps = Vec::new();
@@ -94,8 +102,8 @@ pub(super) fn paint(
     for (fixture, tile) in order {
         floor.complete(fixture, tile)?;
         if fixture.kind.place().is_some() {
-            let lacks_transit = fixture.patch.area.get_ref().spec.kind.lacks_transit();
-            let bounds = fixture.patch.area.get_ref().rect.bounds();
+            let lacks_transit = fixture.patch.area.spec.kind.lacks_transit();
+            let bounds = fixture.patch.area.rect.bounds();
             marks.insert(
                 tile,
                 Mark {
@@ -103,6 +111,7 @@ pub(super) fn paint(
                     bounds,
                     span: fixture.span,
                     lacks_transit,
+                    element: fixture.patch.area.element,
                 },
             );
         }

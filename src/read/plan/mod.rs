@@ -12,47 +12,54 @@ mod spans;
 mod spread;
 mod unmeasured;
 
-pub(super) use area::{Area, Rect};
-use toml::Spanned;
+use std::rc::Rc;
+
+pub(super) use area::{Area, Marked, Rect};
+#[cfg(feature = "cad")]
+pub(super) use area::{Outline, corners_of};
+pub(super) use crowd::valid_density;
 
 use crate::bitmap::Bitmap;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::geometry::Point;
 use crate::map::{Flows, Kind, Map, Place, Placement, Plans, Sheet, TileData};
 
-/// What a user has marked on a plan, and the text in which that is written.
-#[derive(Clone, Copy)]
+/// What is marked on a plan, and the scenario in which that is written.
 pub(super) struct Marks<'a> {
-    pub erase: &'a [Spanned<Rect>],
-    pub areas: &'a [Spanned<Area>],
+    pub areas: Vec<Marked>,
     pub text: &'a str,
 }
 
-impl Marks<'_> {
-    fn blame<T>(&self, error: Error, mark: &Spanned<T>) -> Error {
-        error.at(self.text, mark.span().start)
-    }
+/// An area, and the rectangle that counts for it.
+#[derive(Clone)]
+struct Patch {
+    area: Rc<Marked>,
+    rect: Rect,
 }
 
-/// An area, and the rectangle that counts for it.
-#[derive(Clone, Copy)]
-struct Patch<'a> {
-    area: &'a Spanned<Area>,
-    rect: Rect,
+impl Patch {
+    /// For a point of its rectangle.
+    fn holds(&self, point: Point) -> bool {
+        self.area
+            .outline
+            .as_ref()
+            .is_none_or(|outline| outline.stencil.holds(point))
+    }
 }
 
 pub(super) struct Plan<'a> {
     sheet: Sheet,
-    marks: Marks<'a>,
+    text: &'a str,
     /// The areas that are neither wall nor crowds.
-    fixtures: Vec<Patch<'a>>,
+    fixtures: Vec<Patch>,
     /// They stand on what floor the rest leaves.
-    crowds: Vec<Patch<'a>>,
+    crowds: Vec<Patch>,
 }
 
 impl<'a> Plan<'a> {
-    /// Wipes what is erased or lies under an area, and draws the areas that are wall. `min_width` is `None` for a
-    /// plan that is not to be measured.
+    /// Wipes what lies under an area, and draws the areas that are wall. `min_width` is `None` for a plan that is not
+    /// to be measured.
     pub(super) fn new(
         mut bitmap: Bitmap,
         placement: Placement,
@@ -61,35 +68,47 @@ impl<'a> Plan<'a> {
         min_width: Option<f64>,
         budget: &Budget,
     ) -> Result<Self> {
-        for patch in marks.erase {
-            check(&bitmap, *patch.get_ref()).map_err(|error| marks.blame(error, patch))?;
-            fill(&mut bitmap, *patch.get_ref(), false, budget)?;
-        }
         let mut fixtures = Vec::new();
         let mut crowds = Vec::new();
-        for area in marks.areas {
-            let kind = checked_kind(&bitmap, area.get_ref(), flows)
-                .map_err(|error| marks.blame(error, area))?;
-            let rect = area.get_ref().rect;
+        for area in marks.areas.into_iter().map(Rc::new) {
+            let kind = checked_kind(&bitmap, &area, flows, min_width.is_some())
+                .map_err(|error| area.blame(error, marks.text))?;
+            let patch = |rect: Rect| Patch {
+                area: Rc::clone(&area),
+                rect,
+            };
             if kind.people().is_some() {
-                crowds.push(Patch { area, rect });
+                crowds.push(patch(area.rect));
                 continue;
             }
-            for rect in parts_to_wipe(
-                &bitmap,
-                &kind,
-                rect,
-                min_width.map(|metres| metres / placement.scale),
-            ) {
-                fill(&mut bitmap, rect, kind == Kind::Wall, budget)?;
-                if kind != Kind::Wall {
-                    fixtures.push(Patch { area, rect });
+            let mut parts = vec![area.rect];
+            match &area.outline {
+                None => {
+                    parts = parts_to_wipe(
+                        &bitmap,
+                        &kind,
+                        area.rect,
+                        min_width.map(|metres| metres / placement.scale),
+                    );
+                    for &rect in &parts {
+                        fill(&mut bitmap, rect, kind == Kind::Wall, budget)?;
+                    }
                 }
+                Some(outline) if area.element.is_none() => {
+                    budget.spend(area.rect.columns().len() * area.rect.rows().len())?;
+                    for [x, y] in outline.stencil.pixels() {
+                        bitmap.dark[y * bitmap.width + x] = kind == Kind::Wall;
+                    }
+                }
+                Some(_) => {}
+            }
+            if kind != Kind::Wall {
+                fixtures.extend(parts.into_iter().map(patch));
             }
         }
         Ok(Self {
             sheet: Sheet { placement, bitmap },
-            marks,
+            text: marks.text,
             fixtures,
             crowds,
         })
@@ -118,8 +137,18 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn checked_kind(bitmap: &Bitmap, area: &Area, flows: Flows) -> Result<Kind> {
+/// Wipes a rectangle of an image.
+pub(super) fn erase(bitmap: &mut Bitmap, rect: Rect, budget: &Budget) -> Result<()> {
+    check(bitmap, rect)?;
+    fill(bitmap, rect, false, budget)
+}
+
+fn checked_kind(bitmap: &Bitmap, area: &Marked, flows: Flows, is_measured: bool) -> Result<Kind> {
     check(bitmap, area.rect)?;
+    if area.outline.is_some() && !is_measured {
+        return Err(Error::new("a polygon needs a plan that is measured")
+            .with_help("use rectangles, or leave out `measure = false` and all keys and doors"));
+    }
     let mut scratch = Map::empty();
     scratch.flows = flows;
     let TileData { kind, .. } = scratch.tile_of(&area.spec)?;

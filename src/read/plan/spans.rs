@@ -65,6 +65,28 @@ impl DoorMark {
         }
     }
 
+    /// As [`DoorMark::span`] for a polygon, which says by its longer side which way it runs.
+    pub(super) fn span_along(self, sheet: &Sheet, middle_line: Segment) -> Option<Segment> {
+        /// In pixels. It misses no more than the corner of one.
+        const STRIDE: f64 = 0.25;
+        let slack = if self.is_exit { BESIDE } else { WIDEST_GUESS };
+        let strides =
+            ((middle_line.length() / 2.0 + slack / sheet.placement.scale) / STRIDE) as usize;
+        let jamb = |direction: Point| {
+            let mut along = (0..strides)
+                .map(|stride| middle_line.middle() + direction * (stride as f64 * STRIDE));
+            along.find(|&point| sheet.bitmap.is_dark_at(point + direction * (STRIDE / 2.0)))
+        };
+        match (
+            jamb(middle_line.direction() * -1.0),
+            jamb(middle_line.direction()),
+        ) {
+            (Some(from), Some(to)) if from.distance(to) > 0.0 => Some(Segment::new(from, to)),
+            _ if self.is_exit => None,
+            _ => Some(middle_line),
+        }
+    }
+
     fn can_span(self, sheet: &Sheet, narrowing: &Narrowing) -> bool {
         let Narrowing {
             span, width, shape, ..

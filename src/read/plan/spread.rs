@@ -10,11 +10,11 @@ use super::floor::Floor;
 use super::{Patch, Plan};
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::map::{Cell, Map, Square};
+use crate::map::{Cell, Element, Map, Square};
 use crate::measure::area::FreeFloor;
 use crate::measure::cells::Regions;
 use crate::measure::mesh::{Mesh, RegionId};
-use crate::warning::Concern;
+use crate::warning::{Concern, DrawingIssue};
 
 /// Cells that are cut off from their region, and make up less than this many square metres, are scraps in its
 /// corners. More is a room whose doorway the cells have lost, and its people are rightly reported as trapped.
@@ -41,11 +41,7 @@ pub(super) fn crowds(
     has_way_out: IndexVec<RegionId, bool>,
 ) -> Result<()> {
     let mut free_floor = None;
-    if plan
-        .crowds
-        .iter()
-        .any(|patch| patch.area.get_ref().density.is_some())
-    {
+    if plan.crowds.iter().any(|patch| patch.area.density.is_some()) {
         free_floor = Some(FreeFloor::new(
             &floor.sheet.bitmap,
             mesh,
@@ -59,17 +55,17 @@ pub(super) fn crowds(
         has_way_out,
         free_floor,
     };
-    for &patch in &plan.crowds {
+    for patch in &plan.crowds {
         spreader
             .spread(patch)
-            .map_err(|error| plan.marks.blame(error, patch.area))?;
+            .map_err(|error| patch.area.blame(error, plan.text))?;
     }
     Ok(())
 }
 
 impl Spreader<'_, '_> {
-    fn spread(&mut self, patch: Patch<'_>) -> Result<()> {
-        let area = patch.area.get_ref();
+    fn spread(&mut self, patch: &Patch) -> Result<()> {
+        let area = &*patch.area;
         let kind = self.floor.map.kind_of(&area.spec.kind)?;
         let Some(crowd) = kind.people() else {
             return Ok(());
@@ -77,8 +73,12 @@ impl Spreader<'_, '_> {
         let has_room = |square: &Square| {
             crowd::people_present(self.floor.map.tile(self.floor.cell(*square)), crowd).is_some()
         };
-        let mut squares = self.floor.squares_in(patch.rect.bounds())?;
+        let mut squares = self.floor.squares_in(patch)?;
         squares.retain(has_room);
+        if squares.is_empty() && area.element.is_some() {
+            // It is all stairs, or too narrow to stand in.
+            return Ok(());
+        }
         if squares.is_empty() {
             squares = self.floor.squares_at(patch.rect.bounds())?;
             squares.retain(has_room);
@@ -93,6 +93,21 @@ impl Spreader<'_, '_> {
         };
         let (open, sealed): (Vec<Square>, Vec<Square>) = squares.into_iter().partition(is_open);
         let is_all_sealed = open.is_empty();
+        if let Some(element) = area
+            .element
+            .filter(|_| is_all_sealed && self.has_way_out.contains(&true))
+        {
+            let Element {
+                name, global_id, ..
+            } = self.floor.elements[element].clone();
+            let concern = Concern::Drawing {
+                issue: DrawingIssue::RoomWithoutDoor,
+                name,
+                global_id: Some(global_id),
+            };
+            self.floor.warn(concern, patch.rect.bounds(), true);
+            return Ok(());
+        }
         let mut squares = if is_all_sealed {
             sealed
         } else {
@@ -103,15 +118,26 @@ impl Spreader<'_, '_> {
             return Err(crowd::no_floor());
         }
 
-        let pixels = self.free_floor.as_ref().map_or(0, |free| {
-            free.count(patch.rect.columns(), patch.rect.rows(), is_all_sealed)
-        });
+        let pixels = self
+            .free_floor
+            .as_ref()
+            .map_or(0, |free| match &area.outline {
+                Some(outline) => outline
+                    .stencil
+                    .pixels()
+                    .filter(|&[x, y]| free.counts(x, y, is_all_sealed))
+                    .count(),
+                None => free.count(patch.rect.columns(), patch.rect.rows(), is_all_sealed),
+            });
         let people = crowd::headcount(
             area,
             crowd,
             pixels as f64,
             self.floor.sheet.placement.scale.powi(2),
         )?;
+        if let Some(element) = area.element {
+            self.floor.elements[element].people = Some(people as u64);
+        }
         let left_over = people % squares.len();
         let mut picked = Vec::new();
         pick_evenly(&mut squares, left_over, &mut picked);

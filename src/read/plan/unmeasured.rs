@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::crowd::{self, POCKET_AREA};
-use super::{Area, Patch, Plan};
+use super::{Marked, Patch, Plan};
 use crate::budget::{Budget, Limited};
 use crate::error::{Error, Result};
 use crate::map::{Cell, FLOOR, Footprint, Map, Mark, People, Plans, Sheet, WALL, scattered};
@@ -34,22 +34,22 @@ pub(super) fn paint(
         }
         budget.spend(bitmap.width * rows.len())?;
     }
-    for &patch in plan.fixtures.iter().chain(&plan.crowds) {
+    for patch in plan.fixtures.iter().chain(&plan.crowds) {
         place(plan, patch, map, floor, plans, budget)
-            .map_err(|error| plan.marks.blame(error, patch.area))?;
+            .map_err(|error| patch.area.blame(error, plan.text))?;
     }
     Ok(())
 }
 
 fn place(
     plan: &Plan<'_>,
-    patch: Patch<'_>,
+    patch: &Patch,
     map: &mut Map,
     floor: u32,
     plans: &mut Plans,
     budget: &Budget,
 ) -> Result<()> {
-    let area = patch.area.get_ref();
+    let area = &*patch.area;
     let bounds = patch.rect.bounds();
     let covered = plan.sheet.placement.squares_under(bounds);
     let free = covered
@@ -86,6 +86,7 @@ fn place(
                 bounds,
                 span: None,
                 lacks_transit,
+                element: None,
             },
         );
     }
@@ -95,7 +96,7 @@ fn place(
 fn spread(
     map: &mut Map,
     mut cells: Vec<Cell>,
-    area: &Area,
+    area: &Marked,
     crowd: &People,
     budget: &Budget,
 ) -> Result<()> {

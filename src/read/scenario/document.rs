@@ -7,7 +7,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::map::Spec;
-use crate::read::plan::{Area, Rect};
+use crate::read::amendments::{DoorRule, LayerRule, RoomRule, Unit};
+use crate::read::plan::Area;
 
 /// A map for exeunt: a legend, and floors drawn as grids or pictures.
 #[derive(Deserialize, JsonSchema)]
@@ -44,7 +45,27 @@ pub(super) struct Scenario {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Spec>")]
     pub legend: BTreeMap<String, Spanned<Spec>>,
-    /// The floors, lowest first.
+    /// People a square metre, for each room and crowd area that has no figure of its own.
+    #[schemars(with = "Option<f64>")]
+    pub density: Option<Spanned<f64>>,
+    /// An IFC, DXF or DWG file, relative to the scenario.
+    pub drawing: Option<String>,
+    /// The unit that the drawing is really in, whatever it says.
+    pub units: Option<Unit>,
+    /// What the layers of a DXF or DWG drawing mean. The first that matches wins.
+    #[serde(default)]
+    #[schemars(with = "Vec<LayerRule>")]
+    pub layers: Vec<Spanned<LayerRule>>,
+    /// The people in the rooms of an IFC model. The first that matches wins.
+    #[serde(default)]
+    #[schemars(with = "Vec<RoomRule>")]
+    pub rooms: Vec<Spanned<RoomRule>>,
+    /// Changes to the doors of an IFC model. The first that matches wins.
+    #[serde(default)]
+    #[schemars(with = "Vec<DoorRule>")]
+    pub doors: Vec<Spanned<DoorRule>>,
+    /// The floors, lowest first. With a `drawing`, they add areas to its storeys, by name.
+    #[serde(default)]
     #[schemars(with = "Vec<Floor>")]
     pub floors: Vec<Spanned<Floor>>,
 }
@@ -60,6 +81,8 @@ pub(super) struct Floor {
     pub grid: Option<Spanned<String>>,
     /// A PNG file, relative to the scenario. Dark is wall.
     pub image: Option<String>,
+    /// A DXF or DWG file of this floor alone, relative to the scenario.
+    pub drawing: Option<String>,
     /// Metres a pixel.
     pub scale: Option<f64>,
     /// Pixels to move the image right and down, to line it up with the other floors.
@@ -68,9 +91,9 @@ pub(super) struct Floor {
     pub threshold: Option<f64>,
     /// Rectangles to wipe clean, such as labels and door arcs.
     #[serde(default)]
-    #[schemars(with = "Vec<Rect>")]
-    pub erase: Vec<Spanned<Rect>>,
-    /// Exits, gates, stairs, crowds and walls, as rectangles on the image.
+    #[schemars(with = "Vec<[f64; 4]>")]
+    pub erase: Vec<Spanned<[f64; 4]>>,
+    /// Exits, gates, stairs, crowds and walls, as rectangles or polygons.
     #[serde(default)]
     #[schemars(with = "Vec<Area>")]
     pub areas: Vec<Spanned<Area>>,
@@ -97,6 +120,22 @@ impl Floor {
 }
 
 impl Scenario {
+    pub(super) fn names_drawing(&self) -> bool {
+        self.drawing.is_some()
+            || self
+                .floors
+                .iter()
+                .any(|floor| floor.get_ref().drawing.is_some())
+    }
+
+    /// Whether it has keys that mean nothing without a drawing.
+    pub(super) fn amends_drawing(&self) -> bool {
+        self.units.is_some()
+            || !self.layers.is_empty()
+            || !self.rooms.is_empty()
+            || !self.doors.is_empty()
+    }
+
     /// Whether an area of a picture is a key, a button or a door.
     pub(super) fn marks_keys(&self) -> bool {
         let mut areas = self.floors.iter().flat_map(|floor| &floor.get_ref().areas);

@@ -1,6 +1,8 @@
 //! Scenario files: a legend and floors, in TOML.
 
 mod document;
+#[cfg(feature = "cad")]
+mod drawings;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -13,7 +15,7 @@ use toml::Spanned;
 
 use super::glyphs::Glyphs;
 use super::grid::{Drawing, drop_margins};
-use super::plan::{Marks, Plan};
+use super::plan::{self, Marks, Plan, Rect};
 use super::png;
 use super::source::Sources;
 use crate::error::{Error, Result};
@@ -32,6 +34,9 @@ pub(super) enum Pictures<'a> {
     Named(&'a Path),
     /// This PNG is the floor that names neither a grid nor an image.
     Given(&'a [u8]),
+    /// The bytes and path of the drawing that the scenario amends.
+    #[cfg_attr(not(feature = "cad"), allow(dead_code))]
+    Drawing(&'a [u8], &'a Path, super::Format),
     /// Those of a map that has been read before.
     Kept(&'a Source),
 }
@@ -67,8 +72,14 @@ struct ScenarioReader<'a> {
     plans: Plans,
 }
 
-pub(super) fn read(text: &str, pictures: Pictures<'_>, sources: &Sources<'_>) -> Result<Map> {
-    let scenario: Scenario = sources.toml(text)?;
+/// `density` wins over the scenario's own.
+pub(super) fn read(
+    text: &str,
+    pictures: Pictures<'_>,
+    density: Option<f64>,
+    sources: &Sources<'_>,
+) -> Result<Map> {
+    let scenario = parse(text, density, sources)?;
     if scenario.measure == Some(false) {
         return read_as(
             &scenario,
@@ -99,7 +110,7 @@ pub(super) fn read(text: &str, pictures: Pictures<'_>, sources: &Sources<'_>) ->
 
 /// The map that the files of a measured one give with `measure = false`.
 pub(super) fn read_unmeasured(source: &Source, sources: &Sources<'_>) -> Result<Map> {
-    let scenario: Scenario = sources.toml(&source.scenario)?;
+    let scenario = parse(&source.scenario, source.density, sources)?;
     read_as(
         &scenario,
         &source.scenario,
@@ -107,6 +118,17 @@ pub(super) fn read_unmeasured(source: &Source, sources: &Sources<'_>) -> Result<
         Reading::Unmeasured { has_keys: false },
         sources,
     )
+}
+
+fn parse(text: &str, density: Option<f64>, sources: &Sources<'_>) -> Result<Scenario> {
+    let mut scenario: Scenario = sources.toml(text)?;
+    if let Some(own) = &scenario.density {
+        plan::valid_density(*own.get_ref()).map_err(|error| error.at(text, own.span().start))?;
+    }
+    if let Some(density) = density {
+        scenario.density = Some(Spanned::new(0..0, plan::valid_density(density)?));
+    }
+    Ok(scenario)
 }
 
 #[derive(Clone, Copy)]
@@ -130,6 +152,11 @@ fn read_as(
         glyphs: Glyphs::default(),
         plans: Plans::default(),
     };
+    let has_drawing = scenario.names_drawing() || matches!(pictures, Pictures::Drawing(..));
+    if has_drawing {
+        reader.apply_defaults_of_drawings();
+    }
+    reader.plans.source.density = scenario.density.as_ref().map(|density| *density.get_ref());
     reader.apply_settings(scenario)?;
     reader.apply_flows(scenario)?;
     let min_width = reader.min_width(scenario)?;
@@ -140,7 +167,12 @@ fn read_as(
         });
     }
     let portals = reader.define_legend(&scenario.legend)?;
-    reader.paint_floors(&scenario.floors)?;
+    let layouts = if has_drawing {
+        reader.lay_out_drawings(scenario)?
+    } else {
+        reader.lay_out_floors(scenario)?
+    };
+    reader.paint_floors(layouts)?;
     for portal in portals {
         reader
             .link(&portal)
@@ -215,9 +247,23 @@ impl<'a> ScenarioReader<'a> {
         }
     }
 
-    fn paint_floors(&mut self, floors: &'a [Spanned<Floor>]) -> Result<()> {
+    #[cfg(not(feature = "cad"))]
+    fn lay_out_drawings(&self, _: &Scenario) -> Result<Vec<Layout<'a>>> {
+        Err(super::built_without_cad())
+    }
+
+    fn lay_out_floors(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {
+        if scenario.amends_drawing() {
+            return Err(Error::new(
+                "`units`, `layers`, `rooms` and `doors` are for a scenario that names a `drawing`",
+            ));
+        }
+        if scenario.floors.is_empty() {
+            return Err(Error::new("the scenario has no `floors`")
+                .with_help("add [[floors]] with a grid or an image, or name a `drawing`"));
+        }
         let mut layouts = Vec::new();
-        for (number, floor) in (0..).zip(floors) {
+        for (number, floor) in (0..).zip(&scenario.floors) {
             if let Some(name) = &floor.get_ref().name {
                 self.map.floor_names.insert(number, name.clone());
             }
@@ -226,6 +272,10 @@ impl<'a> ScenarioReader<'a> {
                     .map_err(|error| self.blame(error, floor))?,
             );
         }
+        Ok(layouts)
+    }
+
+    fn paint_floors(&mut self, mut layouts: Vec<Layout<'a>>) -> Result<()> {
         let mut drawings = Vec::new();
         for layout in &mut layouts {
             if let Layout::Drawn(drawing) = layout {
@@ -278,7 +328,7 @@ impl<'a> ScenarioReader<'a> {
                 return Err(Error::new("this floor names an image of its own")
                     .with_help("give this scenario as the map, not as the rules"));
             }
-            (None, Pictures::Named(_)) => {
+            (None, Pictures::Named(_)) | (_, Pictures::Drawing(..)) => {
                 return Err(Error::new("a floor needs a grid or an image"));
             }
         };
@@ -325,18 +375,33 @@ impl<'a> ScenarioReader<'a> {
                 "the threshold must be from 0 (black) to 1 (white)",
             ));
         }
-        let bitmap = png::read(png, threshold, self.sources)?;
+        let mut bitmap = png::read(png, threshold, self.sources)?;
         let placement = Placement {
             pixels: [bitmap.width, bitmap.height()],
             scale,
             cells_a_pixel: scale / self.map.cell_size,
             offset,
+            origin: None,
         };
-        let marks = Marks {
-            erase: &floor.erase,
-            areas: &floor.areas,
+        let budget = self.sources.budget;
+        for rect in &floor.erase {
+            let erased = Rect::of_pixels(*rect.get_ref())
+                .and_then(|rect| plan::erase(&mut bitmap, rect, budget));
+            erased.map_err(|error| self.blame(error, rect))?;
+        }
+        let mut marks = Marks {
+            areas: Vec::new(),
             text: self.text,
         };
+        for area in &floor.areas {
+            let mut marked = area
+                .get_ref()
+                .on_image(placement.pixels, budget)
+                .map_err(|error| self.blame(error, area))?;
+            marked.written_at = Some(area.span().start);
+            marked.fill_in(self.plans.source.density);
+            marks.areas.push(marked);
+        }
         let min_width = self.plans.survey.as_ref().map(|survey| survey.min_width);
         Plan::new(
             bitmap,

@@ -11,6 +11,13 @@ const DEFAULT_MIN_WIDTH: f64 = 0.4;
 const LEAST_IN_USE: f64 = 0.01;
 
 impl ScenarioReader<'_> {
+    /// Cells of 0.25 m lead through any doorway, and 1.19 m a second is the SFPE Handbook's speed on the level.
+    pub(super) fn apply_defaults_of_drawings(&mut self) {
+        self.map.diagonals = true;
+        self.map.cell_size = 0.25;
+        self.map.speed = 1.19;
+    }
+
     pub(super) fn apply_settings(&mut self, scenario: &Scenario) -> Result<()> {
         if let Some(moves) = &scenario.moves {
             self.map

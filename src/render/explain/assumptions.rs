@@ -32,6 +32,8 @@ pub(super) fn of(map: &Map) -> Vec<String> {
         ));
     }
 
+    lines.extend(map.plans.iter().flat_map(|plans| plans.assumptions.clone()));
+
     // The first cell of each tile family, and the people on all its cells.
     let mut families = BTreeMap::<TileId, (Cell, u64)>::new();
     for cell in map.special_cells() {

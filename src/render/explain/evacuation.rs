@@ -19,7 +19,7 @@ pub(crate) fn evacuation(map: &Map, answer: &mut Evacuation, budget: &Budget) {
     answer.caveat = CAVEAT.to_owned();
     let names = Names::of(map, &answer.openings, budget);
     write_each(&mut answer.audit, budget, |entry| {
-        entry.message = warning::sentence(&names, entry)
+        warning::write(&names, entry)
     });
     answer.warnings = answer
         .audit
@@ -27,7 +27,8 @@ pub(crate) fn evacuation(map: &Map, answer: &mut Evacuation, budget: &Budget) {
         .map(|warning| warning.message.clone())
         .collect();
     write_each(&mut answer.places, budget, |place| {
-        place.name = names.passage(place.at, place.to)
+        place.name = names.passage(place.at, place.to);
+        place.global_id = map.global_id_at(place.owner()).map(str::to_owned);
     });
     if let (Some(proof), Some(time)) = (&mut answer.proof, answer.time) {
         proof.summary = time_summary(proof, time, answer.left_behind_proof.is_some(), &names);
@@ -40,11 +41,12 @@ pub(crate) fn evacuation(map: &Map, answer: &mut Evacuation, budget: &Budget) {
         row.name = names.stair_or_exit(row.at);
         write_what_ifs(&mut row.bottleneck, &mut row.to_meet_deadline, &names);
         write_each(&mut row.audit, budget, |entry| {
-            entry.message = warning::sentence(&names, entry)
+            warning::write(&names, entry)
         });
     });
     if !answer.floors.is_empty() {
         answer.assumptions = assumptions::of(map);
+        answer.elements = map.elements().to_vec();
     }
 }
 

@@ -4,8 +4,8 @@ use super::describe;
 use super::names::Names;
 use crate::evacuate::audit::{POINT_LIKE, QUEUE_DENSITY};
 use crate::map::Map;
-use crate::text::{capitalised, decimal, people};
-use crate::{Concern, Warning};
+use crate::text::{capitalised, decimal, people, printable};
+use crate::{Concern, DrawingIssue, Warning};
 
 pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> String {
     let map = names.map;
@@ -20,6 +20,7 @@ pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> Strin
     };
     let subject = capitalised(&place);
     match warning.concern {
+        Concern::Drawing { issue, ref name, .. } => about_drawing(issue, &printable(name), warning.rect.map(|_| pixels)),
         Concern::LongPlace { metres } => format!("{subject}: {} m long or deep, over {POINT_LIKE} m. A place is crossed for free, so the time may be too short.", decimal(metres)),
         Concern::StairsLeadNowhere => format!("{subject}: no flight to the same cells of the floor above or below, so they lead nowhere."),
         Concern::UnlimitedExit { people: count } => format!("{subject}: no limit, and {} leave by it. Give it a width or a rate.", people(count)),
@@ -36,12 +37,69 @@ pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> Strin
     }
 }
 
-/// `pixels [210, 100, 5, 20] of floor 1`.
-fn pixels(map: &Map, warning: &Warning) -> String {
-    let rect = warning.rect.unwrap_or_default();
-    if map.floors() > 1 {
-        format!("pixels {rect:?} of {}", map.floor_title(warning.at.floor))
-    } else {
-        format!("pixels {rect:?}")
+fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> String {
+    let problem = match issue {
+        DrawingIssue::NoGeometry => "it has no geometry that could be read, and is left out.",
+        DrawingIssue::StairJoinsNothing => {
+            "this stair does not reach from one storey to the next, and nobody uses it."
+        }
+        DrawingIssue::RoomWithoutDoor => {
+            "no door leads from this room to a way out, so it got nobody."
+        }
+        DrawingIssue::RoomLeftEmpty => {
+            "by its name it is a roof, a shaft, a lift or outdoors, and got nobody. An entry in `rooms` can fill it."
+        }
+        DrawingIssue::RoomWithoutFigure => "this room has no count or density, and got nobody.",
+        DrawingIssue::StoreyWithoutRooms => {
+            "this storey has no spaces, so all its floor indoors is one room."
+        }
+        DrawingIssue::DoorIsIndoors => {
+            "the model calls this door external, but it has rooms on both sides, so it is no exit. An entry in `doors` settles it."
+        }
+        DrawingIssue::DoorLeadsOutside => {
+            "the model calls this door internal, but it leads outside, so it is an exit. An entry in `doors` settles it."
+        }
+        DrawingIssue::DoorOffTheGround => {
+            "this door leads outside but not at ground level, so it is no exit. An entry in `doors` settles it."
+        }
+        DrawingIssue::DoorWidthDiffers => {
+            "the stated width of this door is more than a fifth off its geometry, and the lesser counts."
+        }
+        DrawingIssue::EntitiesNotRead => {
+            "this layer has splines, which are read as straight lines, or solids, regions or multilines, which are not read."
+        }
+        DrawingIssue::OpenOutline => "this outline is not closed, and is left out.",
+        DrawingIssue::LayerNotUsed => "no entry of `layers` matches this layer, so it is left out.",
+        DrawingIssue::UnitsAssumed => {
+            "it states no unit, so metres are assumed. `units` settles it."
+        }
+    };
+    match spot {
+        Some(spot) => format!("\"{name}\" at {spot}: {problem}"),
+        None => format!("\"{name}\": {problem}"),
     }
+}
+
+/// `pixels [210, 100, 5, 20] of floor 1` or, on a drawing, `[10.5, 5, 0.25, 1] m of Level 2`.
+fn pixels(map: &Map, warning: &Warning) -> String {
+    let in_metres = map
+        .sheet(warning.at.floor)
+        .and_then(|sheet| sheet.placement.rect_in_metres(warning.rect?));
+    let spot = match in_metres {
+        Some(rect) => format!("[{}] m", rect.map(decimal).join(", ")),
+        None => format!("pixels {:?}", warning.rect.unwrap_or_default()),
+    };
+    if map.floors() > 1 {
+        format!("{spot} of {}", map.floor_title(warning.at.floor))
+    } else {
+        spot
+    }
+}
+
+/// Adds the spot in metres, and the sentence.
+pub(super) fn write(names: &Names<'_>, warning: &mut Warning) {
+    if let (Some(rect), Some(sheet)) = (warning.rect, names.map.sheet(warning.at.floor)) {
+        warning.rect_in_metres = sheet.placement.rect_in_metres(rect);
+    }
+    warning.message = sentence(names, warning);
 }

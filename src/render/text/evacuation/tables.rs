@@ -73,9 +73,13 @@ pub(in crate::render) fn floors(map: &Map, result: &Evacuation, most: usize) -> 
 }
 
 fn walk_start(floor: &FloorSummary) -> String {
-    match floor.longest_walk.map(|walk| (walk.pixel, walk.from)) {
-        Some((Some([x, y]), _)) => format!("from pixel {x},{y}"),
-        Some((None, at)) => format!("from {at}"),
+    match floor
+        .longest_walk
+        .map(|walk| (walk.point, walk.pixel, walk.from))
+    {
+        Some((Some([x, y]), ..)) => format!("from ({x:.1}, {y:.1})"),
+        Some((None, Some([x, y]), _)) => format!("from pixel {x},{y}"),
+        Some((None, None, at)) => format!("from {at}"),
         None => String::new(),
     }
 }

@@ -1,0 +1,248 @@
+//! A storey as pixels, drawn from shapes in metres.
+
+use crate::bitmap::Bitmap;
+use crate::budget::{Budget, Limited};
+use crate::error::{Error, Result};
+use crate::geometry::{Bounds, Point, Segment};
+use crate::map::{Placement, Spec};
+use crate::polygon::{Oblong, bounds_of, edges};
+use crate::read::plan::Marked;
+use crate::read::source::Sources;
+use crate::stencil::{self, Stencil};
+use crate::text::decimal;
+
+/// Metres a pixel. The finest is taken that keeps a storey within so many pixels.
+const SCALES: [(f64, f64); 3] = [(0.025, 16e6), (0.05, 64e6), (0.1, 100e6)];
+/// The metres round a building.
+const MARGIN: f64 = 1.0;
+
+/// Where a drawing's metres lie on the pixels. All storeys share one.
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Frame {
+    /// The top left corner.
+    origin: Point,
+    pub scale: f64,
+    pub size: [usize; 2],
+}
+
+impl Frame {
+    pub(in crate::read) fn round(bounds: Bounds) -> Result<Self> {
+        let Bounds { least, most } = bounds.grown(MARGIN);
+        // Whole metres put walls at round coordinates on the edges of pixels and cells.
+        let origin = Point::new(least.x.floor(), most.y.ceil());
+        let metres = [most.x.ceil() - origin.x, origin.y - least.y.floor()];
+        for (scale, most_pixels) in SCALES {
+            if metres[0] * metres[1] / (scale * scale) <= most_pixels {
+                return Ok(Self {
+                    origin,
+                    scale,
+                    size: metres.map(|length| (length / scale).round() as usize),
+                });
+            }
+        }
+        let [width, height] = metres.map(decimal);
+        Err(Error::too_large(format!(
+            "a drawing of {width} m × {height} m passes the limit of 1,000,000 square metres"
+        ))
+        .with_help("check its units, and look for stray shapes far from the building"))
+    }
+
+    pub(in crate::read) fn placement(self, cell_size: f64) -> Placement {
+        Placement {
+            pixels: self.size,
+            scale: self.scale,
+            cells_a_pixel: self.scale / cell_size,
+            offset: [0.0; 2],
+            origin: Some(self.origin),
+        }
+    }
+
+    pub(super) fn pixel(self, point: Point) -> Point {
+        Point::new(point.x - self.origin.x, self.origin.y - point.y) * (1.0 / self.scale)
+    }
+
+    pub(super) fn segment(self, segment: Segment) -> Segment {
+        Segment::new(self.pixel(segment.from), self.pixel(segment.to))
+    }
+
+    pub(super) fn bounds(self, bounds: Bounds) -> Bounds {
+        Bounds::round(self.pixel(bounds.least), self.pixel(bounds.most))
+    }
+
+    pub(super) fn oblong(self, oblong: Oblong) -> Oblong {
+        Oblong {
+            centre: self.pixel(oblong.centre),
+            axis: Point::new(oblong.axis.x, -oblong.axis.y),
+            length: oblong.length / self.scale,
+            breadth: oblong.breadth / self.scale,
+        }
+    }
+
+    /// The pixels that any of some polygons holds.
+    pub(super) fn stencil<P: AsRef<[Point]>>(
+        self,
+        polygons: &[P],
+        budget: &Budget,
+    ) -> Limited<Stencil> {
+        let bounds = bounds_of(
+            polygons
+                .iter()
+                .flat_map(|corners| corners.as_ref())
+                .copied(),
+        );
+        let bounds = self.bounds(bounds.unwrap_or(Bounds::round(self.origin, self.origin)));
+        let mut stencil = Stencil::new(bounds.grown(1.0), self.size, budget)?;
+        for corners in polygons {
+            stencil.add(
+                edges(corners.as_ref()).map(|edge| self.segment(edge)),
+                budget,
+            )?;
+        }
+        Ok(stencil)
+    }
+
+    pub(in crate::read) fn mark(
+        self,
+        corners: &[Point],
+        spec: Spec,
+        budget: &Budget,
+    ) -> Result<Marked> {
+        let corners: Vec<Point> = corners.iter().map(|&corner| self.pixel(corner)).collect();
+        Marked::polygon(&corners, spec, self.size, budget)
+    }
+}
+
+/// Each is the grey that the picture of the storey has for it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+pub(super) enum Ink {
+    Wall = 40,
+    NoFloor = 215,
+    Floor = 255,
+}
+
+pub(in crate::read) struct Canvas {
+    pub frame: Frame,
+    pixels: Vec<Ink>,
+}
+
+impl Canvas {
+    pub(super) fn new(frame: Frame, ink: Ink, sources: &Sources<'_>) -> Result<Self> {
+        let count = frame.size[0] * frame.size[1];
+        sources.reserve(2 * count)?;
+        sources.budget.spend(count / 8)?;
+        Ok(Self {
+            frame,
+            pixels: vec![ink; count],
+        })
+    }
+
+    #[inline]
+    pub(super) fn get(&self, [x, y]: [usize; 2]) -> Ink {
+        self.pixels[y * self.frame.size[0] + x]
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, [x, y]: [usize; 2], ink: Ink) {
+        if x < self.frame.size[0] && y < self.frame.size[1] {
+            self.pixels[y * self.frame.size[0] + x] = ink;
+        }
+    }
+
+    /// Fills closed outlines, but for the pixels of `spared`.
+    pub(super) fn fill(
+        &mut self,
+        outlines: impl IntoIterator<Item = Segment>,
+        ink: Ink,
+        spared: Option<&Stencil>,
+        budget: &Budget,
+    ) -> Limited<()> {
+        let frame = self.frame;
+        stencil::runs_in(
+            outlines.into_iter().map(|edge| frame.segment(edge)),
+            frame.size,
+            budget,
+            |y, columns| match spared {
+                None => self.pixels[y * frame.size[0]..][columns].fill(ink),
+                Some(spared) => {
+                    for x in columns.filter(|&x| !spared.has(x, y)) {
+                        self.set([x, y], ink);
+                    }
+                }
+            },
+        )
+    }
+
+    /// Makes a polygon floor, whatever was there.
+    pub(in crate::read) fn clear(&mut self, corners: &[Point], budget: &Budget) -> Limited<()> {
+        self.fill(edges(corners), Ink::Floor, None, budget)
+    }
+
+    /// Draws a line of wall, one pixel thick.
+    pub(super) fn stroke(
+        &mut self,
+        line: Segment,
+        spared: Option<&Stencil>,
+        budget: &Budget,
+    ) -> Limited<()> {
+        let [width, height] = self.frame.size.map(|pixels| pixels as f64);
+        let Some(line) = Bounds::round(Point::default(), Point::new(width, height))
+            .clip(self.frame.segment(line))
+        else {
+            return Ok(());
+        };
+        let strides = (2.0 * line.length()).ceil().max(1.0);
+        for stride in 0..=strides as usize {
+            let point = line.at(stride as f64 / strides);
+            if !spared.is_some_and(|spared| spared.holds(point)) {
+                self.set([point.x as usize, point.y as usize], Ink::Wall);
+            }
+        }
+        budget.spend(2 * strides as usize)
+    }
+
+    pub(in crate::read) fn png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(
+            &mut bytes,
+            self.frame.size[0] as u32,
+            self.frame.size[1] as u32,
+        );
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_compression(png::Compression::Fast);
+        let greys: Vec<u8> = self.pixels.iter().map(|&ink| ink as u8).collect();
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&greys));
+        written.map_err(|cause| Error::new("the storey cannot be drawn").caused_by(cause))?;
+        Ok(bytes)
+    }
+
+    pub(in crate::read) fn into_bitmap(self) -> Bitmap {
+        Bitmap {
+            width: self.frame.size[0],
+            dark: self
+                .pixels
+                .into_iter()
+                .map(|ink| ink != Ink::Floor)
+                .collect(),
+        }
+    }
+}
+
+impl Oblong {
+    pub(super) fn corners(self) -> [Point; 4] {
+        let Segment { from, to } = self.middle_line();
+        let half = self.axis.normal() * (self.breadth / 2.0);
+        [from - half, to - half, to + half, from + half]
+    }
+
+    /// Longer and broader by so much at each side.
+    pub(super) fn grown(self, along: f64, across: f64) -> Self {
+        Self {
+            length: self.length + 2.0 * along,
+            breadth: self.breadth + 2.0 * across,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The floors of a scenario that come from drawings, with the areas that it adds to them.
+
+use std::path::Path;
+
+use toml::Spanned;
+
+use super::document::{Floor, Scenario};
+use super::{Layout, Pictures, ScenarioReader};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Point;
+use crate::polygon::bounds_of;
+use crate::read::Format;
+use crate::read::cad::{Amendments, Drawing, Frame, Site, Storey};
+use crate::read::plan::{Marks, Plan, corners_of};
+use crate::text::listed;
+
+impl<'a> ScenarioReader<'a> {
+    pub(super) fn lay_out_drawings(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {
+        let Some(min_width) = self.plans.survey.as_ref().map(|survey| survey.min_width) else {
+            return Err(Error::new("a drawing is always measured")
+                .with_help("leave out `measure = false`, and all keys and doors"));
+        };
+        let amendments = Amendments {
+            units: scenario.units,
+            layers: &scenario.layers,
+            rooms: &scenario.rooms,
+            doors: &scenario.doors,
+            density: self.plans.source.density,
+            speed: self.map.speed,
+            text: self.text,
+        };
+        let drawings = self.open_drawings(scenario, &amendments)?;
+        let mut corners: Vec<Point> = drawings
+            .iter()
+            .flat_map(|drawing| [drawing.bounds.least, drawing.bounds.most])
+            .collect();
+        for area in scenario
+            .floors
+            .iter()
+            .flat_map(|floor| &floor.get_ref().areas)
+        {
+            corners.extend(
+                area.get_ref()
+                    .corners()
+                    .map_err(|error| self.blame(error, area))?,
+            );
+        }
+        let bounds = bounds_of(corners).ok_or_else(|| Error::new("there is no drawing"))?;
+        let mut site = Site::new(Frame::round(bounds)?, &amendments, self.sources);
+        for drawing in &drawings {
+            drawing.draw(&mut site)?;
+        }
+        site.require_rules_used()?;
+
+        let has_a_drawing_each = scenario
+            .floors
+            .iter()
+            .any(|floor| floor.get_ref().drawing.is_some());
+        for (index, floor) in scenario.floors.iter().enumerate() {
+            let index = if has_a_drawing_each {
+                Ok(index)
+            } else {
+                storey_named(&site.storeys, floor.get_ref())
+            };
+            let index = index.map_err(|error| self.blame(error, floor))?;
+            self.amend(&mut site.storeys[index], floor)?;
+        }
+
+        let placement = site.frame.placement(self.map.cell_size);
+        self.plans.warnings = site.warnings(placement);
+        self.plans.elements = site.elements;
+        self.plans.assumptions = site.assumptions;
+        let mut layouts = Vec::new();
+        for (
+            number,
+            Storey {
+                name,
+                canvas,
+                mut areas,
+            },
+        ) in (0..).zip(site.storeys)
+        {
+            self.map.floor_names.extend(name.map(|name| (number, name)));
+            self.plans.source.pngs.insert(number, canvas.png()?);
+            for area in &mut areas {
+                area.fill_in(amendments.density);
+            }
+            let marks = Marks {
+                areas,
+                text: self.text,
+            };
+            let plan = Plan::new(
+                canvas.into_bitmap(),
+                placement,
+                marks,
+                self.map.flows,
+                Some(min_width),
+                self.sources.budget,
+            )?;
+            layouts.push(Layout::Planned(plan));
+        }
+        Ok(layouts)
+    }
+
+    fn open_drawings(
+        &self,
+        scenario: &Scenario,
+        amendments: &Amendments<'_>,
+    ) -> Result<Vec<Drawing>> {
+        let open = |bytes: &[u8], path: &Path, format: Format| {
+            Drawing::open(bytes, format, amendments, self.sources)
+                .map_err(|error| error.in_file(&path.to_string_lossy()))
+        };
+        let folder = match self.pictures {
+            Pictures::Drawing(bytes, path, format)
+                if !scenario
+                    .floors
+                    .iter()
+                    .any(|floor| floor.get_ref().drawing.is_some()) =>
+            {
+                return Ok(vec![open(bytes, path, format)?]);
+            }
+            Pictures::Named(folder) => folder,
+            _ => {
+                return Err(Error::new("this scenario names drawings of its own")
+                    .with_help("give it as the map, not as the rules"));
+            }
+        };
+        let open_named = |name: &str| {
+            let path = folder.join(name);
+            open(&self.sources.bytes(&path)?, &path, Format::of(&path)).map_err(|error| match error
+                .kind()
+            {
+                ErrorKind::LayersNeeded => {
+                    Error::new(format!("the scenario has no `layers` for {name}"))
+                        .with_help("open the drawing itself, which prints a scenario to start from")
+                }
+                _ => error,
+            })
+        };
+        let mut drawings = Vec::new();
+        for floor in &scenario.floors {
+            let problem = match (&scenario.drawing, &floor.get_ref().drawing) {
+                (Some(_), None) => continue,
+                (None, Some(name)) if Format::of(name) != Format::Ifc => {
+                    drawings.push(open_named(name)?);
+                    continue;
+                }
+                (None, Some(_)) => {
+                    "an IFC model has storeys of its own, so it is named at the top of the scenario"
+                }
+                (Some(_), Some(_)) => "the scenario names a drawing already",
+                (None, None) => "this floor needs a drawing, as the others have one",
+            };
+            return Err(self.blame(Error::new(problem), floor));
+        }
+        if let Some(name) = &scenario.drawing {
+            drawings.push(open_named(name)?);
+        }
+        Ok(drawings)
+    }
+
+    fn amend(&self, storey: &mut Storey, entry: &Spanned<Floor>) -> Result<()> {
+        let floor = entry.get_ref();
+        if floor.grid.is_some()
+            || floor.image.is_some()
+            || floor.scale.is_some()
+            || floor.offset.is_some()
+            || floor.threshold.is_some()
+        {
+            return Err(self.blame(
+                Error::new("a floor of a drawing takes no grid, image, scale, offset or threshold"),
+                entry,
+            ));
+        }
+        if storey.name.is_none() {
+            storey.name.clone_from(&floor.name);
+        }
+        let budget = self.sources.budget;
+        for rect in &floor.erase {
+            storey.canvas.clear(&corners_of(*rect.get_ref()), budget)?;
+        }
+        for entry in &floor.areas {
+            let area = entry.get_ref();
+            let mut marked =
+                storey
+                    .canvas
+                    .frame
+                    .mark(&area.corners()?, area.spec.clone(), budget)?;
+            marked.density = area.density;
+            marked.written_at = Some(entry.span().start);
+            storey.areas.push(marked);
+        }
+        Ok(())
+    }
+}
+
+fn storey_named(storeys: &[Storey], floor: &Floor) -> Result<usize> {
+    if let [only] = storeys
+        && (only.name.is_none() || floor.name.is_none())
+    {
+        return Ok(0);
+    }
+    storeys
+        .iter()
+        .position(|storey| storey.name == floor.name)
+        .ok_or_else(|| {
+            let names: Vec<String> = storeys
+                .iter()
+                .flat_map(|storey| &storey.name)
+                .map(|name| format!("`{name}`"))
+                .collect();
+            Error::new("this floor needs the `name` of a storey")
+                .with_help(format!("the storeys are {}", listed(names, 12)))
+        })
+}
