@@ -284,6 +284,15 @@ class Bench:
             row(f"`{path.stem}`, a row of `--sweep`", each, "the first solve", first, agree=False)
         row(f"`{path.stem} --sweep`, two threads", evacuate(path, "--sweep", threads=2), "one thread", swept)
 
+    def drawings(self) -> None:
+        heading("Drawings, whole process")
+        for name in ("duplex.ifc", "FM_ARC_DigitalHub.ifczip") if self.data else ():
+            path = (self.data or ROOT) / "drawings" / name
+            run = fastest(EXEUNT, "evacuate", path, "--density", 0.1, "--json", "--threads", 1)
+            ours = Run(str(run.json()["time"]), run.seconds, run.megabytes)
+            theirs = self_timed(sys.executable, ROOT / "bench/peer_ifc.py", path)
+            row(f"`{name}`, plan and proof", ours, f"IfcOpenShell, {theirs.output}", theirs, agree=False)
+
     def limits(self) -> None:
         print("\n### Limits\n\n| command | limit | exit code | time | past the limit | memory |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
@@ -322,6 +331,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
         Bench.evacuations,
         Bench.families,
         Bench.plans,
+        Bench.drawings,
         Bench.limits,
     )
 }

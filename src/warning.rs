@@ -144,6 +144,8 @@ pub enum DrawingIssue {
     RoomWithoutDoor,
     /// By its name, a room is a roof, a shaft, a lift or outdoors, and got nobody.
     RoomLeftEmpty,
+    /// A room lies over a gap in the slab, and got nobody.
+    RoomWithoutFloor,
     /// A room has no count or density, and got nobody.
     RoomWithoutFigure,
     /// A storey has no spaces, so all its floor indoors is one room.

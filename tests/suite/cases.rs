@@ -145,7 +145,11 @@ fn stored_results_still_verify() {
 
 #[test]
 fn the_commands_in_the_docs_print_what_the_docs_say() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    let cases = trycmd::TestCases::new();
+    cases.case("README.md").case("docs/*.md");
+    if !cfg!(feature = "cad") {
+        cases.skip("docs/egress.md");
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod api;
 mod audit;
+#[cfg(feature = "cad")]
+mod cad;
 mod cases;
 mod cli;
 mod drawing;

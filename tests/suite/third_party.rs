@@ -9,7 +9,7 @@ use exeunt::read::{Format, Reader};
 use crate::mutation::refusals;
 use crate::program::{rows, run_in};
 
-fn data(path: &str) -> PathBuf {
+pub fn data(path: &str) -> PathBuf {
     Path::new(
         &std::env::var_os("EXEUNT_DATA")
             .expect("EXEUNT_DATA names the folder of third-party files"),

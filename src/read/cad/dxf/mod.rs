@@ -17,6 +17,7 @@ use crate::map::{KindSpec, Spec};
 use crate::polygon::{Oblong, bounds_of, edges};
 use crate::read::plan::Marked;
 use crate::read::syntax::explain;
+use crate::text::decimal;
 use crate::warning::DrawingIssue;
 
 /// A line on a layer of gates or exits is an area of twice so many metres across.
@@ -227,6 +228,12 @@ impl Layers {
         let mut area = site
             .frame
             .mark(&corners, spec.clone(), site.sources.budget)?;
+        if is_door && spec.label.is_none() {
+            let middle = Oblong::round(&corners).centre;
+            let noun = if let KindSpec::Exit { .. } = spec.kind { "exit" } else { "gate" };
+            let [x, y] = [middle.x, middle.y].map(|metres| decimal((10.0 * metres).round() / 10.0 + 0.0));
+            area.spec.label = Some(format!("{noun} at ({x}, {y})"));
+        }
         area.density = meaning.density;
         area.written_at = meaning.written_at;
         if let (KindSpec::Person { count, .. }, Some(outline)) =

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Level;
 use super::doors::Door;
 use super::model::{Class, Model, Part};
-use super::solid::{area, on_plan};
+use super::solid::{Vertex, area, on_plan};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::polygon::{Oblong, convex_hull, edges};
@@ -23,6 +23,9 @@ const CUTS: [f64; 2] = [0.501, 1.401];
 /// Floor is laid so many metres to each side of a doorway, since spaces end at the walls.
 const THRESHOLD: f64 = 0.3;
 
+/// Outlines on the plan, by the index of the element that they go through.
+type Holes = FxHashMap<usize, Vec<Vec<Point>>>;
+
 /// `approaches` are floor too, unless a wall stands on them.
 pub(super) fn draw(
     model: &Model,
@@ -33,41 +36,7 @@ pub(super) fn draw(
 ) -> Result<Canvas> {
     let budget = site.sources.budget;
     let mut canvas = Canvas::new(site.frame, Ink::NoFloor, site.sources)?;
-    let holes_in_slabs = holes(model, Class::Slab, |_| true);
-    for (index, slab) in model
-        .of_class(Class::Slab)
-        .filter(|(_, slab)| !model.is_in_stair(slab))
-    {
-        let is_floor = |triangle: &&[_; 3]| {
-            area(triangle) > 0.0
-                && triangle
-                    .iter()
-                    .any(|vertex| (vertex.z - level.z).abs() <= STEP)
-        };
-        let tops: Vec<_> = slab.solid.triangles.iter().filter(is_floor).collect();
-        if tops.is_empty() {
-            continue;
-        }
-        let spared = holes_in_slabs
-            .get(&index)
-            .map(|holes| site.frame.stencil(holes, budget))
-            .transpose()?;
-        for triangle in tops {
-            canvas.fill(
-                edges(&on_plan(triangle)),
-                Ink::Floor,
-                spared.as_ref(),
-                budget,
-            )?;
-        }
-    }
-    for triangle in level
-        .spaces
-        .iter()
-        .flat_map(|space| space.solid.footprint())
-    {
-        canvas.clear(&triangle, budget)?;
-    }
+    lay_floor(model, level, &mut canvas, site)?;
     let is_passable =
         |heights: Range<f64>| heights.start <= level.z + STEP && heights.end >= level.z + CUTS[1];
     let doorways = holes(model, Class::Wall, is_passable);
@@ -82,57 +51,80 @@ pub(super) fn draw(
         canvas.clear(&oblong.corners(), budget)?;
     }
 
-    for (index, wall) in model
-        .of_class(Class::Wall)
-        .filter(|(_, wall)| !model.is_in_stair(wall))
-    {
-        budget.spend(4 * wall.solid.triangles.len())?;
-        let heights = wall.solid.heights();
-        let mut cuts = CUTS
-            .map(|height| level.z + height)
-            .into_iter()
-            .filter(|z| heights.contains(z))
-            .peekable();
-        if cuts.peek().is_none() {
+    draw_walls(model, level, &doorways, &mut canvas, site)?;
+    draw_railings(model, level, &mut canvas, site)?;
+    for door in doors {
+        canvas.clear(&door.passage().corners(), budget)?;
+    }
+    Ok(canvas)
+}
+
+/// The slabs are floor. So are the spaces, where the model has no slab: within a slab's outline a space may be the air
+/// over an atrium.
+fn lay_floor(model: &Model, level: &Level<'_>, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
+    let budget = site.sources.budget;
+    let holes_in_slabs = holes(model, Class::Slab, |_| true);
+    let is_floor = |triangle: &&[Vertex; 3]| area(triangle) > 0.0 && triangle.iter().any(|vertex| (vertex.z - level.z).abs() <= STEP);
+    let mut voids = Vec::new();
+    for (index, slab) in model.of_class(Class::Slab).filter(|(_, slab)| !model.is_in_stair(slab)) {
+        let tops: Vec<[Point; 3]> = slab.solid.triangles.iter().filter(is_floor).map(on_plan).collect();
+        if tops.is_empty() {
             continue;
         }
-        let spared = doorways
-            .get(&index)
-            .map(|holes| site.frame.stencil(holes, budget))
-            .transpose()?;
+        let spared = holes_in_slabs.get(&index).map(|holes| site.frame.stencil(holes, budget)).transpose()?;
+        for triangle in &tops {
+            canvas.fill(edges(triangle), Ink::Floor, spared.as_ref(), budget)?;
+        }
+        voids.push(convex_hull(tops.as_flattened()));
+    }
+    let spared = site.frame.stencil(&voids, budget)?;
+    for space in &level.spaces {
+        for triangle in space.solid.footprint() {
+            canvas.fill(edges(&triangle), Ink::Floor, Some(&spared), budget)?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_walls(model: &Model, level: &Level<'_>, doorways: &Holes, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
+    let budget = site.sources.budget;
+    for (index, wall) in model.of_class(Class::Wall).filter(|(_, wall)| !model.is_in_stair(wall)) {
+        budget.spend(4 * wall.solid.triangles.len())?;
+        let heights = wall.solid.heights();
+        let mut cuts = CUTS.map(|height| level.z + height).to_vec();
+        cuts.retain(|z| heights.contains(z));
+        if cuts.is_empty() {
+            continue;
+        }
+        let spared = doorways.get(&index).map(|holes| site.frame.stencil(holes, budget)).transpose()?;
         for z in cuts {
             let section = wall.solid.section(z);
             canvas.fill(section.iter().copied(), Ink::Wall, spared.as_ref(), budget)?;
             // A pane of glass may hold the centre of no pixel.
             let points: Vec<Point> = section.iter().map(|line| line.from).collect();
             let is_thin = Oblong::round(&points).breadth < 2.0 * site.frame.scale;
-            for line in section
-                .into_iter()
-                .filter(|_| is_thin || is_light(wall, model))
-            {
-                canvas.stroke(line, spared.as_ref(), budget)?;
-            }
-        }
-    }
-    for (_, railing) in model
-        .of_class(Class::Railing)
-        .filter(|(_, railing)| !model.is_in_stair(railing))
-    {
-        for triangle in &railing.solid.triangles {
-            if triangle
-                .iter()
-                .all(|vertex| (level.z + STEP..level.z + CUTS[1]).contains(&vertex.z))
-            {
-                for edge in edges(&on_plan(triangle)) {
-                    canvas.stroke(edge, None, budget)?;
+            if is_thin || is_light(wall, model) {
+                for line in section {
+                    canvas.stroke(line, spared.as_ref(), budget)?;
                 }
             }
         }
     }
-    for door in doors {
-        canvas.clear(&door.passage().corners(), budget)?;
+    Ok(())
+}
+
+fn draw_railings(model: &Model, level: &Level<'_>, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
+    let in_the_way = level.z + STEP..level.z + CUTS[1];
+    for (_, railing) in model.of_class(Class::Railing).filter(|(_, railing)| !model.is_in_stair(railing)) {
+        for triangle in &railing.solid.triangles {
+            if triangle.iter().all(|vertex| in_the_way.contains(&vertex.z)) {
+                for edge in edges(&on_plan(triangle)) {
+                    canvas.stroke(edge, None, site.sources.budget)?;
+                }
+            }
+        }
     }
-    Ok(canvas)
+    Ok(())
 }
 
 /// Whether it is a window, or a part of a curtain wall. Those are frames round thin panes.
@@ -147,7 +139,7 @@ fn holes(
     model: &Model,
     host: Class,
     is_wanted: impl Fn(Range<f64>) -> bool,
-) -> FxHashMap<usize, Vec<Vec<Point>>> {
+) -> Holes {
     let mut is_glazed = vec![false; model.parts.len()];
     for opening in model
         .of_class(Class::Wall)
@@ -155,7 +147,7 @@ fn holes(
     {
         is_glazed[opening] = true;
     }
-    let mut holes = FxHashMap::<usize, Vec<Vec<Point>>>::default();
+    let mut holes = Holes::default();
     for (index, opening) in model.of_class(Class::Opening) {
         if let Some(whole) = opening
             .whole
