@@ -56,6 +56,11 @@ impl Colour {
         PALETTE[exit.index() % PALETTE.len()]
     }
 
+    /// From the far end of the palette, so that a small team has none of the colours of the first keys.
+    pub(super) fn of_person(person: usize) -> Self {
+        PALETTE[PALETTE.len() - 1 - person % PALETTE.len()]
+    }
+
     pub(super) fn style(self) -> Style {
         Style::new()
             .bold()

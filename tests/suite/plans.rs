@@ -502,8 +502,16 @@ fn a_polygon_holds_people_by_its_own_area_and_the_readers_density_fills_a_crowd_
     let areas = "{ polygon = [[10, 10], [210, 10], [10, 210]], kind = 'person' }, { rect = [375, 10, 10, 200], kind = 'exit' }";
     let result = verified(&room_and_hall().map("cell = 0.25\ndensity = 2", areas));
     assert!(result.people.abs_diff(100) <= 1, "{}", result.people);
-    assert!(result.plan.iter().all(|party| party.from.x + party.from.y <= 44));
-    let line = room_and_hall().try_map("", &["{ polygon = [[10, 10], [210, 10]], kind = 'person' }"]);
+    assert!(
+        result
+            .plan
+            .iter()
+            .all(|party| party.from.x + party.from.y <= 44)
+    );
+    let line = room_and_hall().try_map(
+        "",
+        &["{ polygon = [[10, 10], [210, 10]], kind = 'person' }"],
+    );
     assert!(line.unwrap_err().message().contains("polygon"));
 }
 
@@ -512,6 +520,10 @@ fn a_polygon_holds_people_by_its_own_area_and_the_readers_density_fills_a_crowd_
 fn a_build_without_the_cad_feature_says_how_to_get_it() {
     for file in ["school.ifc --density 0.1", "hall.dxf", "school.toml"] {
         let ran = run(&format!("evacuate examples/drawings/{file}"), "");
-        assert!(ran.code == 2 && ran.err.contains("--features cad"), "{}", ran.err);
+        assert!(
+            ran.code == 2 && ran.err.contains("--features cad"),
+            "{}",
+            ran.err
+        );
     }
 }

@@ -49,7 +49,9 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
         DrawingIssue::RoomLeftEmpty => {
             "by its name it is a roof, a shaft, a lift or outdoors, and got nobody. An entry in `rooms` can fill it."
         }
-        DrawingIssue::RoomWithoutFloor => "this room lies over a gap in the slab, so it got nobody.",
+        DrawingIssue::RoomWithoutFloor => {
+            "this room lies over a gap in the slab, so it got nobody."
+        }
         DrawingIssue::RoomWithoutFigure => "this room has no count or density, and got nobody.",
         DrawingIssue::StoreyWithoutRooms => {
             "this storey has no spaces, so all its floor indoors is one room."

@@ -2,41 +2,29 @@
 
 use maud::{Markup, html};
 
-use super::BYTES_A_ROW;
-use super::replay::Replay;
+use super::chart::chart;
+use super::replay::{middle_of, one_in};
+use super::{BYTES_A_ROW, chip, spot};
 use crate::budget::Limited;
 use crate::render::context::Context;
 use crate::render::explain::CAVEAT;
 use crate::render::picture::heat;
-use crate::render::picture::layout::short;
+use crate::render::picture::layout::Layout;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::remarks;
 use crate::render::text::evacuation::tables::{self, Table};
 use crate::text::{capitalised, printable, thousands};
 use crate::{Evacuation, PlaceUse};
 
-/// The size of the chart's plot, in its own units. The script knows the width too.
-const CHART_WIDTH: f64 = 300.0;
-const CHART_HEIGHT: f64 = 120.0;
-const PLAN_COLOUR: &str = "#0072b2";
-const NEAREST_COLOUR: &str = "#d55e00";
-
-pub(super) fn panel(
-    context: &Context<'_>,
-    result: &Evacuation,
-    replay: &Replay,
-) -> Limited<Markup> {
+pub(super) fn panel(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
+    let context = layout.context;
     Ok(html! {
         @for remark in remarks(context.map, result) {
             p { (printable(&remark)) }
         }
-        p.small {
-            "A dot has the colour of its exit. "
-            "A grey disc grows with a queue, and a red ring marks the bottleneck. "
-            (heat::key(context.map, result).unwrap_or_default())
+        @if !result.plan.is_empty() {
+            (plan(layout, result)?)
         }
-        h2 { "People out: " output #count {} }
-        (chart(result, replay))
         @if !result.sweep.is_empty() {
             h2 { "Sweep" }
             (table(context, &tables::sweep(result))?)
@@ -44,11 +32,39 @@ pub(super) fn panel(
                 p { (printable(&remark)) }
             }
         }
+        @if !result.floors.is_empty() && !result.plan.is_empty() {
+            h2 { "Floors" }
+            (table(context, &tables::floors(context.map, result, usize::MAX))?)
+        }
+        @if !result.assumptions.is_empty() {
+            h2 { "Assumptions" }
+            ul.findings {
+                @for assumption in &result.assumptions {
+                    li { (printable(assumption)) }
+                }
+            }
+        }
+        p.small { (CAVEAT) }
+    })
+}
+
+fn plan(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
+    Ok(html! {
+        p.small {
+            "A dot has the colour of its exit. "
+            @if one_in(result) > 1 {
+                "The dots are an even sample of the people; all numbers count everyone. "
+            }
+            "A grey disc grows with a queue. A red ring on the map, and a red row with ! below, mark the bottleneck. "
+            (heat::key(layout.map, result).unwrap_or_default())
+        }
+        h2 { "People out: " output #count {} }
+        (chart(result))
         h2 { "Places" }
         table #places {
             thead {
                 tr {
-                    th { "Place" }
+                    th { "Click a place to see it" }
                     th { "People" }
                     th { "Busy (s)" }
                     th { "Longest queue" }
@@ -57,25 +73,9 @@ pub(super) fn panel(
             }
             tbody {
                 @for place in &result.places {
-                    (row(context, place)?)
+                    (row(layout, place)?)
                 }
             }
-        }
-        @if !result.floors.is_empty() {
-            h2 { "Floors" }
-            (table(context, &tables::floors(context.map, result, usize::MAX))?)
-            h2 { "Assumptions" }
-            ul.findings {
-                @for assumption in &result.assumptions {
-                    li { (printable(assumption)) }
-                }
-            }
-        }
-        p.small {
-            @if replay.is_sample {
-                "The dots are an even sample of the people; all numbers count everyone. "
-            }
-            (CAVEAT)
         }
     })
 }
@@ -83,19 +83,21 @@ pub(super) fn panel(
 fn table(context: &Context<'_>, table: &Table) -> Limited<Markup> {
     context.charge(2 * BYTES_A_ROW * table.rows.len())?;
     Ok(html! {
-        table {
-            thead {
-                tr {
-                    @for title in table.head {
-                        th { (capitalised(title)) }
+        div.table {
+            table {
+                thead {
+                    tr {
+                        @for title in table.head {
+                            th { (capitalised(title)) }
+                        }
                     }
                 }
-            }
-            tbody {
-                @for row in &table.rows {
-                    tr {
-                        @for cell in row {
-                            td { (printable(cell)) }
+                tbody {
+                    @for row in &table.rows {
+                        tr {
+                            @for cell in row {
+                                td { (printable(cell)) }
+                            }
                         }
                     }
                 }
@@ -104,66 +106,28 @@ fn table(context: &Context<'_>, table: &Table) -> Limited<Markup> {
     })
 }
 
-fn row(context: &Context<'_>, place: &PlaceUse) -> Limited<Markup> {
-    context.charge(BYTES_A_ROW + place.name.len())?;
+fn row(layout: &Layout<'_>, place: &PlaceUse) -> Limited<Markup> {
+    layout
+        .context
+        .charge(2 * BYTES_A_ROW + 3 * place.name.len())?;
+    let name = printable(&place.name);
+    let title = html! {
+        @if place.bottleneck {
+            b aria-label="bottleneck" { "! " }
+        }
+        @if let Some(exit) = layout.context.exit_at(place.at)? {
+            (chip(Colour::of_exit(exit), &format!("E{}", exit.index() + 1)))
+        }
+        // The article would take room from what tells one row from the next.
+        (name.strip_prefix("the ").unwrap_or(&name))
+    };
     Ok(html! {
         tr.bottleneck[place.bottleneck] {
-            td {
-                @if let Some(exit) = context.exit_at(place.at)? {
-                    @let colour = Colour::of_exit(exit);
-                    span.chip style={ "background:" (colour.fill) ";color:" (colour.ink) } {
-                        "E" (exit.index() + 1)
-                    }
-                }
-                (printable(&place.name))
-                @if place.bottleneck {
-                    " " b { "bottleneck" }
-                }
-            }
+            td { (spot(middle_of(layout, place)?, place.at.floor, &name, &title)) }
             td { (thousands(place.count)) }
             td { (thousands(place.busy.into())) }
             td { (thousands(place.longest_queue)) }
             td.queue {}
         }
     })
-}
-
-/// People out against time, for the plan and for everyone's own fastest way.
-fn chart(result: &Evacuation, replay: &Replay) -> Markup {
-    let ticks = result
-        .time
-        .max(result.nearest_exit_time)
-        .unwrap_or(0)
-        .max(1);
-    let curve = |points: &[(u32, u64)]| {
-        let mut data = format!("M0 {CHART_HEIGHT}");
-        for &(tick, out) in points {
-            let x = CHART_WIDTH * f64::from(tick) / f64::from(ticks);
-            let y = CHART_HEIGHT - CHART_HEIGHT * out as f64 / result.people.max(1) as f64;
-            data += &format!("H{}V{}", short(x), short(y));
-        }
-        format!("{data}H{CHART_WIDTH}")
-    };
-    html! {
-        svg #chart viewBox="-56 -10 370 170" data-ticks=(ticks) role="img" aria-label="People out over time" {
-            path d=(format!("M0 0V{CHART_HEIGHT}H{CHART_WIDTH}")) fill="none" stroke=(Colour::GREY.fill) {}
-            path
-                d=(curve(&replay.nearest))
-                fill="none"
-                stroke=(NEAREST_COLOUR)
-                stroke-width="2"
-                stroke-dasharray="5 3" {}
-            path d=(curve(&replay.out)) fill="none" stroke=(PLAN_COLOUR) stroke-width="2" {}
-            path #cursor d=(format!("M0 0V{CHART_HEIGHT}")) stroke=(Colour::DARK.fill) {}
-
-            text x="-5" y="4" text-anchor="end" { (thousands(result.people)) }
-            text x="-5" y="124" text-anchor="end" { "0" }
-            text x="300" y="134" text-anchor="end" { (thousands(ticks.into())) " s" }
-
-            path d="M0 150h22" stroke=(PLAN_COLOUR) stroke-width="2" {}
-            text x="27" y="154" { "this plan" }
-            path d="M110 150h22" stroke=(NEAREST_COLOUR) stroke-width="2" stroke-dasharray="5 3" {}
-            text x="137" y="154" { "nearest exits" }
-        }
-    }
 }

@@ -1,19 +1,24 @@
 //! The replay page: the picture, controls, and the data that the script plays.
 
+mod chart;
 mod crowd;
 mod replay;
+mod ruler;
 mod scenery;
 mod walk;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use replay::Replay;
+use ruler::Ruler;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use walk::WalkData;
 
 use super::Answer;
 use super::context::Context;
-use super::picture::layout::{Layout, Point};
-use super::picture::scene::{People, scene};
+use super::picture::layout::{Layout, Medium, Point, short};
+use super::picture::scene::scene;
+use super::symbols::Colour;
 use super::text::headline;
 use crate::budget::Limited;
 use crate::map::Map;
@@ -25,44 +30,68 @@ const POLICY: &str =
 /// About the bytes of markup for a row of a list or table, apart from its text.
 const BYTES_A_ROW: usize = 150;
 
+const SCRIPT: &str = concat!(
+    include_str!("script/common.js"),
+    include_str!("script/view.js"),
+    include_str!("script/pointer.js"),
+    include_str!("script/overlay.js"),
+    include_str!("script/walk.js"),
+    include_str!("script/crowd.js"),
+    include_str!("script/player.js"),
+);
+
 /// What the script is given.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Data {
     size: Point,
     mark: f64,
+    least_shrink: f64,
     floor_size: [u32; 2],
-    floors: Vec<Point>,
+    floors: Vec<Floor>,
+    /// The places that have a label.
+    names: Vec<(Point, String)>,
     walk: Option<WalkData>,
     crowd: Option<Replay>,
 }
 
+#[derive(Serialize)]
+struct Floor {
+    origin: Point,
+    ruler: Option<Ruler>,
+}
+
 pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
     let map = context.map;
-    let layout = Layout::of(context);
+    let layout = Layout::of(context, Medium::Page);
     let story = context.story()?;
-    let scene = scene(&layout, &story, People::LeftOut)?;
+    let scene = scene(&layout, &story)?;
+    let floor = |floor: u32| Floor {
+        origin: layout.origin(floor),
+        ruler: Ruler::of(&layout, floor),
+    };
     let mut data = Data {
         size: layout.size,
         mark: layout.mark,
+        least_shrink: layout.least_shrink(),
         floor_size: [map.width(), map.height()],
-        floors: (0..map.floors())
-            .map(|floor| layout.origin(floor))
-            .collect(),
+        floors: (0..map.floors()).map(floor).collect(),
+        names: names(&layout)?,
         walk: None,
         crowd: None,
     };
-    let last_moment;
+    let mut last_moment = 0;
     let panel;
     if let Answer::Evacuate(result) = context.view.answer {
-        let replay = Replay::of(&layout, result)?;
-        last_moment = result.time.unwrap_or(0) as usize;
-        panel = crowd::panel(context, result, &replay)?;
-        data.crowd = Some(replay);
+        panel = crowd::panel(&layout, result)?;
+        if !result.plan.is_empty() {
+            last_moment = result.time.unwrap_or(0) as usize;
+            data.crowd = Some(Replay::of(&layout, result)?);
+        }
     } else {
-        last_moment = story.frames.len().saturating_sub(1);
-        panel = walk::panel(context, &story)?;
+        panel = walk::panel(&layout, &story)?;
         if !story.frames.is_empty() {
+            last_moment = story.frames.len() - 1;
             data.walk = Some(WalkData::of(&layout, &story)?);
         }
     }
@@ -92,15 +121,54 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
                     div #stage {
                         svg #scene role="img" aria-label="The map" { (scene) }
                         svg #live aria-hidden="true" {}
+                        canvas #overlay aria-hidden="true" {}
+                        output #position {}
                     }
                     (controls(map, last_moment))
                 }
                 aside { (panel) }
                 script #data type="application/json" { (PreEscaped(json)) }
-                script { (PreEscaped(include_str!("page.js"))) }
+                script { (PreEscaped(SCRIPT)) }
             }
         }
     })
+}
+
+fn names(layout: &Layout<'_>) -> Limited<Vec<(Point, String)>> {
+    let Layout { context, map, .. } = layout;
+    let mut openings = FxHashSet::default();
+    if let Answer::Evacuate(result) = context.view.answer {
+        for opening in &result.openings {
+            openings.extend(context.place_at(opening.at)?);
+        }
+    }
+    let places = context.places()?;
+    let mut names = Vec::new();
+    // An opening has its width written on it already.
+    for place in places.ids().filter(|place| !openings.contains(place)) {
+        if let Some(label) = &map.tile(places.first(place)).label {
+            context.charge(16 + label.len())?;
+            names.push((
+                layout.middle(places.cells(place)).map(short),
+                printable(label),
+            ));
+        }
+    }
+    Ok(names)
+}
+
+/// A button in the panel that shows a point of the map, with a name under it.
+fn spot(point: Point, floor: u32, name: &str, content: &Markup) -> Markup {
+    let [x, y] = point.map(short);
+    html! {
+        button data-spot=(format!("{x} {y} {floor}")) data-name=(name) title=(name) { (content) }
+    }
+}
+
+fn chip(colour: Colour, text: &str) -> Markup {
+    html! {
+        span.chip style={ "background:" (colour.fill) ";color:" (colour.ink) } { (text) }
+    }
 }
 
 fn controls(map: &Map, last_moment: usize) -> Markup {
@@ -113,6 +181,7 @@ fn controls(map: &Map, last_moment: usize) -> Markup {
                 button #forward title="Step forward (→)" aria-label="Step forward" { "›" }
                 input #scrub type="range" min="0" max=(last_moment) value="0" aria-label="Time";
                 output #clock {}
+                select #speed aria-label="Speed" title="Speed ([ and ])" {}
             }
             div.view {
                 select #floor aria-label="Floor" title="Floor (page up, page down)" hidden[floors == 1] {
@@ -124,6 +193,7 @@ fn controls(map: &Map, last_moment: usize) -> Markup {
                 button #out title="Zoom out (−)" aria-label="Zoom out" { "−" }
                 button #in title="Zoom in (+)" aria-label="Zoom in" { "+" }
                 button #fit title="Fit (0)" { "Fit" }
+                button #theme title="Light or dark" aria-label="Light or dark" { "◐" }
             }
         }
     }

@@ -7,38 +7,37 @@ use serde::Serialize;
 
 use crate::budget::Limited;
 use crate::evacuate::trace::{Leg, follow_legs};
-use crate::map::{Cell, Steps};
+use crate::map::{Cell, Map, Pos, Steps};
 use crate::render::context::Context;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::symbols::Colour;
-use crate::{Evacuation, Party};
+use crate::{Evacuation, Party, PlaceUse};
 
 /// The most parties that a page moves, and the most stops of them all, so that it stays at a few megabytes.
 /// Larger plans show an even sample.
 const MOST_PARTIES: usize = 12_000;
 const MOST_STOPS: usize = 100_000;
-/// The most points in all the queues of a page, and the least and most in one queue or curve.
-const MOST_POINTS: usize = 150_000;
-const LEAST_POINTS_A_CURVE: usize = 8;
-const MOST_POINTS_A_CURVE: usize = 2000;
 
-/// A value from each tick on.
-type Curve = Vec<(u32, u64)>;
+/// Pairs of numbers, one after the other: so many ticks later, a figure changes by so much. No change is left out.
+type Curve = Vec<i64>;
+/// About the bytes of JSON for one such pair.
+const BYTES_A_PAIR: usize = 8;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Replay {
     end: u32,
     people: u64,
     colours: Vec<&'static str>,
-    /// Lines of `x, y` pairs. A line of one point is a flight of stairs.
+    /// The corners of each: `x`, `y`, and the cells walked up to it. A way of one corner is a flight of stairs.
     ways: Vec<Vec<f64>>,
-    /// The exit, the count, the tick out, the delay, and then for each stop its way, arrival and departure.
+    /// The exit, the tick out, the delay, and then for each stop its way, arrival and departure.
     parties: Vec<Vec<u32>>,
-    pub is_sample: bool,
     /// For each row of the table: where it is, and its queue.
     queues: Vec<(Point, Curve)>,
-    pub out: Curve,
-    pub nearest: Curve,
+    longest_queue: u64,
+    out: Curve,
+    nearest: Curve,
 }
 
 /// Numbers the legs that the sampled people walk.
@@ -58,19 +57,23 @@ impl Legs {
     }
 }
 
+/// Of so many parties, the page moves one.
+pub(super) fn one_in(result: &Evacuation) -> usize {
+    let stops: usize = result.plan.iter().map(|party| party.stops.len()).sum();
+    result
+        .plan
+        .len()
+        .div_ceil(MOST_PARTIES)
+        .max(stops.div_ceil(MOST_STOPS))
+        .max(1)
+}
+
 impl Replay {
     pub(super) fn of(layout: &Layout<'_>, result: &Evacuation) -> Limited<Self> {
         let context = layout.context;
-        let stops: usize = result.plan.iter().map(|party| party.stops.len()).sum();
-        let one_in = result
-            .plan
-            .len()
-            .div_ceil(MOST_PARTIES)
-            .max(stops.div_ceil(MOST_STOPS))
-            .max(1);
         let mut legs = Legs::default();
         let mut parties = Vec::new();
-        for party in result.plan.iter().step_by(one_in) {
+        for party in result.plan.iter().step_by(one_in(result)) {
             if let Some(row) = encode(context, party, &mut legs)? {
                 parties.push(row);
             }
@@ -85,10 +88,16 @@ impl Replay {
                 .collect(),
             ways: ways(layout, &legs.list)?,
             parties,
-            is_sample: one_in > 1,
             queues: queues(layout, result)?,
-            out: thinned(&result.out_over_time, MOST_POINTS_A_CURVE),
-            nearest: thinned(&result.nearest_out_over_time, MOST_POINTS_A_CURVE),
+            longest_queue: result
+                .places
+                .iter()
+                .map(|place| place.longest_queue)
+                .max()
+                .unwrap_or(0)
+                .max(1),
+            out: curve_of_totals(context, &result.out_over_time)?,
+            nearest: curve_of_totals(context, &result.nearest_out_over_time)?,
         })
     }
 }
@@ -102,7 +111,7 @@ fn encode(context: &Context<'_>, party: &Party, legs: &mut Legs) -> Limited<Opti
     let Some(exit) = context.exit_at(last.at)? else {
         return Ok(None);
     };
-    let mut row = vec![exit.raw(), party.count, party.out, party.delay];
+    let mut row = vec![exit.raw(), party.out, party.delay];
     let mut previous = party.from;
     for stop in &party.stops {
         let (Some(from), Some(to)) = (context.map.cell_at(previous), context.place_at(stop.at)?)
@@ -118,62 +127,95 @@ fn encode(context: &Context<'_>, party: &Party, legs: &mut Legs) -> Limited<Opti
 fn ways(layout: &Layout<'_>, legs: &[Leg]) -> Limited<Vec<Vec<f64>>> {
     let context = layout.context;
     let places = context.places()?;
-    let mut ways = Vec::new();
-    let corners = follow_legs(
-        context.map,
+    let map = context.map;
+    let ways = follow_legs(
+        map,
         places,
         legs,
         |_| Steps::NEVER,
         context.budget,
-        |_, cells| corners_of(cells),
+        |_, cells| corners_of(map, cells),
     )?;
-    for (leg, corners) in legs.iter().zip(corners) {
-        context.charge(16 * (1 + corners.len()))?;
-        let mut points: Vec<Point> = corners
-            .into_iter()
-            .map(|cell| layout.centre(cell))
-            .collect();
-        if points.is_empty() {
-            points.push(layout.middle(places.cells(leg.to)));
+    let mut encoded = Vec::new();
+    for (leg, corners) in legs.iter().zip(ways) {
+        context.charge(24 * (1 + corners.len()))?;
+        let mut way = Vec::new();
+        for (cell, walked) in corners {
+            way.extend(layout.centre(cell));
+            way.push(short(walked));
         }
-        ways.push(points.into_iter().flatten().map(short).collect());
+        if way.is_empty() {
+            way.extend(layout.middle(places.cells(leg.to)).map(short));
+            way.push(0.0);
+        }
+        encoded.push(way);
     }
-    Ok(ways)
+    Ok(encoded)
 }
 
-/// The ends of a walk, and the cells at which it turns.
-fn corners_of(cells: &[Cell]) -> Vec<Cell> {
+/// The ends of a walk and the cells at which it turns or jumps, each with the distance walked up to it.
+fn corners_of(map: &Map, cells: &[Cell]) -> Vec<(Cell, f64)> {
     let mut corners = Vec::new();
+    let mut walked = 0.0;
     for (index, &cell) in cells.iter().enumerate() {
-        let is_end = index == 0 || index + 1 == cells.len();
-        if is_end || cells[index - 1].index() + cells[index + 1].index() != 2 * cell.index() {
-            corners.push(cell);
+        let before = cells[index.saturating_sub(1)];
+        let length = step_length(map.pos(before), map.pos(cell));
+        walked += length;
+        let goes_straight = cells
+            .get(index + 1)
+            .is_some_and(|next| before.index() + next.index() == 2 * cell.index());
+        if length == 0.0 || !goes_straight {
+            corners.push((cell, walked));
         }
     }
     corners
 }
 
+/// In cells, and 0 for a jump.
+fn step_length(from: Pos, to: Pos) -> f64 {
+    let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
+    if from.floor != to.floor || across > 1 || down > 1 {
+        return 0.0;
+    }
+    f64::from(across + down).sqrt()
+}
+
+pub(super) fn middle_of(layout: &Layout<'_>, place: &PlaceUse) -> Limited<Point> {
+    let context = layout.context;
+    Ok(match context.place_at(place.at)? {
+        Some(id) => layout.middle(context.places()?.cells(id)).map(short),
+        None => [0.0; 2],
+    })
+}
+
 fn queues(layout: &Layout<'_>, result: &Evacuation) -> Limited<Vec<(Point, Curve)>> {
     let context = layout.context;
-    let most =
-        (MOST_POINTS / result.places.len().max(1)).clamp(LEAST_POINTS_A_CURVE, MOST_POINTS_A_CURVE);
     let mut queues = Vec::new();
     for (place, changes) in result.places.iter().zip(queue_changes(context, result)?) {
         let mut curve = Curve::new();
-        let mut queue = 0;
-        for (tick, change) in changes {
-            queue += change;
-            curve.push((tick, queue as u64));
+        let mut previous = 0;
+        for (tick, change) in changes.into_iter().filter(|&(_, change)| change != 0) {
+            context.charge(BYTES_A_PAIR)?;
+            curve.extend([i64::from(tick - previous), change]);
+            previous = tick;
         }
-        let middle = match context.place_at(place.at)? {
-            Some(id) => layout.middle(context.places()?.cells(id)).map(short),
-            None => [0.0; 2],
-        };
-        let curve = thinned(&curve, most);
-        context.charge(size_of_val(&curve[..]))?;
-        queues.push((middle, curve));
+        queues.push((middle_of(layout, place)?, curve));
     }
     Ok(queues)
+}
+
+fn curve_of_totals(context: &Context<'_>, totals: &[(u32, u64)]) -> Limited<Curve> {
+    context.charge(BYTES_A_PAIR * totals.len())?;
+    let mut curve = Curve::new();
+    let (mut previous_tick, mut previous_total) = (0, 0);
+    for &(tick, total) in totals {
+        curve.extend([
+            i64::from(tick) - i64::from(previous_tick),
+            total as i64 - previous_total as i64,
+        ]);
+        (previous_tick, previous_total) = (tick, total);
+    }
+    Ok(curve)
 }
 
 /// For each row of the table of places, by how much its queue changes at each tick.
@@ -208,12 +250,4 @@ fn queue_changes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<BTre
         }
     }
     Ok(changes)
-}
-
-/// About `most` of the points, evenly picked, with the last.
-fn thinned(points: &[(u32, u64)], most: usize) -> Curve {
-    let one_in = points.len().div_ceil(most).max(1);
-    let mut kept: Curve = points.iter().rev().step_by(one_in).copied().collect();
-    kept.reverse();
-    kept
 }

@@ -3,16 +3,18 @@
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::BYTES_A_ROW;
 use super::scenery::Scenery;
+use super::{BYTES_A_ROW, chip, spot};
 use crate::Report;
 use crate::budget::Limited;
+use crate::map::{Map, Pos};
 use crate::render::Answer;
 use crate::render::context::Context;
 use crate::render::legend::legend;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
+use crate::render::text::counts_steps;
 use crate::render::text::route::event_name;
 use crate::story::Story;
 use crate::text::{decimal, printable, thousands};
@@ -23,7 +25,8 @@ const BYTES_A_FRAME: usize = 32;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct WalkData {
-    starts: Vec<Point>,
+    walkers: Vec<Walker>,
+    counts_steps: bool,
     /// `x, y, floor, person, seconds`
     frames: Vec<(f64, f64, u32, usize, f64)>,
     /// `name, letter, fill, ink`
@@ -34,11 +37,23 @@ pub(super) struct WalkData {
     scenery: Scenery,
 }
 
+#[derive(Serialize)]
+struct Walker {
+    start: Point,
+    fill: &'static str,
+    ink: &'static str,
+}
+
+fn is_team(map: &Map) -> bool {
+    map.starts().nth(1).is_some()
+}
+
 impl WalkData {
     pub(super) fn of(layout: &Layout<'_>, story: &Story) -> Limited<Self> {
         let Layout { context, map, .. } = layout;
         let mut data = Self {
-            starts: map.starts().map(|start| layout.centre(start)).collect(),
+            walkers: Vec::new(),
+            counts_steps: counts_steps(map),
             frames: Vec::new(),
             keys: Vec::new(),
             changes: story
@@ -49,6 +64,19 @@ impl WalkData {
             ends_badly: matches!(context.view.answer, Answer::Check(_)),
             scenery: Scenery::of(layout, story)?,
         };
+        let is_team = is_team(map);
+        for (person, start) in map.starts().enumerate() {
+            let Colour { fill, ink, .. } = if is_team {
+                Colour::of_person(person)
+            } else {
+                Colour::DARK
+            };
+            data.walkers.push(Walker {
+                start: layout.centre(start),
+                fill,
+                ink,
+            });
+        }
         for frame in &story.frames {
             context.charge(BYTES_A_FRAME)?;
             let [x, y] = layout.centre(frame.cell);
@@ -73,14 +101,20 @@ impl WalkData {
     }
 }
 
-pub(super) fn panel(context: &Context<'_>, story: &Story) -> Limited<Markup> {
+pub(super) fn panel(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
+    let context = layout.context;
     Ok(html! {
         @if let Answer::Check(report) = context.view.answer {
-            (findings(context, report)?)
+            (findings(layout, report)?)
         }
         @if let Answer::Route(route) = context.view.answer {
-            @for obstacle in &route.obstacles {
-                p { (row_text(context, &obstacle.message)?) }
+            @if !route.obstacles.is_empty() {
+                h2 { "What is in the way" }
+            }
+            ul.findings {
+                @for obstacle in &route.obstacles {
+                    (remark(layout, obstacle.at, &chip(Colour::RED, "✕"), &obstacle.message)?)
+                }
             }
         }
         @if story.frames.is_empty() {
@@ -96,7 +130,21 @@ fn row_text(context: &Context<'_>, text: &str) -> Limited<String> {
     Ok(printable(text))
 }
 
-fn findings(context: &Context<'_>, report: &Report) -> Limited<Markup> {
+/// An item of a list. If it is about a cell, a click shows that.
+fn remark(layout: &Layout<'_>, at: Option<Pos>, sign: &Markup, message: &str) -> Limited<Markup> {
+    let content = html! { (sign) (row_text(layout.context, message)?) };
+    Ok(html! {
+        li {
+            @if let (Some(at), Some(cell)) = (at, at.and_then(|at| layout.map.cell_at(at))) {
+                (spot(layout.centre(cell), at.floor, &at.to_string(), &content))
+            } @else {
+                (content)
+            }
+        }
+    })
+}
+
+fn findings(layout: &Layout<'_>, report: &Report) -> Limited<Markup> {
     Ok(html! {
         h2 { "Findings" }
         @if report.findings.is_empty() {
@@ -104,12 +152,8 @@ fn findings(context: &Context<'_>, report: &Report) -> Limited<Markup> {
         }
         ul.findings {
             @for (index, finding) in report.findings.iter().enumerate() {
-                li {
-                    b style={ "color:" (severity_colour(finding.severity).fill) } {
-                        (finding_sign(index, finding.severity)) " " (finding.rule)
-                    }
-                    " " (row_text(context, &finding.message)?)
-                }
+                @let sign = format!("{} {}", finding_sign(index, finding.severity), finding.rule);
+                (remark(layout, finding.at, &chip(severity_colour(finding.severity), &sign), &finding.message)?)
             }
         }
     })
@@ -127,6 +171,8 @@ fn contents(context: &Context<'_>) -> Markup {
 }
 
 fn events(context: &Context<'_>, story: &Story) -> Limited<Markup> {
+    let is_team = is_team(context.map);
+    let unit = if counts_steps(context.map) { "" } else { " s" };
     Ok(html! {
         p #mistake hidden { "This step is the mistake: the goal is now out of reach." }
         h2 { "Keys held" }
@@ -136,7 +182,10 @@ fn events(context: &Context<'_>, story: &Story) -> Limited<Markup> {
             @for event in &story.events {
                 li {
                     button data-frame=(event.step) {
-                        span { (decimal(short(story.frames[event.step].seconds))) }
+                        span.when { (decimal(short(story.frames[event.step].seconds))) (unit) }
+                        @if is_team {
+                            (chip(Colour::of_person(event.person), &(event.person + 1).to_string()))
+                        }
                         (row_text(context, &event_name(context.map, event))?)
                     }
                 }

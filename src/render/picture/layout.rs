@@ -1,5 +1,7 @@
 //! Where the floors of a map lie in a picture, and how large its markers are. One unit is one cell.
 
+use maud::{Markup, html};
+
 use crate::budget::Limited;
 use crate::geometry;
 use crate::map::{Cell, Map};
@@ -28,7 +30,15 @@ pub(super) const SCALE_BAR_HEIGHT: f64 = 2.5;
 /// The bytes of path data for a rectangle.
 const BYTES_A_RUN: usize = 24;
 
+/// A page can be zoomed, and moves the people of an evacuation itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::render) enum Medium {
+    Picture,
+    Page,
+}
+
 pub(in crate::render) struct Layout<'a> {
+    pub medium: Medium,
     pub context: &'a Context<'a>,
     pub map: &'a Map,
     floors_across: u32,
@@ -45,7 +55,7 @@ struct Run {
 }
 
 impl<'a> Layout<'a> {
-    pub(in crate::render) fn of(context: &'a Context<'a>) -> Self {
+    pub(in crate::render) fn of(context: &'a Context<'a>, medium: Medium) -> Self {
         let map = context.map;
         let [width, height, floors] = [map.width(), map.height(), map.floors()].map(f64::from);
         let mut across = floors;
@@ -56,6 +66,7 @@ impl<'a> Layout<'a> {
         let down = (floors / across).ceil();
         let extent = (across * width).max(HEIGHT_WEIGHT * down * height);
         let mut layout = Self {
+            medium,
             context,
             map,
             floors_across: across as u32,
@@ -76,7 +87,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Where a pixel of a floor's plan lies.
-    pub(super) fn of_pixel(&self, floor: u32, pixel: geometry::Point) -> Option<Point> {
+    pub(in crate::render) fn of_pixel(&self, floor: u32, pixel: geometry::Point) -> Option<Point> {
         let on_floor = self.map.sheet(floor)?.placement.to_cells(pixel);
         let [left, top] = self.origin(floor);
         Some([left + on_floor.x, top + on_floor.y])
@@ -84,6 +95,32 @@ impl<'a> Layout<'a> {
 
     pub(super) fn is_wide(&self) -> bool {
         self.map.width() > WIDE_FLOOR
+    }
+
+    /// What a page scales its markers by when it is zoomed right in, so that each fits its cell.
+    pub(in crate::render) fn least_shrink(&self) -> f64 {
+        if self.mark > 1.0 || self.is_wide() {
+            1.0 / (1.3 * self.mark)
+        } else {
+            1.0
+        }
+    }
+
+    /// Lets a page shrink a marker towards a point as it is zoomed.
+    pub(super) fn sign(&self, [x, y]: Point, marker: Markup) -> Markup {
+        if self.medium == Medium::Picture {
+            return marker;
+        }
+        html! {
+            g.sign style=(format!("transform-origin:{}px {}px", short(x), short(y))) { (marker) }
+        }
+    }
+
+    /// The same for the width of some lines.
+    pub(super) fn lines(&self, width: f64, lines: Markup) -> Markup {
+        html! {
+            g.thin stroke-width=(short(width)) style=(format!("--width:{}px", short(width))) { (lines) }
+        }
     }
 
     pub(super) fn has_titles(&self) -> bool {

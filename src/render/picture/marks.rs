@@ -4,7 +4,7 @@
 
 use maud::{Markup, html};
 
-use super::layout::{Layout, short};
+use super::layout::Layout;
 use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
 use super::{mechanics, plan};
 use crate::budget::Limited;
@@ -52,17 +52,15 @@ fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
     let map = layout.map;
     let [x, y] = layout.origin(floor);
     let title_at = [x + f64::from(map.width()) / 2.0, y - 0.35 * layout.gap()];
+    let frame = html! {
+        rect x=(x) y=(y) width=(map.width()) height=(map.height()) fill=(FLOOR) stroke=(Colour::GREY.fill) {}
+    };
     html! {
-        rect
-            x=(x)
-            y=(y)
-            width=(map.width())
-            height=(map.height())
-            fill=(FLOOR)
-            stroke=(Colour::GREY.fill)
-            stroke-width=(short(0.05 * layout.mark)) {}
+        (layout.lines(0.05 * layout.mark, frame))
         @if layout.has_titles() {
-            (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&map.floor_heading(floor))))
+            g.title {
+                (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&map.floor_heading(floor))))
+            }
         }
     }
 }
@@ -137,35 +135,37 @@ pub(super) fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<
 fn fixture(layout: &Layout<'_>, cells: &[Cell], size: f64) -> Limited<Markup> {
     let kind = layout.map.kind(cells[0]);
     let middle = layout.middle(cells);
+    let badge = |size: f64, colour: Colour, shape: Shape, text: &str| {
+        layout.sign(middle, badge(middle, size, colour, shape, text))
+    };
     Ok(match kind {
         Kind::Key(_) | Kind::Button(_) => match first_key(kind) {
             Some(key) => {
                 let letter = layout.context.symbols.letter(key).to_string();
-                badge(middle, size, Colour::of_key(key), Shape::Disc, &letter)
+                badge(size, Colour::of_key(key), Shape::Disc, &letter)
             }
-            None => badge(middle, size, Colour::WHITE, Shape::Disc, "?"),
+            None => badge(size, Colour::WHITE, Shape::Disc, "?"),
         },
         // The selector asks for the arrow as text, not as an emoji.
         Kind::Oneway(dir) => label(middle, 0.7, ARROW, &format!("{}\u{fe0e}", arrow(*dir))),
-        Kind::Portal(target) => portal(middle, layout.centre(*target), size),
+        Kind::Portal(target) => portal(layout, middle, layout.centre(*target), size),
         Kind::Door(door) => {
             let colour = first_key(kind).map_or(Colour::GREY, Colour::of_key);
             html! {
                 @if cells.len() > 1 {
                     (filled(layout, cells, colour.fill)?)
                 }
-                (badge(middle, size * 1.1, colour, Shape::Square, &door_letters(layout, door)))
+                (badge(size * 1.1, colour, Shape::Square, &door_letters(layout, door)))
             }
         }
         Kind::Stairs(_) => html! {
             (filled(layout, cells, STAIRS)?)
-            (label(middle, size * 1.1, Colour::DARK.fill, "≡"))
+            (layout.sign(middle, label(middle, size * 1.1, Colour::DARK.fill, "≡")))
         },
         Kind::Gate(_) => filled(layout, cells, GATE)?,
         Kind::Switch(switch) => {
             let letter = layout.context.symbols.letter(switch.name);
             badge(
-                middle,
                 size,
                 Colour::of_key(switch.name),
                 Shape::Disc,
@@ -229,7 +229,8 @@ fn exit(layout: &Layout<'_>, id: ExitId, size: f64, is_coloured: bool) -> Limite
         @if cells.len() > 1 {
             (filled(layout, cells, colour.fill)?)
         }
-        (badge(layout.middle(cells), size, colour, Shape::Square, &text))
+        @let middle = layout.middle(cells);
+        (layout.sign(middle, badge(middle, size, colour, Shape::Square, &text)))
     })
 }
 
@@ -241,7 +242,8 @@ pub(super) fn starts(layout: &Layout<'_>) -> Limited<Markup> {
     let size = 0.9 * layout.mark * if layout.mark > 1.0 { 1.4 } else { 1.0 };
     Ok(html! {
         @for start in layout.map.starts() {
-            (badge(layout.centre(start), size, Colour::WHITE, Shape::Disc, "@"))
+            @let centre = layout.centre(start);
+            (layout.sign(centre, badge(centre, size, Colour::WHITE, Shape::Disc, "@")))
         }
     })
 }

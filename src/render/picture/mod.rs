@@ -9,9 +9,9 @@ pub(super) mod scene;
 mod shapes;
 mod trail;
 
-use layout::{Layout, short};
+use layout::{Layout, Medium, short};
 use maud::{Markup, html};
-use scene::{People, finding_sign, scene, severity_colour};
+use scene::{finding_sign, scene, severity_colour};
 
 use super::Answer;
 use super::context::Context;
@@ -48,7 +48,7 @@ impl Note {
 }
 
 pub(super) fn document(context: &Context<'_>) -> Limited<Markup> {
-    let layout = Layout::of(context);
+    let layout = Layout::of(context, Medium::Picture);
     let story = context.story()?;
     let name = printable(context.view.name);
     let headline = headline(context.view);
@@ -85,7 +85,7 @@ pub(super) fn document(context: &Context<'_>) -> Limited<Markup> {
             rect width="100%" height="100%" fill="#fff" {}
             (caption(&name, &headline_lines))
             g transform=(placement) {
-                (scene(&layout, &story, People::Drawn)?)
+                (scene(&layout, &story)?)
             }
             (notes)
         }

@@ -75,7 +75,7 @@ pub(super) fn openings(layout: &Layout<'_>, openings: &[Opening]) -> Limited<Mar
                 line x1=(short(from[0])) y1=(short(from[1])) x2=(short(to[0])) y2=(short(to[1]))
                     stroke=(OPENING) stroke-width=(short(0.12 * font)) {}
                 g stroke="#fff" stroke-width="5" paint-order="stroke" {
-                    (label(middle, font, OPENING, &decimal(opening.width)))
+                    (layout.sign(middle, label(middle, font, OPENING, &decimal(opening.width))))
                 }
             }
         });

@@ -1,13 +1,14 @@
 //! The map with the answer on it, in cells. The picture and the page both show it.
 
 use maud::{Markup, html};
+use rustc_hash::FxHashMap;
 
-use super::layout::Layout;
+use super::layout::{Layout, Medium};
 use super::marks::{self, MOST_MARKERS};
 use super::shapes::{self, BYTES_A_SIGN};
 use super::{heat, mechanics, plan, trail};
 use crate::budget::Limited;
-use crate::map::Pos;
+use crate::map::{Cell, Pos};
 use crate::render::Answer;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::main_exits;
@@ -18,18 +19,7 @@ use crate::{Evacuation, Report, Route, Severity};
 /// The radius of a ring that just holds a cell, in markers.
 const TIGHT_RING: f64 = 0.72;
 
-/// A page moves the people of an evacuation itself.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::render) enum People {
-    Drawn,
-    LeftOut,
-}
-
-pub(in crate::render) fn scene(
-    layout: &Layout<'_>,
-    story: &Story,
-    people: People,
-) -> Limited<Markup> {
+pub(in crate::render) fn scene(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
     Ok(html! {
         (marks::terrain(layout)?)
         g class="trail" {
@@ -50,7 +40,7 @@ pub(in crate::render) fn scene(
                 (findings(layout, report)?)
             }
             Answer::Evacuate(result) => {
-                (evacuation(layout, result, people)?)
+                (evacuation(layout, result)?)
             }
         }
     })
@@ -82,12 +72,10 @@ fn ring(
         return Ok(html! {});
     };
     layout.context.charge(2 * BYTES_A_SIGN + title.len())?;
-    Ok(shapes::ring(
-        layout.centre(cell),
-        radius * layout.mark,
-        colour,
-        sign,
-        title,
+    let centre = layout.centre(cell);
+    Ok(layout.sign(
+        centre,
+        shapes::ring(centre, radius * layout.mark, colour, sign, title, 0),
     ))
 }
 
@@ -100,14 +88,31 @@ fn obstacles(layout: &Layout<'_>, route: &Route) -> Limited<Markup> {
     })
 }
 
-/// The most severe come last, and so lie on top.
+/// The most severe finding on a cell comes first, and gives the ring its colour.
 fn findings(layout: &Layout<'_>, report: &Report) -> Limited<Markup> {
-    let radius = ring_radius(layout);
+    let radius = ring_radius(layout) * layout.mark;
+    let mut on_cell = FxHashMap::<Cell, usize>::default();
+    let mut rings = Vec::new();
+    for (index, finding) in report.findings.iter().enumerate() {
+        let Some(cell) = finding.at.and_then(|at| layout.map.cell_at(at)) else {
+            continue;
+        };
+        layout
+            .context
+            .charge(2 * BYTES_A_SIGN + finding.message.len())?;
+        let earlier = on_cell.entry(cell).or_default();
+        let centre = layout.centre(cell);
+        let colour = severity_colour(finding.severity);
+        let sign = finding_sign(index, finding.severity);
+        rings.push(layout.sign(
+            centre,
+            shapes::ring(centre, radius, colour, &sign, &finding.message, *earlier),
+        ));
+        *earlier += 1;
+    }
     Ok(html! {
-        @for (index, finding) in report.findings.iter().enumerate().rev() {
-            @let colour = severity_colour(finding.severity);
-            @let sign = finding_sign(index, finding.severity);
-            (ring(layout, finding.at, radius, colour, &sign, &finding.message)?)
+        @for ring in &rings {
+            (ring)
         }
     })
 }
@@ -130,14 +135,14 @@ pub(in crate::render) fn finding_sign(index: usize, severity: Severity) -> Strin
     format!("{letter}{}", index + 1)
 }
 
-fn evacuation(layout: &Layout<'_>, result: &Evacuation, people: People) -> Limited<Markup> {
+fn evacuation(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
     let trapped = result
         .trapped
         .iter()
         .filter_map(|&at| layout.map.cell_at(at));
     Ok(html! {
         (heat::bands(layout, result)?)
-        @if people == People::Drawn {
+        @if layout.medium == Medium::Picture {
             (people_by_exit(layout, result)?)
         }
         (marks::fixtures(layout, true)?)
@@ -191,12 +196,10 @@ fn bottleneck(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
         let Some(middle) = middle else {
             continue;
         };
-        rings.push(shapes::ring(
+        let title = format!("bottleneck: {}", place.name);
+        rings.push(layout.sign(
             middle,
-            radius,
-            Colour::RED,
-            "!",
-            &format!("bottleneck: {}", place.name),
+            shapes::ring(middle, radius, Colour::RED, "!", &title, 0),
         ));
     }
     Ok(html! {

@@ -1,8 +1,10 @@
 //! The signs that pictures are made of. Their proportions are shares of their size.
 
+use std::f64::consts::TAU;
+
 use maud::{Markup, html};
 
-use super::layout::{Point, short};
+use super::layout::{Layout, Point, short};
 use crate::render::symbols::Colour;
 use crate::text::printable;
 
@@ -68,11 +70,25 @@ pub(super) fn label([x, y]: Point, font: f64, ink: &str, text: &str) -> Markup {
     }
 }
 
-/// A ring round a finding or a bottleneck, with a sign at its upper right.
-pub(super) fn ring([x, y]: Point, radius: f64, colour: Colour, sign: &str, title: &str) -> Markup {
+/// A ring round a finding or a bottleneck, with a sign at its upper right. If there are `earlier` rings on this point,
+/// the sign stands further round, and the ring is theirs.
+pub(super) fn ring(
+    [x, y]: Point,
+    radius: f64,
+    colour: Colour,
+    sign: &str,
+    title: &str,
+    earlier: usize,
+) -> Markup {
     // A wider white ring under it sets it off from any ground.
-    let strokes = [(Colour::WHITE, 0.3), (colour, 0.17)];
-    let corner = [x + 0.8 * radius, y - 0.8 * radius];
+    let strokes = if earlier == 0 {
+        vec![(Colour::WHITE, 0.3), (colour, 0.17)]
+    } else {
+        Vec::new()
+    };
+    // Seven signs go round without touching.
+    let (down, right) = (earlier as f64 * TAU / 7.0 - TAU / 8.0).sin_cos();
+    let corner = [x + 1.13 * radius * right, y + 1.13 * radius * down];
     html! {
         g {
             title { (printable(title)) }
@@ -91,21 +107,18 @@ pub(super) fn ring([x, y]: Point, radius: f64, colour: Colour, sign: &str, title
 }
 
 /// A ring, with a dashed line to a dot on its target.
-pub(super) fn portal([x, y]: Point, [to_x, to_y]: Point, size: f64) -> Markup {
+pub(super) fn portal(layout: &Layout<'_>, [x, y]: Point, [to_x, to_y]: Point, size: f64) -> Markup {
     const VIOLET: &str = "#7b61a8";
+    let line = html! {
+        path d=(format!("M{x} {y}L{to_x} {to_y}")) stroke=(VIOLET) stroke-dasharray=(short(0.2 * size)) {}
+    };
+    let dot = html! { circle cx=(to_x) cy=(to_y) r=(short(0.14 * size)) fill=(VIOLET) {} };
+    let mouth = html! {
+        circle cx=(x) cy=(y) r=(short(0.4 * size)) fill="#fff" stroke=(VIOLET) stroke-width=(short(0.16 * size)) {}
+    };
     html! {
-        path
-            d=(format!("M{x} {y}L{to_x} {to_y}"))
-            stroke=(VIOLET)
-            stroke-width=(short(0.05 * size))
-            stroke-dasharray=(short(0.2 * size)) {}
-        circle cx=(to_x) cy=(to_y) r=(short(0.14 * size)) fill=(VIOLET) {}
-        circle
-            cx=(x)
-            cy=(y)
-            r=(short(0.4 * size))
-            fill="#fff"
-            stroke=(VIOLET)
-            stroke-width=(short(0.16 * size)) {}
+        (layout.lines(0.05 * size, line))
+        (layout.sign([to_x, to_y], dot))
+        (layout.sign([x, y], mouth))
     }
 }

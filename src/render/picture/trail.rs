@@ -4,7 +4,7 @@
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::layout::{Layout, Point, short};
+use super::layout::{Layout, Medium, Point, short};
 use super::shapes::{BYTES_A_SIGN, Shape, badge};
 use crate::budget::Limited;
 use crate::map::Cell;
@@ -62,18 +62,17 @@ pub(super) fn line(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
         1.0
     };
     let width = 0.11 * layout.mark * boldness;
-    Ok(html! {
+    // Arrowheads cannot shrink with the line as a page is zoomed, and there the walker shows the way.
+    let has_arrows = layout.medium == Medium::Picture || layout.mark == 1.0;
+    let lines = html! {
         @for stretch in stretches(layout, story)? {
-            path
-                d=(stretch.path())
-                fill="none"
-                stroke=(stretch.shade)
-                stroke-width=(short(width))
-                stroke-linejoin="round"
-                stroke-linecap="round" {}
-            path d=(stretch.arrows(width, layout.mark)) fill=(stretch.shade) {}
+            path d=(stretch.path()) fill="none" stroke=(stretch.shade) stroke-linejoin="round" stroke-linecap="round" {}
+            @if has_arrows {
+                path d=(stretch.arrows(width, layout.mark)) fill=(stretch.shade) {}
+            }
         }
-    })
+    };
+    Ok(layout.lines(width, lines))
 }
 
 pub(super) fn numbers(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
@@ -92,7 +91,8 @@ pub(super) fn numbers(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
         @for (index, event) in numbered(story).enumerate() {
             @if let Some(cell) = layout.map.cell_at(event.at) {
                 @let [x, y] = layout.centre(cell);
-                (badge([x - away, y - away], size, Colour::WHITE, Shape::Disc, &(index + 1).to_string()))
+                @let number = (index + 1).to_string();
+                (layout.sign([x, y], badge([x - away, y - away], size, Colour::WHITE, Shape::Disc, &number)))
             }
         }
     })
@@ -110,6 +110,12 @@ fn stretches(layout: &Layout<'_>, story: &Story) -> Limited<Vec<Stretch>> {
     };
     // How many lanes are taken on each step from one cell to another.
     let mut lanes_taken = FxHashMap::<(Cell, Cell), u32>::default();
+    // Zoomed in, a line outside its own cells would run through walls.
+    let spread = if layout.medium == Medium::Page {
+        1.0
+    } else {
+        layout.mark.min(WIDEST_LANES)
+    };
     let mut stretches = Vec::new();
     let mut first = 0;
     for (index, last) in ends.into_iter().enumerate() {
@@ -133,8 +139,7 @@ fn stretches(layout: &Layout<'_>, story: &Story) -> Limited<Vec<Stretch>> {
                     .iter()
                     .map(|frame| layout.centre(frame.cell))
                     .collect(),
-                lane: layout.mark.min(WIDEST_LANES)
-                    * (FIRST_LANE + LANE_WIDTH * f64::from(lane % LANES)),
+                lane: spread * (FIRST_LANE + LANE_WIDTH * f64::from(lane % LANES)),
             });
         }
         first = last;

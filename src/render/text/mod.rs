@@ -80,7 +80,7 @@ fn caveat(doubts: usize) -> String {
 }
 
 /// Whether a time is a count of steps, so that seconds would be a needless unit.
-fn counts_steps(map: &Map) -> bool {
+pub(super) fn counts_steps(map: &Map) -> bool {
     let in_seconds =
         Features::COSTLY_FLOOR | Features::STAIRS | Features::CAPACITY_EXITS | Features::SLOW_EXITS;
     map.cell_size == 1.0 && map.speed == 1.0 && !map.diagonals && !map.uses(in_seconds)

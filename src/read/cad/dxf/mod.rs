@@ -230,8 +230,13 @@ impl Layers {
             .mark(&corners, spec.clone(), site.sources.budget)?;
         if is_door && spec.label.is_none() {
             let middle = Oblong::round(&corners).centre;
-            let noun = if let KindSpec::Exit { .. } = spec.kind { "exit" } else { "gate" };
-            let [x, y] = [middle.x, middle.y].map(|metres| decimal((10.0 * metres).round() / 10.0 + 0.0));
+            let noun = if let KindSpec::Exit { .. } = spec.kind {
+                "exit"
+            } else {
+                "gate"
+            };
+            let [x, y] =
+                [middle.x, middle.y].map(|metres| decimal((10.0 * metres).round() / 10.0 + 0.0));
             area.spec.label = Some(format!("{noun} at ({x}, {y})"));
         }
         area.density = meaning.density;

@@ -64,14 +64,31 @@ pub(super) fn draw(
 fn lay_floor(model: &Model, level: &Level<'_>, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
     let budget = site.sources.budget;
     let holes_in_slabs = holes(model, Class::Slab, |_| true);
-    let is_floor = |triangle: &&[Vertex; 3]| area(triangle) > 0.0 && triangle.iter().any(|vertex| (vertex.z - level.z).abs() <= STEP);
+    let is_floor = |triangle: &&[Vertex; 3]| {
+        area(triangle) > 0.0
+            && triangle
+                .iter()
+                .any(|vertex| (vertex.z - level.z).abs() <= STEP)
+    };
     let mut voids = Vec::new();
-    for (index, slab) in model.of_class(Class::Slab).filter(|(_, slab)| !model.is_in_stair(slab)) {
-        let tops: Vec<[Point; 3]> = slab.solid.triangles.iter().filter(is_floor).map(on_plan).collect();
+    for (index, slab) in model
+        .of_class(Class::Slab)
+        .filter(|(_, slab)| !model.is_in_stair(slab))
+    {
+        let tops: Vec<[Point; 3]> = slab
+            .solid
+            .triangles
+            .iter()
+            .filter(is_floor)
+            .map(on_plan)
+            .collect();
         if tops.is_empty() {
             continue;
         }
-        let spared = holes_in_slabs.get(&index).map(|holes| site.frame.stencil(holes, budget)).transpose()?;
+        let spared = holes_in_slabs
+            .get(&index)
+            .map(|holes| site.frame.stencil(holes, budget))
+            .transpose()?;
         for triangle in &tops {
             canvas.fill(edges(triangle), Ink::Floor, spared.as_ref(), budget)?;
         }
@@ -86,9 +103,18 @@ fn lay_floor(model: &Model, level: &Level<'_>, canvas: &mut Canvas, site: &Site<
     Ok(())
 }
 
-fn draw_walls(model: &Model, level: &Level<'_>, doorways: &Holes, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
+fn draw_walls(
+    model: &Model,
+    level: &Level<'_>,
+    doorways: &Holes,
+    canvas: &mut Canvas,
+    site: &Site<'_>,
+) -> Result<()> {
     let budget = site.sources.budget;
-    for (index, wall) in model.of_class(Class::Wall).filter(|(_, wall)| !model.is_in_stair(wall)) {
+    for (index, wall) in model
+        .of_class(Class::Wall)
+        .filter(|(_, wall)| !model.is_in_stair(wall))
+    {
         budget.spend(4 * wall.solid.triangles.len())?;
         let heights = wall.solid.heights();
         let mut cuts = CUTS.map(|height| level.z + height).to_vec();
@@ -96,7 +122,10 @@ fn draw_walls(model: &Model, level: &Level<'_>, doorways: &Holes, canvas: &mut C
         if cuts.is_empty() {
             continue;
         }
-        let spared = doorways.get(&index).map(|holes| site.frame.stencil(holes, budget)).transpose()?;
+        let spared = doorways
+            .get(&index)
+            .map(|holes| site.frame.stencil(holes, budget))
+            .transpose()?;
         for z in cuts {
             let section = wall.solid.section(z);
             canvas.fill(section.iter().copied(), Ink::Wall, spared.as_ref(), budget)?;
@@ -113,9 +142,17 @@ fn draw_walls(model: &Model, level: &Level<'_>, doorways: &Holes, canvas: &mut C
     Ok(())
 }
 
-fn draw_railings(model: &Model, level: &Level<'_>, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
+fn draw_railings(
+    model: &Model,
+    level: &Level<'_>,
+    canvas: &mut Canvas,
+    site: &Site<'_>,
+) -> Result<()> {
     let in_the_way = level.z + STEP..level.z + CUTS[1];
-    for (_, railing) in model.of_class(Class::Railing).filter(|(_, railing)| !model.is_in_stair(railing)) {
+    for (_, railing) in model
+        .of_class(Class::Railing)
+        .filter(|(_, railing)| !model.is_in_stair(railing))
+    {
         for triangle in &railing.solid.triangles {
             if triangle.iter().all(|vertex| in_the_way.contains(&vertex.z)) {
                 for edge in edges(&on_plan(triangle)) {
@@ -135,11 +172,7 @@ fn is_light(wall: &Part, model: &Model) -> bool {
 
 /// For each element of a class, the outlines on the plan of those of its openings whose heights pass a test. An opening
 /// that holds a window is none.
-fn holes(
-    model: &Model,
-    host: Class,
-    is_wanted: impl Fn(Range<f64>) -> bool,
-) -> Holes {
+fn holes(model: &Model, host: Class, is_wanted: impl Fn(Range<f64>) -> bool) -> Holes {
     let mut is_glazed = vec![false; model.parts.len()];
     for opening in model
         .of_class(Class::Wall)

@@ -224,7 +224,11 @@ impl Reader<'_> {
         for id in self.entity(property_set)?.get_refs(4).unwrap_or_default() {
             let property = self.entity(id)?;
             if property.get_string(0) == Some("IsExternal") {
-                return Ok(match property.get(2).and_then(AttributeValue::as_enum) { Some("T") => Some(true), Some("F") => Some(false), _ => None, });
+                return Ok(match property.get(2).and_then(AttributeValue::as_enum) {
+                    Some("T") => Some(true),
+                    Some("F") => Some(false),
+                    _ => None,
+                });
             }
         }
         Ok(None)

@@ -198,8 +198,16 @@ impl Room<'_> {
             }
         } else if count == Some(0) || density == Some(0.0) || stencil.pixels().next().is_none() {
             return Ok(());
-        } else if stencil.pixels().all(|pixel| site.storeys[floor].canvas.get(pixel) != Ink::Floor) {
-            site.note(part, DrawingIssue::RoomWithoutFloor, Some((floor, &points)), true);
+        } else if stencil
+            .pixels()
+            .all(|pixel| site.storeys[floor].canvas.get(pixel) != Ink::Floor)
+        {
+            site.note(
+                part,
+                DrawingIssue::RoomWithoutFloor,
+                Some((floor, &points)),
+                true,
+            );
         } else {
             let kind = KindSpec::Person {
                 count,

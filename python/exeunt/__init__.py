@@ -1,0 +1,14 @@
+"""Finds the provably fastest way out of a grid map.
+
+>>> import exeunt
+>>> exeunt.route(exeunt.Map.from_text("a.@A^")).time
+6.0
+"""
+
+from . import records
+from ._answers import Evacuation, Report, Route, Verdict
+from ._map import Map
+from ._native import Error, starter
+from ._questions import check, evacuate, route, verify
+
+__all__ = ["Error", "Evacuation", "Map", "Report", "Route", "Verdict", "check", "evacuate", "records", "route", "starter", "verify"]

@@ -1,0 +1,104 @@
+//! An answer with its map. What is asked for most is given directly, and the rest goes through the JSON.
+
+use exeunt::render::View;
+use exeunt::{Evacuation, Options, Report, Route, Status};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::job::Limits;
+use crate::map::Map;
+
+pub enum Content {
+    Show,
+    Route(Box<Route>),
+    Check(Box<Report>),
+    Evacuate(Box<Evacuation>),
+}
+
+#[pyclass(frozen, module = "exeunt._native")]
+pub struct Answer {
+    map: Map,
+    content: Content,
+}
+
+impl Answer {
+    pub fn new(map: &Map, content: Content) -> Self {
+        Self { map: map.clone(), content }
+    }
+
+    fn view(&self) -> View<'_> {
+        let view = View::new(&self.map.inner).name(&self.map.name);
+        match &self.content {
+            Content::Show => view,
+            Content::Route(route) => view.route(route),
+            Content::Check(report) => view.check(report),
+            Content::Evacuate(result) => view.evacuation(result),
+        }
+    }
+
+    fn draw(&self, py: Python<'_>, draw: impl Fn(&Options) -> Result<String, exeunt::Stopped> + Sync) -> PyResult<String> {
+        let drawing = Limits::default().run(py, Options::new(), None, draw)?;
+        drawing.map_err(|_| PyMemoryError::new_err("the drawing passes the memory limit"))
+    }
+}
+
+#[pymethods]
+impl Answer {
+    #[getter]
+    fn status(&self) -> Option<String> {
+        let status: Status = match &self.content {
+            Content::Route(route) => route.status,
+            Content::Evacuate(result) => result.status,
+            Content::Show | Content::Check(_) => return None,
+        };
+        Some(serde_json::to_value(status).ok()?.as_str()?.to_owned())
+    }
+
+    #[getter]
+    fn time(&self) -> Option<f64> {
+        match &self.content {
+            Content::Show => None,
+            Content::Route(route) => route.time,
+            Content::Check(report) => report.time,
+            Content::Evacuate(result) => result.time.map(f64::from),
+        }
+    }
+
+    #[getter]
+    fn is_sound(&self) -> bool {
+        matches!(&self.content, Content::Check(report) if report.is_sound())
+    }
+
+    /// Three numbers of four bytes for each position.
+    fn path<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyByteArray>> {
+        let Content::Route(route) = &self.content else {
+            return None;
+        };
+        let path = route.path.as_ref()?;
+        let positions: Vec<[[u8; 4]; 3]> = path.iter().map(|at| [at.x, at.y, at.floor].map(u32::to_ne_bytes)).collect();
+        Some(PyByteArray::new(py, positions.as_flattened().as_flattened()))
+    }
+
+    fn json(&self, py: Python<'_>) -> PyResult<String> {
+        let mut line = Vec::new();
+        py.detach(|| self.view().write_json(&mut line))?;
+        Ok(String::from_utf8(line)?)
+    }
+
+    fn headline(&self) -> String {
+        self.view().headline()
+    }
+
+    fn text(&self, py: Python<'_>) -> PyResult<String> {
+        self.draw(py, |options| Ok(self.view().text_within(options)))
+    }
+
+    fn svg(&self, py: Python<'_>) -> PyResult<String> {
+        self.draw(py, |options| self.view().svg_within(options))
+    }
+
+    fn html(&self, py: Python<'_>) -> PyResult<String> {
+        self.draw(py, |options| self.view().html_within(options))
+    }
+}

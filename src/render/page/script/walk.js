@@ -1,0 +1,124 @@
+// Plays a route or a witness. Its time is the index of a frame.
+
+const LOST = "#c92a2a";
+/** The frames that the line behind the walker spans, for each cell of a marker. */
+const TAIL_FRAMES = 8;
+
+function shape(tag, attributes, parent = byId("live")) {
+  const element = document.createElementNS(byId("live").namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return parent.appendChild(element);
+}
+
+function sceneryPainter({ blocks, covers }) {
+  const squares = covers.map(({ centre: [x, y], fill }) =>
+    shape("rect", { class: "cover", x: x - 0.5, y: y - 0.5, width: 1, height: 1, fill }),
+  );
+  // The picture's own blocks come to the live layer, over the covers.
+  const boxes = [...byId("scene").querySelectorAll(".block")];
+  byId("live").append(...boxes);
+  return (index) => {
+    for (const [at, { opacity }] of covers.entries()) squares[at].setAttribute("opacity", valueAt(opacity, index));
+    for (const [at, places] of blocks.entries()) {
+      const start = places[0][1];
+      const place = valueAt(places, index);
+      boxes[at].setAttribute("visibility", place ? "visible" : "hidden");
+      if (place) boxes[at].setAttribute("transform", `translate(${place[0] - start[0]} ${place[1] - start[1]})`);
+    }
+  };
+}
+
+/** In a team each has a colour and a number, and the one who moves has a ring. */
+function walkerShape({ fill, ink }, person, isTeam) {
+  const walker = shape("g", { class: "walker" });
+  if (isTeam) shape("circle", { class: "ring", r: 10.5, fill: "none", stroke: INK, "stroke-width": 2 }, walker);
+  shape("circle", { class: "body", r: 7.5, fill, stroke: "#fff", "stroke-width": 1.6 }, walker);
+  if (isTeam) {
+    const text = shape("text", { y: 3.5, fill: ink, "font-size": 10, "font-weight": 700, "text-anchor": "middle" }, walker);
+    text.textContent = person + 1;
+  }
+  return walker;
+}
+
+function showKeys({ keys, changes }, index) {
+  const held = new Map();
+  for (const [frame, key, change] of changes) {
+    if (frame <= index) held.set(key, (held.get(key) ?? 0) + change);
+  }
+  const chips = [];
+  for (const [key, count] of held) {
+    if (count <= 0) continue;
+    const [name, letter, background, color] = keys[key];
+    const chip = document.createElement("span");
+    chip.className = "chip";
+    chip.textContent = (name === letter ? name : `${letter}: ${name}`) + (count > 1 ? ` × ${count}` : "");
+    Object.assign(chip.style, { background, color });
+    chips.push(chip);
+  }
+  byId("keys").replaceChildren(...(chips.length ? chips : ["none"]));
+}
+
+function walkReplay(walk) {
+  const frames = walk.frames.map(([x, y, floor, person, seconds]) => ({ point: [x, y], floor, person, seconds }));
+  const lastFrame = frames.length - 1;
+  const isTeam = walk.walkers.length > 1;
+  /** For each person, [frame, point]. */
+  const tracks = walk.walkers.map(({ start }) => [[0, start]]);
+  for (const [index, { person, point }] of frames.entries()) tracks[person].push([index, point]);
+
+  const paintScenery = sceneryPainter(walk.scenery);
+  const tail = shape("path", { fill: "none", "stroke-linejoin": "round", "stroke-linecap": "round" });
+  const walkers = walk.walkers.map((walker, person) => walkerShape(walker, person, isTeam));
+  const events = [...byId("events").querySelectorAll("button")];
+  const isStep = (from, to) => from && to && from.floor === to.floor && from.person === to.person && from.seconds < to.seconds;
+
+  /** Where the one who moves is, also between two frames. */
+  function pointAt(time) {
+    const from = frames[Math.floor(time)];
+    const to = frames[Math.floor(time) + 1];
+    if (!isStep(from, to)) return from.point;
+    return from.point.map((value, axis) => value + (time % 1) * (to.point[axis] - value));
+  }
+
+  function paintWalkers(time) {
+    const index = Math.floor(time);
+    const mover = frames[index].person;
+    const size = Math.max(1, data.mark * view.shrink * (data.mark > 1 ? 1.5 : 1));
+    for (const [person, walker] of walkers.entries()) {
+      const point = person === mover ? pointAt(time) : valueAt(tracks[person], index);
+      walker.setAttribute("transform", `translate(${point.join(" ")}) scale(${size / 20})`);
+      walker.classList.toggle("moves", person === mover);
+    }
+    let line = `M${pointAt(time).join(" ")}L${frames[index].point.join(" ")}`;
+    for (let past = index; past > index - TAIL_FRAMES * size && frames[past - 1]?.person === mover; past--) {
+      line += (isStep(frames[past - 1], frames[past]) ? "L" : "M") + frames[past - 1].point.join(" ");
+    }
+    tail.setAttribute("d", line);
+    tail.setAttribute("stroke", walk.walkers[mover].fill);
+    tail.setAttribute("stroke-width", 0.2 * size);
+  }
+
+  function paintPanel(index) {
+    const { person, seconds } = frames[index];
+    const isLost = walk.endsBadly && index === lastFrame;
+    walkers[person].querySelector(".body").setAttribute("fill", isLost ? LOST : walk.walkers[person].fill);
+    byId("mistake").hidden = !isLost;
+    showKeys(walk, index);
+    for (const button of events) button.classList.toggle("done", Number(button.dataset.frame) <= index);
+    const [now, end] = [seconds, frames[lastFrame].seconds].map(number);
+    setText(byId("clock"), walk.countsSteps ? `step ${now} of ${end}` : `${now} s of ${end} s`);
+  }
+
+  let paintedFrame = null;
+  return {
+    speedName: (rate) => `${number(rate)} ${rate === 1 ? "step" : "steps"}/s`,
+    follow: (time) => follow(pointAt(time), frames[Math.floor(time)].floor),
+    paint(time) {
+      paintWalkers(time);
+      if (Math.floor(time) === paintedFrame) return;
+      paintedFrame = Math.floor(time);
+      paintScenery(paintedFrame);
+      paintPanel(paintedFrame);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+"""Checks of the pages of evacuations."""
+
+import random
+from collections import defaultdict
+
+from controls import view_box
+
+READINGS = 40
+
+
+def out_by(curve, tick):
+    return max((out for at, out in curve if at <= tick), default=0)
+
+
+def waits(result):
+    """For each place, when each party comes and goes, and how many they are."""
+    rows = {(tuple(place["at"]), tuple(place.get("to", ()))): row for row, place in enumerate(result["places"])}
+    by_row = defaultdict(list)
+    for party in result["plan"]:
+        for stop, after in zip(party["stops"], [*party["stops"][1:], {"at": ()}], strict=True):
+            at = tuple(stop["at"])
+            if stop["arrive"] < stop["tick"]:
+                row = rows.get((at, tuple(after["at"])), rows.get((at, ())))
+                by_row[row].append((stop["arrive"], stop["tick"], party["count"]))
+    return [by_row[row] for row in range(len(rows))]
+
+
+def check_figures(page, result):
+    """Every figure on the page is the plan's own, at many times."""
+    places = waits(result)
+    for tick in [70, 97, *random.Random(1).sample(range(result["time"] + 1), READINGS)]:
+        page.locator("#scrub").fill(str(tick))
+        queues = [sum(count for comes, goes, count in place if comes <= tick < goes) for place in places]
+        assert page.locator("td.queue").all_text_contents() == [f"{queue:,}" for queue in queues], tick
+        out, nearest = (out_by(result[name], tick) for name in ("out_over_time", "nearest_out_over_time"))
+        assert page.inner_text("#count") == f"{out:,} of {result['people']:,} (nearest exits: {nearest:,})"
+        assert page.inner_text("#clock") == f"{tick:,} s of {result['time']:,} s"
+
+
+def check_is_long(_, result):
+    assert result["time"] > 2000
+
+
+def check_library(page, result):
+    assert page.locator("#places tbody tr").first.get_attribute("class") == "bottleneck"
+    assert all(row.bounding_box()["height"] < 30 for row in page.locator("#places tbody tr").all())
+    both = view_box(page)
+    page.keyboard.press("PageUp")
+    assert page.input_value("#floor") == "0" and view_box(page) != both
+
+    # A click on its row brings a door to the middle, and the pointer there says where it is.
+    page.click("#places tr:has-text('lecture hall door')")
+    page.hover("#stage")
+    x, y, floor = next(place["at"] for place in result["places"] if place["name"] == "the lecture hall door")
+    cell, pixel = page.inner_text("#position").split(" · ")
+    shown = [int(number) for number in cell.removeprefix("cell ").split(",")]
+    assert abs(shown[0] - x) + abs(shown[1] - y) < 6 and shown[2] == floor and pixel.startswith("pixel ")
+    assert page.input_value("#floor") == str(floor)
+
+
+def check_jump(page, result):
+    """The wall is the cells from 4 to 9."""
+    xs = [page.evaluate(f"placeOf(data.crowd.parties[0], {tenth / 10})[0]") for tenth in range(10 * result["time"])]
+    assert xs == sorted(xs) and xs[0] < 1 and xs[-1] > 13 and not any(4 < x < 10 for x in xs)

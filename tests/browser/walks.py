@@ -1,0 +1,70 @@
+"""Checks of the pages of routes and levels."""
+
+from controls import scrub
+
+LABEL = "</script><img src=x onerror=alert(1)>"
+
+
+def check_keys(page, result):
+    assert page.inner_text("#keys").split() in (["dc"], ["d", "c"])
+    assert page.inner_text("#clock") == f"step {result['time']} of {result['time']}"
+    page.keyboard.press("Home")
+    assert page.inner_text("#keys") == "none"
+
+
+def check_softlock(page, _):
+    assert page.is_visible("#mistake") and page.inner_text("#keys") == "none"
+    page.keyboard.press("ArrowLeft")
+    assert not page.is_visible("#mistake") and "small" in page.inner_text("#keys")
+
+
+def check_findings_on_one_cell(page, result):
+    cells = [tuple(finding["at"]) for finding in result["findings"]]
+    assert len(set(cells)) < len(cells)
+    corners = set()
+    for number, finding in enumerate(result["findings"], 1):
+        box = page.locator(f"#scene text:text-is('{finding['severity'][0].upper()}{number}')").bounding_box()
+        corners.add((round(box["x"] / 20), round(box["y"] / 20)))
+    assert len(corners) == len(cells)
+
+
+def check_team(page, result):
+    bodies = page.locator(".walker .body").all()
+    assert len({body.get_attribute("fill") for body in bodies}) == len(bodies) > 1
+    assert page.text_content(".walker.moves") == str(result["moves"][-1]["person"] + 1)
+    page.keyboard.press("Home")
+    assert page.text_content(".walker.moves") == str(result["moves"][0]["person"] + 1)
+
+
+def check_block(page, _):
+    # At the end the block is on its plate, and the door is open.
+    assert page.get_attribute("#live .block", "transform") != "translate(0 0)"
+    assert page.get_attribute("#live .cover", "opacity") != "0"
+    page.keyboard.press("Home")
+    assert page.get_attribute("#live .block", "transform") == "translate(0 0)"
+    assert page.get_attribute("#live .cover", "opacity") == "0"
+
+
+def check_fallen_floor(page, _):
+    assert page.get_attribute("#live .cover", "opacity") == "1"
+    page.keyboard.press("Home")
+    assert page.get_attribute("#live .cover", "opacity") == "0"
+
+
+def check_label(page, _):
+    assert LABEL in page.inner_text("#keys") and page.locator("img").count() == 0
+
+
+def check_close_up(page, _):
+    """Zoomed in, markers are about a cell wide, and the view follows the walker."""
+    for _ in range(11):
+        page.keyboard.press("+")
+    stage = page.locator("#stage").bounding_box()
+    cell = page.evaluate("view.scale")
+    assert cell > 20
+    assert all(sign.bounding_box()["width"] < 1.5 * cell for sign in page.locator(".sign").all())
+    for move in (lambda: scrub(page, 0.4), page.locator("#events button").first.click):
+        move()
+        walker = page.locator(".walker").bounding_box()
+        assert walker["width"] < cell
+        assert 0 < walker["x"] - stage["x"] < stage["width"] and 0 < walker["y"] - stage["y"] < stage["height"]
