@@ -23,7 +23,7 @@
 //! ```
 //!
 //! [`read`] opens map files, [`render`] shows answers, [`verify`] gives a second opinion on them, and
-//! [`judge`] speaks the formats of three online judges. Nothing here prints. Work that uses threads runs on
+//! [`judge`] speaks the formats of three online judges. None of them prints. Work that uses threads runs on
 //! the current [rayon](https://docs.rs/rayon) pool, and gives the same answer on any number of them.
 
 #![warn(missing_docs)]
@@ -33,6 +33,8 @@ mod ask;
 mod bitmap;
 mod budget;
 mod check;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod engine;
 mod error;
 mod evacuate;

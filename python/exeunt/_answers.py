@@ -112,9 +112,9 @@ class Report(Answer):
         return self._native.time
 
     @property
-    def is_sound(self) -> bool:
-        """Whether it is proven that the level can be won, and has no error."""
-        return self._native.is_sound
+    def passes(self) -> bool | None:
+        """The verdict, as the program's exit code gives it. It is None if a limit left it undecided."""
+        return self._native.passes
 
 
 class Evacuation(Answer):

@@ -12,7 +12,8 @@ use crate::map::Map;
 pub enum Content {
     Show,
     Route(Box<Route>),
-    Check(Box<Report>),
+    /// With whether it passes.
+Check(Box<Report>, Option<bool>),
     Evacuate(Box<Evacuation>),
 }
 
@@ -32,7 +33,7 @@ impl Answer {
         match &self.content {
             Content::Show => view,
             Content::Route(route) => view.route(route),
-            Content::Check(report) => view.check(report),
+            Content::Check(report, _) => view.check(report),
             Content::Evacuate(result) => view.evacuation(result),
         }
     }
@@ -50,7 +51,7 @@ impl Answer {
         let status: Status = match &self.content {
             Content::Route(route) => route.status,
             Content::Evacuate(result) => result.status,
-            Content::Show | Content::Check(_) => return None,
+            Content::Show | Content::Check(..) => return None,
         };
         Some(serde_json::to_value(status).ok()?.as_str()?.to_owned())
     }
@@ -60,14 +61,14 @@ impl Answer {
         match &self.content {
             Content::Show => None,
             Content::Route(route) => route.time,
-            Content::Check(report) => report.time,
+            Content::Check(report, _) => report.time,
             Content::Evacuate(result) => result.time.map(f64::from),
         }
     }
 
     #[getter]
-    fn is_sound(&self) -> bool {
-        matches!(&self.content, Content::Check(report) if report.is_sound())
+    fn passes(&self) -> Option<bool> {
+        match self.content { Content::Check(_, passes) => passes, _ => None }
     }
 
     /// Three numbers of four bytes for each position.

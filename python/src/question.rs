@@ -1,5 +1,7 @@
 //! The four questions.
 
+use std::cmp::Reverse;
+
 use exeunt::verify::Verdict;
 use exeunt::{Options, Rule, Severity};
 use pyo3::prelude::*;
@@ -50,7 +52,9 @@ pub fn check(py: Python<'_>, map: &Map, goal: Option<&str>, deny: Vec<String>, a
             finding.severity = Severity::Note;
         }
     }
-    Ok(Answer::new(map, Content::Check(report)))
+    report.findings.sort_by_key(|finding| Reverse(finding.severity));
+    let passes = report.passes(&deny, &allow);
+    Ok(Answer::new(map, Content::Check(report, passes)))
 }
 
 #[pyfunction]

@@ -84,10 +84,10 @@ def test_a_map_from_an_array_can_be_changed_and_asked_again():
     assert exeunt.route(level, exit=first.path[1]).time == 1 and exeunt.route(level).time == 6
 
     level.set((1, 0), "wall")
-    assert exeunt.route(level).status == "impossible" and not exeunt.check(level).is_sound
+    assert exeunt.route(level).status == "impossible" and exeunt.check(level).passes is False
     assert exeunt.verify(level, first).verified is False and "Out in 6 steps" in first.svg()
     level.set((3, 0), {"kind": "floor", "cost": np.int64(5)})
-    assert exeunt.route(level).time == 6 and exeunt.check(level).is_sound
+    assert exeunt.route(level).time == 6 and exeunt.check(level).passes
 
 
 def test_an_array_has_floors_portals_and_blocks():

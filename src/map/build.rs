@@ -1,6 +1,7 @@
-//! Builds a map in memory.
+//! Builds a map in memory, tile by tile.
 
-use super::{FLOOR, Map, Pos, Size, Tile, TileId, WALL, valid_measure};
+use super::define::{bad_target, valid_ground};
+use super::{Cell, FLOOR, Map, Pos, Size, Tile, TileData, TileId, WALL, valid_measure};
 use crate::budget::{Budget, Limits};
 use crate::error::{Error, Result};
 
@@ -32,6 +33,51 @@ impl Map {
         };
         builder.attempt(|builder| builder.lay_floor(width, height, floors));
         builder
+    }
+
+    /// Puts a tile on a cell of a map that is built or read already. Answers do not record this in their
+    /// [`Edits`](super::Edits), so they verify against the changed map.
+    ///
+    /// # Errors
+    /// As [`MapBuilder::build`]; if the walker was placed there by [`Map::set_start`]; and if the map is from a picture or a
+    /// drawing. The map is then as it was.
+    pub fn set(&mut self, at: impl Into<Pos>, tile: Tile) -> Result<()> {
+        let cell = self.locate(at.into())?;
+        if self.plans.is_some() {
+            return Err(Error::new("a picture or a drawing is measured as it is read, so its cells cannot be set")
+                .with_help("give its scenario another area, or close a place"));
+        }
+        if self.start == Some(cell) {
+            return Err(Error::new(format!("the start was placed at {}; move it first", self.pos(cell))));
+        }
+        let key_names = self.key_names.clone();
+        let outcome = self.put(cell, &tile);
+        if outcome.is_err() {
+            self.key_names = key_names;
+        }
+        outcome
+    }
+
+    fn put(&mut self, cell: Cell, tile: &Tile) -> Result<()> {
+        let at = self.pos(cell);
+        let tile = self.data_of(tile, at)?;
+        if !tile.kind.can_be_a_target() && self.portals().any(|(portal, target)| target == cell && portal != cell) {
+            return Err(bad_target(&format!("{at}, which cannot be of kind {}", tile.kind.noun())));
+        }
+        self.cells[cell] = self.shared_tile(tile)?;
+        Ok(())
+    }
+
+    fn data_of(&mut self, tile: &Tile, at: Pos) -> Result<TileData> {
+        tile.validate(at)?;
+        let mut data = self.tile_of(&tile.spec)?;
+        if let Some(ground) = &tile.beneath {
+            data.stand_on(valid_ground(&self.data_of(ground, at)?)?);
+        }
+        if let Some(target) = tile.target {
+            data.kind = self.portal_to(self.locate(target)?)?;
+        }
+        Ok(data)
     }
 }
 
@@ -67,11 +113,7 @@ impl MapBuilder {
     }
 
     fn id_of(&mut self, tile: Tile, at: Pos) -> Result<TileId> {
-        if let Some(field) = tile.misplaced {
-            return Err(Error::new(format!(
-                "the tile at {at} is of a kind that has no `{field}`"
-            )));
-        }
+        tile.validate(at)?;
         if let Some(&(_, id)) = self.defined.iter().find(|(other, _)| *other == tile) {
             return Ok(id);
         }

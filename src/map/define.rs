@@ -65,14 +65,7 @@ impl Map {
     /// Makes the block or person of one tile stand on another.
     pub(crate) fn put_on(&mut self, tile: TileId, ground: TileId) -> Result<()> {
         let ground = self.tiles[ground].clone();
-        if !ground.kind.can_lie_beneath() {
-            return Err(Error::new(format!(
-                "`on` names something of kind {}",
-                ground.kind.noun()
-            ))
-            .with_help("a block or a person stands on floor, a plate, ice or a conveyor"));
-        }
-        self.tiles[tile].stand_on(&ground);
+        self.tiles[tile].stand_on(valid_ground(&ground)?);
         Ok(())
     }
 
@@ -114,15 +107,15 @@ impl Map {
 
     /// Points a portal at a cell.
     pub(crate) fn link(&mut self, portal: TileId, to: Cell) -> Result<()> {
-        let target = self.kind(to);
-        if !target.is_bare_floor() && target.jump().is_none() {
-            return Err(
-                Error::new(format!("a portal leads to {}", self.describe(to)))
-                    .with_help("a portal must lead to a floor or a portal"),
-            );
-        }
-        self.tiles[portal].kind = Kind::Portal(to);
+        self.tiles[portal].kind = self.portal_to(to)?;
         Ok(())
+    }
+
+    pub(super) fn portal_to(&self, to: Cell) -> Result<Kind> {
+        if !self.kind(to).can_be_a_target() {
+            return Err(bad_target(&self.describe(to)));
+        }
+        Ok(Kind::Portal(to))
     }
 
     pub(crate) fn kind_of(&mut self, spec: &KindSpec) -> Result<Kind> {
@@ -312,7 +305,16 @@ impl Map {
     }
 }
 
+pub(super) fn bad_target(target: &str) -> Error {
+    Error::new(format!("a portal leads to {target}")).with_help("a portal must lead to a floor or a portal")
+}
+
 impl Kind {
+    /// Whether a portal may lead to it.
+    pub(super) fn can_be_a_target(&self) -> bool {
+        self.is_bare_floor() || self.jump().is_some()
+    }
+
     pub(crate) fn button(gives: Vec<KeyId>, reach: u32) -> Result<Self> {
         if reach > 1 {
             return Err(Error::new("the reach must be 0 or 1"));
@@ -329,6 +331,14 @@ impl Kind {
             button.gives.push(key);
         }
     }
+}
+
+pub(super) fn valid_ground(ground: &TileData) -> Result<&TileData> {
+    if ground.kind.can_lie_beneath() {
+        return Ok(ground);
+    }
+    Err(Error::new(format!("`on` names something of kind {}", ground.kind.noun()))
+        .with_help("a block or a person stands on floor, a plate, ice or a conveyor"))
 }
 
 fn delay_of(spec: Option<DelaySpec>) -> Result<Delay> {

@@ -288,7 +288,7 @@ fn a_drawing_with_layers_of_its_own_prints_a_scenario_that_works() {
 
 #[test]
 fn units_that_make_a_building_absurd_are_questioned() {
-    let in_metres = changed(HALL, "$INSUNITS\n70\n4", "$INSUNITS\n70\n6");
+    let in_metres = changed(HALL, "$INSUNITS\n 70\n4", "$INSUNITS\n 70\n6");
     let error = with_scenario(HALL_SCENARIO, "hall.dxf", in_metres.clone()).unwrap_err();
     assert!(error.to_string().contains("units"), "{error}");
     let corrected = with_scenario(

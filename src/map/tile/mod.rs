@@ -1,8 +1,10 @@
 //! A kind of cell, as a program gives it to the builder.
 
+mod fields;
 mod mechanics;
 
 use super::{DelaySpec, Direction, KeysSpec, KindSpec, Pos, Spec};
+use crate::error::{Error, Result};
 
 /// What a cell is, for [`MapBuilder`](super::MapBuilder). It has the kinds and fields of a scenario's legend.
 ///
@@ -24,6 +26,13 @@ impl Tile {
             target: None,
             beneath: None,
             misplaced: None,
+        }
+    }
+
+    pub(super) fn validate(&self, at: Pos) -> Result<()> {
+        match self.misplaced {
+            Some(field) => Err(Error::new(format!("the tile at {at} is of a kind that has no `{field}`"))),
+            None => Ok(()),
         }
     }
 

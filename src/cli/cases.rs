@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use exeunt::render::{View, printable};
-use exeunt::{Goal, Options};
+use crate::render::{View, printable};
+use crate::{Goal, Options};
 
-use crate::args::{Closures, Deadline, Walker};
-use crate::batch::{self, Answered, Batch, Entry, Subject};
-use crate::commands::bare_time;
-use crate::failure::Failure;
-use crate::output::{self, Outcome};
-use crate::settings::Settings;
-use crate::unread::Asked;
+use super::args::{Closures, Deadline, Walker};
+use super::batch::{self, Answered, Batch, Entry, Subject};
+use super::commands::bare_time;
+use super::failure::Failure;
+use super::output::{self, Outcome};
+use super::settings::Settings;
+use super::unread::Asked;
 
 pub fn route(
     settings: &Settings,
@@ -22,7 +22,7 @@ pub fn route(
 ) -> Result<Outcome, Failure> {
     let answer = |subject: &Subject<'_>| {
         let options = settings.question(walker, deadline, subject.limits);
-        let route = exeunt::route(subject.map, &options)
+        let route = crate::route(subject.map, &options)
             .map_err(|error| error.in_file(&subject.title()))?;
         let outcome = Outcome::from(route.status);
         let view = subject.view().route(&route);
@@ -68,7 +68,7 @@ pub fn evacuate(
         } else if settings.flags.quiet {
             options = options.time_only();
         }
-        let result = exeunt::evacuate(subject.map, &options)
+        let result = crate::evacuate(subject.map, &options)
             .map_err(|error| error.in_file(&subject.title()))?;
         let mut outcome = Outcome::from(result.status);
         let time = bare_time(outcome, result.time.map(f64::from));

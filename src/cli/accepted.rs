@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use exeunt::{Finding, Location, Rule};
+use crate::{Finding, Location, Rule};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use exeunt::render::printable;
-use exeunt::{Error, ErrorKind, Stopped};
+use crate::render::printable;
+use crate::{Error, ErrorKind, Stopped};
 
 pub enum Failure {
     Input(Error),

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exeunt::render::{View, printable};
-use exeunt::{Finding, Options, Report, Rule, Severity};
+use crate::render::{View, printable};
+use crate::{Finding, Options, Rule, Severity};
 
-use crate::annotation::{self, Annotation};
-use crate::args::{CheckArgs, Closures, Deadline};
-use crate::batch::{self, Answered, Batch, Entry, Subject, Tally};
-use crate::failure::Failure;
-use crate::input::{bytes_of, name_of};
-use crate::output::{self, Outcome};
-use crate::project::Project;
-use crate::save::Promised;
-use crate::settings::{Settings, needs_rules};
-use crate::unread::Asked;
+use super::annotation::{self, Annotation};
+use super::args::{CheckArgs, Closures, Deadline};
+use super::batch::{self, Answered, Batch, Entry, Subject, Tally};
+use super::failure::Failure;
+use super::input::{bytes_of, name_of};
+use super::output::{self, Outcome};
+use super::project::Project;
+use super::save::Promised;
+use super::settings::{Settings, needs_rules};
+use super::unread::Asked;
 
 struct Checker<'a> {
     settings: &'a Settings,
@@ -203,14 +203,15 @@ impl Checker<'_> {
             options = options.allow_softlock();
         }
         let mut report =
-            exeunt::check(subject.map, &options).map_err(|error| error.in_file(&title))?;
+            crate::check(subject.map, &options).map_err(|error| error.in_file(&title))?;
         for finding in &mut report.findings {
             self.weigh(finding, subject.file);
         }
         report
             .findings
             .sort_by_key(|finding| Reverse(finding.severity));
-        let outcome = self.outcome_of(&report);
+        let outcome = match report.passes(&self.deny, &self.allow) {
+Some(true) => Outcome::Yes, Some(false) => Outcome::No, None => Outcome::Undecided };
         let view = subject.view().colour(self.has_colour).check(&report);
         let mut annotations = Vec::new();
         if self.args.github || self.args.sarif.is_some() {
@@ -234,24 +235,6 @@ impl Checker<'_> {
             stopped: report.stopped,
             annotations,
         })
-    }
-
-    /// A level passes only if every rule that could fail it is settled.
-    fn outcome_of(&self, report: &Report) -> Outcome {
-        let could_fail = |rule: &Rule| {
-            self.deny.contains(rule) || (*rule == Rule::Softlock && !self.allow.contains(rule))
-        };
-        if report.has_errors() {
-            Outcome::No
-        } else if report.unsettled.iter().any(could_fail) {
-            Outcome::Undecided
-        } else if report.is_sound()
-            || (report.beatable == Some(true) && !report.unsettled.is_empty())
-        {
-            Outcome::Yes
-        } else {
-            Outcome::Undecided
-        }
     }
 
     /// Gives a finding the severity that the flags and the project ask for.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use exeunt::read::{Loaded, Reader};
-use exeunt::render::{View, printable};
-use exeunt::{ErrorKind, Map, Options, Pos, Stopped};
+use crate::read::{Loaded, Reader};
+use crate::render::{View, printable};
+use crate::{ErrorKind, Map, Options, Pos, Stopped};
 
-use crate::args::{Case, Closures, Deadline, Shared, Walker};
-use crate::failure::{Failure, limit_name};
-use crate::input::{bytes_of, name_of};
-use crate::output::{self, Outcome};
-use crate::save;
+use super::args::{Case, Closures, Deadline, Shared, Walker};
+use super::failure::{Failure, limit_name};
+use super::input::{bytes_of, name_of};
+use super::output::{self, Outcome};
+use super::save;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -61,7 +61,7 @@ impl<'a> Changes<'a> {
         }
     }
 
-    pub fn apply(self, map: &mut Map) -> exeunt::Result<()> {
+    pub fn apply(self, map: &mut Map) -> crate::Result<()> {
         if let Some(at) = self.from {
             map.set_start(at)?;
         }

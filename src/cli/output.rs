@@ -3,9 +3,9 @@
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
-use exeunt::Status;
+use crate::Status;
 
-use crate::failure::Failure;
+use super::failure::Failure;
 
 /// A pipe holds this many bytes.
 const BUFFER: usize = 1 << 16;

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use exeunt::Stopped;
+use crate::Stopped;
 
-use crate::failure::Failure;
-use crate::settings::{Limits, Settings};
+use super::failure::Failure;
+use super::settings::{Limits, Settings};
 
 /// How often the limits are looked at while standard input keeps the program waiting.
 const PATIENCE: Duration = Duration::from_millis(20);

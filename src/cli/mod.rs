@@ -17,19 +17,22 @@ mod save;
 mod settings;
 mod unread;
 
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use exeunt::Goal;
+use crate::Goal;
 use failure::Failure;
 use output::Outcome;
 use settings::{Changes, Settings};
 use unread::Asked;
 
-fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
+/// Runs the program on a command line, whose first word is its name, and returns the exit code.
+///
+/// It prints, takes over Ctrl-C and may end the process, so call it once and from a `main`.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { command, shared } = Cli::parse_from(words);
     let outcome = match Settings::new(shared).and_then(|settings| answer(&command, &settings)) {
         Ok(outcome) => outcome,
         Err(failure) => {
@@ -37,7 +40,7 @@ fn main() -> ExitCode {
             Outcome::BadInput
         }
     };
-    ExitCode::from(outcome.code())
+    outcome.code()
 }
 
 /// Runs a command. To be stopped while reading is to be undecided, as it is later.
@@ -113,7 +116,7 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
         Command::Show { map } => commands::show(settings, map),
         Command::Judge { judge, file } => commands::judge(settings, (*judge).into(), file),
         Command::Schema => {
-            output::print(&exeunt::read::scenario_schema())?;
+            output::print(&crate::read::scenario_schema())?;
             Ok(Outcome::Yes)
         }
         Command::Completions { shell } => {

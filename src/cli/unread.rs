@@ -3,13 +3,13 @@
 
 use std::path::Path;
 
-use exeunt::render::printable;
-use exeunt::{Goal, Stopped};
+use crate::render::printable;
+use crate::{Goal, Stopped};
 use serde_json::json;
 
-use crate::failure::Failure;
-use crate::input::name_of;
-use crate::settings::Settings;
+use super::failure::Failure;
+use super::input::name_of;
+use super::settings::Settings;
 
 /// With no map there is no default goal, so a route has the one that was asked for or else `exit`.
 #[derive(Clone, Copy)]

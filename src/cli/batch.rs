@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Instant;
 
-use exeunt::read::Loaded;
-use exeunt::render::View;
-use exeunt::{Error, Map, Stopped};
+use crate::read::Loaded;
+use crate::render::View;
+use crate::{Error, Map, Stopped};
 
-use crate::annotation::Annotation;
-use crate::args::{Closures, Walker};
-use crate::failure::Failure;
-use crate::input::{bytes_of, name_of};
-use crate::ordered;
-use crate::output::{self, Outcome};
-use crate::settings::{Changes, Limits, Settings, mention};
-use crate::unread::{self, Asked};
+use super::annotation::Annotation;
+use super::args::{Closures, Walker};
+use super::failure::Failure;
+use super::input::{bytes_of, name_of};
+use super::ordered;
+use super::output::{self, Outcome};
+use super::settings::{Changes, Limits, Settings, mention};
+use super::unread::{self, Asked};
 
 /// A file or one of its levels, and how to read and ask it.
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use exeunt::render::decimal;
-use exeunt::{Options, Progress};
+use crate::render::decimal;
+use crate::{Options, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// A shorter run would only flicker.

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use exeunt::read::Reader;
-use exeunt::{Pos, Rule};
+use crate::read::Reader;
+use crate::{Pos, Rule};
 use serde::Deserialize;
 
-use crate::accepted::Accepted;
-use crate::args::{GoalName, Walker};
-use crate::batch::Entry;
-use crate::failure::Failure;
-use crate::settings::Settings;
+use super::accepted::Accepted;
+use super::args::{GoalName, Walker};
+use super::batch::Entry;
+use super::failure::Failure;
+use super::settings::Settings;
 
 pub const FILE_NAME: &str = "exeunt.toml";
 

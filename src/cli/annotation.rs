@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use exeunt::render::printable;
-use exeunt::{Finding, Location, Severity};
+use crate::render::printable;
+use crate::{Finding, Location, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::failure::Failure;
+use super::failure::Failure;
 
 /// All that a path must escape in a URI.
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC

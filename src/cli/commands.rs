@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use exeunt::judge::Judge;
-use exeunt::render::{View, decimal, printable};
-use exeunt::verify::Verdict;
-use exeunt::{Options, Status};
+use crate::judge::Judge;
+use crate::render::{View, decimal, printable};
+use crate::verify::Verdict;
+use crate::{Options, Status};
 
-use crate::args::{Closures, Deadline, Walker};
-use crate::failure::{Failure, limit_name};
-use crate::input::{bytes_of, name_of};
-use crate::output::{self, Outcome};
-use crate::progress;
-use crate::settings::{Changes, Settings, mention};
+use super::args::{Closures, Deadline, Walker};
+use super::failure::{Failure, limit_name};
+use super::input::{bytes_of, name_of};
+use super::output::{self, Outcome};
+use super::progress;
+use super::settings::{Changes, Settings, mention};
 
 const NO_PICTURES: &str = "are for route, check, evacuate and show";
 
@@ -25,7 +25,7 @@ pub fn route(
     let map = settings.open(path, Changes::by(walker))?;
     let name = name_of(path);
     let options = settings.question(walker, deadline, settings.limits);
-    let route = progress::shown(&options, |options| exeunt::route(&map, options))
+    let route = progress::shown(&options, |options| crate::route(&map, options))
         .map_err(|error| error.in_file(&name))?;
     present(
         settings,
@@ -50,7 +50,7 @@ pub fn evacuate(
     } else if settings.flags.quiet && !settings.wants_files() {
         options = options.time_only();
     }
-    let result = progress::shown(&options, |options| exeunt::evacuate(&map, options))
+    let result = progress::shown(&options, |options| crate::evacuate(&map, options))
         .map_err(|error| error.in_file(&name))?;
     if settings.flags.quiet {
         for warning in result.audit.iter().filter(|warning| warning.bears_on_time) {
@@ -138,7 +138,7 @@ pub fn verify(
     }
     let map = settings.open(path, changes)?;
     let json = bytes_of(result, settings, settings.limits)?;
-    let verdict = exeunt::verify::json(&map, &json, options)
+    let verdict = crate::verify::json(&map, &json, options)
         .map_err(|error| error.in_file(&name_of(result)))?;
     let (outcome, opening, message) = match verdict {
         Verdict::Holds(message) => (Outcome::Yes, "Verified.", message),
@@ -162,7 +162,7 @@ pub fn judge(settings: &Settings, judge: Judge, path: &Path) -> Result<Outcome, 
         return Err(Failure::Usage(message.to_owned()));
     }
     let input = bytes_of(path, settings, settings.limits)?;
-    let answers = exeunt::judge::answer(judge, &input, &settings.options(settings.limits));
+    let answers = crate::judge::answer(judge, &input, &settings.options(settings.limits));
     match answers.map_err(|error| error.in_file(&name_of(path)))? {
         Ok(answers) => {
             output::print(&answers)?;

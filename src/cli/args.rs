@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use exeunt::judge::Judge;
-use exeunt::read::Format;
-use exeunt::{Goal, Pos, Rule};
+use crate::judge::Judge;
+use crate::read::Format;
+use crate::{Goal, Pos, Rule};
 
 const EXIT_CODES: &str =
     "Exit codes: 0 yes, 1 a proven no, 2 bad input or usage, 3 undecided (a limit or Ctrl-C).";
@@ -281,9 +281,9 @@ impl From<FormatName> for Format {
     }
 }
 
-fn parsed<T: std::str::FromStr<Err = exeunt::Error>>(text: &str) -> Result<T, String> {
+fn parsed<T: std::str::FromStr<Err = crate::Error>>(text: &str) -> Result<T, String> {
     text.parse()
-        .map_err(|error: exeunt::Error| exeunt::render::printable(error.message()))
+        .map_err(|error: crate::Error| crate::render::printable(error.message()))
 }
 
 fn case(text: &str) -> Result<Case, String> {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use same_file::Handle;
 
-use crate::failure::Failure;
+use super::failure::Failure;
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
