@@ -293,6 +293,25 @@ class Bench:
             theirs = self_timed(sys.executable, ROOT / "bench/peer_ifc.py", path)
             row(f"`{name}`, plan and proof", ours, f"IfcOpenShell, {theirs.output}", theirs, agree=False)
 
+    def python(self) -> None:
+        heading("Python, in process")
+        rng = random.Random(self.seed)
+        grids = (workloads.text(workloads.rooms(rng, 4, 4, 3, 2)) for _ in range(10_000))
+        path = self.written("small-levels.txt", "\n".join(grids))
+        ours, theirs = (
+            self_timed(sys.executable, ROOT / "bench/package.py", way, path) for way in ("exeunt", "networkx")
+        )
+        row("10,000 small levels", ours, "the Rust library", self_timed(IN_PROCESS, "levels", path))
+        row("10,000 small levels", ours, "`networkx`", theirs)
+
+    def pages(self) -> None:
+        heading("Replay pages")
+        for name in ("tower-50", "venue-100k"):
+            page = self.folder / f"{name}.html"
+            once(EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--html", page)
+            run = self_timed(sys.executable, ROOT / "bench/frames.py", page)
+            row(f"`{name}`, a frame", Run(run.output, run.seconds, page.stat().st_size / 1e6))
+
     def limits(self) -> None:
         print("\n### Limits\n\n| command | limit | exit code | time | past the limit | memory |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
@@ -332,6 +351,8 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
         Bench.families,
         Bench.plans,
         Bench.drawings,
+        Bench.python,
+        Bench.pages,
         Bench.limits,
     )
 }

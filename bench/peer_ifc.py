@@ -1,4 +1,4 @@
-"""Opens an IFC model with IfcOpenShell, and meshes the elements that exeunt reads, on one thread: `peer_ifc.py FILE`."""
+"""Opens a model with IfcOpenShell, and meshes the elements that exeunt reads, on one thread: `peer_ifc.py FILE`."""
 
 import json
 import sys

@@ -98,6 +98,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     .any(|finding| finding.rule == Rule::Softlock),
             )
         }),
+        "levels" => {
+            let levels: Vec<&str> = str::from_utf8(&bytes)?.split("\n\n").collect();
+            let steps = |level: &&str| {
+                let map = level.parse().expect("the workload is valid");
+                let route = exeunt::route(&map, &Options::new()).expect("the workload is valid");
+                route.path.map_or(0, |path| path.len() - 1)
+            };
+            time(|| json!(levels.iter().map(steps).sum::<usize>()));
+        }
         "read" => time(|| json!(read().floors())),
         "world" => {
             let mut map = read();

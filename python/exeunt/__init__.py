@@ -11,4 +11,17 @@ from ._map import Map
 from ._native import Error, starter
 from ._questions import check, evacuate, route, verify
 
-__all__ = ["Error", "Evacuation", "Map", "Report", "Route", "Verdict", "check", "evacuate", "records", "route", "starter", "verify"]
+__all__ = [
+    "Error",
+    "Evacuation",
+    "Map",
+    "Report",
+    "Route",
+    "Verdict",
+    "check",
+    "evacuate",
+    "records",
+    "route",
+    "starter",
+    "verify",
+]

@@ -60,7 +60,8 @@ class Answer(Shown):
         return cast(dict[str, Any], json.loads(self.json()))
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *field_types(type(self))]
+        kind: type = type(self)
+        return [*super().__dir__(), *field_types(kind)]
 
     # A type checker that saw this would let any misspelt field pass.
     if not TYPE_CHECKING:

@@ -56,12 +56,16 @@ class Map(Shown):
         return cls(_native.Map.open(path, (format, rules, level, case, density), (time_limit, memory_limit, None)))
 
     @classmethod
-    def from_text(cls, text: str, *, format: str = "grid", case: int | None = None, density: float | None = None) -> Self:
+    def from_text(
+        cls, text: str, *, format: str = "grid", case: int | None = None, density: float | None = None
+    ) -> Self:
         """Reads a plain grid, or text in another format, such as "scenario" or "xsb"."""
         return cls(_native.Map.from_text(text, (format, None, None, case, density)))
 
     @classmethod
-    def from_array(cls, array: ArrayLike, legend: Mapping[Any, Tile], *, moves: int = 4, cell: float = 1, speed: float = 1) -> Self:
+    def from_array(
+        cls, array: ArrayLike, legend: Mapping[Any, Tile], *, moves: int = 4, cell: float = 1, speed: float = 1
+    ) -> Self:
         """The array is indexed [y, x] or [floor, y, x], and the legend says what each of its values is."""
         cells = np.asarray(array)
         if cells.ndim not in (2, 3):

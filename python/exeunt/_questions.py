@@ -25,7 +25,13 @@ class Reading(TypedDict, total=False):
     density: float
 
 
-def prepared(source: Source, reading: Reading, start: Spot | None = None, exit: Spot | None = None, close: Sequence[str | Spot] = ()) -> _native.Map:
+def prepared(
+    source: Source,
+    reading: Reading,
+    start: Spot | None = None,
+    exit: Spot | None = None,
+    close: Sequence[str | Spot] = (),
+) -> _native.Map:
     """The caller's own map is left as it is."""
     if not isinstance(source, Map):
         map = Map.open(source, **reading)

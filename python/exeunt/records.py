@@ -15,7 +15,9 @@ Point: TypeAlias = tuple[float, float]
 Goal: TypeAlias = Literal["exit", "keys", "all", "plates", "return"]
 Status: TypeAlias = Literal["optimal", "late", "impossible", "trapped", "feasible", "unknown"]
 Stopped: TypeAlias = Literal["time-limit", "memory-limit", "interrupted"]
-Rule: TypeAlias = Literal["unbeatable", "softlock", "missing-key", "locked-in-key", "unreachable", "skippable-door", "not-understood"]
+Rule: TypeAlias = Literal[
+    "unbeatable", "softlock", "missing-key", "locked-in-key", "unreachable", "skippable-door", "not-understood"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ pub enum Content {
     Show,
     Route(Box<Route>),
     /// With whether it passes.
-Check(Box<Report>, Option<bool>),
+    Check(Box<Report>, Option<bool>),
     Evacuate(Box<Evacuation>),
 }
 
@@ -25,7 +25,10 @@ pub struct Answer {
 
 impl Answer {
     pub fn new(map: &Map, content: Content) -> Self {
-        Self { map: map.clone(), content }
+        Self {
+            map: map.clone(),
+            content,
+        }
     }
 
     fn view(&self) -> View<'_> {
@@ -38,7 +41,11 @@ impl Answer {
         }
     }
 
-    fn draw(&self, py: Python<'_>, draw: impl Fn(&Options) -> Result<String, exeunt::Stopped> + Sync) -> PyResult<String> {
+    fn draw(
+        &self,
+        py: Python<'_>,
+        draw: impl Fn(&Options) -> Result<String, exeunt::Stopped> + Sync,
+    ) -> PyResult<String> {
         let drawing = Limits::default().run(py, Options::new(), None, draw)?;
         drawing.map_err(|_| PyMemoryError::new_err("the drawing passes the memory limit"))
     }
@@ -68,7 +75,10 @@ impl Answer {
 
     #[getter]
     fn passes(&self) -> Option<bool> {
-        match self.content { Content::Check(_, passes) => passes, _ => None }
+        match self.content {
+            Content::Check(_, passes) => passes,
+            _ => None,
+        }
     }
 
     /// Three numbers of four bytes for each position.
@@ -77,8 +87,14 @@ impl Answer {
             return None;
         };
         let path = route.path.as_ref()?;
-        let positions: Vec<[[u8; 4]; 3]> = path.iter().map(|at| [at.x, at.y, at.floor].map(u32::to_ne_bytes)).collect();
-        Some(PyByteArray::new(py, positions.as_flattened().as_flattened()))
+        let positions: Vec<[[u8; 4]; 3]> = path
+            .iter()
+            .map(|at| [at.x, at.y, at.floor].map(u32::to_ne_bytes))
+            .collect();
+        Some(PyByteArray::new(
+            py,
+            positions.as_flattened().as_flattened(),
+        ))
     }
 
     fn json(&self, py: Python<'_>) -> PyResult<String> {

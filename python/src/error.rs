@@ -4,7 +4,12 @@ use exeunt::ErrorKind;
 use pyo3::exceptions::{PyMemoryError, PyTimeoutError, PyValueError};
 use pyo3::{PyErr, create_exception};
 
-create_exception!(exeunt, Error, PyValueError, "Bad input. The message says where, and what to do.");
+create_exception!(
+    exeunt,
+    Error,
+    PyValueError,
+    "Bad input. The message says where, and what to do."
+);
 
 /// Where the program would name a flag, this names a keyword or a method.
 pub fn raise(error: exeunt::Error) -> PyErr {
@@ -27,6 +32,9 @@ pub fn raise(error: exeunt::Error) -> PyErr {
 }
 
 /// A goal, a rule or a tile, from its JSON.
-pub fn parse<T: serde::de::DeserializeOwned>(what: &str, json: serde_json::Value) -> Result<T, PyErr> {
+pub fn parse<T: serde::de::DeserializeOwned>(
+    what: &str,
+    json: serde_json::Value,
+) -> Result<T, PyErr> {
     serde_json::from_value(json).map_err(|cause| Error::new_err(format!("{what}: {cause}")))
 }

@@ -29,10 +29,17 @@ pub struct Limits(Option<f64>, Option<usize>, Option<usize>);
 
 impl Limits {
     /// `cells` is the size of the map, if it is known.
-    pub fn run<T: Send>(self, py: Python<'_>, mut options: Options, cells: Option<usize>, work: impl Fn(&Options) -> T + Sync) -> PyResult<T> {
+    pub fn run<T: Send>(
+        self,
+        py: Python<'_>,
+        mut options: Options,
+        cells: Option<usize>,
+        work: impl Fn(&Options) -> T + Sync,
+    ) -> PyResult<T> {
         let Self(seconds, bytes, threads) = self;
         let time_limit = seconds.map(Duration::try_from_secs_f64).transpose();
-        let time_limit = time_limit.map_err(|_| PyValueError::new_err("time_limit is a number of seconds, 0 or more"))?;
+        let time_limit = time_limit
+            .map_err(|_| PyValueError::new_err("time_limit is a number of seconds, 0 or more"))?;
         options = options.counting_from(Instant::now());
         if let Some(bytes) = bytes {
             options = options.memory_limit(bytes);
@@ -51,25 +58,37 @@ impl Limits {
 }
 
 /// Tries the work on this thread. If it ends before the moment is up, no limit has touched its result.
-fn within_a_moment<T: Send>(options: &Options, work: &(impl Fn(&Options) -> T + Sync)) -> Option<T> {
+fn within_a_moment<T: Send>(
+    options: &Options,
+    work: &(impl Fn(&Options) -> T + Sync),
+) -> Option<T> {
     let started = Instant::now();
     let options = options.clone().counting_from(started).time_limit(MOMENT);
     let result = OWN_POOL.with(|pool| Some(pool.as_ref()?.install(|| work(&options))));
     result.filter(|_| started.elapsed() < MOMENT)
 }
 
-fn on_threads<T: Send>(options: Options, threads: Option<usize>, work: &(impl Fn(&Options) -> T + Sync)) -> PyResult<T> {
+fn on_threads<T: Send>(
+    options: Options,
+    threads: Option<usize>,
+    work: &(impl Fn(&Options) -> T + Sync),
+) -> PyResult<T> {
     let stop = Arc::new(AtomicBool::new(false));
     let options = options.stop_on(Arc::clone(&stop));
-    let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    let pool = pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads.unwrap_or(0))
+        .build();
+    let pool =
+        pool.map_err(|cause| PyRuntimeError::new_err(format!("cannot start threads: {cause}")))?;
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         scope.spawn(move |_| _ = sender.send(work(&options)));
         loop {
             match receiver.recv_timeout(MOMENT) {
                 Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the search failed")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(PyRuntimeError::new_err("the search failed"));
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if let Err(interrupt) = Python::attach(|py| py.check_signals()) {

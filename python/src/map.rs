@@ -11,7 +11,7 @@ use crate::answer::{Answer, Content};
 use crate::error::{Error, parse, raise};
 use crate::job::Limits;
 
-#[pyclass(frozen, skip_from_py_object, module = "exeunt._native")]
+#[pyclass(frozen, module = "exeunt._native")]
 #[derive(Clone)]
 pub struct Map {
     pub inner: Arc<exeunt::Map>,
@@ -23,7 +23,13 @@ pub struct Map {
 
 /// The keywords `format`, `rules`, `level`, `case` and `density`.
 #[derive(FromPyObject)]
-struct Reading(Option<String>, Option<PathBuf>, Option<String>, Option<usize>, Option<f64>);
+struct Reading(
+    Option<String>,
+    Option<PathBuf>,
+    Option<String>,
+    Option<usize>,
+    Option<f64>,
+);
 
 impl Reading {
     fn reader(self, path: &Path) -> PyResult<Reader> {
@@ -64,10 +70,17 @@ impl Map {
     fn loaded(loaded: exeunt::Result<Loaded>, reader: &Reader, path: &Path) -> PyResult<Self> {
         let Loaded { map, mut notes, .. } = loaded.map_err(raise)?;
         notes.extend(reader.unused_rules());
-        Ok(Self { inner: Arc::new(map), name: path.display().to_string(), notes })
+        Ok(Self {
+            inner: Arc::new(map),
+            name: path.display().to_string(),
+            notes,
+        })
     }
 
-    fn changed(&self, change: impl FnOnce(&mut exeunt::Map) -> exeunt::Result<()>) -> PyResult<Self> {
+    fn changed(
+        &self,
+        change: impl FnOnce(&mut exeunt::Map) -> exeunt::Result<()>,
+    ) -> PyResult<Self> {
         let mut map = self.clone();
         change(Arc::make_mut(&mut map.inner)).map_err(|error| raise(error.in_file(&self.name)))?;
         Ok(map)
@@ -85,9 +98,15 @@ impl Map {
     fn open(py: Python<'_>, path: PathBuf, reading: Reading, limits: Limits) -> PyResult<Self> {
         let reader = reading.reader(&path)?;
         // A small file with no pictures is read at once, and that is not known beforehand.
-        let cells = matches!(Format::of(&path), Format::Grid | Format::Scenario).then(|| std::fs::metadata(&path).ok());
-        let cells = cells.flatten().filter(|file| file.is_file()).map(|file| file.len() as usize);
-        let loaded = limits.run(py, Options::new(), cells, |options| reader.clone().limits(options).open(&path))?;
+        let cells = matches!(Format::of(&path), Format::Grid | Format::Scenario)
+            .then(|| std::fs::metadata(&path).ok());
+        let cells = cells
+            .flatten()
+            .filter(|file| file.is_file())
+            .map(|file| file.len() as usize);
+        let loaded = limits.run(py, Options::new(), cells, |options| {
+            reader.clone().limits(options).open(&path)
+        })?;
         Self::loaded(loaded, &reader, &path)
     }
 
@@ -102,8 +121,19 @@ impl Map {
 
     /// `cells` has, in reading order, each one's index in `tiles` as four bytes. A tile is JSON.
     #[staticmethod]
-    fn from_cells(py: Python<'_>, size: [u32; 3], cells: &[u8], tiles: Vec<String>, moves: u32, cell: f64, speed: f64) -> PyResult<Self> {
-        let tiles: Vec<Tile> = tiles.iter().map(|json| tile_from(json)).collect::<PyResult<_>>()?;
+    fn from_cells(
+        py: Python<'_>,
+        size: [u32; 3],
+        cells: &[u8],
+        tiles: Vec<String>,
+        moves: u32,
+        cell: f64,
+        speed: f64,
+    ) -> PyResult<Self> {
+        let tiles: Vec<Tile> = tiles
+            .iter()
+            .map(|json| tile_from(json))
+            .collect::<PyResult<_>>()?;
         let [width, height, floors] = size;
         let mut builder = exeunt::Map::builder(width, height, floors);
         builder.moves(moves).cell(cell).speed(speed);
@@ -118,7 +148,11 @@ impl Map {
             }
         }
         let map = builder.build().map_err(raise)?;
-        Ok(Self { inner: Arc::new(map), name: "map".to_owned(), notes: Vec::new() })
+        Ok(Self {
+            inner: Arc::new(map),
+            name: "map".to_owned(),
+            notes: Vec::new(),
+        })
     }
 
     #[getter]
@@ -159,5 +193,7 @@ pub fn starter(py: Python<'_>, path: PathBuf) -> PyResult<String> {
         let reader = Reader::new().limits(options);
         reader.starter_rules(&reader.bytes(&path)?, &path)
     };
-    Limits::default().run(py, Options::new(), None, read)?.map_err(raise)
+    Limits::default()
+        .run(py, Options::new(), None, read)?
+        .map_err(raise)
 }

@@ -22,19 +22,42 @@ fn options(goal: Option<&str>, before: Option<f64>) -> PyResult<Options> {
     Ok(options)
 }
 
-fn ask<T: Send>(py: Python<'_>, map: &Map, options: Options, limits: Limits, question: impl Fn(&exeunt::Map, &Options) -> exeunt::Result<T> + Sync) -> PyResult<Box<T>> {
-    let answer = limits.run(py, options, Some(map.cells()), |options| question(&map.inner, options))?;
-    answer.map(Box::new).map_err(|error| raise(error.in_file(&map.name)))
+fn ask<T: Send>(
+    py: Python<'_>,
+    map: &Map,
+    options: Options,
+    limits: Limits,
+    question: impl Fn(&exeunt::Map, &Options) -> exeunt::Result<T> + Sync,
+) -> PyResult<Box<T>> {
+    let answer = limits.run(py, options, Some(map.cells()), |options| {
+        question(&map.inner, options)
+    })?;
+    answer
+        .map(Box::new)
+        .map_err(|error| raise(error.in_file(&map.name)))
 }
 
 #[pyfunction]
-pub fn route(py: Python<'_>, map: &Map, goal: Option<&str>, before: Option<f64>, limits: Limits) -> PyResult<Answer> {
+pub fn route(
+    py: Python<'_>,
+    map: &Map,
+    goal: Option<&str>,
+    before: Option<f64>,
+    limits: Limits,
+) -> PyResult<Answer> {
     let route = ask(py, map, options(goal, before)?, limits, exeunt::route)?;
     Ok(Answer::new(map, Content::Route(route)))
 }
 
 #[pyfunction]
-pub fn check(py: Python<'_>, map: &Map, goal: Option<&str>, deny: Vec<String>, allow: Vec<String>, limits: Limits) -> PyResult<Answer> {
+pub fn check(
+    py: Python<'_>,
+    map: &Map,
+    goal: Option<&str>,
+    deny: Vec<String>,
+    allow: Vec<String>,
+    limits: Limits,
+) -> PyResult<Answer> {
     let deny: Vec<Rule> = parse("deny", deny.into())?;
     let allow: Vec<Rule> = parse("allow", allow.into())?;
     if let Some(rule) = deny.iter().find(|rule| allow.contains(rule)) {
@@ -52,13 +75,22 @@ pub fn check(py: Python<'_>, map: &Map, goal: Option<&str>, deny: Vec<String>, a
             finding.severity = Severity::Note;
         }
     }
-    report.findings.sort_by_key(|finding| Reverse(finding.severity));
+    report
+        .findings
+        .sort_by_key(|finding| Reverse(finding.severity));
     let passes = report.passes(&deny, &allow);
     Ok(Answer::new(map, Content::Check(report, passes)))
 }
 
 #[pyfunction]
-pub fn evacuate(py: Python<'_>, map: &Map, before: Option<f64>, sweep: bool, time_only: bool, limits: Limits) -> PyResult<Answer> {
+pub fn evacuate(
+    py: Python<'_>,
+    map: &Map,
+    before: Option<f64>,
+    sweep: bool,
+    time_only: bool,
+    limits: Limits,
+) -> PyResult<Answer> {
     let mut options = options(None, before)?;
     if sweep {
         options = options.sweep();
@@ -72,11 +104,21 @@ pub fn evacuate(py: Python<'_>, map: &Map, before: Option<f64>, sweep: bool, tim
 
 /// Returns whether the result holds, if that was decided, and the message.
 #[pyfunction]
-pub fn verify(py: Python<'_>, map: &Map, result: &[u8], goal: Option<&str>, before: Option<f64>, limits: Limits) -> PyResult<(Option<bool>, String)> {
-    let question = |map: &exeunt::Map, options: &Options| exeunt::verify::json(map, result, options);
-    Ok(match *ask(py, map, options(goal, before)?, limits, question)? {
-        Verdict::Holds(message) => (Some(true), message),
-        Verdict::Fails(message) => (Some(false), message),
-        Verdict::Undecided(message) => (None, message),
-    })
+pub fn verify(
+    py: Python<'_>,
+    map: &Map,
+    result: &[u8],
+    goal: Option<&str>,
+    before: Option<f64>,
+    limits: Limits,
+) -> PyResult<(Option<bool>, String)> {
+    let question =
+        |map: &exeunt::Map, options: &Options| exeunt::verify::json(map, result, options);
+    Ok(
+        match *ask(py, map, options(goal, before)?, limits, question)? {
+            Verdict::Holds(message) => (Some(true), message),
+            Verdict::Fails(message) => (Some(false), message),
+            Verdict::Undecided(message) => (None, message),
+        },
+    )
 }

@@ -45,7 +45,11 @@ def assert_same(typed, plain):
 
 
 def cases():
-    for command, folders in (("route", "route mechanics"), ("check", "check mechanics"), ("evacuate", "evacuate timed plans")):
+    for command, folders in (
+        ("route", "route mechanics"),
+        ("check", "check mechanics"),
+        ("evacuate", "evacuate timed plans"),
+    ):
         for folder in folders.split():
             for path in sorted((ROOT / "tests/cases" / folder).iterdir()):
                 if path.suffix in (".txt", ".toml"):
@@ -68,16 +72,34 @@ def test_answers_and_errors_are_the_programs(command, path):
 
 def test_keywords_are_the_flags():
     for answer, flags in (
-        (exeunt.evacuate(LIBRARY, before=240, sweep=True, close=["main"]), f"evacuate {LIBRARY} --before 240 --sweep --close main"),
-        (exeunt.evacuate("examples/drawings/school.ifc", density=0.4), "evacuate examples/drawings/school.ifc --density 0.4"),
-        (exeunt.route("examples/vault.txt", goal="all", start=(1, 1), before=9), "route examples/vault.txt --goal all --from 1,1 --before 9"),
-        (exeunt.check("examples/crypt.tmx", rules="examples/rules/crypt.toml", allow=["softlock"]), "check examples/crypt.tmx --rules examples/rules/crypt.toml --allow softlock"),
+        (
+            exeunt.evacuate(LIBRARY, before=240, sweep=True, close=["main"]),
+            f"evacuate {LIBRARY} --before 240 --sweep --close main",
+        ),
+        (
+            exeunt.evacuate("examples/drawings/school.ifc", density=0.4),
+            "evacuate examples/drawings/school.ifc --density 0.4",
+        ),
+        (
+            exeunt.route("examples/vault.txt", goal="all", start=(1, 1), before=9),
+            "route examples/vault.txt --goal all --from 1,1 --before 9",
+        ),
+        (
+            exeunt.check("examples/crypt.tmx", rules="examples/rules/crypt.toml", allow=["softlock"]),
+            "check examples/crypt.tmx --rules examples/rules/crypt.toml --allow softlock",
+        ),
     ):
         assert_same(answer, json.loads(program(*flags.split(), "--json").stdout))
 
 
 def test_a_map_from_an_array_can_be_changed_and_asked_again():
-    legend = {0: "floor", 1: "person", 2: {"kind": "key", "name": "gold"}, 3: {"kind": "door", "needs": "gold"}, 4: "exit"}
+    legend = {
+        0: "floor",
+        1: "person",
+        2: {"kind": "key", "name": "gold"},
+        3: {"kind": "door", "needs": "gold"},
+        4: "exit",
+    }
     level = Map.from_array(np.array([[2, 0, 1, 3, 4]]), legend)
     first = exeunt.route(level)
     assert first.path.dtype == np.int32 and first.path[:, 0].tolist() == [2, 1, 0, 1, 2, 3, 4]
@@ -93,7 +115,14 @@ def test_a_map_from_an_array_can_be_changed_and_asked_again():
 def test_an_array_has_floors_portals_and_blocks():
     tower = Map.from_array([[list("^.s")], [list("@.s")]], {"^": "exit", "@": "person", ".": "floor", "s": "stairs"})
     assert tower.size == (3, 1, 2) and exeunt.route(tower).time == 5
-    legend = {0: "floor", 1: "person", 2: {"kind": "portal", "to": (3, 0)}, 3: "wall", 4: {"kind": "block", "on": {"kind": "ice"}}, 5: {"kind": "plate", "name": "p"}}
+    legend = {
+        0: "floor",
+        1: "person",
+        2: {"kind": "portal", "to": (3, 0)},
+        3: "wall",
+        4: {"kind": "block", "on": {"kind": "ice"}},
+        5: {"kind": "plate", "name": "p"},
+    }
     assert exeunt.route(Map.from_array([[1, 2, 3, 0, 4, 5]], legend)).lurd == "rR"
 
 
@@ -164,5 +193,7 @@ def test_a_forked_process_can_ask_too():
 
 
 def test_the_manual_prints_what_it_says():
-    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs/python.md"), module_relative=False, optionflags=doctest.NORMALIZE_WHITESPACE
+    )
     assert tried > 0 and failed == 0

@@ -49,14 +49,16 @@ impl Report {
     /// Whether the level passes, once the findings of the rules in `deny` have been made errors and those in `allow`
     /// notes. It is `None` if a limit left a rule unsettled that could fail it.
     pub fn passes(&self, deny: &[Rule], allow: &[Rule]) -> Option<bool> {
-        let could_fail = |rule: &Rule| deny.contains(rule) || (*rule == Rule::Softlock && !allow.contains(rule));
+        let could_fail =
+            |rule: &Rule| deny.contains(rule) || (*rule == Rule::Softlock && !allow.contains(rule));
         if self.has_errors() {
             return Some(false);
         }
         if self.unsettled.iter().any(could_fail) {
             return None;
         }
-        let only_harmless_rules_are_left = self.beatable == Some(true) && !self.unsettled.is_empty();
+        let only_harmless_rules_are_left =
+            self.beatable == Some(true) && !self.unsettled.is_empty();
         (self.is_sound() || only_harmless_rules_are_left).then_some(true)
     }
 

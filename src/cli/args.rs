@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use crate::judge::Judge;
 use crate::read::Format;
 use crate::{Goal, Pos, Rule};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 const EXIT_CODES: &str =
     "Exit codes: 0 yes, 1 a proven no, 2 bad input or usage, 3 undecided (a limit or Ctrl-C).";

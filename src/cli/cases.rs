@@ -22,8 +22,8 @@ pub fn route(
 ) -> Result<Outcome, Failure> {
     let answer = |subject: &Subject<'_>| {
         let options = settings.question(walker, deadline, subject.limits);
-        let route = crate::route(subject.map, &options)
-            .map_err(|error| error.in_file(&subject.title()))?;
+        let route =
+            crate::route(subject.map, &options).map_err(|error| error.in_file(&subject.title()))?;
         let outcome = Outcome::from(route.status);
         let view = subject.view().route(&route);
         let report = write_report(

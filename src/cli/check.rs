@@ -211,7 +211,10 @@ impl Checker<'_> {
             .findings
             .sort_by_key(|finding| Reverse(finding.severity));
         let outcome = match report.passes(&self.deny, &self.allow) {
-Some(true) => Outcome::Yes, Some(false) => Outcome::No, None => Outcome::Undecided };
+            Some(true) => Outcome::Yes,
+            Some(false) => Outcome::No,
+            None => Outcome::Undecided,
+        };
         let view = subject.view().colour(self.has_colour).check(&report);
         let mut annotations = Vec::new();
         if self.args.github || self.args.sarif.is_some() {

@@ -20,9 +20,9 @@ mod unread;
 use std::ffi::OsString;
 use std::path::Path;
 
+use crate::Goal;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
-use crate::Goal;
 use failure::Failure;
 use output::Outcome;
 use settings::{Changes, Settings};

@@ -44,11 +44,16 @@ impl Map {
     pub fn set(&mut self, at: impl Into<Pos>, tile: Tile) -> Result<()> {
         let cell = self.locate(at.into())?;
         if self.plans.is_some() {
-            return Err(Error::new("a picture or a drawing is measured as it is read, so its cells cannot be set")
-                .with_help("give its scenario another area, or close a place"));
+            return Err(Error::new(
+                "a picture or a drawing is measured as it is read, so its cells cannot be set",
+            )
+            .with_help("give its scenario another area, or close a place"));
         }
         if self.start == Some(cell) {
-            return Err(Error::new(format!("the start was placed at {}; move it first", self.pos(cell))));
+            return Err(Error::new(format!(
+                "the start was placed at {}; move it first",
+                self.pos(cell)
+            )));
         }
         let key_names = self.key_names.clone();
         let outcome = self.put(cell, &tile);
@@ -61,8 +66,15 @@ impl Map {
     fn put(&mut self, cell: Cell, tile: &Tile) -> Result<()> {
         let at = self.pos(cell);
         let tile = self.data_of(tile, at)?;
-        if !tile.kind.can_be_a_target() && self.portals().any(|(portal, target)| target == cell && portal != cell) {
-            return Err(bad_target(&format!("{at}, which cannot be of kind {}", tile.kind.noun())));
+        if !tile.kind.can_be_a_target()
+            && self
+                .portals()
+                .any(|(portal, target)| target == cell && portal != cell)
+        {
+            return Err(bad_target(&format!(
+                "{at}, which cannot be of kind {}",
+                tile.kind.noun()
+            )));
         }
         self.cells[cell] = self.shared_tile(tile)?;
         Ok(())

@@ -306,7 +306,8 @@ impl Map {
 }
 
 pub(super) fn bad_target(target: &str) -> Error {
-    Error::new(format!("a portal leads to {target}")).with_help("a portal must lead to a floor or a portal")
+    Error::new(format!("a portal leads to {target}"))
+        .with_help("a portal must lead to a floor or a portal")
 }
 
 impl Kind {
@@ -337,8 +338,11 @@ pub(super) fn valid_ground(ground: &TileData) -> Result<&TileData> {
     if ground.kind.can_lie_beneath() {
         return Ok(ground);
     }
-    Err(Error::new(format!("`on` names something of kind {}", ground.kind.noun()))
-        .with_help("a block or a person stands on floor, a plate, ice or a conveyor"))
+    Err(Error::new(format!(
+        "`on` names something of kind {}",
+        ground.kind.noun()
+    ))
+    .with_help("a block or a person stands on floor, a plate, ice or a conveyor"))
 }
 
 fn delay_of(spec: Option<DelaySpec>) -> Result<Delay> {

@@ -7,6 +7,7 @@ mod cad;
 mod cases;
 pub(crate) mod contest;
 mod editors;
+mod format;
 mod glyphs;
 mod grid;
 mod level;
@@ -28,7 +29,7 @@ use std::sync::{Arc, OnceLock};
 
 use cases::CaseList;
 pub use cases::Cases;
-use contest::Judge;
+pub use format::Format;
 use level::Rules;
 use level::tiled::KnownFolders;
 pub use resolver::{FileSystem, MemoryFiles, Resolver};
@@ -40,80 +41,6 @@ use crate::budget::{Budget, Limits};
 use crate::error::{Error, ErrorKind, Result};
 use crate::map::{Map, Plans};
 use crate::options::Options;
-
-/// A file format that holds a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// One character a cell. The default for unknown extensions.
-    Grid,
-    /// A legend and floors in TOML: `.toml`.
-    Scenario,
-    /// A Moving AI benchmark map: `.map`.
-    MovingAi,
-    /// An LDtk project or level: `.ldtk`, `.ldtkl`, or a `.json` that is one. It needs rules.
-    Ldtk,
-    /// A Tiled map in XML or JSON: `.tmx`, `.tmj`, `.json`, `.xml`. It needs rules.
-    Tiled,
-    /// A floor plan: `.png`. Its rules are a scenario whose floor names no image.
-    Picture,
-    /// The input of an online judge.
-    Judge(Judge),
-    /// Sokoban levels: `.xsb`, `.sok`.
-    Sokoban,
-    /// A Tiled world, whose maps lie side by side: `.world`. It needs rules.
-    World,
-    /// A building model: `.ifc`, `.ifczip`. It needs the feature `cad`.
-    Ifc,
-    /// A CAD drawing: `.dxf`. It needs the feature `cad`.
-    Dxf,
-    /// A CAD drawing: `.dwg`. It needs the feature `cad`.
-    Dwg,
-}
-
-impl Format {
-    /// The format that a file's extension stands for.
-    pub fn of(path: impl AsRef<Path>) -> Self {
-        let extension = path.as_ref().extension().unwrap_or_default();
-        match extension.to_string_lossy().to_lowercase().as_str() {
-            "toml" => Self::Scenario,
-            "map" => Self::MovingAi,
-            "ldtk" | "ldtkl" => Self::Ldtk,
-            "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
-            "png" => Self::Picture,
-            "world" => Self::World,
-            "ifc" | "ifczip" => Self::Ifc,
-            "dxf" => Self::Dxf,
-            "dwg" => Self::Dwg,
-            "xsb" | "sok" => Self::Sokoban,
-            _ => Self::Grid,
-        }
-    }
-
-    fn is_an_editors(self) -> bool {
-        matches!(self, Self::Ldtk | Self::Tiled | Self::World)
-    }
-
-    /// Its name in the manual, such as `scenario` or `hdu1429`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Grid => "grid",
-            Self::Scenario => "scenario",
-            Self::MovingAi => "movingai",
-            Self::Ldtk => "ldtk",
-            Self::Tiled => "tiled",
-            Self::World => "world",
-            Self::Ifc => "ifc",
-            Self::Dxf => "dxf",
-            Self::Dwg => "dwg",
-            Self::Picture => "png",
-            Self::Sokoban => "xsb",
-            Self::Judge(Judge::Hdu1429) => "hdu1429",
-            Self::Judge(Judge::Boj1194) => "boj1194",
-            Self::Judge(Judge::Swea2383) => "swea2383",
-        }
-    }
-}
 
 /// A map, with what the reader has to say about it.
 #[derive(Clone, Debug)]

@@ -12,22 +12,23 @@ def out_by(curve, tick):
     return max((out for at, out in curve if at <= tick), default=0)
 
 
-def waits(result):
-    """For each place, when each party comes and goes, and how many they are."""
+def queuing(result, wait):
+    """For each place, when each party joins its queue and leaves it, and how many they are."""
     rows = {(tuple(place["at"]), tuple(place.get("to", ()))): row for row, place in enumerate(result["places"])}
     by_row = defaultdict(list)
     for party in result["plan"]:
         for stop, after in zip(party["stops"], [*party["stops"][1:], {"at": ()}], strict=True):
             at = tuple(stop["at"])
-            if stop["arrive"] < stop["tick"]:
+            ready = stop["arrive"] + (0 if after["at"] else wait)
+            if ready < stop["tick"]:
                 row = rows.get((at, tuple(after["at"])), rows.get((at, ())))
-                by_row[row].append((stop["arrive"], stop["tick"], party["count"]))
+                by_row[row].append((ready, stop["tick"], party["count"]))
     return [by_row[row] for row in range(len(rows))]
 
 
-def check_figures(page, result):
-    """Every figure on the page is the plan's own, at many times."""
-    places = waits(result)
+def check_figures(page, result, wait=0):
+    """Every figure on the page is the plan's own, at many times. The `wait` of the exits is no queuing."""
+    places = queuing(result, wait)
     for tick in [70, 97, *random.Random(1).sample(range(result["time"] + 1), READINGS)]:
         page.locator("#scrub").fill(str(tick))
         queues = [sum(count for comes, goes, count in place if comes <= tick < goes) for place in places]
@@ -62,3 +63,7 @@ def check_jump(page, result):
     """The wall is the cells from 4 to 9."""
     xs = [page.evaluate(f"placeOf(data.crowd.parties[0], {tenth / 10})[0]") for tenth in range(10 * result["time"])]
     assert xs == sorted(xs) and xs[0] < 1 and xs[-1] > 13 and not any(4 < x < 10 for x in xs)
+
+
+def check_figures_of_venue(page, result):
+    check_figures(page, result, wait=1)

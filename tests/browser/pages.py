@@ -19,7 +19,6 @@ SOURCES = {
     "portal.toml": "[legend]\nP = { kind = 'portal', to = 'Q' }\nQ = { kind = 'floor' }\n"
     "[[floors]]\ngrid = '@..P######Q..^'",
     "shut-in.txt": "@#^",
-    "twice.txt": "@.^#A.a",
 }
 
 
@@ -55,7 +54,7 @@ def pages(folder):
     return [
         ("route", examples / "vault.txt", [check_controls, check_gestures, check_theme, walks.check_keys]),
         ("check", examples / "crypt.toml", [check_controls, walks.check_softlock]),
-        ("check", folder / "twice.txt", [walks.check_findings_on_one_cell]),
+        ("check", cases / "check/key-wasted-on-closet.toml", [walks.check_findings_on_one_cell]),
         ("route", cases / "route/team.txt", [walks.check_team]),
         ("route", cases / "mechanics/block-on-plate.toml", [walks.check_block]),
         ("route", cases / "mechanics/crumbling-bridge.toml", [walks.check_fallen_floor]),
@@ -65,7 +64,7 @@ def pages(folder):
         ("evacuate", examples / "library/library.toml", [check_controls, crowds.check_library, crowds.check_figures]),
         ("evacuate", folder / "portal.toml", [crowds.check_jump]),
         ("evacuate", folder / "shut-in.txt", [check_still]),
-        ("evacuate", folder / "venue-100k.toml", [check_controls, crowds.check_figures]),
+        ("evacuate", folder / "venue-100k.toml", [check_controls, crowds.check_figures_of_venue]),
         ("evacuate", folder / "tower-50.toml", [crowds.check_is_long, crowds.check_figures]),
     ]
 

@@ -46,9 +46,10 @@ def check_block(page, _):
 
 
 def check_fallen_floor(page, _):
-    assert page.get_attribute("#live .cover", "opacity") == "1"
+    fallen = page.locator("#live .cover[opacity='1']")
+    assert fallen.count() == 4
     page.keyboard.press("Home")
-    assert page.get_attribute("#live .cover", "opacity") == "0"
+    assert fallen.count() == 0
 
 
 def check_label(page, _):

@@ -156,3 +156,55 @@ fn a_tiled_object_needs_a_position_that_is_a_number() {
         );
     }
 }
+
+#[test]
+fn a_tile_is_read_from_the_fields_of_a_legend() {
+    let tile = |json: &str| serde_json::from_str::<Tile>(json);
+    assert_eq!(
+        tile(r#"{"kind": "portal", "to": [3, 1]}"#).unwrap(),
+        Tile::portal([3, 1])
+    );
+    assert_eq!(
+        tile(r#"{"kind": "block", "on": {"kind": "ice"}}"#).unwrap(),
+        Tile::block().on(Tile::ice())
+    );
+    assert_eq!(
+        tile(r#"{"kind": "exit", "wait": 2}"#).unwrap(),
+        Tile::exit().wait(2)
+    );
+    for (json, cause) in [
+        (r#"{"kind": "wall", "to": [3, 1]}"#, "`to`"),
+        (r#"{"kind": "portal", "to": "x"}"#, "a position"),
+    ] {
+        let error = tile(json).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_format_is_found_by_its_name() {
+    for format in [
+        Format::Grid,
+        Format::Picture,
+        Format::Dwg,
+        Format::Judge(Judge::Swea2383),
+    ] {
+        assert_eq!(format.name().parse::<Format>().unwrap(), format);
+    }
+    let error = "bmp".parse::<Format>().unwrap_err();
+    assert!(error.help().unwrap().contains("scenario"), "{error}");
+}
+
+#[test]
+fn a_check_that_was_stopped_neither_passes_nor_fails() {
+    let passes = |file: &str, options: Options| {
+        let map = Reader::new()
+            .open(format!("tests/cases/check/{file}.toml"))
+            .unwrap()
+            .map;
+        exeunt::check(&map, &options).unwrap().passes(&[], &[])
+    };
+    assert_eq!(passes("sound", Options::new()), Some(true));
+    assert_eq!(passes("wrong-door-first", Options::new()), Some(false));
+    assert_eq!(passes("sound", Options::new().work_limit(0)), None);
+}

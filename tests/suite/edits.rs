@@ -1,7 +1,7 @@
 //! A map that is edited as by `--from`, `--to` and `--close`, against the oracles on one that is drawn that way.
 
 use exeunt::verify::{self, Verdict};
-use exeunt::{Map, Options, Pos, Rule};
+use exeunt::{Map, Options, Pos, Rule, Tile};
 use fastrand::Rng;
 
 use crate::oracle::flow::Building;
@@ -160,4 +160,89 @@ fn a_start_on_the_exit_has_won_even_beside_a_wall_button() {
             .all(|finding| finding.at != Some([1, 0].into())),
         "{report:?}"
     );
+}
+
+#[test]
+fn a_map_with_tiles_set_is_answered_as_if_drawn_so() {
+    let tiles = [
+        ('#', Cell::Wall, Tile::wall()),
+        ('.', Cell::Floor(1), Tile::floor()),
+        ('z', Cell::Key('z'), Tile::key("z")),
+        (
+            'Z',
+            Cell::Door {
+                needs: vec!['z'],
+                spends: false,
+            },
+            Tile::door(["z"]),
+        ),
+    ];
+    let (mut solved, mut refused) = (0, 0);
+    for seed in seeds(400) {
+        let mut rng = Rng::with_seed(seed);
+        let mut level = random::level(&mut rng, 1);
+        let mut map = map_of(&level);
+        for _ in 0..6 {
+            let may_go = |cell: &Cell| {
+                matches!(
+                    cell,
+                    Cell::Wall | Cell::Floor(_) | Cell::Key(_) | Cell::Door { .. }
+                )
+            };
+            let mut cells = level.find(may_go);
+            // A portal names its target by a glyph, which must stay.
+            cells.retain(|&at| {
+                !level
+                    .legend
+                    .values()
+                    .any(|cell| *cell == Cell::Portal(level.glyph(at)))
+            });
+            let (Some(at), Some((glyph, cell, tile))) = (rng.choice(cells), rng.choice(&tiles))
+            else {
+                break;
+            };
+            map.set(pos(at), tile.clone()).unwrap();
+            level.legend.insert(*glyph, cell.clone());
+            draw(&mut level, at, *glyph);
+        }
+        let (goal, ours) = GOALS[seed as usize % 3];
+        let (options, context) = (
+            Options::new().goal(ours),
+            format!("seed {seed}\n{}", level.to_toml()),
+        );
+        let Ok(route) = exeunt::route(&map, &options) else {
+            assert!(
+                exeunt::route(&map_of(&level), &options).is_err(),
+                "{context}"
+            );
+            refused += 1;
+            continue;
+        };
+        assert!(
+            is_close(route.time, game(&level, goal).least_time()),
+            "{context}"
+        );
+        solved += usize::from(route.time.is_some());
+    }
+    assert!(
+        solved > 50 && refused < solved,
+        "{solved} solved, {refused} refused"
+    );
+}
+
+#[test]
+fn a_tile_that_is_refused_leaves_the_map_as_it_was() {
+    let mut map: Map = "@...^".parse().unwrap();
+    map.set([1, 0], Tile::portal([3, 0])).unwrap();
+    let before = map.clone();
+    for (at, tile, cause) in [
+        ([3, 0], Tile::key("gold"), "a portal leads to"),
+        ([2, 0], Tile::portal([4, 0]), "a portal leads to"),
+        ([2, 0], Tile::key("gold").spends(), "has no `spends`"),
+        ([5, 0], Tile::wall(), "5,0"),
+    ] {
+        let error = map.set(at, tile).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(map, before);
+    }
 }

@@ -15,11 +15,22 @@ impl<'de> Deserialize<'de> for Tile {
 }
 
 fn from_fields(mut fields: Map<String, Value>) -> serde_json::Result<Tile> {
-    // A glyph stays in the place of each, so that kinds without the field still refuse it.
-    let mut take = |name: &str| fields.get_mut(name).map(|value| std::mem::replace(value, " ".into()));
-    let target = take("to").map(position).transpose()?;
-    let beneath = take("on").map(serde_json::from_value).transpose()?;
-    Ok(Tile { spec: serde_json::from_value(fields.into())?, target, beneath, misplaced: None })
+    // A glyph stays in its place, so that other kinds still refuse the field.
+    let target = match fields.get_mut("to") {
+        Some(to) => Some(position(std::mem::replace(to, " ".into()))?),
+        None => None,
+    };
+    let ground = fields.remove("on");
+    let tile = Tile {
+        spec: serde_json::from_value(fields.into())?,
+        target,
+        beneath: None,
+        misplaced: None,
+    };
+    match ground {
+        Some(ground) => Ok(tile.on(serde_json::from_value(ground)?)),
+        None => Ok(tile),
+    }
 }
 
 fn position(value: Value) -> serde_json::Result<Pos> {

@@ -31,7 +31,9 @@ impl Tile {
 
     pub(super) fn validate(&self, at: Pos) -> Result<()> {
         match self.misplaced {
-            Some(field) => Err(Error::new(format!("the tile at {at} is of a kind that has no `{field}`"))),
+            Some(field) => Err(Error::new(format!(
+                "the tile at {at} is of a kind that has no `{field}`"
+            ))),
             None => Ok(()),
         }
     }
