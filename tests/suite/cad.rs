@@ -287,6 +287,21 @@ fn a_drawing_with_layers_of_its_own_prints_a_scenario_that_works() {
 }
 
 #[test]
+fn padded_lines_are_read_and_an_error_does_not_quote_the_whole_file() {
+    let hall =
+        |line_end: &str| with_scenario(HALL_SCENARIO, "hall.dxf", HALL.replace('\n', line_end));
+    assert_eq!(
+        verified(&hall("   \r\n").unwrap()),
+        verified(&hall("\n").unwrap())
+    );
+    let error = hall("\r").unwrap_err();
+    assert!(
+        error.message().contains("line 1") && error.message().len() < 200,
+        "{error}"
+    );
+}
+
+#[test]
 fn units_that_make_a_building_absurd_are_questioned() {
     let in_metres = changed(HALL, "$INSUNITS\n 70\n4", "$INSUNITS\n 70\n6");
     let error = with_scenario(HALL_SCENARIO, "hall.dxf", in_metres.clone()).unwrap_err();

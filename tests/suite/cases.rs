@@ -128,18 +128,37 @@ fn bad_input_names_its_cause() {
 /// What a release wrote has to verify in every later one, so these files are never regenerated.
 #[test]
 fn stored_results_still_verify() {
-    for (map, result) in [
-        ("route/two-gems.toml", "route"),
-        ("route/team.txt", "team"),
-        ("check/wrong-door-first.toml", "check"),
-        ("evacuate/mixed-2.toml", "evacuate"),
-        ("../../examples/library/library.toml", "library"),
-    ] {
+    let mut stored = vec![
+        ("tests/cases/route/two-gems.toml", "route"),
+        ("tests/cases/route/team.txt", "team"),
+        ("tests/cases/check/wrong-door-first.toml", "check"),
+        ("tests/cases/evacuate/mixed-2.toml", "evacuate"),
+        ("examples/library/library.toml", "library"),
+        ("tests/cases/plans/two-doors.toml", "measured"),
+        ("tests/cases/evacuate/two-stairs.toml", "sweep"),
+        ("tests/cases/timed/late-starters.toml", "delays"),
+        ("tests/cases/timed/left-behind.toml", "left-behind"),
+        ("tests/cases/mechanics/mixed-4.toml", "mechanics-route"),
+        ("tests/cases/mechanics/mixed-4.toml", "mechanics-check"),
+        ("examples/warehouse.xsb --case 1", "sokoban"),
+        (
+            "examples/crypt.tmx --rules examples/rules/crypt.toml",
+            "editor-check",
+        ),
+        ("tests/cases/mechanics/ledge.toml", "return"),
+    ];
+    if cfg!(feature = "cad") {
+        stored.extend([
+            ("examples/drawings/school.ifc --density 0.1", "ifc"),
+            ("examples/drawings/hall.toml", "dxf"),
+        ]);
+    }
+    for (map, result) in stored {
         let ran = run(
-            &format!("verify tests/cases/{map} tests/stored/version-1/{result}.json"),
+            &format!("verify {map} tests/stored/version-1/{result}.json"),
             "",
         );
-        assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
+        assert_eq!(ran.code, 0, "{result}: {}{}", ran.out, ran.err);
     }
 }
 

@@ -119,6 +119,19 @@ impl Sketch {
     }
 }
 
+/// Some programs pad each line with spaces, which the reader would take for part of a name.
+fn unpadded(dxf: &[u8]) -> Vec<u8> {
+    if dxf.starts_with(b"AutoCAD Binary DXF") {
+        return dxf.to_vec();
+    }
+    let mut text = Vec::with_capacity(dxf.len());
+    for line in dxf.split_inclusive(|&byte| byte == b'\n') {
+        text.extend_from_slice(line.trim_ascii_end());
+        text.push(b'\n');
+    }
+    text
+}
+
 fn parse(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<CadDocument> {
     let parsed = if format == Format::Dwg {
         sources.reserve(BYTES_A_DWG_BYTE * bytes.len())?;
@@ -133,7 +146,7 @@ fn parse(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<CadDocum
             .with_help("export it again"));
         }
         sources.reserve(BYTES_A_DXF_BYTE * bytes.len())?;
-        DxfReader::from_reader(Cursor::new(bytes.to_vec())).and_then(DxfReader::read)
+        DxfReader::from_reader(Cursor::new(unpadded(bytes))).and_then(DxfReader::read)
     };
     let document = parsed.map_err(|cause| damaged(&cause).caused_by(cause))?;
     if let Some(fault) = document
