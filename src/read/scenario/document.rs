@@ -99,15 +99,6 @@ pub(super) struct Floor {
     pub areas: Vec<Spanned<Area>>,
 }
 
-/// The JSON Schema of scenario files, for editors that complete and check TOML.
-pub fn scenario_schema() -> String {
-    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    format!(
-        "{:#}\n",
-        generator.into_root_schema_for::<Scenario>().as_value()
-    )
-}
-
 impl Floor {
     pub(super) fn has_picture_fields(&self) -> bool {
         self.image.is_some()

@@ -3,14 +3,15 @@
 mod document;
 #[cfg(feature = "cad")]
 mod drawings;
+mod schema;
 mod settings;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use document::scenario_schema;
 use document::{Floor, Scenario};
+pub use schema::scenario_schema;
 use toml::Spanned;
 
 use super::glyphs::Glyphs;
