@@ -42,8 +42,12 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
+def rounded(ratio: float) -> str:
+    return f"{ratio:.1f}" if ratio < 10 else f"{ratio:,.0f}"
+
+
 def heading(title: str) -> None:
-    print(f"\n### {title}\n\n| workload | answer | exeunt | memory | peer | peer's time | peer's memory | ratio |")
+    print(f"\n## {title}\n\n| workload | answer | exeunt | memory | peer | peer's time | peer's memory | ratio |")
     print("| --- | ---: | ---: | ---: | --- | ---: | ---: | ---: |")
 
 
@@ -55,7 +59,10 @@ def row(name: str, ours: Run, peer: str = "", theirs: Run | None = None, *, agre
     cells += [f"{ours.megabytes:,.0f} MB", peer]
     if theirs:
         ratio = theirs.seconds / ours.seconds
-        verdict = f"{1 / ratio:.1f} floods" if peer == "one flood" else f"{ratio:,.{int(ratio < 10)}f}×"
+        if peer == "one flood":
+            verdict = f"{rounded(1 / ratio)} floods"
+        else:
+            verdict = f"{rounded(ratio)}×" if ratio >= 1 else f"{rounded(1 / ratio)}× slower"
         cells += [duration(theirs.seconds), f"{theirs.megabytes:,.0f} MB", verdict]
     print("| " + " | ".join(cells + [""] * (8 - len(cells))) + " |", flush=True)
 
@@ -217,7 +224,7 @@ class Bench:
         both("tower-50")
 
     def families(self) -> None:
-        print("\n### Families\n\n| family | size | 1× | 3× | 10× |\n| --- | --- | --- | --- | --- |")
+        print("\n## Families\n\n| family | size | 1× | 3× | 10× |\n| --- | --- | --- | --- | --- |")
 
         def show(
             name: str, size: str, write: Callable[[random.Random, int], str], run: Callable[[Path], Trial]
@@ -305,15 +312,15 @@ class Bench:
         row("10,000 small levels", ours, "`networkx`", theirs)
 
     def pages(self) -> None:
-        heading("Replay pages")
+        print("\n## Replay pages\n\n| workload | page | a frame |\n| --- | ---: | ---: |")
         for name in ("tower-50", "venue-100k"):
             page = self.folder / f"{name}.html"
             once(EXEUNT, "evacuate", self.workload(f"{name}.toml"), "--html", page)
             run = self_timed(sys.executable, ROOT / "bench/frames.py", page)
-            row(f"`{name}`, a frame", Run(run.output, run.seconds, page.stat().st_size / 1e6))
+            print(f"| `{name}` | {page.stat().st_size / 1e6:.1f} MB | {duration(run.seconds)} |", flush=True)
 
     def limits(self) -> None:
-        print("\n### Limits\n\n| command | limit | exit code | time | past the limit | memory |")
+        print("\n## Limits\n\n| command | limit | exit code | time | past the limit | memory |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
 
         def show(words: str, name: str, *, seconds: float | None = None, mebibytes: int = 2048) -> None:
