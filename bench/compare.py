@@ -260,7 +260,8 @@ class Bench:
             "check, coins and a drop", "100 coins", lambda rng, n: cliffs.coins(rng, 100 * n, has_drop=True), with_drop
         )
         evacuate, route = answer("evacuate"), answer("route")
-        show("evacuate, office", "2,000 gates", lambda _, scale: hard.office(50, 20 * scale), evacuate)
+        show("evacuate, office with 20 exits", "2,000 gates", lambda _, scale: hard.office(50 * scale, 20), evacuate)
+        show("the same, an exit to 100 gates", "2,000 gates", lambda _, scale: hard.office(50, 20 * scale), evacuate)
         show("evacuate, stadium", "48,000 people", cliffs.stadium, evacuate)
         for name, run in (("evacuate", evacuate), ("route", route)):
             show(f"{name}, one person", "6 keys", lambda rng, scale: cliffs.keyed_room(rng, 6 * scale), run)

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Limited};
 
 /// A guess is mostly right within this many tries. After that each step is at least twice the last, which keeps
 /// a run of poor guesses short.
-const TRUSTED_GUESSES: u32 = 5;
+const TRUSTED_GUESSES: u32 = 6;
 /// A step of 2 to this power passes the longest evacuation.
 const MOST_DOUBLINGS: u32 = 24;
 
@@ -128,7 +128,9 @@ impl<'a> Bracket<'a> {
             Some(enough) if self.hits > 1 => self.least.midpoint(enough),
             Some(enough) => enough - Tick::ONE,
         };
-        let step = guess.max(Tick(1 << doublings));
+        // It aims one tick short. The proof needs a flow for the tick before the least, and a flow can be extended
+        // cheaply but not shortened.
+        let step = guess.saturating_sub(Tick::ONE).max(Tick(1 << doublings));
         Ok(flow
             .horizon
             .saturating_add(step)

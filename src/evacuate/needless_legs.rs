@@ -19,7 +19,27 @@ impl Network {
             .collect();
         self.keep_links(&leads_out, budget)?;
         self.drop_legs_where(Self::gate_leads_nowhere_new, budget)?;
-        self.drop_legs_where(Self::is_as_fast_by_a_landing, budget)
+        let from_landings = self.legs_from_landings();
+        let _memory = budget.hold(size_of::<LinkId>() * self.links.len())?;
+        self.drop_legs_where(
+            |network, leg, direct, work| {
+                *work += from_landings[leg.to].len();
+                network.is_as_fast_by_a_landing(leg, direct, &from_landings[leg.to])
+            },
+            budget,
+        )
+    }
+
+    /// The legs into each node that begin where others end, which is at a landing. Those from gates are left out, as
+    /// an exit may have thousands.
+    fn legs_from_landings(&self) -> IndexVec<NodeId, Vec<LinkId>> {
+        let mut into = self.table(Vec::new());
+        for (id, link) in self.links.iter_enumerated() {
+            if link.is_leg && link.from == NodeId::of_place(self.nodes[link.from].place) {
+                into[link.to].push(id);
+            }
+        }
+        into
     }
 
     /// A leg to a gate is needless if all that lies beyond is no further by a leg straight there.
@@ -42,17 +62,13 @@ impl Network {
     }
 
     /// A leg is needless if it is no faster than two shorter ones by way of a landing, which has no limit.
-    fn is_as_fast_by_a_landing(&self, leg: &Link, direct: &Direct, work: &mut usize) -> bool {
-        for &last in &self.nodes[leg.to].incoming {
-            *work += 1;
+    fn is_as_fast_by_a_landing(&self, leg: &Link, direct: &Direct, last_legs: &[LinkId]) -> bool {
+        last_legs.iter().any(|&last| {
             let last = &self.links[last];
             let first = direct[last.from];
             let are_both_shorter = last.delay > Tick::ZERO && first > Tick::ZERO;
-            if last.is_leg && are_both_shorter && first.saturating_add(last.delay) <= leg.delay {
-                return true;
-            }
-        }
-        false
+            are_both_shorter && first.saturating_add(last.delay) <= leg.delay
+        })
     }
 
     fn legs_from(&self, node: NodeId) -> impl Iterator<Item = &Link> {

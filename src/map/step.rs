@@ -137,10 +137,23 @@ impl Map {
             let next_side_is_open = open >> 1 | open << 3;
             open |= (corners & open & next_side_is_open) << 4;
         }
-        if all_tiles > FLOOR.raw() || !self.thin_walls.is_empty() {
+        if all_tiles > FLOOR.raw() || self.is_near_thin_wall(cell) {
             return self.moves_by_the_rules(cell);
         }
         open
+    }
+
+    /// A thin wall that bars a step from a cell is round that cell, or round the one at a corner of it.
+    #[inline]
+    fn is_near_thin_wall(&self, cell: Cell) -> bool {
+        if self.thin_walls.is_empty() {
+            return false;
+        }
+        let mut walls = self.thin_walls_round(cell);
+        for &offset in &self.move_offsets()[4..] {
+            walls |= self.thin_walls_round(cell.shifted(offset));
+        }
+        walls != 0
     }
 
     #[inline(never)]

@@ -4,6 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use index_vec::IndexVec;
 
+use super::moves::Moves;
 use super::queue::{StepQueue, TimeQueue};
 use super::sets::Ones;
 use crate::budget::{BATCH, Budget, Held, Limited};
@@ -36,6 +37,8 @@ pub(super) enum Visit {
 pub(super) struct Flood<'a> {
     map: &'a Map,
     budget: &'a Budget,
+    /// Empty unless the ground is level and not even.
+    moves: Moves,
     pub marks: IndexVec<Cell, u8>,
     /// The cells that the last flood touched, its source first.
     touched: Vec<Cell>,
@@ -60,7 +63,7 @@ impl<'a> Flood<'a> {
         } else {
             BYTES_A_CELL
         };
-        let memory = budget.hold(bytes_a_cell * map.cells.len())?;
+        let mut memory = budget.hold(bytes_a_cell * map.cells.len())?;
         let mut marks = map.table(budget, |tile| if tile == WALL { SEEN } else { FREE })?;
         for cell in map.cells_where(|tile| tile.kind.is_solid()) {
             marks[cell] = SEEN;
@@ -70,16 +73,23 @@ impl<'a> Flood<'a> {
         } else {
             IndexVec::new()
         };
+        let is_even = !is_timed && map.has_even_steps();
+        let mut moves = Moves::default();
+        if is_level && !is_even {
+            memory.grow(Moves::BYTES_A_CELL * map.cells.len())?;
+            moves = Moves::new(map, budget)?;
+        }
         let row = map.stride() as i32;
         let floor = map.plane() as i32;
         Ok(Self {
             map,
             budget,
+            moves,
             marks,
             touched: Vec::with_capacity(map.cells.len()),
             times,
             queue: TimeQueue::new(),
-            is_even: !is_timed && map.has_even_steps(),
+            is_even,
             is_level,
             offsets: [
                 -row,
@@ -144,7 +154,7 @@ impl<'a> Flood<'a> {
                 let moves = if IS_EVEN {
                     u8::MAX
                 } else {
-                    self.map.moves_from(cell)
+                    self.moves.of(self.map, cell)
                 };
                 for origin in 0..4 {
                     let next = cell.shifted(offsets[usize::from(origin)]);
@@ -205,7 +215,7 @@ impl<'a> Flood<'a> {
                     Visit::EndFlood => break,
                 }
             }
-            for origin in Ones(self.map.moves_from(cell).into()) {
+            for origin in Ones(self.moves.of(self.map, cell).into()) {
                 let is_diagonal = origin >= 4;
                 let next = cell.shifted(self.offsets[origin]);
                 let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });

@@ -9,6 +9,7 @@ mod flood;
 pub(crate) mod graph;
 pub(crate) mod graph_builder;
 pub(crate) mod locks;
+mod moves;
 pub(crate) mod queue;
 pub(crate) mod relaxed;
 mod rooms;

@@ -1,8 +1,6 @@
 //! Lays a field, by the quickest search that its ground allows.
 
-use std::f64::consts::SQRT_2;
-
-use super::{CROSSED, Field, Ground, MET, UNSEEN, UNSEEN_STOP, WALL};
+use super::{CROSSED, Field, Ground, MET, UNSEEN, UNSEEN_STOP, WALL, level_step};
 use crate::budget::{BATCH, Budget, Limited};
 use crate::map::{Cell, Steps};
 use crate::walk::queue::{StepQueue, TimeQueue};
@@ -116,15 +114,12 @@ impl Field<'_> {
                 budget.spend(unspent)?;
                 unspent = 0;
             }
-            if self.steps[cell] == 0 {
-                self.steps[cell] = map.moves_from(cell);
-            }
-            let steps = self.steps[cell];
+            let moves = self.moves.of(map, cell);
             for (bit, offset) in offsets.into_iter().enumerate() {
                 let is_diagonal = bit >= 4;
                 let next = cell.shifted(offset);
-                let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });
-                if steps >> bit & 1 == 1 && later < self.times[next] {
+                let later = time + level_step(bit);
+                if moves >> bit & 1 == 1 && later < self.times[next] {
                     self.times[next] = later;
                     if self.mark_reached(next) {
                         queue.push(is_diagonal, later, next);

@@ -2,12 +2,15 @@
 
 mod lay;
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::moves::Moves;
+use super::sets::Ones;
 use crate::budget::{Budget, Held, Limited};
 use crate::map::{Cell, Features, Map, Steps, TileId};
 
@@ -23,7 +26,7 @@ const MET: u32 = 1;
 const THREADS_FROM: usize = 1 << 20;
 /// A mark and a place in the list of crossed cells.
 const BYTES_A_CELL: usize = 8;
-/// Also a time, its steps, and a share of the queue.
+/// Also a time, its moves, and a share of the queue.
 const BYTES_A_TIMED_CELL: usize = 18;
 /// An entry of a hash table with a short list of its own.
 const BYTES_A_PORTAL: usize = 96;
@@ -49,14 +52,20 @@ pub(crate) struct Field<'a> {
     marks: IndexVec<Cell, u32>,
     /// Empty on even ground. [`Steps::NEVER`] where the field has not been.
     times: IndexVec<Cell, Steps>,
-    /// On level ground: a bit for each neighbour that a step leads to, or 0 until a field first asks.
-    steps: IndexVec<Cell, u8>,
+    /// Empty on even ground.
+    moves: Moves,
     crossed: Vec<Cell>,
     /// The stops from which a walk leads to the targets.
     pub met: Vec<Cell>,
     /// Each with the mark that it had before.
     targets: Vec<(Cell, u32)>,
     fence: &'a [Cell],
+}
+
+/// The time of one of [`Map::move_offsets`] on level ground.
+#[inline]
+fn level_step(bit: usize) -> Steps {
+    Steps(if bit < 4 { 1.0 } else { SQRT_2 })
 }
 
 impl<'a> Ground<'a> {
@@ -90,6 +99,23 @@ impl<'a> Ground<'a> {
             is_even,
             _memory: memory,
         })
+    }
+
+    /// Calls `visit` with the cell on which each step from a cell ends, and its time.
+    #[inline]
+    fn ways_on(&self, cell: Cell, mut visit: impl FnMut(Cell, Steps)) {
+        let map = self.map;
+        if self.is_level {
+            let offsets = map.move_offsets();
+            for bit in Ones(map.moves_from(cell).into()) {
+                visit(cell.shifted(offsets[bit]), level_step(bit));
+            }
+            return;
+        }
+        map.walks_from(cell, |step| {
+            let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
+            visit(next, map.steps(step.takes));
+        });
     }
 
     /// Lays a field to each set of targets, on threads, and collects what `read` makes of each.
@@ -160,17 +186,17 @@ impl<'a> Field<'a> {
             marks[stop] = UNSEEN_STOP;
         }
         let mut times = IndexVec::new();
-        let mut steps = IndexVec::new();
+        let mut moves = Moves::default();
         if !ground.is_even {
             times = map.table(budget, |_| Steps::NEVER)?;
-            steps = map.table(budget, |_| 0)?;
+            moves = Moves::new(map, budget)?;
         }
         Ok(Self {
             ground,
             crossed: Vec::with_capacity(marks.len()),
             marks,
             times,
-            steps,
+            moves,
             met: Vec::new(),
             targets: Vec::new(),
             fence: &[],
@@ -222,14 +248,13 @@ impl<'a> Field<'a> {
     pub(crate) fn next_cell(&self, cell: Cell, heading: u32) -> Option<Cell> {
         /// Too little to choose a slower way, and enough to outweigh rounding.
         const TURN: Steps = Steps(1e-6);
-        let Ground { map, stops, .. } = self.ground;
+        let stops = &self.ground.stops;
         self.time(cell).filter(|&time| time > Steps::ZERO)?;
         let mut best = None;
         let mut best_time = Steps::NEVER;
-        map.walks_from(cell, |step| {
-            let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
+        self.ground.ways_on(cell, |next, takes| {
             let Some(rest) = self.time(next) else { return };
-            let mut time = rest + map.steps(step.takes);
+            let mut time = rest + takes;
             if next.raw().wrapping_sub(cell.raw()) != heading {
                 time += TURN;
             }
