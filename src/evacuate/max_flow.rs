@@ -27,6 +27,8 @@ pub(super) struct MaxFlow {
     /// What each vertex has still to send.
     pub supply: IndexVec<Vertex, u64>,
     outgoing: IndexVec<Vertex, Vec<EdgeId>>,
+    /// An edge from each vertex straight to the sink, if it has one.
+    to_sink: IndexVec<Vertex, Option<EdgeId>>,
     edges: IndexVec<EdgeId, Edge>,
 }
 
@@ -36,6 +38,7 @@ impl MaxFlow {
             sink,
             supply: index_vec![0; vertices],
             outgoing: index_vec![Vec::new(); vertices],
+            to_sink: index_vec![None; vertices],
             edges: IndexVec::new(),
         }
     }
@@ -51,6 +54,9 @@ impl MaxFlow {
         });
         self.outgoing[from].push(forward);
         self.outgoing[to].push(backward);
+        if to == self.sink {
+            self.to_sink[from] = Some(forward);
+        }
         forward
     }
 
@@ -88,21 +94,31 @@ impl MaxFlow {
     ) -> Limited<Vec<Vertex>> {
         let mut seen = vec![source];
         is_seen[source] = true;
+        let mut follow = |id: EdgeId, seen: &mut Vec<Vertex>| {
+            let edge = &self.edges[id];
+            let is_new = edge.room > 0 && !is_seen[edge.head];
+            if is_new {
+                is_seen[edge.head] = true;
+                came_by[edge.head] = id;
+                seen.push(edge.head);
+            }
+            is_new
+        };
         let mut done = 0;
         let mut work = 0;
-        while done < seen.len() && !is_seen[self.sink] {
+        while done < seen.len() && seen.last() != Some(&self.sink) {
             let edges = &self.outgoing[seen[done]];
             done += 1;
             work += 8 + edges.len();
             for &id in edges {
-                let edge = &self.edges[id];
-                if edge.room > 0 && !is_seen[edge.head] {
-                    is_seen[edge.head] = true;
-                    came_by[edge.head] = id;
-                    seen.push(edge.head);
-                    if edge.head == self.sink {
-                        break;
-                    }
+                // Looking one edge ahead finds an exit with room before the thousands of edges of a full one are read.
+                if follow(id, &mut seen)
+                    && let Some(last) = self.to_sink[self.edges[id].head]
+                {
+                    follow(last, &mut seen);
+                }
+                if seen.last() == Some(&self.sink) {
+                    break;
                 }
             }
         }

@@ -224,6 +224,24 @@ fn offices_of_side_rooms_agree_with_a_time_expanded_flow() {
 const LITTLE_WORK: u64 = 30_000_000;
 
 #[test]
+fn an_office_of_two_thousand_gates_and_twenty_exits_takes_little_work() {
+    let wing = [
+        format!("#.#{}\n", "#@".repeat(100)),
+        format!("#.#{}\n", "#-".repeat(100)),
+        format!("^..{}\n", "..".repeat(100)),
+        format!("#.#{}\n", "##".repeat(100)),
+    ];
+    let grid = wing.concat().repeat(20);
+    let legend = "'-' = { kind = 'gate', rate = 1.0 }\n'^' = { kind = 'exit', rate = 2.0 }";
+    let scenario = format!("[[floors]]\ngrid = '''\n{grid}'''\n[legend]\n{legend}");
+    let reader = exeunt::read::Reader::new();
+    let map = reader.read(scenario.as_bytes(), "office.toml").unwrap().map;
+    let result = exeunt::evacuate(&map, &Options::new().work_limit(LITTLE_WORK)).unwrap();
+    // Nobody queues, and the furthest walk is 2 steps to the corridor and 202 along it.
+    assert_eq!((result.status, result.time), (Status::Optimal, Some(204)));
+}
+
+#[test]
 fn teams_and_a_keyed_evacuation_are_proven_with_little_work() {
     let rng = &mut Rng::with_seed(1);
     let options = Options::new().work_limit(LITTLE_WORK);
