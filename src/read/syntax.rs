@@ -117,11 +117,31 @@ fn find_word(text: &str, word: &str) -> Option<usize> {
     })
 }
 
-/// Rust's type names mean nothing to the author of a map.
-fn plain(message: &str) -> String {
-    message
+/// A parser's complaint, kept short and with no names of Rust's types, which mean nothing to the author of a map.
+pub(super) fn plain(message: &str) -> String {
+    let message = match message.rsplit_once(", expected struct ") {
+        Some((found, _)) => format!("{found}, expected a table"),
+        None => message.to_owned(),
+    };
+    shortened(&message)
         .replace("expected u32", "expected a whole number, 0 or more")
         .replace("expected u64", "expected a whole number, 0 or more")
         .replace("expected f64", "expected a number")
+        .replace("expected a sequence", "expected a list")
+        .replace("expected a map", "expected a table")
+        .replace("type: sequence", "type: list")
+        .replace("type: map", "type: table")
         .replace("floating point", "the fraction")
+}
+
+/// A parser may quote the value or the line that it stopped at, and that can be the whole file. The ends of its
+/// complaint say what was found and what was expected.
+pub(super) fn shortened(message: &str) -> String {
+    const BYTES_AT_AN_END: usize = 100;
+    if message.len() <= 2 * BYTES_AT_AN_END {
+        return message.to_owned();
+    }
+    let head = &message[..message.floor_char_boundary(BYTES_AT_AN_END)];
+    let tail = &message[message.ceil_char_boundary(message.len() - BYTES_AT_AN_END)..];
+    format!("{head}…{tail}")
 }

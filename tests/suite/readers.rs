@@ -16,6 +16,19 @@ fn scenario(text: &str) -> exeunt::Result<Map> {
 }
 
 #[test]
+fn a_value_of_the_wrong_type_is_named_briefly_and_in_plain_words() {
+    let grid = "é.".repeat(5000);
+    let error = scenario(&format!("floors = ['{grid}']")).unwrap_err();
+    let message = error.message();
+    assert!(message.len() < 250, "{message}");
+    assert!(message.ends_with("é.\", expected a table"), "{message}");
+    assert_eq!(
+        scenario("floors = 3").unwrap_err().message(),
+        "invalid type: integer `3`, expected a list"
+    );
+}
+
+#[test]
 fn a_grid_reads_the_same_however_it_is_saved() {
     let clean: Map = "#@a#\n#A^#".parse().unwrap();
     for text in [

@@ -15,6 +15,7 @@ pub(super) use site::{Amendments, Site, Storey};
 
 use super::Format;
 use super::source::Sources;
+use super::syntax::shortened;
 use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 
@@ -90,11 +91,6 @@ fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {
-    /// A parser may quote the line that it stopped at, and that can be the whole file.
-    const MOST_CHARACTERS: usize = 160;
-    let mut what = what.to_string();
-    if let Some((end, _)) = what.char_indices().nth(MOST_CHARACTERS) {
-        what.replace_range(end.., "…");
-    }
+    let what = shortened(&what.to_string());
     Error::new(format!("the file is damaged: {what}")).with_help("export it again")
 }

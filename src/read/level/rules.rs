@@ -14,7 +14,7 @@ use super::{Entity, Fields, Terrain, Traits, Turn, Value};
 use crate::error::{Error, Result};
 use crate::map::{Doubt, Kind, KindSpec, Location, Map, Spec, TileData, Unclear};
 use crate::read::source::{Sources, folder_of};
-use crate::read::syntax::explain;
+use crate::read::syntax::{explain, plain};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -344,9 +344,9 @@ impl Match<'_> {
                 .map(Value::text)
                 .collect())
         })?;
-        let mut spec: Spec = filled
-            .try_into()
-            .map_err(|cause: toml::de::Error| Error::new(cause.message()).caused_by(cause))?;
+        let mut spec: Spec = filled.try_into().map_err(|cause: toml::de::Error| {
+            Error::new(plain(cause.message())).caused_by(cause)
+        })?;
         self.turn.apply(&mut spec);
         match spec.kind {
             KindSpec::Button { reach, .. } if self.rule.only_opens => {
