@@ -168,6 +168,7 @@ impl MapBuilder {
             return Err(mistake.clone());
         }
         let mut map = self.map.clone();
+        map.cells.note_bare_stretches();
         for (tile, id) in &self.defined {
             if let Some(target) = tile.target
                 && map.cells.contains(id)

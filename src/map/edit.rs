@@ -321,11 +321,12 @@ impl Map {
         if !is_unwanted.contains(&true) {
             return;
         }
-        for tile in &mut self.cells {
+        for tile in self.cells.rewrite() {
             if is_unwanted[tile.index()] {
                 *tile = replacement;
             }
         }
+        self.cells.note_bare_stretches();
     }
 }
 

@@ -10,6 +10,7 @@ mod edit;
 mod element;
 mod features;
 pub(crate) mod game;
+mod grid;
 mod inspect;
 mod keys;
 mod kind;
@@ -41,6 +42,7 @@ pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub use element::{Element, ElementKind};
 pub(crate) use features::{Census, Features};
+use grid::Grid;
 use index_vec::{IndexVec, index_vec};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
@@ -84,7 +86,7 @@ const MAX_CELLS: u64 = 250_000_000;
 pub struct Map {
     size: Size,
     /// A wall stands between rows and between floors, so no step needs a bounds check of its own.
-    pub(crate) cells: IndexVec<Cell, TileId>,
+    pub(crate) cells: Grid,
     pub(crate) tiles: IndexVec<TileId, TileData>,
     pub(crate) key_names: KeyNames,
     pub(crate) diagonals: bool,
@@ -173,7 +175,7 @@ impl Map {
     pub(crate) fn empty() -> Self {
         Self {
             size: Size::default(),
-            cells: IndexVec::new(),
+            cells: Grid::default(),
             tiles: index_vec![
                 TileData::new(Kind::Wall, WALL),
                 TileData::new(Kind::PLAIN_FLOOR, FLOOR)
@@ -200,14 +202,14 @@ impl Map {
         /// Filling fresh memory takes about a unit of work for this many cells.
         const CELLS_A_UNIT: usize = 4;
         self.size = size;
-        self.cells.clear();
-        self.cells.raw.reserve_exact(size.stored_cells());
-        while self.cells.len() + CELLS_A_UNIT * BATCH < size.stored_cells() {
-            self.cells
-                .resize(self.cells.len() + CELLS_A_UNIT * BATCH, WALL);
+        let cells = self.cells.rewrite();
+        cells.clear();
+        cells.raw.reserve_exact(size.stored_cells());
+        while cells.len() + CELLS_A_UNIT * BATCH < size.stored_cells() {
+            cells.resize(cells.len() + CELLS_A_UNIT * BATCH, WALL);
             budget.spend(BATCH)?;
         }
-        self.cells.resize(size.stored_cells(), WALL);
+        cells.resize(size.stored_cells(), WALL);
         Ok(())
     }
 
@@ -321,7 +323,7 @@ impl Map {
     #[inline]
     pub(crate) fn row_mut(&mut self, y: usize, floor: usize) -> &mut [TileId] {
         let first = self.cell(0, y, floor).index();
-        &mut self.cells.raw[first..][..self.size.width as usize]
+        &mut self.cells.rewrite().raw[first..][..self.size.width as usize]
     }
 
     #[inline]

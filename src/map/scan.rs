@@ -2,51 +2,9 @@
 
 use index_vec::IndexVec;
 
+use super::grid::SpecialCells;
 use super::{Cell, Direction, FLOOR, Features, Map, TileData, TileId, WALL};
 use crate::budget::{BATCH, Budget, Limited};
-
-/// Cells that are tested together for being bare wall or floor, in a few vector instructions.
-const RUN: usize = 32;
-
-/// The cells that are not bare wall or floor, in reading order.
-pub(crate) struct SpecialCells<'a> {
-    runs: std::slice::Chunks<'a, TileId>,
-    /// The cell after the run in hand.
-    next_run: usize,
-    /// The cells of the run in hand that are still to come, a bit each.
-    pending: u32,
-}
-
-impl Iterator for SpecialCells<'_> {
-    type Item = Cell;
-
-    #[inline]
-    fn next(&mut self) -> Option<Cell> {
-        while self.pending == 0 {
-            let run = self.runs.next()?;
-            self.next_run += RUN;
-            let all_bits = run.iter().fold(0, |bits, tile| bits | tile.raw());
-            if all_bits > FLOOR.raw() {
-                for (offset, &tile) in run.iter().enumerate() {
-                    self.pending |= u32::from(tile > FLOOR) << offset;
-                }
-            }
-        }
-        let offset = self.pending.trailing_zeros() as usize;
-        self.pending &= self.pending - 1;
-        Some(Cell::new(self.next_run - RUN + offset))
-    }
-}
-
-impl<'a> SpecialCells<'a> {
-    fn among(cells: &'a [TileId]) -> Self {
-        Self {
-            runs: cells.chunks(RUN),
-            next_run: 0,
-            pending: 0,
-        }
-    }
-}
 
 impl Map {
     /// Every cell of the grid, in reading order.
@@ -59,7 +17,7 @@ impl Map {
     }
 
     pub(crate) fn special_cells(&self) -> SpecialCells<'_> {
-        SpecialCells::among(&self.cells.raw)
+        self.cells.special_cells()
     }
 
     /// The cells whose tile passes `wanted`, in reading order. Bare wall and floor are never offered.
@@ -69,11 +27,11 @@ impl Map {
     ) -> impl Iterator<Item = Cell> {
         let special_tiles = &self.tiles.raw[FLOOR.index() + 1..];
         let cells = if special_tiles.iter().any(&wanted) {
-            &self.cells.raw[..]
+            self.special_cells()
         } else {
-            &[]
+            SpecialCells::default()
         };
-        SpecialCells::among(cells).filter(move |&cell| wanted(self.tile(cell)))
+        cells.filter(move |&cell| wanted(self.tile(cell)))
     }
 
     /// A table with a value for each cell, by its tile. The caller has counted the memory.

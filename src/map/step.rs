@@ -257,11 +257,18 @@ impl Map {
                 is_jump = false;
             } else if self.cells[pair[1]] == FLOOR && self.heading(pair[0], pair[1]).is_some() {
                 visit(ExactTime::straight(1));
+            } else if self.cells[pair[1]] == FLOOR && self.are_corner_to_corner(pair[0], pair[1]) {
+                visit(ExactTime::diagonal(1));
             } else {
                 visit(self.step_between(pair[0], pair[1]).unwrap_or_default());
                 is_jump = self.kind(pair[1]).jump().is_some();
             }
         }
+    }
+
+    #[inline]
+    fn are_corner_to_corner(&self, one: Cell, other: Cell) -> bool {
+        one.index().abs_diff(other.index()).abs_diff(self.stride()) == 1
     }
 
     /// The cells whose keys or buttons work on entering `cell`.

@@ -231,7 +231,8 @@ impl Reader {
             Some(bytes) => self.parse(bytes, path, &sources),
             None => self.parse(&sources.bytes(path)?, path, &sources),
         };
-        let (map, notes) = parsed.map_err(|error| error.in_file(&path.to_string_lossy()))?;
+        let (mut map, notes) = parsed.map_err(|error| error.in_file(&path.to_string_lossy()))?;
+        map.cells.note_bare_stretches();
         Ok(Loaded {
             map,
             notes,
@@ -328,6 +329,8 @@ impl FromStr for Map {
     fn from_str(text: &str) -> Result<Self> {
         let budget = Budget::for_io(&Limits::default(), 0);
         let sources = Sources::new(&FileSystem, &budget);
-        grid::read(&sources.decode(text.as_bytes())?, &sources)
+        let mut map = grid::read(&sources.decode(text.as_bytes())?, &sources)?;
+        map.cells.note_bare_stretches();
+        Ok(map)
     }
 }

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use index_vec::{IndexVec, index_vec};
-
+use super::reached::Reached;
 use crate::budget::{BATCH, Budget, Limited};
-use crate::map::{Cell, Census, ExactTime, FLOOR, Features, Map, Pos, Steps};
+use crate::map::{Cell, Census, ExactTime, FLOOR, Features, Map, Steps};
 use crate::walk::sets::Ones;
 
 /// With no door, keys change nothing. A portal or a flight could be a short cut that the bound does not know.
@@ -16,8 +15,6 @@ const HANDLES: Features = super::HANDLES
     .difference(Features::PORTALS)
     .difference(Features::FLOORS);
 
-/// A time and the move that came to it. Only the pages that the search touches are ever in use.
-const BYTES_A_CELL: usize = 9;
 const WORK_A_CELL: usize = 16;
 
 /// Where all steps are alike, a breadth-first flood is quicker than any heap.
@@ -117,7 +114,7 @@ impl Target {
             has_diagonals: map.diagonals,
         };
         for cell in map.cells_where(|tile| tile.exit.is_some()) {
-            for (axis, at) in coordinates(map.pos(cell)).into_iter().enumerate() {
+            for (axis, at) in coordinates(map, cell).into_iter().enumerate() {
                 target.least[axis] = target.least[axis].min(at);
                 target.most[axis] = target.most[axis].max(at);
             }
@@ -125,13 +122,15 @@ impl Target {
         target
     }
 
+    /// How far a coordinate lies outside the rectangle.
+    #[inline]
+    fn gap(&self, axis: usize, at: i64) -> i64 {
+        (self.least[axis] - at).max(at - self.most[axis]).max(0)
+    }
+
     #[inline]
     fn distance(&self, at: [i64; 2]) -> Length {
-        let [across, down] = [0, 1].map(|axis| {
-            (self.least[axis] - at[axis])
-                .max(at[axis] - self.most[axis])
-                .max(0)
-        });
+        let (across, down) = (self.gap(0, at[0]), self.gap(1, at[1]));
         let diagonal = if self.has_diagonals {
             across.min(down)
         } else {
@@ -144,8 +143,12 @@ impl Target {
     }
 }
 
-fn coordinates(at: Pos) -> [i64; 2] {
-    [at.x.into(), at.y.into()]
+/// As [`Map::pos`], but with one floor it takes one division and not three.
+#[inline]
+fn coordinates(map: &Map, cell: Cell) -> [i64; 2] {
+    let index = cell.raw() - map.cell(0, 0, 0).raw();
+    let stride = map.stride() as u32;
+    [(index % stride).into(), (index / stride).into()]
 }
 
 /// In the order of [`Map::move_offsets`].
@@ -167,17 +170,16 @@ pub(super) fn fastest_path(
     lower_bound: &mut Steps,
     budget: &Budget,
 ) -> Limited<Option<Vec<Cell>>> {
-    let _tables = budget.hold(BYTES_A_CELL * map.cells.len())?;
     let mut memory = budget.hold_nothing();
     let target = Target::of(map);
     let offsets = map.move_offsets();
-    // A time of 0 stands for none, so that the table comes from the system untouched.
-    let mut times: IndexVec<Cell, f64> = index_vec![0.0; map.cells.len()];
-    let mut came_by: IndexVec<Cell, u8> = index_vec![0; map.cells.len()];
+    let mut reached = Reached::nothing(map);
+    memory.resize(reached.bytes())?;
+    reached.improve(coordinates(map, start), 0.0, 0);
     let first = Open::new(
         start,
         Length::default(),
-        target.distance(coordinates(map.pos(start))),
+        target.distance(coordinates(map, start)),
     );
     let mut queue = BinaryHeap::from([first]);
     let mut way_out = None;
@@ -187,14 +189,15 @@ pub(super) fn fastest_path(
         && open.bound() < best
     {
         let cell = open.cell();
-        if open.length.steps() > times[cell] {
+        let [x, y] = coordinates(map, cell);
+        if open.length.steps() > reached.steps([x, y]) {
             continue;
         }
         unspent += WORK_A_CELL;
         if unspent > BATCH {
             *lower_bound = Steps(open.bound());
             budget.spend(unspent)?;
-            memory.resize(2 * size_of::<Open>() * queue.capacity())?;
+            memory.resize(reached.bytes() + 2 * size_of::<Open>() * queue.capacity())?;
             unspent = 0;
         }
         if let Some(exit) = map.tile(cell).exit {
@@ -207,7 +210,6 @@ pub(super) fn fastest_path(
                 continue;
             }
         }
-        let [x, y] = coordinates(map.pos(cell));
         for bit in Ones(map.moves_from(cell).into()) {
             let next = cell.shifted(offsets[bit]);
             let cost = if map.cells[next] == FLOOR {
@@ -221,15 +223,9 @@ pub(super) fn fastest_path(
             } else {
                 length.diagonal += cost;
             }
-            let is_faster = length.steps() < times[next] || (times[next] == 0.0 && next != start);
-            if is_faster {
-                times[next] = length.steps();
-                came_by[next] = bit as u8;
-                queue.push(Open::new(
-                    next,
-                    length,
-                    target.distance([x + SHIFTS[bit][0], y + SHIFTS[bit][1]]),
-                ));
+            let at = [x + SHIFTS[bit][0], y + SHIFTS[bit][1]];
+            if reached.improve(at, length.steps(), bit) {
+                queue.push(Open::new(next, length, target.distance(at)));
             }
         }
     }
@@ -239,7 +235,8 @@ pub(super) fn fastest_path(
     };
     let mut path = vec![cell];
     while cell != start {
-        cell = cell.shifted(-offsets[usize::from(came_by[cell])]);
+        let came_by = reached.came_by(coordinates(map, cell));
+        cell = cell.shifted(-offsets[came_by]);
         memory.push(&mut path, cell)?;
     }
     path.reverse();

@@ -14,6 +14,7 @@ mod order;
 mod penalties;
 mod polish;
 mod puzzle;
+mod reached;
 mod scan;
 mod search;
 pub(crate) mod small;

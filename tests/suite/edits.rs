@@ -246,3 +246,40 @@ fn a_tile_that_is_refused_leaves_the_map_as_it_was() {
         assert_eq!(map, before);
     }
 }
+
+/// Long stretches of these have nothing but wall and floor, which a map notes when it is read.
+#[test]
+fn what_is_put_on_a_wide_bare_floor_is_found() {
+    let mut solved = 0;
+    for seed in seeds(30) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut level = random::terrain(rng, 1, 40..=90, 0.25);
+        level.diagonals = seed % 3 > 0;
+        let start = bare_floor(rng, &level).unwrap();
+        draw(&mut level, start, '@');
+        let mut map = map_of(&level);
+
+        let exit = bare_floor(rng, &level).unwrap();
+        draw(&mut level, exit, '^');
+        if seed % 2 == 0 {
+            map.set_exit(pos(exit)).unwrap();
+        } else {
+            map.set(pos(exit), Tile::exit()).unwrap();
+        }
+        let key = bare_floor(rng, &level).unwrap();
+        draw(&mut level, key, 'a');
+        map.set(pos(key), Tile::key("a")).unwrap();
+
+        for (goal, ours) in GOALS {
+            let route = exeunt::route(&map, &Options::new().goal(ours)).unwrap();
+            let expected = game(&level, goal).least_time();
+            assert!(is_close(route.time, expected), "seed {seed}, {goal:?}");
+            assert!(matches!(
+                verify::route(&map, &route, &Options::new()),
+                Verdict::Holds(_)
+            ));
+            solved += usize::from(expected.is_some());
+        }
+    }
+    assert!(solved > 60);
+}
