@@ -232,12 +232,12 @@ impl Grouper<'_> {
             span.first = span.first.min(arrival);
             span.last = span.last.max(arrival);
         }
-        // Ties go to the first exit in reading order.
+        // Ties go to the first exit in reading order, and then to the fewest gates.
         let mut fastest = Column::new(0);
-        let mut best = (Tick::NEVER, NodeId::new(0));
+        let mut best = (Tick::NEVER, NodeId::new(0), 0);
         for ((column, &node), &arrival) in zone.nodes.iter_enumerated().zip(arrivals) {
             let node = &self.network.nodes[node];
-            let way = (arrival + node.to_go, node.exit);
+            let way = (arrival + node.to_go, node.exit, node.gates);
             if way < best {
                 best = way;
                 fastest = column;

@@ -49,9 +49,11 @@ pub(super) struct Node {
     pub place: PlaceId,
     /// The time between reaching the place and joining its queue. Links into the node include it.
     pub wait: Tick,
-    /// The time to be out with no queue, or [`Tick::NEVER`]; by which exit; and the first link of that way.
+    /// The time to be out with no queue, or [`Tick::NEVER`]; by which exit; through how many gates; and the first
+    /// link of that way.
     pub to_go: Tick,
     pub exit: NodeId,
+    pub gates: u32,
     pub fastest: LinkId,
     pub outgoing: Vec<LinkId>,
     pub incoming: Vec<LinkId>,
@@ -64,6 +66,7 @@ impl Node {
             wait,
             to_go: Tick::NEVER,
             exit: NodeId::new(0),
+            gates: 0,
             fastest: LinkId::new(0),
             outgoing: Vec::new(),
             incoming: Vec::new(),
@@ -79,11 +82,13 @@ pub(super) struct Network {
     memory: Held,
 }
 
-/// A way out from a node. Ties go to the first exit in reading order, and then to the first next place.
+/// A way out from a node. Ties go to the first exit in reading order, then to the fewest gates, and then to the first
+/// next place. Legs are rounded, so a step into a doorway and out again often ties with walking past it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct WayOut {
     to_go: Tick,
     exit: NodeId,
+    gates: u32,
     next_place: PlaceId,
     node: NodeId,
     first_link: LinkId,
@@ -262,6 +267,7 @@ impl Network {
         let first = WayOut {
             to_go: Tick::ZERO,
             exit: NodeId::new(0),
+            gates: 0,
             next_place: NO_PLACE,
             node: outside,
             first_link: LinkId::new(0),
@@ -275,14 +281,18 @@ impl Network {
             }
             node.to_go = way.to_go;
             node.exit = way.exit;
+            node.gates = way.gates;
             node.fastest = way.first_link;
             self.order.push(way.node);
+            let node = &self.nodes[way.node];
             budget.spend(WORK_A_LINK * (4 + node.incoming.len()))?;
             for &first_link in &node.incoming {
                 let Link { from, delay, .. } = self.links[first_link];
+                let is_gate = self.nodes[from].place == node.place;
                 let longer = WayOut {
                     to_go: (way.to_go + delay).min(Tick::TOO_LONG),
                     exit: if way.node == outside { from } else { way.exit },
+                    gates: way.gates + u32::from(is_gate),
                     next_place: node.place,
                     node: from,
                     first_link,

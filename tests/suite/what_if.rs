@@ -344,3 +344,21 @@ fn csv_is_written_for_evacuate_and_never_over_an_input() {
         2
     );
 }
+
+#[test]
+fn nobody_steps_into_a_doorway_that_is_as_quick_to_walk_past() {
+    // By the gate at 3,1 it is 3 steps to its first cell and 3 from its last, against 6 straight on.
+    for (corridor, time) in [("#@.....^", 6), ("@=.....^", 7)] {
+        let scenario = format!(
+            "[[floors]]\ngrid = '''\n##....E#\n###---##\n{corridor}\n'''\n[legend]\n\
+             '@' = {{ kind = 'person', count = 10 }}\n'-' = {{ kind = 'gate', rate = 1.0 }}\n\
+             '=' = {{ kind = 'gate' }}\nE = {{ kind = 'exit', transit = 100 }}"
+        );
+        let map = Reader::new().read(scenario.as_bytes(), "side.toml");
+        let result = exeunt::evacuate(&map.unwrap().map, &Options::new()).unwrap();
+        assert_eq!(result.time, Some(time));
+        assert_eq!(result.nearest_exit_time, Some(time));
+        let mut stops = result.plan.iter().flat_map(|party| &party.stops);
+        assert!(stops.all(|stop| stop.at.y == 2), "{:?}", result.plan);
+    }
+}
