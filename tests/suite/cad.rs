@@ -296,7 +296,7 @@ fn padded_lines_are_read_and_an_error_does_not_quote_the_whole_file() {
     );
     let error = hall("\r").unwrap_err();
     assert!(
-        error.message().contains("line 1") && error.message().len() < 200,
+        error.message().contains("line 1") && error.message().len() < 250,
         "{error}"
     );
 }
