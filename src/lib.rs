@@ -28,51 +28,41 @@
 
 #![warn(missing_docs)]
 
+mod algo;
 mod answer;
 mod ask;
-mod bitmap;
-mod budget;
-mod check;
+mod base;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod engine;
-mod error;
-mod evacuate;
+mod distance;
 mod geometry;
-mod index;
 pub mod judge;
 mod map;
-mod measure;
-mod options;
-mod play;
-mod polygon;
 pub mod read;
 pub mod render;
-mod route;
-mod stencil;
-mod story;
-mod text;
-mod union;
+mod solve;
 pub mod verify;
-mod walk;
-mod warning;
 
-pub use answer::{Status, Stopped};
+pub use answer::{
+    Action, Bottleneck, Cause, Closure, Detail, Evacuation, Event, Finding, FloorSummary,
+    LongestWalk, Move, Obstacle, Party, PlaceUse, Proof, Remedy, Report, Route, Rule, Severity,
+    Status, Stop, Widening, Window,
+};
 pub use ask::{check, evacuate, route};
-pub use check::{Detail, Finding, Report, Rule, Severity};
-pub use error::{Error, ErrorKind, Result};
-pub use evacuate::{
-    Bottleneck, Closure, Evacuation, FloorSummary, LongestWalk, Party, PlaceUse, Proof, Remedy,
-    Stop, Widening, Window,
-};
+pub use base::{Error, ErrorKind, Goal, Options, Progress, Result, Stopped};
 pub use map::{
-    CellKind, CellView, Direction, Doubt, Edits, Element, ElementKind, Location, Map, MapBuilder,
-    Opening, Pos, Sets, Tile, Unclear,
+    CellKind, CellView, Concern, Direction, Doubt, DrawingIssue, Edits, Element, ElementKind,
+    Location, Map, MapBuilder, Opening, Pos, Sets, Tile, Unclear, Warning,
 };
-pub use options::{Goal, Options, Progress};
-pub use route::{Cause, Move, Obstacle, Route};
-pub use story::{Action, Event};
-pub use warning::{Concern, DrawingIssue, Warning};
+
+/// Lets the project's own tests force an engine. It is no part of the API.
+#[doc(hidden)]
+pub mod engines {
+    pub use crate::ask::{check_by, evacuate_by, route_by};
+    pub use crate::solve::check::CheckEngine;
+    pub use crate::solve::evacuate::EvacuationEngine;
+    pub use crate::solve::route::RouteEngine;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

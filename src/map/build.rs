@@ -2,8 +2,7 @@
 
 use super::define::{bad_target, valid_ground};
 use super::{Cell, FLOOR, Map, Pos, Size, Tile, TileData, TileId, WALL, valid_measure};
-use crate::budget::{Budget, Limits};
-use crate::error::{Error, Result};
+use crate::base::{Budget, Error, Limits, Result};
 
 /// A map under construction, from [`Map::builder`]. The first mistake is reported by [`build`](Self::build).
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Cell, Map, TileId};
-use crate::budget::{Budget, Held, Limited};
+use crate::base::{Budget, Held, Limited};
 
 /// 2^64 over the golden ratio. Its multiples spread evenly, and form no stripes.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -8,8 +8,8 @@ use super::{
     Kind, KindSpec, Map, NamesSpec, Origin, People, Plate, Sides, Sort, Spec, Stairs, Switch,
     TileData, Timetable,
 };
-use crate::error::{Error, Result};
-use crate::text::thousands;
+use crate::base::text::thousands;
+use crate::base::{Error, Result};
 
 index_vec::define_index_type! {
     /// A tile of a map. Each cell is one of these, so it is kept small.

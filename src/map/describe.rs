@@ -1,7 +1,7 @@
 //! Names cells in words, for errors and reports.
 
 use super::{Cell, Condition, KeyId, Map, Mechanic, Origin};
-use crate::text::listed;
+use crate::base::text::listed;
 
 /// A list of keys is cut after this many, which is about a line.
 const MOST_KEYS_NAMED: usize = 8;
@@ -55,7 +55,7 @@ impl Map {
         if self.provenance.drawing.is_some() && self.floor_name(floor).is_some() {
             title
         } else {
-            crate::text::capitalised(&title)
+            crate::base::text::capitalised(&title)
         }
     }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Cell, Exit, FLOOR, Features, Kind, Map, Mechanic, Origin, Pos, TileData, TileId, WALL,
 };
-use crate::error::{Error, ErrorKind, Result};
-use crate::text::nearest;
+use crate::base::text::nearest;
+use crate::base::{Error, ErrorKind, Result};
 
 /// How a map was changed after it was read. Answers carry it, so that they verify against the file alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use super::{
     Cell, Direction, DoorId, Features, KeyId, Kind, Map, Mechanic, Parts, Sets, Step, Stock,
     TakesBlocks,
 };
-use crate::budget::{Budget, Held, Limited};
-use crate::walk::sets::{self, Bit};
+use crate::algo::sets::{self, Bit};
+use crate::base::{Budget, Held, Limited};
 
 const NO_FLAG: Bit = Bit::from_raw_unchecked(u32::MAX);
 

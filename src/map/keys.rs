@@ -3,8 +3,7 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
-use crate::index::index_type;
+use crate::base::{Error, Result, index_type};
 
 index_type!(
     /// The name of a key, button, switch or plate.

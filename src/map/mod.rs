@@ -9,6 +9,7 @@ mod describe;
 mod edit;
 mod element;
 mod features;
+mod floor_plans;
 pub(crate) mod game;
 mod grid;
 mod inspect;
@@ -19,7 +20,6 @@ mod opening;
 mod parts;
 mod place;
 mod placement;
-mod plans;
 mod pos;
 mod provenance;
 mod rate;
@@ -27,13 +27,22 @@ mod scan;
 mod sides;
 mod spec;
 mod step;
+mod tick;
 mod tile;
 mod tile_data;
 mod time;
+mod warning;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use index_vec::{IndexVec, index_vec};
+
+use crate::base::text::thousands;
+use crate::base::{BATCH, Budget, Error, ErrorKind, Result, index_type};
+use grid::Grid;
+
+pub(crate) use crate::geometry::free_space::narrowings::{Narrowing, Shape};
 pub use build::MapBuilder;
 pub(crate) use cohort::{Cohort, Delay, scattered};
 pub(crate) use condition::Condition;
@@ -42,8 +51,7 @@ pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub use element::{Element, ElementKind};
 pub(crate) use features::{Census, Features};
-use grid::Grid;
-use index_vec::{IndexVec, index_vec};
+pub(crate) use floor_plans::{Mark, NarrowingId, Plans, Sheet, Source, Survey};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
 pub(crate) use kind::{Button, Door, Footprint, Kind, People, Plate, Switch, Undo};
@@ -52,7 +60,6 @@ pub use opening::Opening;
 pub(crate) use parts::{DoorId, ExitId, Parts, PlaceId};
 pub(crate) use place::{Exit, ExitLimit, Gate, Place, Stairs, Timetable};
 pub(crate) use placement::{Placement, Square};
-pub(crate) use plans::{Mark, Narrowing, NarrowingId, Plans, Shape, Sheet, Source, Survey};
 pub use pos::{Direction, Pos};
 pub use provenance::{Doubt, Location, Unclear};
 pub(crate) use provenance::{Drawing, DrawnEntity, DrawnLevel, Provenance};
@@ -61,14 +68,12 @@ pub(crate) use sides::Sides;
 pub use spec::Sets;
 pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, NamesSpec, Spec};
 pub(crate) use step::Step;
+pub(crate) use tick::Tick;
 pub use tile::Tile;
 pub(crate) use tile_data::{Origin, TileData};
-pub(crate) use time::{ExactTime, Steps};
-
-use crate::budget::{BATCH, Budget};
-use crate::error::{Error, ErrorKind, Result};
-use crate::index::index_type;
-use crate::text::thousands;
+pub(crate) use time::{ExactTime, Steps, TOLERANCE};
+pub use warning::{Concern, DrawingIssue, Warning};
+pub(crate) use warning::{POINT_LIKE, QUEUE_DENSITY};
 
 index_type!(
     /// A cell of a map. Cells rise in reading order: by floor, then row, then column.

@@ -5,10 +5,9 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{Anchors, Gate, Kind, Map, Narrowing, Origin, Pos, Shape, Timetable};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::text::decimal;
+use crate::base::{Budget, Error, Result};
 use crate::geometry::{Point, Segment};
-use crate::text::decimal;
 
 /// Finding the steps across one cell of an opening, and the floor round it.
 const WORK_A_CROSSING: usize = 512;

@@ -4,9 +4,8 @@ use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashMap;
 
 use super::{Cell, Map, Origin, TileData};
-use crate::budget::{BATCH, Budget, Held, Limited};
-use crate::index::index_type;
-use crate::union::UnionFind;
+use crate::algo::union_find::UnionFind;
+use crate::base::{BATCH, Budget, Held, Limited, index_type};
 
 index_type!(
     /// A door, counted in reading order.

@@ -1,7 +1,7 @@
 //! Places, where people can hold each other up: gates, stairs landings and exits, and what they let through.
 
 use super::{Features, Rate};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {

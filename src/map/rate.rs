@@ -1,8 +1,8 @@
 //! Rates, and the rate of a clear width. All is in whole numbers, so that 1.0 m gives 0.910 where floats give 0.909.
 
 use super::define::MAX_FIELD;
-use crate::error::{Error, Result};
-use crate::text::decimal;
+use crate::base::text::decimal;
+use crate::base::{Error, Result};
 
 const NANOMETRES_A_METRE: u64 = 1_000_000_000;
 const NANOMETRES_A_CENTIMETRE: u64 = 10_000_000;

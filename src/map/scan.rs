@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::grid::SpecialCells;
 use super::{Cell, Direction, FLOOR, Features, Map, TileData, TileId, WALL};
-use crate::budget::{BATCH, Budget, Limited};
+use crate::base::{BATCH, Budget, Limited};
 
 impl Map {
     /// Every cell of the grid, in reading order.

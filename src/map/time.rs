@@ -7,6 +7,9 @@ use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use super::Map;
 
+/// Times within this many seconds of each other are equal.
+pub(crate) const TOLERANCE: f64 = 1e-9;
+
 /// A time in plain steps: one is a straight step onto plain floor. Whole numbers of them add up exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Steps(pub f64);

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use super::Reader;
 use super::level::tiled::{self, Request};
 use super::level::{self, Level, Rules, ldtk};
 use super::source::Sources;
-use super::{Format, Reader};
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Budget, Error, ErrorKind, Format, Result};
 use crate::map::{Doubt, Location, Map, Unclear};
 
 impl Reader {

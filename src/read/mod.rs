@@ -4,22 +4,14 @@
 mod amendments;
 #[cfg(feature = "cad")]
 mod cad;
-mod cases;
-pub(crate) mod contest;
 mod editors;
-mod format;
-mod glyphs;
-mod grid;
+mod floor_plan;
 mod level;
-mod movingai;
-mod plan;
-mod png;
 mod resolver;
 mod scenario;
-mod sokoban;
-pub(crate) mod source;
-pub(crate) mod syntax;
-mod tokens;
+mod source;
+mod syntax;
+pub(crate) mod text;
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -27,20 +19,19 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use cases::CaseList;
-pub use cases::Cases;
-pub use format::Format;
+use crate::base::{Budget, Error, ErrorKind, Limits, Options, Result};
+use crate::map::Map;
 use level::Rules;
 use level::tiled::KnownFolders;
-pub use resolver::{FileSystem, MemoryFiles, Resolver};
 use scenario::Pictures;
-pub use scenario::scenario_schema;
 use source::{Sources, folder_of};
+use text::cases::{self, CaseList};
+use text::{grid, movingai};
 
-use crate::budget::{Budget, Limits};
-use crate::error::{Error, ErrorKind, Result};
-use crate::map::{Map, Plans};
-use crate::options::Options;
+pub use crate::base::Format;
+pub use resolver::{FileSystem, MemoryFiles, Resolver};
+pub use scenario::scenario_schema;
+pub use text::cases::Cases;
 
 /// A map, with what the reader has to say about it.
 #[derive(Clone, Debug)]
@@ -315,11 +306,6 @@ fn built_without_cad() -> Error {
         "this build of exeunt cannot read IFC, DXF or DWG",
     )
     .with_help("build it with the feature `cad`: cargo install --locked --path . --features cad")
-}
-
-/// A measured map as it is with `measure = false`, and with no edits. It reads no file again.
-pub(crate) fn unmeasured(plans: &Plans, budget: &Budget) -> Result<Map> {
-    scenario::read_unmeasured(&plans.source, &Sources::new(&MemoryFiles::new(), budget))
 }
 
 /// Reads a plain grid.

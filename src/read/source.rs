@@ -6,8 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::resolver::Resolver;
-use crate::budget::{Budget, Held};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Budget, Error, ErrorKind, Held, Result, decode_within};
 use crate::map::{Map, Size};
 
 /// A file is read in pieces of this many bytes, with a look at the limits after each.
@@ -109,25 +108,6 @@ impl<'a> Sources<'a> {
         let parsed = self.decode(&bytes).and_then(|text| parse(&text));
         parsed.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
-}
-
-/// Text with no byte-order mark and `\n` line ends. If that takes a copy, `memory` counts it.
-pub(crate) fn decode_within<'a>(bytes: &'a [u8], memory: &mut Held) -> Result<Cow<'a, str>> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(Error::new("the file is not UTF-8 text")
-            .with_help("save it as UTF-8")
-            .at(&text, offset));
-    }
-    if let Cow::Owned(copy) = &text {
-        memory.grow(copy.len())?;
-    }
-    if !text.contains('\r') {
-        return Ok(text);
-    }
-    memory.grow(2 * text.len())?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
 /// The folder that a file's relative references start from.

@@ -6,10 +6,10 @@ use anstyle::Style;
 
 use super::symbols::Symbols;
 use super::{Answer, View};
-use crate::budget::{Budget, Held, Limited};
+use crate::answer::story::{Story, Turn};
+use crate::base::text::printable;
+use crate::base::{Budget, Held, Limited};
 use crate::map::{ExitId, Map, Parts, PlaceId, Pos};
-use crate::story::{Story, Turn};
-use crate::text::printable;
 
 /// Output is held in its own piece, and again in each piece that takes it in, as those grow by doubling.
 const COPIES_OF_OUTPUT: usize = 4;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::text::evacuation::tables::new_bottleneck;
+use crate::answer::{Evacuation, Status};
+use crate::base::text::printable;
 use crate::map::{Map, Pos};
-use crate::text::printable;
-use crate::{Evacuation, Status};
 
 /// The places of a bottleneck that one cell names.
 const MOST_NAMED: usize = 100;

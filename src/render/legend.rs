@@ -8,11 +8,11 @@ use index_vec::{IndexVec, index_vec};
 use serde::{Serialize, Serializer};
 
 use super::symbols::Symbols;
+use crate::base::text::{counted, decimal, printable};
 use crate::map::{
     Direction, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos, Rate, Sets, TileData,
     TileId, Timetable,
 };
-use crate::text::{counted, decimal, printable};
 
 #[derive(Serialize)]
 pub(super) struct LegendEntry {

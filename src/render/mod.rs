@@ -11,14 +11,15 @@ mod text;
 
 use std::io::{self, Write};
 
-use context::Context;
-use legend::Outline;
 use serde::Serialize;
 
-use crate::answer::RESULT_VERSION;
-use crate::budget::{Budget, Limits};
-pub use crate::text::{decimal, printable};
-use crate::{Doubt, Evacuation, Map, Options, Party, Pos, Report, Route, Stopped};
+use crate::answer::{Evacuation, Party, RESULT_VERSION, Report, Route};
+use crate::base::{Budget, Limits, Options, Stopped};
+use crate::map::{Doubt, Map, Pos};
+use context::Context;
+use legend::Outline;
+
+pub use crate::base::text::{decimal, printable};
 
 const NO_LIMITS: &str = "nothing stops work that has no limits";
 

@@ -6,8 +6,8 @@ use anstyle::{Ansi256Color, Style};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
+use crate::base::text::is_printable;
 use crate::map::{Direction, ExitId, KeyId, Kind, Map, Mechanic, TileData};
-use crate::text::is_printable;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Colour {

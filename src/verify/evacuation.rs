@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::legs::Building;
 use super::proof::{self, ANY_TIME, Shut};
-use super::{Checked, Halt, check_deadline, openings, plan, require};
-use crate::budget::Budget;
+use super::{Checked, Halt, check_deadline, openings, require, schedule};
+use crate::answer::{Evacuation, Status};
+use crate::base::text::{counted, thousands};
+use crate::base::{Budget, Options};
 use crate::map::{Cell, Map};
-use crate::text::{counted, thousands};
-use crate::{Evacuation, Options, Status};
 
 fn in_words(time: Option<u32>) -> String {
     match time {
@@ -52,7 +52,7 @@ pub(super) fn evacuation(
         result.people
     );
     let trapped = check_trapped(&building, result, budget)?;
-    let moved = plan::check(&building, &result.plan, budget)?;
+    let moved = schedule::check(&building, &result.plan, budget)?;
     let stranded = check_left_behind(&building, result, &trapped, moved, budget)?;
 
     let last_out = if people == 0 {

@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{self, around, step_time};
 use super::walker::{self, Game, WORK_A_STATE};
-use crate::budget::{Budget, Held, Limited};
+use crate::base::{Budget, Goal, Held, Limited};
 use crate::map::{Cell, Cohort, Map, Parts, Place, PlaceId, Pos, Rate, Timetable};
-use crate::options::Goal;
 
 /// A time, and a share of the queue and of the list of touched cells.
 const BYTES_A_CELL: usize = 16;

@@ -4,9 +4,9 @@
 mod evacuation;
 mod legs;
 mod openings;
-mod plan;
 mod proof;
 mod rules;
+mod schedule;
 mod walker;
 mod walks;
 
@@ -15,14 +15,9 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::answer::RESULT_VERSION;
-use crate::budget::{Budget, Held};
-use crate::error::{Error, Result};
+use crate::answer::{Evacuation, RESULT_VERSION, Report, Route, Status};
+use crate::base::{Budget, Error, Held, Options, Result, Stopped, decode_within, from_json};
 use crate::map::{Edits, Map};
-use crate::read;
-use crate::read::source::decode_within;
-use crate::read::syntax::from_json;
-use crate::{Evacuation, Options, Report, Route, Status, Stopped};
 
 /// What came of a verification. Each case says in words what was checked, or what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,30 +85,17 @@ struct Premises<'a> {
 }
 
 /// The map as the result says that it was read and changed.
-fn map_of<'a>(
-    map: &'a Map,
-    premises: Premises<'_>,
-    budget: &Budget,
-    memory: &mut Held,
-) -> Checked<Cow<'a, Map>> {
+fn map_of<'a>(map: &'a Map, premises: Premises<'_>, memory: &mut Held) -> Checked<Cow<'a, Map>> {
     require!(
         map.is_measured() || !premises.measured,
         "the result is for a measured plan, and this map is not measured"
     );
-    let mut edits = premises.edits;
-    let mut copy = Cow::Borrowed(map);
-    if let Some(plans) = &map.plans
-        && map.is_measured()
-        && !premises.measured
-    {
-        let unmeasured = read::unmeasured(plans, budget)?;
-        memory.grow(unmeasured.bytes())?;
-        copy = Cow::Owned(unmeasured);
-        // A label names other cells in that reading, so the result's own record of what was closed goes first.
-        if edits.is_empty() {
-            edits = &map.edits;
-        }
+    if map.is_measured() && !premises.measured {
+        let advice = "The result is from before pictures were measured, when their times came out too short. Run it again.";
+        return Err(Halt::Open(advice.to_owned()));
     }
+    let edits = premises.edits;
+    let mut copy = Cow::Borrowed(map);
     if !edits.is_empty() {
         memory.grow(map.bytes_of_a_copy())?;
         copy.to_mut().apply(edits)?;
@@ -130,15 +112,11 @@ fn verdict(
 ) -> Verdict {
     let budget = Budget::for_search(options, map.bytes());
     let mut memory = budget.hold_nothing();
-    let was_measured = map.is_measured();
-    let map = match map_of(map, premises, &budget, &mut memory) {
+    let map = match map_of(map, premises, &mut memory) {
         Ok(map) => map,
         Err(halt) => return halt.into(),
     };
-    let mut changes = changes_to(&map, premises.before);
-    if was_measured && !premises.measured {
-        changes.insert(0, "measure = false".to_owned());
-    }
+    let changes = changes_to(&map, premises.before);
     match check(&map, &budget) {
         Ok(checked) if changes.is_empty() => Verdict::Holds(checked),
         Ok(checked) => Verdict::Holds(format!(

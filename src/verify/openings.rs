@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Checked, Halt, require};
-use crate::budget::Budget;
+use crate::base::Budget;
 use crate::geometry::Segment;
 use crate::map::{Map, Opening};
 

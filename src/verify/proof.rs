@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::legs::Building;
 use super::{Checked, Halt, require};
-use crate::budget::{Budget, Limited};
+use crate::answer::{Proof, Window};
+use crate::base::{Budget, Limited};
 use crate::map::{Cell, ExitLimit, Place, PlaceId, Timetable};
-use crate::{Proof, Window};
 
 /// A gate or exit, or a landing and the landing that a flight from it leads to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::rules::{self, around, step_time};
-use crate::budget::{Budget, Limited};
+use crate::base::{Budget, Goal, Limited};
 use crate::map::{Cell, Direction, DoorId, KeyId, Kind, Map, Parts, Sets};
-use crate::options::Goal;
 
 /// The most states that are tried to settle whether a goal can be reached: a few seconds' worth.
 const MAX_STATES: usize = 3_000_000;

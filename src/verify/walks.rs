@@ -2,10 +2,10 @@
 
 use super::walker::{Game, State};
 use super::{Checked, Halt, check_deadline, require, rules};
-use crate::budget::Budget;
+use crate::answer::{Report, Route, Rule, Status};
+use crate::base::text::{counted, decimal};
+use crate::base::{Budget, Goal, Options};
 use crate::map::{Cell, Direction, Map, Pos};
-use crate::text::{counted, decimal};
-use crate::{Goal, Options, Report, Route, Rule, Status};
 
 /// Walks a path, and calls `before_step` with each state that a step leaves. Returns the seconds.
 fn replay(

@@ -4,7 +4,7 @@ mod fields;
 mod mechanics;
 
 use super::{DelaySpec, Direction, KeysSpec, KindSpec, Pos, Spec};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// What a cell is, for [`MapBuilder`](super::MapBuilder). It has the kinds and fields of a scenario's legend.
 ///

@@ -1,15 +1,13 @@
 //! A storey as pixels, drawn from shapes in metres.
 
-use crate::bitmap::Bitmap;
-use crate::budget::{Budget, Limited};
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Point, Segment};
+use crate::base::text::decimal;
+use crate::base::{Budget, Error, Limited, Result};
+use crate::geometry::polygon::{Oblong, bounds_of, edges};
+use crate::geometry::stencil::{self, Stencil};
+use crate::geometry::{Bitmap, Bounds, Point, Segment};
 use crate::map::{Placement, Spec};
-use crate::polygon::{Oblong, bounds_of, edges};
-use crate::read::plan::Marked;
+use crate::read::floor_plan::Marked;
 use crate::read::source::Sources;
-use crate::stencil::{self, Stencil};
-use crate::text::decimal;
 
 /// Metres a pixel. The finest is taken that keeps a storey within so many pixels.
 const SCALES: [(f64, f64); 3] = [(0.025, 16e6), (0.05, 64e6), (0.1, 100e6)];

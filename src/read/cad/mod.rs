@@ -10,14 +10,13 @@ mod units;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use super::source::Sources;
+use crate::base::syntax::shortened;
+use crate::base::{Error, Format, Result};
+use crate::geometry::Bounds;
+
 pub(super) use canvas::Frame;
 pub(super) use site::{Amendments, Site, Storey};
-
-use super::Format;
-use super::source::Sources;
-use super::syntax::shortened;
-use crate::error::{Error, Result};
-use crate::geometry::Bounds;
 
 /// A file's geometry, in metres.
 pub(super) struct Drawing {

@@ -6,13 +6,12 @@ use toml::Spanned;
 use wildmatch::WildMatch;
 
 use super::canvas::{Canvas, Frame};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::geometry::Bounds;
-use crate::map::{Element, Placement, Pos};
+use crate::map::{Concern, DrawingIssue, Element, Placement, Pos, Warning};
 use crate::read::amendments::{DoorRule, LayerRule, RoomRule, Unit};
-use crate::read::plan::Marked;
+use crate::read::floor_plan::Marked;
 use crate::read::source::Sources;
-use crate::warning::{Concern, DrawingIssue, Warning};
 
 /// What a scenario says about its drawings, and the text in which it does.
 pub(in crate::read) struct Amendments<'a> {

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result};
+use crate::base::text::decimal;
+use crate::base::{Error, Result};
 use crate::read::amendments::Unit;
-use crate::text::decimal;
 
 /// The longest side of a building, in metres.
 const PLAUSIBLE: RangeInclusive<f64> = 3.0..=1000.0;

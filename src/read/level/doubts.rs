@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Held, Limited};
+use crate::base::text::thousands;
+use crate::base::{Held, Limited};
 use crate::map::{Doubt, Location, Pos, Unclear};
-use crate::text::thousands;
 
 /// A doubt with its words, here and again as a finding.
 const BYTES_A_DOUBT: usize = 1024;

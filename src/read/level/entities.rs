@@ -9,7 +9,7 @@ use super::shape::{
     steps_crossed,
 };
 use super::{Block, Entity, Outline};
-use crate::error::Result;
+use crate::base::Result;
 use crate::geometry::{Point, Segment};
 use crate::map::{Cell, FLOOR, Footprint, Kind, TileData, TileId, Unclear};
 

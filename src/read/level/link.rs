@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::shape::whole;
 use super::template::{expand, values_in};
-use super::{Block, Entity, Fields, Level, RoomId, Value, items_of, whole};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use super::{Block, Entity, Fields, Level, RoomId, Value, items_of};
+use crate::base::syntax::explain;
+use crate::base::{Budget, Error, Result};
 use crate::read::resolver::normalised;
 use crate::read::source::folder_of;
-use crate::read::syntax::explain;
 
 #[derive(Debug)]
 pub(super) enum Link {

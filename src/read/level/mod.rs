@@ -22,15 +22,16 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-pub(super) use painter::paint;
-pub(super) use rules::Rules;
 use rustc_hash::FxHashMap;
-use shape::{Block, Outline, whole};
-pub(super) use starter::starter_rules;
+
+use crate::base::index_type;
+use crate::map::Unclear;
+use shape::{Block, Outline};
 use turn::Turn;
 
-use crate::index::index_type;
-use crate::map::Unclear;
+pub(super) use painter::paint;
+pub(super) use rules::Rules;
+pub(super) use starter::starter_rules;
 
 index_type!(TerrainId);
 index_type!(RoomId);

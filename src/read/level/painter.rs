@@ -8,8 +8,7 @@ use toml::Spanned;
 use super::doubts::{Doubts, Spot};
 use super::rules::{Match, Rule, Rules};
 use super::{Block, Entity, Level, RoomId};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::map::{
     Cell, Doubt, Drawing, DrawnEntity, DrawnLevel, Edits, FLOOR, Features, Footprint, Kind,
     Location, Map, Pos, Provenance, Size, TileData, TileId, Unclear,

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 use wildmatch::WildMatch;
 
 use super::{Fields, Value, items_of};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 #[derive(Debug)]
 pub(super) enum Pattern {

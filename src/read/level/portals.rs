@@ -5,7 +5,7 @@ use super::entities::Thing;
 use super::link::Targets;
 use super::painter::Painter;
 use super::rules::{Match, Rule};
-use crate::error::Result;
+use crate::base::Result;
 use crate::map::{Cell, Delay, Kind, TileId, Unclear};
 
 impl Painter<'_> {

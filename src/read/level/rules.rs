@@ -11,10 +11,10 @@ use super::link::Link;
 use super::selector::{self, Selector};
 use super::template::{fill, values_in};
 use super::{Entity, Fields, Terrain, Traits, Turn, Value};
-use crate::error::{Error, Result};
+use crate::base::syntax::{explain, plain};
+use crate::base::{Error, Result};
 use crate::map::{Doubt, Kind, KindSpec, Location, Map, Spec, TileData, Unclear};
 use crate::read::source::{Sources, folder_of};
-use crate::read::syntax::{explain, plain};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

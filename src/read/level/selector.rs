@@ -5,7 +5,7 @@ use wildmatch::WildMatch;
 
 use super::pattern::Pattern;
 use super::{Entity, Fields, Layer, Terrain, Traits};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(super) const KEYS: [&str; 10] = [
     "layer", "group", "visible", "value", "tileset", "tile", "shape", "entity", "tag", "fields",

@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use super::{Fields, items_of};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Gives the values of a field, by the key of the rule that asks and the field's name.
 pub(super) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Result<Vec<String>>;

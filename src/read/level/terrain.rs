@@ -5,7 +5,7 @@ use index_vec::{IndexVec, index_vec};
 use super::painter::{Painter, is_a_thing};
 use super::rules::{Match, Priority, Rule};
 use super::{Misfit, Patch, RoomId, Terrain, TerrainId};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::map::{Cell, TileId, Unclear, WALL};
 
 /// What the rules make of a terrain.

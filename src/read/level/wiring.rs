@@ -6,7 +6,7 @@ use super::entities::Thing;
 use super::link::{Link, Targets};
 use super::painter::Painter;
 use super::rules::{Match, Rule};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::map::{FLOOR, Sort, Unclear};
 
 impl Painter<'_> {

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use crate::map::Spec;
 use crate::read::amendments::{DoorRule, LayerRule, RoomRule, Unit};
-use crate::read::plan::Area;
+use crate::read::floor_plan::Area;
 
 /// A map for exeunt: a legend, and floors drawn as grids or pictures.
 #[derive(Deserialize, JsonSchema)]

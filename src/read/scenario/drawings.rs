@@ -6,13 +6,12 @@ use toml::Spanned;
 
 use super::document::{Floor, Scenario};
 use super::{Layout, Pictures, ScenarioReader};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::text::listed;
+use crate::base::{Error, ErrorKind, Format, Result};
 use crate::geometry::Point;
-use crate::polygon::bounds_of;
-use crate::read::Format;
+use crate::geometry::polygon::bounds_of;
 use crate::read::cad::{Amendments, Drawing, Frame, Site, Storey};
-use crate::read::plan::{Marks, Plan, corners_of};
-use crate::text::listed;
+use crate::read::floor_plan::{Marks, Plan, corners_of};
 
 impl<'a> ScenarioReader<'a> {
     pub(super) fn lay_out_drawings(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {

@@ -10,18 +10,19 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use document::{Floor, Scenario};
-pub use schema::scenario_schema;
 use toml::Spanned;
 
-use super::glyphs::Glyphs;
-use super::grid::{Drawing, drop_margins};
-use super::plan::{self, Marks, Plan, Rect};
-use super::png;
+use super::floor_plan::{self, Marks, Plan, Rect, png};
 use super::source::Sources;
-use crate::error::{Error, Result};
-use crate::map::{Cell, Features, Map, Placement, Plans, Pos, Source, Spec, Survey, TileId};
-use crate::warning::{Concern, Warning};
+use super::text::glyphs::Glyphs;
+use super::text::grid::{Drawing, drop_margins};
+use crate::base::{Error, Result};
+use crate::map::{
+    Cell, Concern, Features, Map, Placement, Plans, Pos, Source, Spec, Survey, TileId, Warning,
+};
+use document::{Floor, Scenario};
+
+pub use schema::scenario_schema;
 
 /// Light enough to keep a thin line that anti-aliasing has spread over two pixels.
 const DEFAULT_THRESHOLD: f64 = 0.75;
@@ -109,25 +110,14 @@ pub(super) fn read(
     }
 }
 
-/// The map that the files of a measured one give with `measure = false`.
-pub(super) fn read_unmeasured(source: &Source, sources: &Sources<'_>) -> Result<Map> {
-    let scenario = parse(&source.scenario, source.density, sources)?;
-    read_as(
-        &scenario,
-        &source.scenario,
-        Pictures::Kept(source),
-        Reading::Unmeasured { has_keys: false },
-        sources,
-    )
-}
-
 fn parse(text: &str, density: Option<f64>, sources: &Sources<'_>) -> Result<Scenario> {
     let mut scenario: Scenario = sources.toml(text)?;
     if let Some(own) = &scenario.density {
-        plan::valid_density(*own.get_ref()).map_err(|error| error.at(text, own.span().start))?;
+        floor_plan::valid_density(*own.get_ref())
+            .map_err(|error| error.at(text, own.span().start))?;
     }
     if let Some(density) = density {
-        scenario.density = Some(Spanned::new(0..0, plan::valid_density(density)?));
+        scenario.density = Some(Spanned::new(0..0, floor_plan::valid_density(density)?));
     }
     Ok(scenario)
 }
@@ -193,7 +183,6 @@ fn read_as(
                 has_keys,
             ));
         }
-        plans.source.scenario = text.to_owned();
         map.plans = Some(Arc::new(plans));
     }
     Ok(map)
@@ -387,7 +376,7 @@ impl<'a> ScenarioReader<'a> {
         let budget = self.sources.budget;
         for rect in &floor.erase {
             let erased = Rect::of_pixels(*rect.get_ref())
-                .and_then(|rect| plan::erase(&mut bitmap, rect, budget));
+                .and_then(|rect| floor_plan::erase(&mut bitmap, rect, budget));
             erased.map_err(|error| self.blame(error, rect))?;
         }
         let mut marks = Marks {

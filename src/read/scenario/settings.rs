@@ -2,7 +2,7 @@
 
 use super::ScenarioReader;
 use super::document::Scenario;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::map::{valid_deadline, valid_measure};
 
 /// In metres. Nobody's shoulders are narrower.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::text::{capitalised, decimal, people, printable};
 use crate::map::{Cell, Delay, Map, TileId};
 use crate::render::legend::meaning;
-use crate::text::{capitalised, decimal, people, printable};
 
 /// Past this many crowds or kinds of place, a list is no longer read.
 const MOST_LISTED: usize = 100;

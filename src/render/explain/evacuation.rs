@@ -2,10 +2,10 @@
 
 use super::names::Names;
 use super::{assumptions, warning, write_each};
-use crate::budget::Budget;
+use crate::answer::{Bottleneck, Evacuation, Proof, Remedy, Widening};
+use crate::base::Budget;
+use crate::base::text::{listed, people, seconds, thousands};
 use crate::map::{Features, Map, Pos};
-use crate::text::{listed, people, seconds, thousands};
-use crate::{Bottleneck, Evacuation, Proof, Remedy, Widening};
 
 /// What the time is, and is not. Every report says it.
 pub(crate) const CAVEAT: &str = "This is the optimum of a flow model with perfect guidance, and no reaction time but the delays given. It is not a prediction, and not a code-compliance result.";

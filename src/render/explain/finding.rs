@@ -1,9 +1,9 @@
 //! The findings of a check, in words.
 
 use super::{describe, destination, dropped_at, needs_of, write_each};
-use crate::budget::Budget;
+use crate::answer::{Action, Detail, Event, Finding, Report, Rule};
+use crate::base::{Budget, Goal};
 use crate::map::{Map, Pos};
-use crate::{Action, Detail, Event, Finding, Goal, Report, Rule};
 
 /// The last so many events of a witness are told, which is about three lines.
 const MOST_EVENTS_TOLD: usize = 8;

@@ -14,11 +14,10 @@ pub(crate) use evacuation::{CAVEAT, evacuation};
 pub(crate) use finding::report;
 pub(crate) use obstacle::route;
 
-use crate::answer::Stopped;
-use crate::budget::Budget;
+use crate::answer::{Action, Event};
+use crate::base::text::listed;
+use crate::base::{Budget, Stopped};
 use crate::map::{Map, Pos};
-use crate::text::listed;
-use crate::{Action, Event};
 
 /// Formatting a sentence and the names in it.
 const WORK_A_SENTENCE: usize = 512;

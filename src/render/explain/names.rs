@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Budget, Limited};
+use crate::base::{Budget, Limited};
 use crate::map::{Map, Opening, Pos};
 
 /// Names places by their labels, with a position where the label alone would not say which.

@@ -1,10 +1,10 @@
 //! Why there is no route, in words.
 
 use super::{describe, needs_of, write_each};
-use crate::budget::Budget;
+use crate::answer::{Cause, Route};
+use crate::base::Budget;
+use crate::base::text::listed;
 use crate::map::{Map, Pos};
-use crate::text::listed;
-use crate::{Cause, Route};
 
 /// The keys that one sentence names.
 const MOST_KEYS_NAMED: usize = 3;

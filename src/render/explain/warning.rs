@@ -2,10 +2,9 @@
 
 use super::describe;
 use super::names::Names;
-use crate::evacuate::audit::{POINT_LIKE, QUEUE_DENSITY};
-use crate::map::Map;
-use crate::text::{capitalised, decimal, people, printable};
-use crate::{Concern, DrawingIssue, Warning};
+use crate::base::text::{capitalised, decimal, people, printable};
+use crate::map::{Concern, DrawingIssue, Map, Warning};
+use crate::map::{POINT_LIKE, QUEUE_DENSITY};
 
 pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> String {
     let map = names.map;

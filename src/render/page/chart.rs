@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::Evacuation;
+use crate::answer::Evacuation;
+use crate::base::text::thousands;
 use crate::render::picture::layout::short;
 use crate::render::symbols::Colour;
-use crate::text::thousands;
 
 /// The size of the plot, in its own units.
 const WIDTH: f64 = 300.0;

@@ -5,7 +5,9 @@ use maud::{Markup, html};
 use super::chart::chart;
 use super::replay::{middle_of, one_in};
 use super::{BYTES_A_ROW, chip, spot};
-use crate::budget::Limited;
+use crate::answer::{Evacuation, PlaceUse};
+use crate::base::Limited;
+use crate::base::text::{capitalised, printable, thousands};
 use crate::render::context::Context;
 use crate::render::explain::CAVEAT;
 use crate::render::picture::heat;
@@ -13,8 +15,6 @@ use crate::render::picture::layout::Layout;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::remarks;
 use crate::render::text::evacuation::tables::{self, Table};
-use crate::text::{capitalised, printable, thousands};
-use crate::{Evacuation, PlaceUse};
 
 pub(super) fn panel(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
     let context = layout.context;

@@ -8,11 +8,8 @@ mod scenery;
 mod walk;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use replay::Replay;
-use ruler::Ruler;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use walk::WalkData;
 
 use super::Answer;
 use super::context::Context;
@@ -20,9 +17,12 @@ use super::picture::layout::{Layout, Medium, Point, short};
 use super::picture::scene::scene;
 use super::symbols::Colour;
 use super::text::headline;
-use crate::budget::Limited;
+use crate::base::Limited;
+use crate::base::text::printable;
 use crate::map::Map;
-use crate::text::printable;
+use replay::Replay;
+use ruler::Ruler;
+use walk::WalkData;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::budget::Limited;
-use crate::evacuate::trace::{Leg, follow_legs};
+use crate::answer::{Evacuation, Party, PlaceUse};
+use crate::base::Limited;
+use crate::distance::legs::{Leg, follow_legs};
 use crate::map::{Cell, Map, Pos, Steps};
 use crate::render::context::Context;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::symbols::Colour;
-use crate::{Evacuation, Party, PlaceUse};
 
 /// The most parties that a page moves, and the most stops of them all, so that it stays at a few megabytes.
 /// Larger plans show an even sample.

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::budget::Limited;
+use crate::answer::story::{Changed, Story};
+use crate::base::Limited;
 use crate::map::{Cell, Kind};
 use crate::render::picture::layout::{Layout, Point};
 use crate::render::picture::marks::FLOOR;
 use crate::render::picture::mechanics::BLOCK;
 use crate::render::symbols::Colour;
-use crate::story::{Changed, Story};
 
 const BYTES_A_CHANGE: usize = 64;
 

@@ -5,8 +5,10 @@ use serde::Serialize;
 
 use super::scenery::Scenery;
 use super::{BYTES_A_ROW, chip, spot};
-use crate::Report;
-use crate::budget::Limited;
+use crate::answer::Report;
+use crate::answer::story::Story;
+use crate::base::Limited;
+use crate::base::text::{decimal, printable, thousands};
 use crate::map::{Map, Pos};
 use crate::render::Answer;
 use crate::render::context::Context;
@@ -16,8 +18,6 @@ use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
 use crate::render::text::counts_steps;
 use crate::render::text::route::event_name;
-use crate::story::Story;
-use crate::text::{decimal, printable, thousands};
 
 const BYTES_A_FRAME: usize = 32;
 

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::layout::Layout;
-use crate::Evacuation;
-use crate::budget::Limited;
-use crate::evacuate::floors::{read_walks, walk_from};
+use crate::answer::Evacuation;
+use crate::base::Limited;
+use crate::base::text::decimal;
+use crate::distance::ways_out::{read_walks, walk_from};
 use crate::map::{Cell, Map};
-use crate::text::decimal;
 
 /// One hue that darkens, which reads the same to colour-blind readers and in print.
 const BANDS: [&str; 5] = ["#f7f5fb", "#e6e1f2", "#d0c8e6", "#b5a9d6", "#9887c2"];

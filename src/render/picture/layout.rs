@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::budget::Limited;
+use crate::base::Limited;
 use crate::geometry;
 use crate::map::{Cell, Map};
 use crate::render::Answer;

@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::layout::Layout;
 use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
-use super::{mechanics, plan};
-use crate::budget::Limited;
+use super::{floor_plan, mechanics};
+use crate::base::Limited;
+use crate::base::text::printable;
 use crate::map::{Cell, Door, ExitId, Kind, Parts, PlaceId, TileData};
 use crate::render::legend::meaning;
 use crate::render::symbols::{Colour, arrow, first_key};
-use crate::text::printable;
 
 pub(in crate::render) const FLOOR: &str = "#fdfcf9";
 const COSTLY_FLOOR: &str = "#d9c9a3";
@@ -38,12 +38,12 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
         @for floor in 0..map.floors() {
             (floor_frame(layout, floor))
         }
-        (plan::images(layout)?)
+        (floor_plan::images(layout)?)
         path d=(walls) fill=(Colour::GREY.fill) opacity=(opacity) shape-rendering="crispEdges" {}
         path d=(costly) fill=(COSTLY_FLOOR) {}
         (mechanics::ground(layout)?)
         @if layout.has_scale_bar() {
-            (plan::scale_bar(layout))
+            (floor_plan::scale_bar(layout))
         }
     })
 }

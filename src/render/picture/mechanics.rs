@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::layout::{Layout, short};
 use super::marks::titled;
 use super::shapes::label;
-use crate::budget::Limited;
+use crate::base::Limited;
 use crate::map::{Cell, Direction, Features, Kind, Mechanic, TileData};
 use crate::render::symbols::{Colour, hollow_arrow};
 

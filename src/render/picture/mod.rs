@@ -1,29 +1,29 @@
 //! The picture: a caption, the map with the answer on it, and notes. Sizes here are in pixels.
 
+mod floor_plan;
 pub(super) mod heat;
 pub(super) mod layout;
 pub(super) mod marks;
 pub(super) mod mechanics;
-mod plan;
 pub(super) mod scene;
 mod shapes;
 mod trail;
 
-use layout::{Layout, Medium, short};
 use maud::{Markup, html};
-use scene::{finding_sign, scene, severity_colour};
 
 use super::Answer;
 use super::context::Context;
 use super::explain::CAVEAT;
 use super::symbols::Colour;
-use super::text::evacuation::tables;
+use super::text::evacuation::{self, tables};
 use super::text::route::{MOST_EVENTS, event_name};
-use super::text::{evacuation, headline, lines_of, show};
-use crate::budget::Limited;
-use crate::story::Story;
-use crate::text::{capitalised, printable, thousands};
-use crate::{Evacuation, Report, Route};
+use super::text::{headline, lines_of, show};
+use crate::answer::story::Story;
+use crate::answer::{Evacuation, Report, Route};
+use crate::base::Limited;
+use crate::base::text::{capitalised, printable, thousands};
+use layout::{Layout, Medium, short};
+use scene::{finding_sign, scene, severity_colour};
 
 /// It holds a line of the notes, and fits a laptop's screen.
 const PAGE_WIDTH: f64 = 960.0;

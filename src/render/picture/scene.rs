@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 use super::layout::{Layout, Medium};
 use super::marks::{self, MOST_MARKERS};
 use super::shapes::{self, BYTES_A_SIGN};
-use super::{heat, mechanics, plan, trail};
-use crate::budget::Limited;
+use super::{floor_plan, heat, mechanics, trail};
+use crate::answer::story::Story;
+use crate::answer::{Evacuation, Report, Route, Severity};
+use crate::base::Limited;
+use crate::base::text::decimal;
 use crate::map::{Cell, Pos};
 use crate::render::Answer;
 use crate::render::symbols::Colour;
 use crate::render::text::evacuation::main_exits;
-use crate::story::Story;
-use crate::text::decimal;
-use crate::{Evacuation, Report, Route, Severity};
 
 /// The radius of a ring that just holds a cell, in markers.
 const TIGHT_RING: f64 = 0.72;
@@ -27,9 +27,9 @@ pub(in crate::render) fn scene(layout: &Layout<'_>, story: &Story) -> Limited<Ma
         }
         @match layout.context.view.answer {
             Answer::Show => {
-                (plan::thin_walls(layout)?)
+                (floor_plan::thin_walls(layout)?)
                 (walk(layout, story)?)
-                (plan::openings(layout, &layout.map.openings())?)
+                (floor_plan::openings(layout, &layout.map.openings())?)
             }
             Answer::Route(route) => {
                 (walk(layout, story)?)
@@ -150,7 +150,7 @@ fn evacuation(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
         @for &at in result.trapped.iter().take(MOST_MARKERS) {
             (ring(layout, Some(at), TIGHT_RING, Colour::RED, "✕", "trapped")?)
         }
-        (plan::openings(layout, &result.openings)?)
+        (floor_plan::openings(layout, &result.openings)?)
         @for walk in result.floors.iter().filter_map(|floor| floor.longest_walk) {
             @let title = format!("longest walk: {} m", decimal(walk.metres));
             (ring(layout, Some(walk.from), ring_radius(layout), Colour::SLATE, "L", &title)?)

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use maud::{Markup, html};
 
 use super::layout::{Layout, Point, short};
+use crate::base::text::printable;
 use crate::render::symbols::Colour;
-use crate::text::printable;
 
 /// About the bytes of markup for a sign with its title.
 pub(super) const BYTES_A_SIGN: usize = 400;

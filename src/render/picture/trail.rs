@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Medium, Point, short};
 use super::shapes::{BYTES_A_SIGN, Shape, badge};
-use crate::budget::Limited;
+use crate::answer::story::{Frame, Story};
+use crate::answer::{Action, Event};
+use crate::base::Limited;
 use crate::map::Cell;
 use crate::render::symbols::Colour;
-use crate::story::{Action, Event, Frame, Story};
 
 /// Stretches between numbered stops take these in turn.
 const SHADES: [&str; 3] = ["#c2255c", "#1864ab", "#5f3dc4"];

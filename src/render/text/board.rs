@@ -6,12 +6,12 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 use rustc_hash::FxHashMap;
 
-use crate::budget::Limited;
+use crate::answer::story::Story;
+use crate::base::Limited;
+use crate::base::text::printable;
 use crate::map::{Cell, Direction, Footprint, Map};
 use crate::render::context::Context;
 use crate::render::symbols::{Colour, first_key};
-use crate::story::Story;
-use crate::text::printable;
 
 /// The most columns, and rows of all floors together, that a report spends on a map: a few screens.
 const REPORT_COLUMNS: usize = 160;

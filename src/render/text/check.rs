@@ -4,12 +4,12 @@ use anstyle::{AnsiColor, Style};
 
 use super::board::{self, Crop, Look, Overlay, TOO_LARGE};
 use super::{cause, caveat, duration};
-use crate::budget::Limited;
-use crate::map::{Cell, Map, Pos};
+use crate::answer::story::{Story, Turn};
+use crate::answer::{Finding, Report, Rule, Severity};
+use crate::base::text::{counted, printable};
+use crate::base::{Goal, Limited};
+use crate::map::{Cell, Location, Map, Pos};
 use crate::render::context::Context;
-use crate::story::{Story, Turn};
-use crate::text::{counted, printable};
-use crate::{Finding, Goal, Location, Report, Rule, Severity};
 
 /// An excerpt shows so many columns on each side of a finding, and so many rows above it.
 const EXCERPT_COLUMNS: u32 = 12;

@@ -11,9 +11,9 @@ use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::context::Context;
 use super::{Answer, View};
-use crate::Stopped;
+use crate::base::Stopped;
+use crate::base::text::{counted, decimal, printable};
 use crate::map::{Features, Map};
-use crate::text::{counted, decimal, printable};
 
 /// The most lines that a list in a report takes, which leaves the answer on the same screen.
 const LIST_LENGTH: usize = 20;

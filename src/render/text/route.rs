@@ -2,14 +2,13 @@
 
 use super::board::{self, Crop, TOO_LARGE};
 use super::{cause, counts_steps, duration, list, paragraph};
-use crate::answer::TOLERANCE;
-use crate::budget::Limited;
-use crate::map::Map;
+use crate::answer::story::Story;
+use crate::answer::{Action, Event, Route, Status};
+use crate::base::text::{capitalised, decimal, printable};
+use crate::base::{Goal, Limited};
+use crate::map::{Map, TOLERANCE};
 use crate::render::context::Context;
 use crate::render::explain::{destination, dropped_at};
-use crate::story::Story;
-use crate::text::{capitalised, decimal, printable};
-use crate::{Action, Event, Goal, Route, Status};
 
 /// The events that a report or a picture lists, which is about half a screen.
 pub(in crate::render) const MOST_EVENTS: usize = 150;

@@ -2,13 +2,13 @@
 
 use super::board::{self, Crop, Overlay};
 use super::{LIST_LENGTH, list, paragraph};
-use crate::budget::Limited;
+use crate::base::Limited;
+use crate::base::text::{counted, decimal};
 use crate::map::Map;
 use crate::render::context::Context;
 use crate::render::explain::names::Names;
 use crate::render::explain::warning;
 use crate::render::legend::legend;
-use crate::text::{counted, decimal};
 
 /// The most columns and rows that are drawn. More would be of no use in any terminal or pager.
 const SHOW_SIZE: u32 = 500;

@@ -5,20 +5,20 @@ mod sketch;
 mod starter;
 
 pub(super) use sketch::Sketch;
-use sketch::{Layer, Shape};
-pub(super) use starter::starter;
 
 use super::canvas::{Canvas, Ink};
 use super::site::{Amendments, Note, Site, Storey, rule_for};
 use super::units;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::syntax::explain;
+use crate::base::text::decimal;
+use crate::base::{Error, ErrorKind, Result};
+use crate::geometry::polygon::{Oblong, bounds_of, edges};
 use crate::geometry::{Bounds, Point, Segment};
-use crate::map::{KindSpec, Spec};
-use crate::polygon::{Oblong, bounds_of, edges};
-use crate::read::plan::Marked;
-use crate::read::syntax::explain;
-use crate::text::decimal;
-use crate::warning::DrawingIssue;
+use crate::map::{DrawingIssue, KindSpec, Spec};
+use crate::read::floor_plan::Marked;
+use sketch::{Layer, Shape};
+
+pub(super) use starter::starter;
 
 /// A line on a layer of gates or exits is an area of twice so many metres across.
 const HALF_A_LINE: f64 = 0.05;

@@ -8,10 +8,9 @@ use acadrust::notification::NotificationType;
 use acadrust::{CadDocument, DwgReader, DxfReader};
 
 use super::curves::{self, Transform, flat, plane};
-use crate::error::{Error, Result};
+use crate::base::{Error, Format, Result};
+use crate::geometry::polygon::edges;
 use crate::geometry::{Point, Segment};
-use crate::polygon::edges;
-use crate::read::Format;
 use crate::read::cad::damaged;
 use crate::read::source::Sources;
 

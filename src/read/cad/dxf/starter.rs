@@ -1,9 +1,9 @@
 //! A scenario to start from, with a guess for each layer.
 
 use super::sketch::{Layer, Sketch};
-use crate::polygon::bounds_of;
+use crate::base::text::{counted, decimal, printable};
+use crate::geometry::polygon::bounds_of;
 use crate::read::cad::units;
-use crate::text::{counted, decimal, printable};
 
 /// Words in a layer's name, and the kind that they suggest. The first that fits wins. What is under or over the floor
 /// is no wall, nor is a door, whose leaf and arc would shut its doorway.

@@ -4,15 +4,14 @@ use super::centimetres;
 use super::model::{Class, Model, Part};
 use super::outdoors::Outdoors;
 use super::rooms::Rooms;
-use crate::error::Result;
+use crate::base::Result;
+use crate::geometry::polygon::{Oblong, edges};
+use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
-use crate::map::{ElementKind, KindSpec, Spec};
-use crate::polygon::{Oblong, edges};
+use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
 use crate::read::cad::canvas::Ink;
 use crate::read::cad::site::{Site, rule_for};
-use crate::read::plan::{Marked, Outline};
-use crate::stencil::Stencil;
-use crate::warning::DrawingIssue;
+use crate::read::floor_plan::{Marked, Outline};
 
 /// In metres. An opening may be drawn far deeper than its wall, and must not cut through what stands beside it.
 const DEEPEST_PASSAGE: f64 = 0.4;

@@ -8,9 +8,9 @@ use super::Level;
 use super::doors::Door;
 use super::model::{Class, Model, Part};
 use super::solid::{Vertex, area, on_plan};
-use crate::error::Result;
+use crate::base::Result;
 use crate::geometry::Point;
-use crate::polygon::{Oblong, convex_hull, edges};
+use crate::geometry::polygon::{Oblong, convex_hull, edges};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::site::Site;
 

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 
 use ifc_lite_core::{EntityIndex, EntityScanner, Token, find_keyword, parse_entity};
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::read::cad::damaged;
 use crate::read::source::Sources;
 

@@ -11,14 +11,13 @@ mod solid;
 mod stairs;
 
 pub(super) use model::Model;
-use model::{Class, Part};
 
 use super::site::{Note, Site, Storey};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::geometry::Point;
-use crate::map::{Element, ElementKind};
-use crate::polygon::bounds_of;
-use crate::warning::DrawingIssue;
+use crate::geometry::polygon::bounds_of;
+use crate::map::{DrawingIssue, Element, ElementKind};
+use model::{Class, Part};
 
 /// A thing stands on a storey if its foot is no more than so many metres below the floor.
 const BELOW_FLOOR: f64 = 0.6;

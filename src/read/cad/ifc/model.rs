@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::file;
 use super::solid::{Solid, Vertex};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
+use crate::geometry::polygon::bounds_of;
 use crate::geometry::{Bounds, Point};
-use crate::polygon::bounds_of;
 use crate::read::amendments::Unit;
 use crate::read::cad::{damaged, units};
 use crate::read::source::Sources;

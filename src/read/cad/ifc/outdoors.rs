@@ -3,7 +3,7 @@
 
 use super::doors::Door;
 use super::rooms::Rooms;
-use crate::budget::{Budget, Limited};
+use crate::base::{Budget, Limited};
 use crate::geometry::Point;
 use crate::read::cad::canvas::{Canvas, Frame, Ink};
 

@@ -4,15 +4,14 @@ use super::doors::Door;
 use super::model::Part;
 use super::outdoors::Outdoors;
 use super::{Level, centimetres};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
+use crate::geometry::polygon::Oblong;
+use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
-use crate::map::{ElementKind, KindSpec, Spec};
-use crate::polygon::Oblong;
+use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
 use crate::read::cad::canvas::{Frame, Ink};
 use crate::read::cad::site::{Site, rule_for};
-use crate::read::plan::{Marked, Outline};
-use crate::stencil::Stencil;
-use crate::warning::DrawingIssue;
+use crate::read::floor_plan::{Marked, Outline};
 
 /// Words that make a space one in which nobody stays, in English, German, French, Dutch and Spanish.
 const UNOCCUPIED: [&str; 17] = [

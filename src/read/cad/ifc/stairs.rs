@@ -8,15 +8,14 @@ use std::ops::Range;
 use super::model::{Class, Model, Part};
 use super::solid::{Solid, area, on_plan};
 use super::{BELOW_FLOOR, Level, centimetres, floor_at, median};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::text::decimal;
 use crate::geometry::Point;
-use crate::map::{ElementKind, KindSpec, Spec};
-use crate::polygon::{Oblong, bounds_of, convex_hull, edges};
+use crate::geometry::polygon::{Oblong, bounds_of, convex_hull, edges};
+use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::site::Site;
-use crate::read::plan::{Marked, Outline};
-use crate::text::decimal;
-use crate::warning::DrawingIssue;
+use crate::read::floor_plan::{Marked, Outline};
 
 /// The speed along a stair, as shares of that on the level. Down, the SFPE Handbook has 0.95 m a second to 1.19.
 const SHARE_DOWN: f64 = 0.8;

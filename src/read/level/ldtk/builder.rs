@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::document::{Definitions, Instance, Layer, Node};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::map::{Size, Unclear};
 use crate::read::level::shape::{is_whole, whole};
 use crate::read::level::{

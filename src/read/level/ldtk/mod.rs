@@ -5,15 +5,15 @@ mod document;
 
 use std::path::{Path, PathBuf};
 
-use builder::Builder;
-use document::{Layer, Node};
 use rustc_hash::FxHashMap;
 
 use super::{Level, Rules};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::text::{listed, nearest};
+use crate::base::{Error, ErrorKind, Result};
 use crate::read::resolver::normalised;
 use crate::read::source::{Sources, folder_of};
-use crate::text::{listed, nearest};
+use builder::Builder;
+use document::{Layer, Node};
 
 /// The levels that an error names, which is a few lines.
 const MOST_LEVELS_NAMED: usize = 20;

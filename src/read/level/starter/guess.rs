@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::Seen;
 use super::mechanic_names::guess_mechanic;
+use crate::base::text::is_printable;
 use crate::read::level::{Entity, Terrain, Value};
-use crate::text::is_printable;
 
 const WALL_WORDS: [&str; 7] = [
     "wall", "solid", "colli", "block", "obstacle", "rock", "water",

@@ -6,12 +6,11 @@ mod mechanic_names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use guess::{guess_entity, guess_layer, guess_properties, quoted};
-
 use super::{Entity, Fields, Level, Outline, Rules, Terrain, Value};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::text::{listed, printable};
 use crate::read::source::Sources;
-use crate::text::{listed, printable};
+use guess::{guess_entity, guess_layer, guess_properties, quoted};
 
 /// The values that each field takes.
 type Seen<'a> = BTreeMap<&'a str, BTreeSet<&'a Value>>;

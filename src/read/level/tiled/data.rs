@@ -7,7 +7,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::document::{Data, Layer};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::map::Size;
 use crate::read::source::Sources;
 

@@ -12,7 +12,7 @@ use super::document::{Object, Template, Tileset};
 use super::properties::PropertyType;
 use super::tiles::Tilesets;
 use super::xml;
-use crate::error::Result;
+use crate::base::Result;
 use crate::read::resolver::normalised;
 use crate::read::source::{Sources, folder_of};
 

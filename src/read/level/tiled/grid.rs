@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::tiles::TileRef;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::geometry::Point;
 use crate::read::level::Turn;
 

@@ -13,7 +13,8 @@ use super::object::{Placed, Resolved};
 use super::properties::FieldMaker;
 use super::tiles::{Tilesets, without_flips};
 use super::{data, xml};
-use crate::error::Result;
+use crate::base::Result;
+use crate::base::text::listed;
 use crate::geometry::Point;
 use crate::map::Unclear;
 use crate::read::level::shape::{is_whole, whole};
@@ -22,7 +23,6 @@ use crate::read::level::{
     Terrain, TerrainId, Traits,
 };
 use crate::read::source::folder_of;
-use crate::text::listed;
 
 /// A map is a level of one room.
 const ROOM: RoomId = RoomId::from_raw_unchecked(0);

@@ -13,18 +13,19 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use files::Files;
-pub(in crate::read) use files::KnownFolders;
 use rustc_hash::FxHashSet;
 
 use super::rules::{Rule, Rules};
 use super::shape::{is_whole, whole};
 use super::{Level, Remark, RoomId};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::text::nearest;
+use crate::base::{Error, ErrorKind, Result};
 use crate::map::Unclear;
 use crate::read::resolver::normalised;
 use crate::read::source::Sources;
-use crate::text::nearest;
+use files::Files;
+
+pub(in crate::read) use files::KnownFolders;
 
 /// One reading of a map or a world.
 pub(in crate::read) struct Request<'a> {

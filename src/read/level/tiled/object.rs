@@ -7,7 +7,7 @@ use super::files::Base;
 use super::grid::{Grid, turned};
 use super::properties::FieldMaker;
 use super::tiles::{TileRef, Tilesets};
-use crate::error::Result;
+use crate::base::Result;
 use crate::geometry::Point;
 use crate::read::level::shape::{bounds_of, whole};
 use crate::read::level::{Block, Fields, Outline, Turn, Value};

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::document::Property;
 use super::xml::MAX_DEPTH;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::read::level::{Fields, Value, plain_values};
 use crate::read::source::Sources;
 

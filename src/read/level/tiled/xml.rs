@@ -8,7 +8,7 @@ use super::document::{
     Chunk, Data, Document, Layer, Object, Point, Properties, Property, Template, Tile, Tiles,
     Tileset,
 };
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::read::syntax::NodeBytes;
 
 /// Groups and classes nest no deeper than this, so that reading them cannot overflow the stack.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anstyle::AnsiColor;
 
-use crate::Evacuation;
-use crate::budget::Limited;
+use crate::answer::Evacuation;
+use crate::base::Limited;
 use crate::map::{Cell, ExitId};
 use crate::render::context::Context;
 use crate::render::symbols::Colour;

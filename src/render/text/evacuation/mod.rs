@@ -10,11 +10,11 @@ pub(super) use summary::headline;
 pub(in crate::render) use summary::remarks;
 
 use super::{BOLD, LIST_LENGTH, list, paragraph};
-use crate::Evacuation;
-use crate::budget::Limited;
+use crate::answer::Evacuation;
+use crate::base::Limited;
+use crate::base::text::{printable, seconds, thousands};
 use crate::render::context::Context;
 use crate::render::explain::CAVEAT;
-use crate::text::{printable, seconds, thousands};
 use tables::Table;
 
 pub(super) fn write(context: &Context<'_>, result: &Evacuation, out: &mut String) -> Limited<()> {

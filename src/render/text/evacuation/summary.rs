@@ -1,9 +1,9 @@
 //! The headline of an evacuation, and the sentences that follow it.
 
+use crate::answer::{Evacuation, Remedy, Status};
+use crate::base::text::{capitalised, decimal, listed, people, seconds, thousands};
 use crate::map::{Map, Pos};
 use crate::render::text::{LIST_LENGTH, cause};
-use crate::text::{capitalised, decimal, listed, people, seconds, thousands};
-use crate::{Evacuation, Remedy, Status};
 
 /// The starts with no way out that a sentence names, which is about two lines.
 const MOST_TRAPPED_NAMED: usize = 12;

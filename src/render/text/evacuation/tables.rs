@@ -1,9 +1,9 @@
 //! The tables of an evacuation, which the report and the page both show.
 
 use super::summary::{start_names, to_meet_deadline};
+use crate::answer::{Closure, Evacuation, FloorSummary, Status};
+use crate::base::text::{capitalised, decimal, listed, seconds, thousands};
 use crate::map::Map;
-use crate::text::{capitalised, decimal, listed, seconds, thousands};
-use crate::{Closure, Evacuation, FloorSummary, Status};
 
 /// The places of a bottleneck that fit a row.
 const MOST_NAMED: usize = 2;

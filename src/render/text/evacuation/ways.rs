@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::Party;
-use crate::budget::Limited;
+use crate::answer::Party;
+use crate::base::Limited;
+use crate::base::text::{people, seconds};
 use crate::map::Map;
 use crate::render::context::Context;
 use crate::render::explain::describe;
 use crate::render::text::list;
-use crate::text::{people, seconds};
 
 pub(super) fn party_line(map: &Map, party: &Party) -> String {
     let stops: Vec<String> = party

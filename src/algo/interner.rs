@@ -1,0 +1,98 @@
+//! Tables that give each different row of words a number.
+
+use std::hash::BuildHasher;
+use std::marker::PhantomData;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use index_vec::Idx;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::growing_bytes;
+
+/// Numbers rows of words from 0, in the order in which they are first seen.
+#[derive(Clone)]
+pub(crate) struct Interner<I> {
+    width: usize,
+    words: Vec<u64>,
+    index: HashTable<u32>,
+    id: PhantomData<I>,
+}
+
+/// The number of a row, and whether it has just been given.
+pub(crate) struct Interned<I> {
+    pub id: I,
+    pub is_new: bool,
+}
+
+impl<I: Idx> Interner<I> {
+    pub(crate) fn new(width: usize) -> Self {
+        Self {
+            width,
+            words: Vec::new(),
+            index: HashTable::new(),
+            id: PhantomData,
+        }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: I) -> &[u64] {
+        &self.words[id.index() * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(crate) fn intern(&mut self, row: &[u64]) -> Interned<I> {
+        let next = self.index.len();
+        let stored = |id: u32| &self.words[id as usize * self.width..][..self.width];
+        let is_row = |&id: &u32| same(stored(id), row);
+        let hash_of = |&id: &u32| FxBuildHasher.hash_one(stored(id));
+        match self
+            .index
+            .entry(FxBuildHasher.hash_one(row), is_row, hash_of)
+        {
+            Entry::Occupied(known) => Interned {
+                id: I::from_usize(*known.get() as usize),
+                is_new: false,
+            },
+            Entry::Vacant(slot) => {
+                slot.insert(next as u32);
+                self.words.extend(row.iter().copied());
+                Interned {
+                    id: I::from_usize(next),
+                    is_new: true,
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, row: &[u64]) -> Option<I> {
+        let is_row = |&id: &u32| same(self.get(I::from_usize(id as usize)), row);
+        let found = self.index.find(FxBuildHasher.hash_one(row), is_row)?;
+        Some(I::from_usize(*found as usize))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.words.clear();
+        self.index.clear();
+    }
+
+    /// The most memory that it takes up to and during its next growth.
+    pub(crate) fn bytes(&self) -> usize {
+        growing_bytes(&self.words) + 3 * self.index.allocation_size()
+    }
+}
+
+/// Rows are a word or two, for which a loop beats the call that `==` makes.
+#[inline]
+fn same(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
+}

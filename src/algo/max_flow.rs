@@ -1,0 +1,144 @@
+//! A plain maximum flow from many sources to one sink, by shortest augmenting paths.
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::base::{Budget, Limited, index_type};
+
+index_type!(pub(crate) Vertex);
+index_type!(
+    /// Edges come in pairs, each the other backwards.
+    pub(crate) EdgeId
+);
+
+impl EdgeId {
+    fn reverse(self) -> Self {
+        Self::from_raw(self.raw() ^ 1)
+    }
+}
+
+struct Edge {
+    head: Vertex,
+    room: u64,
+}
+
+pub(crate) struct MaxFlow {
+    sink: Vertex,
+    /// What each vertex has still to send.
+    pub supply: IndexVec<Vertex, u64>,
+    outgoing: IndexVec<Vertex, Vec<EdgeId>>,
+    /// An edge from each vertex straight to the sink, if it has one.
+    to_sink: IndexVec<Vertex, Option<EdgeId>>,
+    edges: IndexVec<EdgeId, Edge>,
+}
+
+impl MaxFlow {
+    pub(crate) fn new(vertices: usize, sink: Vertex) -> Self {
+        Self {
+            sink,
+            supply: index_vec![0; vertices],
+            outgoing: index_vec![Vec::new(); vertices],
+            to_sink: index_vec![None; vertices],
+            edges: IndexVec::new(),
+        }
+    }
+
+    pub(crate) fn add_edge(&mut self, from: Vertex, to: Vertex, capacity: u64) -> EdgeId {
+        let forward = self.edges.push(Edge {
+            head: to,
+            room: capacity,
+        });
+        let backward = self.edges.push(Edge {
+            head: from,
+            room: 0,
+        });
+        self.outgoing[from].push(forward);
+        self.outgoing[to].push(backward);
+        if to == self.sink {
+            self.to_sink[from] = Some(forward);
+        }
+        forward
+    }
+
+    /// Raises the capacity of an edge, and keeps the flow.
+    pub(crate) fn widen(&mut self, edge: EdgeId, capacity: u64) {
+        self.edges[edge].room = capacity - self.edges[edge.reverse()].room;
+    }
+
+    /// Sends all that it can, and returns the vertices that the rest can reach: the near side of a minimum cut.
+    pub(crate) fn fill(&mut self, budget: &Budget) -> Limited<IndexVec<Vertex, bool>> {
+        let mut is_seen: IndexVec<Vertex, bool> = index_vec![false; self.supply.len()];
+        let mut came_by: IndexVec<Vertex, EdgeId> = index_vec![EdgeId::new(0); self.supply.len()];
+        for source in self.supply.indices() {
+            // What a failed search has seen can never lead to the sink, and stays marked.
+            while self.supply[source] > 0 && !is_seen[source] {
+                let seen = self.search(source, &mut is_seen, &mut came_by, budget)?;
+                if is_seen[self.sink] {
+                    self.augment(source, &came_by);
+                    for vertex in seen {
+                        is_seen[vertex] = false;
+                    }
+                }
+            }
+        }
+        Ok(is_seen)
+    }
+
+    /// Breadth first from a source until it meets the sink. Returns the vertices that it has marked.
+    fn search(
+        &self,
+        source: Vertex,
+        is_seen: &mut IndexVec<Vertex, bool>,
+        came_by: &mut IndexVec<Vertex, EdgeId>,
+        budget: &Budget,
+    ) -> Limited<Vec<Vertex>> {
+        let mut seen = vec![source];
+        is_seen[source] = true;
+        let mut follow = |id: EdgeId, seen: &mut Vec<Vertex>| {
+            let edge = &self.edges[id];
+            let is_new = edge.room > 0 && !is_seen[edge.head];
+            if is_new {
+                is_seen[edge.head] = true;
+                came_by[edge.head] = id;
+                seen.push(edge.head);
+            }
+            is_new
+        };
+        let mut done = 0;
+        let mut work = 0;
+        while done < seen.len() && seen.last() != Some(&self.sink) {
+            let edges = &self.outgoing[seen[done]];
+            done += 1;
+            work += 8 + edges.len();
+            for &id in edges {
+                // Looking one edge ahead finds an exit with room before the thousands of edges of a full one are read.
+                if follow(id, &mut seen)
+                    && let Some(last) = self.to_sink[self.edges[id].head]
+                {
+                    follow(last, &mut seen);
+                }
+                if seen.last() == Some(&self.sink) {
+                    break;
+                }
+            }
+        }
+        budget.spend(work)?;
+        Ok(seen)
+    }
+
+    fn augment(&mut self, source: Vertex, came_by: &IndexVec<Vertex, EdgeId>) {
+        let mut path = Vec::new();
+        let mut amount = self.supply[source];
+        let mut vertex = self.sink;
+        while vertex != source {
+            let edge = came_by[vertex];
+            path.push(edge);
+            amount = amount.min(self.edges[edge].room);
+            vertex = self.edges[edge.reverse()].head;
+        }
+        for edge in path {
+            self.edges[edge].room -= amount;
+            self.edges[edge.reverse()].room += amount;
+        }
+        self.supply[source] -= amount;
+    }
+}

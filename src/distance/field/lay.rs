@@ -1,0 +1,189 @@
+//! Lays a field, by the quickest search that its ground allows.
+
+use super::{CROSSED, Field, Ground, MET, UNSEEN, UNSEEN_STOP, WALL, level_step};
+use crate::algo::queue::{StepQueue, TimeQueue};
+use crate::base::{BATCH, Budget, Limited};
+use crate::map::{Cell, Steps};
+
+/// A cell that goes through the priority queue costs about this many plain ones.
+const WORK_A_TIMED_CELL: usize = 16;
+/// And one that goes through the queues of straight and diagonal steps, this many.
+const WORK_A_LEVEL_CELL: usize = 6;
+/// Once a field has crossed one cell in this many, one pass in order clears it sooner than scattered writes.
+const CLEAR_ALL_FROM: usize = 8;
+
+impl Field<'_> {
+    pub(super) fn lay(&mut self, targets: &[Cell], reach: Steps, budget: &Budget) -> Limited<()> {
+        self.clear();
+        for &cell in targets {
+            self.targets.push((cell, self.marks[cell]));
+            self.marks[cell] = 0;
+            self.crossed.push(cell);
+        }
+        if let Some(fence) = targets
+            .first()
+            .and_then(|first| self.ground.fences.get(first))
+        {
+            self.fence = fence;
+            for &cell in fence {
+                self.marks[cell] = UNSEEN_STOP;
+            }
+        }
+        if self.ground.is_even {
+            self.breadth_first(budget)
+        } else if self.ground.is_level {
+            self.over_level_ground(reach, budget)
+        } else {
+            self.least_time_first(budget)
+        }
+    }
+
+    fn clear(&mut self) {
+        if !self.times.is_empty() {
+            for &cell in self.crossed.iter().chain(&self.met) {
+                self.times[cell] = Steps::NEVER;
+            }
+        }
+        if self.crossed.len() > self.marks.len() / CLEAR_ALL_FROM {
+            for mark in &mut self.marks {
+                // Writing every mark lets this become vector instructions.
+                *mark = if *mark < WALL { UNSEEN } else { *mark };
+            }
+        } else {
+            for &cell in &self.crossed {
+                self.marks[cell] = UNSEEN;
+            }
+        }
+        self.crossed.clear();
+        for cell in self.met.drain(..) {
+            self.marks[cell] = UNSEEN_STOP;
+        }
+        for &cell in std::mem::take(&mut self.fence) {
+            self.marks[cell] = UNSEEN;
+        }
+        for (cell, mark) in self.targets.drain(..) {
+            self.marks[cell] = mark;
+        }
+    }
+
+    fn breadth_first(&mut self, budget: &Budget) -> Limited<()> {
+        let map = self.ground.map;
+        let marks = self.marks.as_mut_slice();
+        let crossed = &mut self.crossed;
+        let mut done = 0;
+        let mut steps = 0;
+        while done < crossed.len() {
+            let end = crossed.len();
+            steps += 1;
+            for index in done..end {
+                for side in map.sides(crossed[index]) {
+                    let mark = marks[side];
+                    if mark <= WALL {
+                        continue;
+                    }
+                    marks[side] = steps;
+                    if mark == UNSEEN {
+                        crossed.push(side);
+                    } else {
+                        self.met.push(side);
+                    }
+                }
+            }
+            budget.spend(end - done)?;
+            done = end;
+        }
+        Ok(())
+    }
+
+    /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
+    fn over_level_ground(&mut self, reach: Steps, budget: &Budget) -> Limited<()> {
+        let map = self.ground.map;
+        let offsets = map.move_offsets();
+        let mut queue = StepQueue::default();
+        for &(cell, _) in &self.targets {
+            self.times[cell] = Steps::ZERO;
+            queue.push(false, Steps::ZERO, cell);
+        }
+        let mut unspent = 0;
+        while let Some((time, cell)) = queue.pop().filter(|&(time, _)| time <= reach) {
+            if time > self.times[cell] {
+                continue;
+            }
+            unspent += WORK_A_LEVEL_CELL;
+            if unspent >= BATCH {
+                budget.spend(unspent)?;
+                unspent = 0;
+            }
+            let moves = self.moves.of(map, cell);
+            for (bit, offset) in offsets.into_iter().enumerate() {
+                let is_diagonal = bit >= 4;
+                let next = cell.shifted(offset);
+                let later = time + level_step(bit);
+                if moves >> bit & 1 == 1 && later < self.times[next] {
+                    self.times[next] = later;
+                    if self.mark_reached(next) {
+                        queue.push(is_diagonal, later, next);
+                    }
+                }
+            }
+        }
+        budget.spend(unspent)
+    }
+
+    /// Returns whether a walk may cross the cell.
+    #[inline]
+    fn mark_reached(&mut self, cell: Cell) -> bool {
+        if self.marks[cell] == UNSEEN {
+            self.marks[cell] = CROSSED;
+            self.crossed.push(cell);
+        } else if self.marks[cell] == UNSEEN_STOP {
+            self.marks[cell] = MET;
+            self.met.push(cell);
+        }
+        self.marks[cell] != MET
+    }
+
+    fn least_time_first(&mut self, budget: &Budget) -> Limited<()> {
+        let Ground { map, portals, .. } = self.ground;
+        let mut queue = TimeQueue::new();
+        for &(cell, _) in &self.targets {
+            self.times[cell] = Steps::ZERO;
+            queue.push(Steps::ZERO, cell);
+        }
+        let mut unspent = 0;
+        while let Some((time, cell)) = queue.pop() {
+            if time > self.times[cell] {
+                continue;
+            }
+            unspent += WORK_A_TIMED_CELL;
+            if unspent >= BATCH {
+                budget.spend(unspent)?;
+                unspent = 0;
+            }
+            // Nobody comes to stand on a portal by stepping into it.
+            if time == Steps::ZERO || map.kind(cell).jump().is_none() {
+                self.reach_from_around(cell, time, &mut queue);
+            }
+            for &portal in portals.get(&cell).into_iter().flatten() {
+                self.reach_from_around(portal, time, &mut queue);
+            }
+        }
+        budget.spend(unspent)
+    }
+
+    /// Offers each cell with a step into `entered` the way through it, which takes `rest` from there.
+    #[inline]
+    fn reach_from_around(&mut self, entered: Cell, rest: Steps, queue: &mut TimeQueue<Cell>) {
+        let map = self.ground.map;
+        map.walks_into(entered, |step| {
+            let cell = step.neighbour;
+            let time = rest + map.steps(step.takes);
+            if time < self.times[cell] {
+                self.times[cell] = time;
+                if self.mark_reached(cell) {
+                    queue.push(time, cell);
+                }
+            }
+        });
+    }
+}

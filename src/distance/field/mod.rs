@@ -1,0 +1,268 @@
+//! Distance fields: from every cell, the time to walk to some target cells without crossing a stop.
+
+mod lay;
+
+use std::f64::consts::SQRT_2;
+use std::ops::Range;
+
+use index_vec::IndexVec;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::moves::Moves;
+use crate::algo::sets::Ones;
+use crate::base::{Budget, Held, Limited};
+use crate::map::{Cell, Features, Map, Steps, TileId};
+
+/// A cell's mark is one of these, or less once the field has reached it.
+const UNSEEN: u32 = u32::MAX;
+const UNSEEN_STOP: u32 = u32::MAX - 1;
+const WALL: u32 = u32::MAX - 2;
+/// On uneven ground, the marks of a cell that has been reached and of a stop that has.
+const CROSSED: u32 = 0;
+const MET: u32 = 1;
+
+/// Below this many cells and targets together, threads cost more than they save.
+const THREADS_FROM: usize = 1 << 20;
+/// A mark and a place in the list of crossed cells.
+const BYTES_A_CELL: usize = 8;
+/// Also a time, its moves, and a share of the queue.
+const BYTES_A_TIMED_CELL: usize = 18;
+/// An entry of a hash table with a short list of its own.
+const BYTES_A_PORTAL: usize = 96;
+
+/// The ground that fields are laid over. Flights of stairs are no part of it.
+pub(crate) struct Ground<'a> {
+    map: &'a Map,
+    /// Cells at which a walk may start or end, but which it may not cross. In reading order.
+    stops: Vec<Cell>,
+    /// The portals that lead to each cell, unless they are stops.
+    portals: FxHashMap<Cell, Vec<Cell>>,
+    /// For a field with this first target, more cells at which a walk may start but which it may not cross.
+    pub fences: FxHashMap<Cell, Vec<Cell>>,
+    is_even: bool,
+    /// Every step is a plain straight or diagonal one, and can be taken both ways.
+    pub is_level: bool,
+    _memory: Held,
+}
+
+pub(crate) struct Field<'a> {
+    ground: &'a Ground<'a>,
+    /// On even ground, the mark of a cell that has been reached is its whole steps.
+    marks: IndexVec<Cell, u32>,
+    /// Empty on even ground. [`Steps::NEVER`] where the field has not been.
+    times: IndexVec<Cell, Steps>,
+    /// Empty on even ground.
+    moves: Moves,
+    crossed: Vec<Cell>,
+    /// The stops from which a walk leads to the targets.
+    pub met: Vec<Cell>,
+    /// Each with the mark that it had before.
+    targets: Vec<(Cell, u32)>,
+    fence: &'a [Cell],
+}
+
+/// The time of one of [`Map::move_offsets`] on level ground.
+#[inline]
+fn level_step(bit: usize) -> Steps {
+    Steps(if bit < 4 { 1.0 } else { SQRT_2 })
+}
+
+impl<'a> Ground<'a> {
+    /// `stops` come in reading order.
+    pub(crate) fn new(
+        map: &'a Map,
+        stops: impl Iterator<Item = Cell>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut memory = budget.hold_nothing();
+        let stops = budget.collect(stops, &mut memory)?;
+        // A field lists the stops that it meets, and those that are its targets.
+        memory.grow(6 * size_of_val(&stops[..]))?;
+        let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
+        for (portal, target) in map.portals() {
+            if stops.binary_search(&portal).is_err() {
+                memory.grow(BYTES_A_PORTAL)?;
+                budget.spend(16)?;
+                portals.entry(target).or_default().push(portal);
+            }
+        }
+        let is_even = portals.is_empty() && map.has_even_steps();
+        let is_level =
+            portals.is_empty() && !map.uses(Features::EVEN_STEPS.complement() | Features::PORTALS);
+        Ok(Self {
+            is_level,
+            fences: FxHashMap::default(),
+            map,
+            stops,
+            portals,
+            is_even,
+            _memory: memory,
+        })
+    }
+
+    /// Calls `visit` with the cell on which each step from a cell ends, and its time.
+    #[inline]
+    fn ways_on(&self, cell: Cell, mut visit: impl FnMut(Cell, Steps)) {
+        let map = self.map;
+        if self.is_level {
+            let offsets = map.move_offsets();
+            for bit in Ones(map.moves_from(cell).into()) {
+                visit(cell.shifted(offsets[bit]), level_step(bit));
+            }
+            return;
+        }
+        map.walks_from(cell, |step| {
+            let next = map.kind(step.neighbour).jump().unwrap_or(step.neighbour);
+            visit(next, map.steps(step.takes));
+        });
+    }
+
+    /// Lays a field to each set of targets, on threads, and collects what `read` makes of each.
+    pub(crate) fn fields<T: Send>(
+        &self,
+        targets: &[&[Cell]],
+        budget: &Budget,
+        read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
+    ) -> Limited<Vec<T>> {
+        self.fields_within(targets, |_| Steps::NEVER, budget, read)
+    }
+
+    /// As [`Ground::fields`], for a caller who reads each field no further than its `reach`.
+    pub(crate) fn fields_within<T: Send>(
+        &self,
+        targets: &[&[Cell]],
+        reach: impl Fn(usize) -> Steps + Sync,
+        budget: &Budget,
+        read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
+    ) -> Limited<Vec<T>> {
+        let cells = self.map.cells.len();
+        let bytes = cells
+            * if self.is_even {
+                BYTES_A_CELL
+            } else {
+                BYTES_A_TIMED_CELL
+            };
+        let mut workers = 1;
+        if cells * targets.len() >= THREADS_FROM {
+            // Threads take at most a quarter of the room, so that their number does not decide what else fits.
+            workers = rayon::current_num_threads()
+                .min(budget.room() / 4 / bytes)
+                .max(1);
+        }
+        let _memory = budget.hold(workers * bytes)?;
+        let share = targets.len().div_ceil(workers).max(1);
+        let lay_share = |(worker, targets): (usize, &[&[Cell]])| {
+            let mut field = Field::new(self, budget)?;
+            let mut results = Vec::new();
+            for (index, cells) in targets.iter().enumerate() {
+                field.lay(cells, reach(worker * share + index), budget)?;
+                results.push(read(worker * share + index, &field)?);
+            }
+            Ok(results)
+        };
+        if workers == 1 {
+            return lay_share((0, targets));
+        }
+        let shares: Vec<Vec<T>> = targets
+            .par_chunks(share)
+            .enumerate()
+            .map(lay_share)
+            .collect::<Limited<_>>()?;
+        Ok(shares.into_iter().flatten().collect())
+    }
+}
+
+impl<'a> Field<'a> {
+    fn new(ground: &'a Ground<'a>, budget: &Budget) -> Limited<Self> {
+        let map = ground.map;
+        let by_tile: IndexVec<TileId, u32> = map
+            .tiles
+            .iter()
+            .map(|tile| if tile.kind.is_solid() { WALL } else { UNSEEN })
+            .collect();
+        let mut marks = map.table(budget, |tile| by_tile[tile])?;
+        for &stop in &ground.stops {
+            marks[stop] = UNSEEN_STOP;
+        }
+        let mut times = IndexVec::new();
+        let mut moves = Moves::default();
+        if !ground.is_even {
+            times = map.table(budget, |_| Steps::NEVER)?;
+            moves = Moves::new(map, budget)?;
+        }
+        Ok(Self {
+            ground,
+            crossed: Vec::with_capacity(marks.len()),
+            marks,
+            times,
+            moves,
+            met: Vec::new(),
+            targets: Vec::new(),
+            fence: &[],
+        })
+    }
+
+    /// The time from a cell to the nearest target.
+    #[inline]
+    pub(crate) fn time(&self, cell: Cell) -> Option<Steps> {
+        let mark = self.marks[cell];
+        if mark >= WALL {
+            None
+        } else if self.ground.is_even {
+            Some(Steps(mark.into()))
+        } else {
+            Some(self.times[cell])
+        }
+    }
+
+    /// The stretch of `cells`, which are in reading order, outside which the field reaches none.
+    pub(crate) fn span(&self, cells: &[Cell]) -> Range<usize> {
+        let mut low = u32::MAX;
+        let mut high = 0;
+        for reached in [&self.crossed, &self.met] {
+            for cell in reached {
+                low = low.min(cell.raw());
+                high = high.max(cell.raw());
+            }
+        }
+        cells.partition_point(|cell| cell.raw() < low)
+            ..cells.partition_point(|cell| cell.raw() <= high)
+    }
+
+    /// The cells of a fastest walk from a cell that the field reaches to a target. It goes straight on where it
+    /// can. A jump lists the portal's target alone.
+    pub(crate) fn descend(&self, from: Cell) -> Vec<Cell> {
+        let mut path = vec![from];
+        let mut cell = from;
+        let mut heading = 0;
+        while let Some(next) = self.next_cell(cell, heading) {
+            heading = next.raw().wrapping_sub(cell.raw());
+            cell = next;
+            path.push(cell);
+        }
+        path
+    }
+
+    /// The next cell of such a walk, unless this is a target. `heading` is what the last step added to the cell's number.
+    pub(crate) fn next_cell(&self, cell: Cell, heading: u32) -> Option<Cell> {
+        /// Too little to choose a slower way, and enough to outweigh rounding.
+        const TURN: Steps = Steps(1e-6);
+        let stops = &self.ground.stops;
+        self.time(cell).filter(|&time| time > Steps::ZERO)?;
+        let mut best = None;
+        let mut best_time = Steps::NEVER;
+        self.ground.ways_on(cell, |next, takes| {
+            let Some(rest) = self.time(next) else { return };
+            let mut time = rest + takes;
+            if next.raw().wrapping_sub(cell.raw()) != heading {
+                time += TURN;
+            }
+            if time < best_time && (rest == Steps::ZERO || stops.binary_search(&next).is_err()) {
+                best = Some(next);
+                best_time = time;
+            }
+        });
+        best
+    }
+}

@@ -1,0 +1,6 @@
+//! Distances over the cells of a map, for the solvers and for pictures.
+
+pub(crate) mod field;
+pub(crate) mod legs;
+pub(crate) mod moves;
+pub(crate) mod ways_out;

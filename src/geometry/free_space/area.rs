@@ -1,0 +1,125 @@
+//! The free floor of a plan, counted in its own pixels.
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+
+use super::lattice;
+use super::mesh::{Mesh, RegionId};
+use crate::base::{Budget, Held, Limited};
+use crate::geometry::{Bitmap, Point};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pixel {
+    Dark,
+    /// Light, in no region: a corner, a crack, or the inside of something small.
+    Nook,
+    Sealed,
+    Free,
+}
+
+pub(crate) struct FreeFloor {
+    width: usize,
+    pixels: Vec<Pixel>,
+    _memory: Held,
+}
+
+impl FreeFloor {
+    /// The regions that have a way out, and the nooks that open on them.
+    pub(crate) fn new(
+        bitmap: &Bitmap,
+        mesh: &Mesh,
+        has_way_out: &IndexVec<RegionId, bool>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let width = bitmap.width;
+        let mut memory = budget.hold(bitmap.dark.len())?;
+        let mut pixels: Vec<Pixel> = bitmap
+            .dark
+            .iter()
+            .map(|&is_dark| if is_dark { Pixel::Dark } else { Pixel::Nook })
+            .collect();
+        for triangle in &mesh.triangles {
+            let kind = if has_way_out[triangle.region] {
+                Pixel::Free
+            } else {
+                Pixel::Sealed
+            };
+            let mut work = 8;
+            lattice::rows_in(
+                triangle.corners.map(|corner| corner - Point::new(0.5, 0.5)),
+                |row, columns| {
+                    work += 4 + columns.len() / 4;
+                    for pixel in &mut pixels[row * width..][columns] {
+                        if *pixel == Pixel::Nook {
+                            *pixel = kind;
+                        }
+                    }
+                },
+            );
+            budget.spend(work)?;
+        }
+
+        let count = pixels.len();
+        let beside = |index: usize| {
+            let left = index
+                .checked_sub(1)
+                .filter(|_| !index.is_multiple_of(width));
+            let right = Some(index + 1).filter(|right| !right.is_multiple_of(width));
+            let below = Some(index + width).filter(|&below| below < count);
+            [left, right, index.checked_sub(width), below]
+                .into_iter()
+                .flatten()
+        };
+        let mut open = Vec::new();
+        for row in (0..count).step_by(width) {
+            budget.spend(width)?;
+            for first in row..row + width {
+                if pixels[first] != Pixel::Nook
+                    || !beside(first).any(|other| pixels[other] == Pixel::Free)
+                {
+                    continue;
+                }
+                pixels[first] = Pixel::Free;
+                memory.push(&mut open, first)?;
+                while let Some(index) = open.pop() {
+                    budget.spend(8)?;
+                    for other in beside(index) {
+                        if pixels[other] == Pixel::Nook {
+                            pixels[other] = Pixel::Free;
+                            memory.push(&mut open, other)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(Self {
+            width,
+            pixels,
+            _memory: memory,
+        })
+    }
+
+    /// The free pixels of a rectangle or, with `counts_sealed`, all its light ones.
+    pub(crate) fn count(
+        &self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        counts_sealed: bool,
+    ) -> usize {
+        rows.map(|y| {
+            columns
+                .clone()
+                .filter(|&x| self.counts(x, y, counts_sealed))
+                .count()
+        })
+        .sum()
+    }
+
+    /// Whether a pixel is one of those.
+    #[inline]
+    pub(crate) fn counts(&self, x: usize, y: usize, counts_sealed: bool) -> bool {
+        let pixel = self.pixels[y * self.width + x];
+        pixel == Pixel::Free || (counts_sealed && pixel != Pixel::Dark)
+    }
+}

@@ -1,0 +1,10 @@
+//! Points, polygons and pixels, and the free space of a floor plan with its regions and narrowings.
+
+mod bitmap;
+pub(crate) mod free_space;
+mod point;
+pub(crate) mod polygon;
+pub(crate) mod stencil;
+
+pub(crate) use bitmap::Bitmap;
+pub(crate) use point::{Bounds, Point, Segment};

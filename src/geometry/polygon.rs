@@ -1,0 +1,101 @@
+//! Convex hulls, and the least rectangle round some points at any angle.
+
+use super::{Bounds, Point, Segment};
+
+/// A rectangle at any angle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Oblong {
+    pub centre: Point,
+    /// Of length 1.
+    pub axis: Point,
+    /// Along the axis.
+    pub length: f64,
+    pub breadth: f64,
+}
+
+impl Oblong {
+    /// The least one that has this axis.
+    pub(crate) fn along(axis: Point, points: &[Point]) -> Self {
+        let turned = |point: &Point| Point::new(point.dot(axis), point.dot(axis.normal()));
+        let bounds = bounds_of(points.iter().map(turned))
+            .unwrap_or(Bounds::round(Point::default(), Point::default()));
+        let middle = bounds.centre();
+        Self {
+            centre: axis * middle.x + axis.normal() * middle.y,
+            axis,
+            length: bounds.size().x,
+            breadth: bounds.size().y,
+        }
+    }
+
+    /// The one of least area, with its axis along its longer side. One of its sides lies on an edge of the hull.
+    pub(crate) fn round(points: &[Point]) -> Self {
+        let hull = convex_hull(points);
+        let axes = edges(&hull)
+            .filter(|edge| edge.length() > 0.0)
+            .map(Segment::direction);
+        let least = axes
+            .map(|axis| Self::along(axis, &hull))
+            .min_by(|a, b| (a.length * a.breadth).total_cmp(&(b.length * b.breadth)));
+        let least = least.unwrap_or(Self::along(Point::new(1.0, 0.0), points));
+        if least.length < least.breadth {
+            least.turned()
+        } else {
+            least
+        }
+    }
+
+    /// The same rectangle, with its other axis.
+    pub(crate) fn turned(self) -> Self {
+        Self {
+            axis: self.axis.normal(),
+            length: self.breadth,
+            breadth: self.length,
+            ..self
+        }
+    }
+
+    /// From the middle of one end to that of the other.
+    pub(crate) fn middle_line(self) -> Segment {
+        let half = self.axis * (self.length / 2.0);
+        Segment::new(self.centre - half, self.centre + half)
+    }
+}
+
+/// Those of a closed outline.
+pub(crate) fn edges(corners: &[Point]) -> impl Iterator<Item = Segment> {
+    let next = corners.iter().cycle().skip(1);
+    corners
+        .iter()
+        .zip(next)
+        .map(|(&from, &to)| Segment::new(from, to))
+}
+
+pub(crate) fn bounds_of(points: impl IntoIterator<Item = Point>) -> Option<Bounds> {
+    points
+        .into_iter()
+        .map(|point| Bounds::round(point, point))
+        .reduce(Bounds::union)
+}
+
+/// Andrew's monotone chain.
+pub(crate) fn convex_hull(points: &[Point]) -> Vec<Point> {
+    let mut sorted = points.to_vec();
+    sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut hull = Vec::new();
+    for _ in 0..2 {
+        let mut chain: Vec<Point> = Vec::new();
+        for &point in &sorted {
+            while let [.., before, last] = chain[..]
+                && (last - before).cross(point - before) <= 0.0
+            {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        hull.extend(chain);
+        sorted.reverse();
+    }
+    hull
+}

@@ -1,0 +1,112 @@
+//! Shapes as pixels. A shape holds the pixels whose centres are in it.
+
+use std::ops::Range;
+
+use super::{Bounds, Point, Segment};
+use crate::base::{Budget, Held, Limited};
+
+/// Calls `visit` with each run of pixels that some closed outlines hold, by the even-odd rule. `size` is that of the
+/// picture.
+pub(crate) fn runs_in(
+    outlines: impl IntoIterator<Item = Segment>,
+    size: [usize; 2],
+    budget: &Budget,
+    mut visit: impl FnMut(usize, Range<usize>),
+) -> Limited<()> {
+    let first_after = |edge: f64, axis: usize| ((edge - 0.5).ceil() as usize).min(size[axis]);
+    let mut crossings: Vec<(usize, usize)> = Vec::new();
+    let mut memory = budget.hold_nothing();
+    for Segment { from, to } in outlines {
+        let rows = first_after(from.y.min(to.y), 1)..first_after(from.y.max(to.y), 1);
+        budget.spend(8 + 8 * rows.len())?;
+        for row in rows {
+            let x = from.x + (to.x - from.x) * (row as f64 + 0.5 - from.y) / (to.y - from.y);
+            memory.push(&mut crossings, (row, first_after(x, 0)))?;
+        }
+    }
+    crossings.sort_unstable();
+    // A row with an odd number of crossings passes through a gap in the outline, and would be filled wrongly.
+    for row in crossings
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|row| row.len().is_multiple_of(2))
+    {
+        for pair in row.chunks(2) {
+            budget.spend((pair[1].1 - pair[0].1) / 4)?;
+            visit(pair[0].0, pair[0].1..pair[1].1);
+        }
+    }
+    Ok(())
+}
+
+/// Some pixels of a picture.
+pub(crate) struct Stencil {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+    size: [usize; 2],
+    inside: Vec<bool>,
+    _memory: Held,
+}
+
+impl Stencil {
+    /// An empty one, with room for the pixels that a rectangle touches in a picture of this size.
+    pub(crate) fn new(bounds: Bounds, size: [usize; 2], budget: &Budget) -> Limited<Self> {
+        let span = |least: f64, most: f64, end: usize| {
+            (least as usize).min(end)..(most.ceil() as usize).min(end)
+        };
+        let columns = span(bounds.least.x, bounds.most.x, size[0]);
+        let rows = span(bounds.least.y, bounds.most.y, size[1]);
+        let pixels = columns.len() * rows.len();
+        Ok(Self {
+            _memory: budget.hold(pixels)?,
+            inside: vec![false; pixels],
+            columns,
+            rows,
+            size,
+        })
+    }
+
+    /// Adds all that some closed outlines hold.
+    pub(crate) fn add(
+        &mut self,
+        outlines: impl IntoIterator<Item = Segment>,
+        budget: &Budget,
+    ) -> Limited<()> {
+        runs_in(outlines, self.size, budget, |y, columns| {
+            for x in columns {
+                self.set(x, y);
+            }
+        })
+    }
+
+    #[inline]
+    fn index(&self, x: usize, y: usize) -> Option<usize> {
+        let is_within = self.columns.contains(&x) && self.rows.contains(&y);
+        is_within.then(|| (y - self.rows.start) * self.columns.len() + x - self.columns.start)
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, x: usize, y: usize) {
+        if let Some(index) = self.index(x, y) {
+            self.inside[index] = true;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, x: usize, y: usize) -> bool {
+        self.index(x, y).is_some_and(|index| self.inside[index])
+    }
+
+    pub(crate) fn holds(&self, point: Point) -> bool {
+        point.x >= 0.0 && point.y >= 0.0 && self.has(point.x as usize, point.y as usize)
+    }
+
+    /// Each as its column and row.
+    pub(crate) fn pixels(&self) -> impl Iterator<Item = [usize; 2]> {
+        let all = self
+            .rows
+            .clone()
+            .flat_map(|y| self.columns.clone().map(move |x| [x, y]));
+        all.zip(&self.inside)
+            .filter_map(|(pixel, &is_inside)| is_inside.then_some(pixel))
+    }
+}

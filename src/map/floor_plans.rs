@@ -1,0 +1,177 @@
+//! What a map keeps of the plans that its floors were read from.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cell, Element, Map, Narrowing, Placement, TileId, Warning};
+use crate::base::index_type;
+use crate::geometry::{Bitmap, Bounds, Point, Segment};
+
+index_type!(pub(crate) NarrowingId);
+
+#[derive(Default, PartialEq)]
+pub(crate) struct Plans {
+    /// By floor. A floor that is a grid has none.
+    pub sheets: BTreeMap<u32, Sheet>,
+    pub marks: BTreeMap<TileId, Mark>,
+    /// `None` if the plans were not measured.
+    pub survey: Option<Survey>,
+    /// What the reader had doubts about.
+    pub warnings: Vec<Warning>,
+    pub elements: Vec<Element>,
+    /// What was taken for granted in reading a drawing, in words.
+    pub assumptions: Vec<String>,
+    pub source: Source,
+}
+
+/// The plan of one floor.
+#[derive(PartialEq)]
+pub(crate) struct Sheet {
+    pub placement: Placement,
+    /// With what is erased and marked wiped out.
+    pub bitmap: Bitmap,
+}
+
+/// An area that was marked as a gate, stairs or an exit.
+#[derive(PartialEq)]
+pub(crate) struct Mark {
+    pub floor: u32,
+    /// In pixels.
+    pub bounds: Bounds,
+    /// The opening that a gate or exit spans.
+    pub span: Option<Segment>,
+    /// Stairs that do not say how long their flight takes.
+    pub lacks_transit: bool,
+    /// The index of the door or stairs of a model that it stands for.
+    pub element: Option<usize>,
+}
+
+/// What measuring has found.
+#[derive(Default, PartialEq)]
+pub(crate) struct Survey {
+    /// In metres.
+    pub min_width: f64,
+    /// A cell stands for one point of the plan, its anchor. That is its centre, unless it is listed here.
+    pub anchors: FxHashMap<Cell, Point>,
+    /// Those that no mark spans.
+    pub narrowings: IndexVec<NarrowingId, Narrowing>,
+    /// The narrowings that each straight step crosses, by its two cells in reading order.
+    pub crossings: FxHashMap<[Cell; 2], Vec<NarrowingId>>,
+    /// The cells from which the picture's edge is reached through no opening.
+    pub outdoors: FxHashSet<Cell>,
+}
+
+/// The files, for drawing on and for reading again without measuring.
+#[derive(Default)]
+pub(crate) struct Source {
+    /// For the crowds that have no figure of their own.
+    pub density: Option<f64>,
+    /// By floor.
+    pub pngs: BTreeMap<u32, Vec<u8>>,
+}
+
+/// Maps that mean the same are equal, however their files were written.
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Plans {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Plans")
+            .field("floors", &self.sheets.keys())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Plans {
+    /// An entry of a hash table that is half full, with a short list of its own.
+    const BYTES_AN_ENTRY: usize = 96;
+
+    pub(super) fn bytes(&self) -> usize {
+        let pixels: usize = self
+            .sheets
+            .values()
+            .map(|sheet| sheet.bitmap.dark.len())
+            .sum();
+        let files: usize = self.source.pngs.values().map(Vec::len).sum();
+        pixels + files + self.survey.as_ref().map_or(0, Survey::bytes)
+    }
+}
+
+impl Survey {
+    pub(crate) fn crossed_by(&self, [from, to]: [Cell; 2]) -> impl Iterator<Item = NarrowingId> {
+        self.crossings
+            .get(&[from.min(to), from.max(to)])
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let entries = self.anchors.len() + self.crossings.len() + self.narrowings.len();
+        Plans::BYTES_AN_ENTRY * entries + 2 * size_of::<Cell>() * self.outdoors.capacity()
+    }
+}
+
+impl Map {
+    /// Whether it has a plan on which every narrowing limits the flow, marked or not.
+    pub fn is_measured(&self) -> bool {
+        self.survey().is_some()
+    }
+
+    pub(crate) fn survey(&self) -> Option<&Survey> {
+        self.plans.as_ref()?.survey.as_ref()
+    }
+
+    pub(crate) fn sheet(&self, floor: u32) -> Option<&Sheet> {
+        self.plans.as_ref()?.sheets.get(&floor)
+    }
+
+    pub(crate) fn mark(&self, cell: Cell) -> Option<&Mark> {
+        self.plans.as_ref()?.marks.get(&self.cells[cell])
+    }
+
+    /// Where some cells of one floor lie on its plan, if it has one: the area that marks them, or else their own
+    /// pixels.
+    pub(crate) fn rect_of(&self, cells: &[Cell]) -> Option<[u32; 4]> {
+        let placement = self.sheet(self.pos(*cells.first()?).floor)?.placement;
+        if let Some(mark) = self.mark(cells[0]) {
+            return Some(placement.rect(mark.bounds));
+        }
+        let squares = cells
+            .iter()
+            .map(|&cell| placement.bounds(self.square(cell)));
+        Some(placement.rect(squares.reduce(Bounds::union)?))
+    }
+
+    /// The pixel that a cell of a plan stands for.
+    pub(crate) fn pixel_of(&self, cell: Cell) -> Option<[u32; 2]> {
+        let placement = self.sheet(self.pos(cell).floor)?.placement;
+        let moved = self
+            .survey()
+            .and_then(|survey| survey.anchors.get(&cell).copied());
+        let anchor = moved.unwrap_or(placement.centre(self.square(cell)));
+        Some([anchor.x as u32, anchor.y as u32])
+    }
+
+    /// A cell of the marked place whose area overlaps this cell.
+    pub(super) fn marked_under(&self, cell: Cell) -> Option<Cell> {
+        let floor = self.pos(cell).floor;
+        let placement = self.sheet(floor)?.placement;
+        for (&tile, mark) in &self.plans.as_ref()?.marks {
+            if mark.floor == floor
+                && placement
+                    .squares_under(mark.bounds)
+                    .any(|square| square == self.square(cell))
+            {
+                return self.cells.position(|&other| other == tile);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,183 @@
+//! Lays the free space on the cells of a floor, so that no gap is lost and none is made.
+//!
+//! A cell stands for one point, its anchor, and is floor if that point is free. A step is barred if the line
+//! between two anchors crosses a wall. An anchor is its cell's centre, but in a passage so narrow that the centres
+//! could miss it, anchors move to its middle line.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+use crate::base::{Budget, Held, Limited};
+use crate::geometry::free_space::lattice;
+use crate::geometry::free_space::mesh::{Mesh, RegionId, Triangle, TriangleId};
+use crate::geometry::{Point, Segment};
+use crate::map::{Anchors, Cell, FLOOR, Map, Placement, Square};
+
+/// At any angle, a passage √2 cells wide holds a row of centres that lie side by side. This leaves a margin.
+const NARROW_CELLS: f64 = 2.0;
+/// The middle line is followed this many cells past a narrow rung, to where centres take over.
+const LEAD_CELLS: f64 = 1.5;
+/// An entry of a hash table that is half full.
+const BYTES_AN_ANCHOR: usize = 64;
+const WORK_A_SQUARE: usize = 16;
+
+/// The region of each cell of a floor.
+pub(super) struct Regions {
+    columns: usize,
+    of_cells: Vec<Option<RegionId>>,
+    memory: Held,
+}
+
+impl Regions {
+    pub(super) fn of(&self, [x, y]: Square) -> Option<RegionId> {
+        self.of_cells[y * self.columns + x]
+    }
+}
+
+struct Layer<'a> {
+    map: &'a mut Map,
+    floor: u32,
+    placement: Placement,
+    moved: &'a mut FxHashMap<Cell, Point>,
+    regions: Regions,
+}
+
+/// Paints the floor and its thin walls, and adds the anchors that have moved.
+pub(super) fn lay(
+    mesh: &Mesh,
+    placement: Placement,
+    floor: u32,
+    map: &mut Map,
+    moved: &mut FxHashMap<Cell, Point>,
+    budget: &Budget,
+) -> Limited<Regions> {
+    let [columns, rows] = placement.extent();
+    let regions = Regions {
+        memory: budget.hold(size_of::<Option<RegionId>>() * columns * rows)?,
+        columns,
+        of_cells: vec![None; columns * rows],
+    };
+    let mut layer = Layer {
+        map,
+        floor,
+        placement,
+        moved,
+        regions,
+    };
+    for triangle in &mesh.triangles {
+        budget.spend(layer.cover_centres(triangle))?;
+    }
+    let is_corner = mesh.corners();
+    for id in mesh.triangles.indices().filter(|&id| !is_corner[id]) {
+        let known = layer.moved.len();
+        budget.spend(layer.follow_middle_line(&mesh.triangles[id], &is_corner))?;
+        layer
+            .regions
+            .memory
+            .grow(BYTES_AN_ANCHOR * (layer.moved.len() - known))?;
+    }
+    for y in 0..rows {
+        budget.spend(columns)?;
+        for x in 0..columns {
+            if layer.regions.of([x, y]).is_some() {
+                layer.map.row_mut(y, floor as usize)[x] = FLOOR;
+            }
+        }
+    }
+    for triangle in &mesh.triangles {
+        budget.spend(layer.add_walls(triangle))?;
+    }
+    Ok(layer.regions)
+}
+
+/// Each method returns the work that it has done.
+impl Layer<'_> {
+    fn cover_centres(&mut self, triangle: &Triangle) -> usize {
+        let first_centre = self.placement.to_cells(self.placement.centre([0, 0]));
+        let corners = triangle
+            .corners
+            .map(|corner| self.placement.to_cells(corner) - first_centre);
+        let Regions {
+            columns: width,
+            of_cells,
+            ..
+        } = &mut self.regions;
+        let mut work = 8;
+        lattice::rows_in(corners, |row, columns| {
+            work += 4 + columns.len() / 4;
+            of_cells[row * *width..][columns].fill(Some(triangle.region));
+        });
+        work
+    }
+
+    /// The middle line runs from the middle of each rung to that of the next, or to the centroid at a branch.
+    /// No way leads through a corner, and the rung before one may lie flat against the wall, so those are left out.
+    fn follow_middle_line(
+        &mut self,
+        triangle: &Triangle,
+        is_corner: &IndexVec<TriangleId, bool>,
+    ) -> usize {
+        let leads_on = |side: &usize| triangle.beyond[*side].is_some_and(|next| !is_corner[next]);
+        let cell = self.placement.pixels_a_cell();
+        let mut work = 8;
+        for side in (0..3).filter(leads_on) {
+            let rung = triangle.side(side);
+            if rung.length() >= NARROW_CELLS * cell {
+                continue;
+            }
+            let mut others = (0..3).filter(leads_on).filter(|&other| other != side);
+            let towards = match (others.next(), others.next()) {
+                (Some(only), None) => triangle.side(only).middle(),
+                _ => triangle.centroid(),
+            };
+            let line = Segment::new(rung.middle(), towards);
+            let line = Segment::new(
+                line.from,
+                line.at((LEAD_CELLS * cell / line.length()).min(1.0)),
+            );
+            let placement = self.placement;
+            placement.squares_along(line, |square| {
+                work += WORK_A_SQUARE;
+                if let Some(inside) = placement.bounds(square).clip(line) {
+                    self.offer_anchor(
+                        square,
+                        inside.nearest_to(placement.centre(square)),
+                        triangle.region,
+                    );
+                }
+            });
+        }
+        work
+    }
+
+    /// Of the points of middle lines in a cell, the nearest to its centre wins.
+    fn offer_anchor(&mut self, [x, y]: Square, anchor: Point, region: RegionId) {
+        let centre = self.placement.centre([x, y]);
+        let known = self
+            .moved
+            .entry(self.map.cell(x, y, self.floor as usize))
+            .or_insert(anchor);
+        if anchor.distance(centre) <= known.distance(centre) {
+            *known = anchor;
+            self.regions.of_cells[y * self.regions.columns + x] = Some(region);
+        }
+    }
+
+    fn add_walls(&mut self, triangle: &Triangle) -> usize {
+        let anchors = Anchors {
+            floor: self.floor,
+            placement: self.placement,
+            moved: self.moved,
+        };
+        let mut work = 0;
+        for side in (0..3).filter(|&side| triangle.beyond[side].is_none()) {
+            let wall = triangle.side(side);
+            work +=
+                WORK_A_SQUARE * (8 + (4.0 * wall.length() * self.placement.cells_a_pixel) as usize);
+            for [left, right] in anchors.crossings(self.map, wall) {
+                self.map.add_thin_wall(left, right);
+            }
+        }
+        work
+    }
+}

@@ -1,0 +1,9 @@
+//! The formats that are plain text: grids, Moving AI maps, Sokoban files and the inputs of judges.
+
+pub(crate) mod cases;
+pub(crate) mod contest;
+pub(crate) mod glyphs;
+pub(crate) mod grid;
+pub(crate) mod movingai;
+pub(crate) mod sokoban;
+mod tokens;

@@ -1,0 +1,107 @@
+//! Answers `evacuate`: tests the question against its map, and picks the engine.
+
+use super::fast::small_room;
+use super::flow::{self, Effort};
+use super::question::deadline_for;
+use super::refusal::{require_somebody, require_straight_pushes, unsupported};
+use crate::answer::Evacuation;
+use crate::base::text::thousands;
+use crate::base::{Budget, Error, ErrorKind, Options, Result};
+use crate::map::{Census, Features, Map};
+
+/// The people of any part of the crowd then fit a signed 32-bit count.
+const MAX_PEOPLE: u64 = 1_000_000_000;
+
+/// The engines that find the time of an evacuation, the fastest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EvacuationEngine {
+    /// A matching of a few people to the slots of exits. The flow then makes the schedule.
+    SmallRoom,
+    /// A flow over time.
+    Flow,
+}
+
+impl EvacuationEngine {
+    /// Each of them.
+    pub const ALL: [Self; 2] = [Self::SmallRoom, Self::Flow];
+
+    /// The fastest of `allowed` that is exact.
+    pub(crate) fn pick(allowed: &[Self], map: &Map, census: &Census) -> Result<Self> {
+        require_straight_pushes(census)?;
+        let can_take = |engine: &Self| match engine {
+            Self::SmallRoom => small_room::can_take(map, census),
+            Self::Flow => {
+                flow::HANDLES.contains(census.features)
+                    || flow::HANDLES_WITH_KEYS.contains(census.features)
+            }
+        };
+        allowed
+            .iter()
+            .copied()
+            .find(can_take)
+            .ok_or_else(|| not_evacuable(map))
+    }
+}
+
+/// The answer by one of `engines`, with its sentences and names still empty.
+pub(crate) fn answer(
+    map: &Map,
+    options: &Options,
+    engines: &[EvacuationEngine],
+    budget: &Budget,
+) -> Result<Evacuation> {
+    let census = map.census();
+    // A judge's room may be empty.
+    if census.start_cells == 0 && map.is_from_drawing() {
+        return Err(
+            Error::of_kind(ErrorKind::DensityNeeded, "nobody is in the building")
+                .with_help("give a density, or a count for some rooms"),
+        );
+    }
+    if !map.expects_exit {
+        require_somebody(&census)?;
+    }
+    if census.people > MAX_PEOPLE {
+        return Err(Error::too_large(format!(
+            "the crowd passes the limit of {} people",
+            thousands(MAX_PEOPLE)
+        )));
+    }
+    let known_time = match EvacuationEngine::pick(engines, map, &census)? {
+        EvacuationEngine::SmallRoom => Some(small_room::least_time(map, map.special_cells())),
+        EvacuationEngine::Flow => None,
+    };
+    let question = flow::Question {
+        map,
+        people: census.people,
+        known_time,
+        before: deadline_for(map, options)?,
+        effort: if options.wants_plan || options.wants_sweep {
+            Effort::Full
+        } else {
+            Effort::TimeOnly
+        },
+        wants_sweep: options.wants_sweep,
+    };
+    flow::solve(question, budget)
+}
+
+fn not_evacuable(map: &Map) -> Error {
+    if !map.uses(Features::MECHANICS)
+        && map.uses(Features::DOORS)
+        && map.uses(Features::GATES | Features::STAIRS)
+    {
+        let message = "a map with doors and also gates or stairs cannot be evacuated exactly";
+        return Error::of_kind(ErrorKind::Unsupported, message).with_help(
+            "draw each door as floor, a gate or a wall, or leave out the gates and stairs",
+        );
+    }
+    if let Some(cell) = map.first_with(Features::EXIT_ON_OTHER_KIND) {
+        return Error::of_kind(
+            ErrorKind::Unsupported,
+            format!("the exit is on {}", map.describe(cell)),
+        )
+        .with_help("for an evacuation, put it on plain floor");
+    }
+    unsupported("evacuated", map, flow::HANDLES | flow::HANDLES_WITH_KEYS)
+}

@@ -1,0 +1,174 @@
+//! The squares of a level, numbered without its walls, and sets of them.
+
+use std::collections::VecDeque;
+
+use super::MAX_SQUARES;
+use super::symmetry::Symmetry;
+use crate::algo::sets::Ones;
+use crate::map::{Cell, Kind, Map};
+
+/// A cell that is no wall.
+pub(super) type Square = u16;
+
+/// Stands for a wall, and for a distance that no pushes cover.
+pub(super) const NONE: u16 = u16::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Squares<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Squares<WORDS> {
+    pub(super) fn of(squares: &[Square]) -> Self {
+        squares
+            .iter()
+            .fold(Self([0; WORDS]), |set, &square| set.toggled(square))
+    }
+
+    #[inline]
+    pub(super) fn has(&self, square: Square) -> bool {
+        self.0[usize::from(square) / 64 % WORDS] >> (square % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn toggled(mut self, square: Square) -> Self {
+        self.0[usize::from(square) / 64 % WORDS] ^= 1 << (square % 64);
+        self
+    }
+
+    #[inline]
+    pub(super) fn iter(self) -> impl Iterator<Item = Square> {
+        (0..WORDS)
+            .flat_map(move |word| Ones(self.0[word]).map(move |bit| (64 * word + bit) as Square))
+    }
+}
+
+/// The side across from one, both counted clockwise from north.
+#[inline]
+pub(super) fn opposite(side: usize) -> usize {
+    (side + 2) % 4
+}
+
+pub(super) struct Board {
+    /// That of each square.
+    pub cells: Vec<Cell>,
+    /// Those of each square, clockwise from north.
+    pub sides: Vec<[Square; 4]>,
+    /// The same as sets.
+    beside: Vec<Squares<{ MAX_SQUARES / 64 }>>,
+    pub start: Square,
+    pub blocks: Vec<Square>,
+    pub plates: Vec<Square>,
+    pub is_plate: Vec<bool>,
+    /// For each square, a row with the fewest pushes from it to each plate.
+    pub pushes: Vec<u16>,
+    /// Whether a block on each square could reach some plate.
+    pub is_live: Vec<bool>,
+    pub symmetries: Vec<Symmetry>,
+}
+
+impl Board {
+    pub(super) fn new(map: &Map, start: Cell) -> Self {
+        let cells: Vec<Cell> = map
+            .grid_cells()
+            .filter(|&cell| !map.kind(cell).is_solid())
+            .collect();
+        let square = |cell: Cell| {
+            cells
+                .binary_search(&cell)
+                .map_or(NONE, |index| index as Square)
+        };
+        let mut board = Self {
+            sides: cells
+                .iter()
+                .map(|&cell| map.sides(cell).map(square))
+                .collect(),
+            start: square(start),
+            blocks: map
+                .cells_where(|tile| tile.kind == Kind::Block)
+                .map(square)
+                .collect(),
+            plates: map
+                .cells_where(|tile| tile.ground().plate().is_some())
+                .map(square)
+                .collect(),
+            is_plate: cells
+                .iter()
+                .map(|&cell| map.ground(cell).plate().is_some())
+                .collect(),
+            beside: Vec::new(),
+            pushes: Vec::new(),
+            symmetries: Vec::new(),
+            is_live: vec![false; cells.len()],
+            cells,
+        };
+        for sides in &board.sides {
+            let open: Vec<Square> = sides.iter().copied().filter(|&side| side != NONE).collect();
+            board.beside.push(Squares::of(&open));
+        }
+        board.pushes = vec![NONE; board.cells.len() * board.plates.len()];
+        for plate in 0..board.plates.len() {
+            board.pull_from(plate);
+        }
+        board.symmetries = Symmetry::all_of(&board, map);
+        board
+    }
+
+    /// The square from which a block is pushed here in a direction, and the one behind that for the walker.
+    #[inline]
+    pub(super) fn pull(&self, to: Square, heading: usize) -> Option<[Square; 2]> {
+        let back = |square: Square| {
+            Some(self.sides[usize::from(square)][opposite(heading)]).filter(|&other| other != NONE)
+        };
+        let from = back(to)?;
+        Some([from, back(from)?])
+    }
+
+    /// Breadth first, backwards from a plate.
+    fn pull_from(&mut self, plate: usize) {
+        let plates = self.plates.len();
+        let mut open = VecDeque::from([(self.plates[plate], 0)]);
+        while let Some((square, pushes)) = open.pop_front() {
+            let known = &mut self.pushes[usize::from(square) * plates + plate];
+            if *known != NONE {
+                continue;
+            }
+            *known = pushes;
+            self.is_live[usize::from(square)] = true;
+            for [from, _] in (0..4).filter_map(|heading| self.pull(square, heading)) {
+                open.push_back((from, pushes + 1));
+            }
+        }
+    }
+
+    /// Breadth first from the walker. Sets the steps to each square, and lists those that are reached, nearest first.
+    #[inline]
+    pub(super) fn flood<const WORDS: usize>(
+        &self,
+        blocks: Squares<WORDS>,
+        walker: Square,
+        steps: &mut [u16],
+        reached: &mut Vec<Square>,
+    ) {
+        for square in reached.drain(..) {
+            steps[usize::from(square)] = NONE;
+        }
+        // A layer at a time, as sets, which takes one branch a layer and not four a square.
+        let mut closed = blocks.toggled(walker).0;
+        let mut layer = Squares::<WORDS>::of(&[walker]);
+        let mut distance = 0;
+        while layer.0 != [0; WORDS] {
+            let mut next = [0; WORDS];
+            for square in layer.iter() {
+                steps[usize::from(square)] = distance;
+                reached.push(square);
+                for (word, beside) in next.iter_mut().zip(self.beside[usize::from(square)].0) {
+                    *word |= beside;
+                }
+            }
+            for word in 0..WORDS {
+                layer.0[word] = next[word] & !closed[word];
+                closed[word] |= next[word];
+            }
+            distance += 1;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What a check has found so far, and the findings that need no engine.
+
+use crate::answer::story::{Story, Turn};
+use crate::answer::{Detail, Finding, Rule};
+use crate::base::{Budget, Held, Limited};
+use crate::map::{Cell, DoorId, Features, Map, Mechanic, Parts, Pos, Stock};
+
+/// A finding, with its sentence.
+const BYTES_A_FINDING: usize = 512;
+
+/// What a check has to settle.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub allows_softlock: bool,
+    /// A world with no end has no least time, and no door in it is needless.
+    pub has_an_end: bool,
+}
+
+/// All of it is proven, and stands if a limit ends the check.
+pub(crate) struct Findings {
+    pub beatable: Option<bool>,
+    pub list: Vec<Finding>,
+    /// The rules whose search has yet to end.
+    pub unsettled: Vec<Rule>,
+    /// A map may have millions of doors, and so of findings.
+    memory: Held,
+}
+
+impl Findings {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            beatable: None,
+            list: Vec::new(),
+            unsettled: Rule::SEARCHED.to_vec(),
+            memory: budget.hold_nothing(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, finding: Finding) -> Limited<()> {
+        self.memory.grow(BYTES_A_FINDING)?;
+        self.list.push(finding);
+        Ok(())
+    }
+
+    pub(crate) fn settle(&mut self, rules: &[Rule]) {
+        self.unsettled.retain(|rule| !rules.contains(rule));
+    }
+
+    pub(crate) fn is_unsettled(&self, rule: Rule) -> bool {
+        self.unsettled.contains(&rule)
+    }
+
+    /// Takes the verdict, and settles the rules that it leaves no room for.
+    pub(crate) fn set_beatable(&mut self, beatable: bool, start: Pos, scope: Scope) {
+        self.beatable = Some(beatable);
+        if !beatable {
+            self.list.push(Finding::new(Rule::Unbeatable, start));
+            self.settle(&[Rule::Softlock]);
+        }
+        if !beatable || !scope.has_an_end {
+            self.settle(&[Rule::SkippableDoor]);
+        }
+    }
+}
+
+/// The finding of a softlock that a walk ends in.
+pub(crate) fn witnessed(map: &Map, cells: &[Cell], budget: &Budget) -> Limited<Finding> {
+    let path: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
+    let story = Story::of(
+        map,
+        &[Turn {
+            person: 0,
+            path: &path,
+        }],
+        budget,
+    )?;
+    let mut finding = Finding::new(Rule::Softlock, path[path.len() - 1]);
+    finding.witness = Some(path);
+    finding.detail = Some(Detail::Softlock {
+        events: story.events,
+    });
+    Ok(finding)
+}
+
+pub(crate) fn missing_keys(
+    map: &Map,
+    start: Cell,
+    doors: &Parts<DoorId>,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Limited<()> {
+    let mut supply: Stock = map.key_names.table(0);
+    for &(key, count) in &map.people_on(start).holds {
+        supply[key] += i64::from(count);
+    }
+    for cell in map.cells_where(|tile| {
+        tile.features
+            .intersects(Features::PICKUPS | Features::MECHANICS)
+    }) {
+        for &key in map.gifts(cell) {
+            supply[key] += 1;
+        }
+        match map.ground(cell).mechanic() {
+            Mechanic::Switch(switch) => supply[switch.name] = 1,
+            Mechanic::Plate(plate) => supply[plate.name] += 1,
+            Mechanic::None
+            | Mechanic::Slippery { .. }
+            | Mechanic::Pit { .. }
+            | Mechanic::Crumble => {}
+        }
+    }
+    for cell in doors.ids().map(|door| doors.first(door)) {
+        let Some(key) = map
+            .tile(cell)
+            .lock()
+            .and_then(|lock| lock.condition.lacking(&supply))
+        else {
+            continue;
+        };
+        let mut finding = Finding::new(Rule::MissingKey, map.pos(cell));
+        finding.detail = Some(Detail::MissingKey {
+            key: map.key_name(key).to_owned(),
+            available: supply[key] as u64,
+        });
+        findings.add(finding)?;
+        budget.spend(32)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! The least time of a building: bounds on the horizon, and the search between them.
+
+mod horizon;
+mod nearest;
+mod overload;
+pub(crate) mod rounds;
+pub(crate) mod search;
+pub(crate) mod static_flow;
+pub(crate) mod stranded;
+pub(crate) mod walks;

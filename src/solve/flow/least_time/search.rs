@@ -1,0 +1,175 @@
+//! Finds the least time of one building, with its plan and proof.
+
+use index_vec::IndexVec;
+
+use super::horizon::Bracket;
+use super::stranded::{self, Stranded};
+use super::{nearest, static_flow};
+use crate::answer::{Evacuation, Party};
+use crate::base::{Budget, Held, Limited};
+use crate::map::{TOLERANCE, Tick};
+use crate::solve::flow::model::building::Building;
+use crate::solve::flow::model::network::LinkId;
+use crate::solve::flow::model::tally::{Tally, running_total};
+use crate::solve::flow::over_time::Flow;
+use crate::solve::flow::over_time::cut::Cut;
+use crate::solve::flow::question::Question;
+use crate::solve::flow::schedule::{Schedule, Turn, usage};
+
+/// What a search leaves beside its answer, for the questions that follow.
+#[derive(Default)]
+pub(crate) struct Found {
+    /// The people who have a way out, but not before it closes.
+    pub stranded: u64,
+    /// It rules out one tick less.
+    pub cut: Option<Cut>,
+    /// The plan's turns at each link, in order of arrival.
+    pub turns: IndexVec<LinkId, Vec<Turn>>,
+    /// The memory of those and of the answer.
+    memory: Vec<Held>,
+}
+
+/// Fills in `answer` as it goes, so that it holds what is known when a limit ends the search.
+pub(crate) fn search(
+    question: Question<'_>,
+    building: &Building<'_>,
+    budget: &Budget,
+    answer: &mut Evacuation,
+) -> Limited<Found> {
+    let Building {
+        map,
+        network,
+        crowd,
+        ..
+    } = building;
+    let mut found = Found::default();
+    answer.trapped = crowd
+        .trapped
+        .iter()
+        .map(|cohort| map.pos(cohort.start))
+        .collect();
+    answer.trapped.dedup();
+    if stranded::anything_closes(network) {
+        let Stranded { people, proof } = stranded::find(building, budget)?;
+        found.stranded = people;
+        answer.left_behind_proof = proof;
+    }
+    let leaving = crowd.people() - found.stranded;
+    answer.left_behind = Some(question.people - leaving);
+    if leaving == 0 {
+        answer.time = if question.people == 0 { Some(0) } else { None };
+        answer.lower_bound = answer.time;
+        answer.out_in_time = question.before.map(|_| 0);
+        return Ok(found);
+    }
+
+    let mut least = if let Some(time) = question.known_time {
+        time
+    } else if found.stranded == 0 {
+        crowd.longest_walk()
+    } else {
+        Tick::ZERO
+    };
+    answer.lower_bound = Some(least.0);
+    least = static_flow::least_horizon(network, crowd, least, found.stranded, budget)?;
+    answer.lower_bound = Some(least.0);
+    if least > Tick::LONGEST {
+        return Ok(found);
+    }
+    answer.nearest_out_over_time =
+        nearest::out_over_time(network, crowd, budget)?.unwrap_or_default();
+    answer.nearest_exit_time = answer.nearest_out_over_time.last().map(|&(tick, _)| tick);
+    found
+        .memory
+        .push(budget.hold(size_of_val(&answer.nearest_out_over_time[..]))?);
+
+    let enough = answer.nearest_exit_time.map(Tick);
+    let mut bracket = Bracket::new(network, crowd, found.stranded, least, enough, budget);
+    let searched = bracket.close();
+    answer.lower_bound = Some(bracket.least.0);
+    let Some(enough) = bracket.enough else {
+        return searched.map(|()| found);
+    };
+    if !question.needs_plan() {
+        answer.time = Some(enough.0);
+        return searched.map(|()| found);
+    }
+    if searched.is_ok() {
+        bracket.refresh();
+        found.cut = bracket.cut;
+    }
+    // A plan that is known to exist is worth writing out, even past the limit.
+    budget.finishing(|| {
+        let flow = match bracket.flow {
+            Some(flow) => flow,
+            None => Flow::greatest(network, crowd, enough, budget)?.0,
+        };
+        write_plan(building, flow, &mut found, budget, answer)
+    })?;
+    searched.map(|()| found)
+}
+
+fn write_plan(
+    building: &Building<'_>,
+    flow: Flow<'_>,
+    found: &mut Found,
+    budget: &Budget,
+    answer: &mut Evacuation,
+) -> Limited<()> {
+    let horizon = flow.horizon;
+    let journeys = flow.into_journeys()?;
+    let mut schedule = Schedule::new(building, &journeys, horizon, budget)?;
+    let plan = schedule.plan()?;
+    let places = usage::of(building, &mut schedule.turns, budget)?;
+    found.turns = std::mem::take(&mut schedule.turns);
+    drop(schedule);
+    let turns: usize = found.turns.iter().map(Vec::capacity).sum();
+    let parties: usize = plan.iter().map(Party::bytes).sum();
+    found
+        .memory
+        .push(budget.hold(size_of::<Turn>() * turns + parties)?);
+
+    let out = plan.iter().map(|party| Tally {
+        tick: Tick(party.out),
+        people: party.count,
+    });
+    answer.out_over_time = running_total(out.collect());
+    answer.time = answer.out_over_time.last().map(|&(tick, _)| tick);
+    if let Some(before) = answer.before {
+        let last_in_time = answer
+            .out_over_time
+            .iter()
+            .rfind(|&&(tick, _)| f64::from(tick) < before - TOLERANCE);
+        answer.out_in_time = Some(last_in_time.map_or(0, |&(_, out)| out));
+    }
+    if let Some(last) = plan.iter().max_by_key(|party| (party.out, party.delay)) {
+        answer.delay = Some(last.delay);
+        answer.movement = Some(last.out - last.delay);
+    }
+    answer.plan = plan;
+    answer.places = places;
+    answer.proof = found
+        .cut
+        .as_ref()
+        .map(|cut| cut.proof(building, &building.network));
+    Ok(())
+}
+
+/// The most people whom any plan has out before a deadline. `time` is the least for all who can leave.
+pub(crate) fn most_out_before(
+    building: &Building<'_>,
+    found: &Found,
+    before: f64,
+    time: Option<u32>,
+    budget: &Budget,
+) -> Limited<u64> {
+    let Building { network, crowd, .. } = building;
+    let (Some(last_tick), Some(time)) = (Tick::last_before(before), time) else {
+        return Ok(0);
+    };
+    if last_tick >= Tick(time) {
+        return Ok(crowd.people() - found.stranded);
+    }
+    let (_, left) = Flow::greatest(network, crowd, last_tick, budget)?;
+    Ok(crowd.people() - left)
+}

@@ -1,0 +1,175 @@
+//! The earliest time at which everyone is out, with a plan and a proof.
+
+mod audit;
+mod least_time;
+mod model;
+mod over_time;
+mod question;
+mod schedule;
+mod stopgap;
+mod what_if;
+
+use rustc_hash::FxHashSet;
+
+use crate::answer::{Evacuation, Status};
+use crate::base::text::thousands;
+use crate::base::{Budget, Error, Result, stop_or_error};
+use crate::map::{Features, Pos, Tick};
+use audit::Audit;
+use least_time::rounds::Model;
+use least_time::search::{self, Found};
+use model::leg_cache::LegCache;
+use schedule::floors;
+use what_if::{bottleneck, closures, deadline};
+
+pub(crate) use question::{Effort, Question};
+
+/// What the flow handles. It assumes that everyone at a place can go on alike, whatever way they came. Keys do
+/// not matter where there is no door.
+pub(crate) const HANDLES: Features = Features::GROUND
+    .union(Features::STAIRS)
+    .union(Features::GATES)
+    .union(Features::PICKUPS)
+    .union(Features::EXITS)
+    .union(Features::TIMED);
+
+/// With doors, people at a place differ by their keys. That is no matter at an exit, so those are the only places.
+pub(crate) const HANDLES_WITH_KEYS: Features = Features::GROUND
+    .union(Features::PICKUPS)
+    .union(Features::DOORS)
+    .union(Features::EXITS)
+    .union(Features::TIMED);
+
+/// The answer, with its sentences and names still empty.
+pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Evacuation> {
+    let builds_again = question.wants_sweep || question.map.is_measured();
+    solve_from(question, LegCache::new(builds_again), budget)
+}
+
+fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Result<Evacuation> {
+    let mut answer = question.undecided();
+    let mut audit = Audit::new(question.map, budget);
+    let solved = find_least_time(question, cache, &mut audit, budget, &mut answer);
+    if solved
+        .as_ref()
+        .is_err_and(|error| error.stopped().is_some())
+        && answer.time.is_none()
+        && question.effort == Effort::Full
+    {
+        // If there is no time or room for this either, the answer stays as it is.
+        let silent = budget.share(1);
+        stop_or_error(
+            silent.finishing(|| stopgap::add(question, &mut audit, &silent, &mut answer)),
+        )?;
+    }
+    answer.audit = audit.take();
+    if answer.lower_bound > Some(Tick::LONGEST.0) {
+        let limit = thousands(Tick::LONGEST.0.into());
+        return Err(Error::too_large(format!(
+            "the evacuation passes the limit of {limit} seconds"
+        ))
+        .with_help("check the counts, rates and units: rates are people a second"));
+    }
+    let (model, found) = match solved {
+        Ok(solved) => solved,
+        Err(error) => {
+            answer.stopped = stop_or_error(Err(error))?;
+            answer.status = if answer.time.is_some() {
+                Status::Feasible
+            } else {
+                Status::Unknown
+            };
+            return Ok(answer);
+        }
+    };
+    answer.status = match answer.time {
+        Some(time) if answer.left_behind == Some(0) => Status::of_least(time.into(), answer.before),
+        _ => Status::Trapped,
+    };
+    if question.effort == Effort::TimeOnly {
+        answer.plan = Vec::new();
+        answer.proof = None;
+        answer.places = Vec::new();
+        return Ok(answer);
+    }
+    // The time is proven by now, and stays so if a limit ends the rest.
+    let looked_further = look_further(question, model, found, &budget.share(1), &mut answer);
+    answer.unfinished = stop_or_error(looked_further)?.or(answer.unfinished);
+    Ok(answer)
+}
+
+fn find_least_time<'a>(
+    question: Question<'a>,
+    cache: LegCache,
+    audit: &mut Audit,
+    budget: &Budget,
+    answer: &mut Evacuation,
+) -> Result<(Model<'a>, Found)> {
+    let mut model = Model::new(question, cache, budget)?;
+    let found = model.solve(budget, answer);
+    // A time that is given must come with its warnings, so they may run past the limit as its plan may.
+    let examined = budget.finishing(|| audit.examine(&model, answer, found.as_ref().ok(), budget));
+    let found = found?;
+    examined?;
+    Ok((model, found))
+}
+
+/// Adds all that follows from a proven time.
+fn look_further(
+    question: Question<'_>,
+    mut model: Model<'_>,
+    mut found: Found,
+    budget: &Budget,
+    answer: &mut Evacuation,
+) -> Result<()> {
+    let is_full = question.effort == Effort::Full;
+    if is_full {
+        if let Some(before) = question.before {
+            answer.most_out_in_time = Some(search::most_out_before(
+                &model.building,
+                &found,
+                before,
+                answer.time,
+                budget,
+            )?);
+        }
+        answer.floors = floors::summaries(question.map, &model.building, &answer.plan, budget)?;
+    }
+    // Where a place closes on people, more width gets more of them out, and the times are not to be compared.
+    if let Some(cut) = found.cut.take()
+        && found.stranded == 0
+    {
+        answer.bottleneck = bottleneck::find(&mut model, answer, cut, is_full, budget)?;
+        flag_bottleneck(answer);
+    }
+    if question.wants_sweep
+        && answer.status == Status::Late
+        && let Some(time) = answer.time
+        && let Some(horizon) = question.before.and_then(Tick::last_before)
+    {
+        answer.to_meet_deadline = deadline::widening(&mut model, horizon, time, budget)?;
+    }
+    if is_full && question.wants_sweep {
+        let cache = model.cache.clone();
+        drop((model, found));
+        let solve_row = |row: Question<'_>, budget: &Budget| solve_from(row, cache.clone(), budget);
+        closures::study(question, solve_row, budget, answer)?;
+    }
+    Ok(())
+}
+
+/// Marks its places in the table, and moves them to the top.
+fn flag_bottleneck(answer: &mut Evacuation) {
+    let choices = answer
+        .bottleneck
+        .iter()
+        .flat_map(|bottleneck| &bottleneck.choices);
+    let widened: FxHashSet<Pos> = choices
+        .flat_map(|remedy| &remedy.places)
+        .map(|place| place.at)
+        .collect();
+    for place in &mut answer.places {
+        place.bottleneck = place.count > 0 && widened.contains(&place.owner());
+    }
+    answer.places.sort_by_key(|place| !place.bottleneck);
+}

@@ -1,0 +1,286 @@
+//! Gathers the cohorts into a crowd, by their legs and delays.
+
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::crowd::{Column, Crowd, Group, GroupId, Member, Span, Zone, ZoneId};
+use super::legs::Approaches;
+use super::network::{Network, NodeId};
+use crate::base::{BATCH, Budget, Limited};
+use crate::map::{Cohort, PlaceId, Tick};
+
+/// A member, a group of its own, and that group's entry in the hash table.
+const BYTES_A_COHORT: usize = 72;
+/// A group while the groups are sorted: a copy, a key and its new number.
+const BYTES_A_SORTED_GROUP: usize = 40;
+/// A zone's node and span, the node again in the table of zones, and a link of the static flow.
+const BYTES_A_COLUMN: usize = 96;
+
+pub(crate) fn gather(
+    cohorts: &[Cohort],
+    approaches: &Approaches,
+    network: &Network,
+    budget: &Budget,
+) -> Limited<Crowd> {
+    let mut legs = 0;
+    for approach in &approaches.to {
+        legs += approach
+            .legs
+            .from_starts
+            .iter()
+            .filter(|&&leg| leg != Tick::NEVER)
+            .count();
+        budget.spend(approach.legs.from_starts.len() / 8)?;
+    }
+    let crowd = Crowd {
+        memory: budget.hold(size_of::<Tick>() * legs + BYTES_A_COHORT * cohorts.len())?,
+        zones: IndexVec::new(),
+        groups: IndexVec::with_capacity(cohorts.len()),
+        arrivals: Vec::with_capacity(legs),
+        members: Vec::new(),
+        trapped: Vec::new(),
+    };
+    let mut grouper = Grouper {
+        crowd,
+        network,
+        zones: FxHashMap::default(),
+        last_zone: None,
+        groups: HashTable::with_capacity(cohorts.len()),
+    };
+    let mut rows = Rows::new(approaches, network);
+    let mut delayed = Vec::new();
+    for (index, together) in cohorts.chunk_by(|a, b| a.start == b.start).enumerate() {
+        rows.read(index);
+        // So far one row of arrivals is counted for each start.
+        let more_rows = size_of_val(&rows.arrivals[..]) * (together.len() - 1);
+        grouper.crowd.memory.grow(2 * more_rows)?;
+        for &cohort in together {
+            budget.spend(16 + rows.active.len())?;
+            if rows.nodes.is_empty() {
+                grouper.crowd.trapped.push(cohort);
+            } else if cohort.delay == 0 {
+                grouper.add(cohort, &rows.nodes, &rows.arrivals)?;
+            } else {
+                delayed.clear();
+                delayed.extend(rows.arrivals.iter().map(|&tick| tick + Tick(cohort.delay)));
+                grouper.add(cohort, &rows.nodes, &delayed)?;
+            }
+        }
+    }
+    let mut crowd = grouper.crowd;
+    drop(grouper.groups);
+    let _copy = budget
+        .hold(size_of_val(&crowd.arrivals[..]) + BYTES_A_SORTED_GROUP * crowd.groups.len())?;
+    sort_soonest_out_first(&mut crowd, budget)?;
+    Ok(crowd)
+}
+
+/// Turns the legs to each place into the legs from each start, one start after another.
+struct Rows<'a> {
+    approaches: &'a Approaches,
+    network: &'a Network,
+    /// The places with a way out whose legs begin at a later start, the next last.
+    pending: Vec<PlaceId>,
+    /// Those whose legs cover the start in hand, in order.
+    active: Vec<PlaceId>,
+    /// The row of the start in hand.
+    nodes: Vec<NodeId>,
+    arrivals: Vec<Tick>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(approaches: &'a Approaches, network: &'a Network) -> Self {
+        let leads_out =
+            |&place: &PlaceId| network.nodes[NodeId::of_place(place)].to_go != Tick::NEVER;
+        let mut pending: Vec<PlaceId> = approaches.to.indices().filter(leads_out).collect();
+        pending.sort_by_key(|&place| Reverse((approaches.to[place].legs.first_start, place)));
+        Self {
+            approaches,
+            network,
+            pending,
+            active: Vec::new(),
+            nodes: Vec::new(),
+            arrivals: Vec::new(),
+        }
+    }
+
+    fn read(&mut self, start: usize) {
+        let approaches = &self.approaches.to;
+        while let Some(place) = self
+            .pending
+            .pop_if(|place| approaches[*place].legs.first_start <= start)
+        {
+            let position = self.active.partition_point(|&other| other < place);
+            self.active.insert(position, place);
+        }
+        self.nodes.clear();
+        self.arrivals.clear();
+        let mut has_ended = false;
+        for &place in &self.active {
+            let approach = &approaches[place];
+            match approach
+                .legs
+                .from_starts
+                .get(start - approach.legs.first_start)
+            {
+                None => has_ended = true,
+                Some(&Tick::NEVER) => {}
+                Some(&leg) => {
+                    let node = NodeId::of_place(place);
+                    self.nodes.push(node);
+                    self.arrivals.push(leg + self.network.nodes[node].wait);
+                }
+            }
+        }
+        if has_ended {
+            self.active.retain(|&place| {
+                start
+                    < approaches[place].legs.first_start + approaches[place].legs.from_starts.len()
+            });
+        }
+    }
+}
+
+/// Part of the hash is kept beside each group, so that a miss reads no arrivals.
+struct Hashed {
+    group: GroupId,
+    short_hash: u32,
+}
+
+struct Grouper<'a> {
+    crowd: Crowd,
+    network: &'a Network,
+    zones: FxHashMap<Vec<NodeId>, ZoneId>,
+    /// The next start is mostly in the same zone.
+    last_zone: Option<ZoneId>,
+    groups: HashTable<Hashed>,
+}
+
+impl Grouper<'_> {
+    fn add(&mut self, cohort: Cohort, nodes: &[NodeId], arrivals: &[Tick]) -> Limited<()> {
+        let zone = self.zone_with(nodes)?;
+        let group = self.group_with(zone, arrivals);
+        self.crowd.groups[group].people += cohort.people;
+        self.crowd.zones[zone].people += u64::from(cohort.people);
+        self.crowd.members.push(Member { cohort, group });
+        Ok(())
+    }
+
+    fn zone_with(&mut self, nodes: &[NodeId]) -> Limited<ZoneId> {
+        let zones = &mut self.crowd.zones;
+        if let Some(last) = self.last_zone
+            && zones[last].nodes.raw == nodes
+        {
+            return Ok(last);
+        }
+        let zone = match self.zones.get(nodes) {
+            Some(&known) => known,
+            None => {
+                self.crowd
+                    .memory
+                    .grow(2 * size_of::<Zone>() + BYTES_A_COLUMN * nodes.len())?;
+                let zone = zones.push(Zone {
+                    nodes: IndexVec::from_vec(nodes.to_vec()),
+                    first_column: zones
+                        .last()
+                        .map_or(0, |last| last.first_column + last.nodes.len()),
+                    groups: 0,
+                    people: 0,
+                    spans: index_vec![Span { first: Tick::NEVER, last: Tick::ZERO }; nodes.len()],
+                });
+                self.zones.insert(nodes.to_vec(), zone);
+                zone
+            }
+        };
+        self.last_zone = Some(zone);
+        Ok(zone)
+    }
+
+    fn group_with(&mut self, zone: ZoneId, arrivals: &[Tick]) -> GroupId {
+        let hash = hash_of(zone, arrivals);
+        let short_hash = hash as u32;
+        let crowd = &self.crowd;
+        let is_same = |known: &Hashed| {
+            known.short_hash == short_hash
+                && crowd.groups[known.group].zone == zone
+                && crowd.arrivals_of(known.group) == arrivals
+        };
+        if let Some(known) = self.groups.find(hash, is_same) {
+            return known.group;
+        }
+        let group = self.add_group(zone, arrivals);
+        let crowd = &self.crowd;
+        self.groups
+            .insert_unique(hash, Hashed { group, short_hash }, |known| {
+                hash_of(
+                    crowd.groups[known.group].zone,
+                    crowd.arrivals_of(known.group),
+                )
+            });
+        group
+    }
+
+    fn add_group(&mut self, id: ZoneId, arrivals: &[Tick]) -> GroupId {
+        let zone = &mut self.crowd.zones[id];
+        zone.groups += 1;
+        for (span, &arrival) in zone.spans.iter_mut().zip(arrivals) {
+            span.first = span.first.min(arrival);
+            span.last = span.last.max(arrival);
+        }
+        // Ties go to the first exit in reading order, and then to the fewest gates.
+        let mut fastest = Column::new(0);
+        let mut best = (Tick::NEVER, NodeId::new(0), 0);
+        for ((column, &node), &arrival) in zone.nodes.iter_enumerated().zip(arrivals) {
+            let node = &self.network.nodes[node];
+            let way = (arrival + node.to_go, node.exit, node.gates);
+            if way < best {
+                best = way;
+                fastest = column;
+            }
+        }
+        let row = self.crowd.arrivals.len();
+        self.crowd.arrivals.extend_from_slice(arrivals);
+        self.crowd.groups.push(Group {
+            zone: id,
+            people: 0,
+            row,
+            fastest,
+            out_alone: best.0,
+        })
+    }
+}
+
+#[inline]
+fn hash_of(zone: ZoneId, arrivals: &[Tick]) -> u64 {
+    FxBuildHasher.hash_one((zone, arrivals))
+}
+
+/// Flows take the groups in this order, so laying them out in it turns scattered reads into runs.
+fn sort_soonest_out_first(crowd: &mut Crowd, budget: &Budget) -> Limited<()> {
+    let mut order: Vec<GroupId> = crowd.groups.indices().collect();
+    order.sort_by_cached_key(|&group| crowd.groups[group].out_alone);
+    let mut groups: IndexVec<GroupId, Group> = order.iter().map(|&old| crowd.groups[old]).collect();
+    let mut arrivals = Vec::with_capacity(crowd.arrivals.len());
+    let mut renumbered: IndexVec<GroupId, GroupId> = crowd.groups.indices().collect();
+    let mut spent = 0;
+    for ((new, group), old) in groups.iter_mut_enumerated().zip(order) {
+        renumbered[old] = new;
+        let row = &crowd.arrivals[group.row..][..crowd.zones[group.zone].nodes.len()];
+        group.row = arrivals.len();
+        arrivals.extend_from_slice(row);
+        if arrivals.len() > spent + BATCH {
+            budget.spend(arrivals.len() - spent)?;
+            spent = arrivals.len();
+        }
+    }
+    for member in &mut crowd.members {
+        member.group = renumbered[member.group];
+    }
+    crowd.groups = groups;
+    crowd.arrivals = arrivals;
+    Ok(())
+}

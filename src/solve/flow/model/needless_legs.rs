@@ -1,0 +1,107 @@
+//! Drops legs that no plan needs. Each rule swaps a stretch of a way for one that is no slower and passes no new
+//! limit, so plans and cuts of the thinner network hold for the whole.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::network::{Link, LinkId, Network, NodeId};
+use crate::base::{Budget, Limited};
+use crate::map::Tick;
+
+/// From the start of a leg, the time to each node by one leg.
+type Direct = IndexVec<NodeId, Tick>;
+
+impl Network {
+    pub(crate) fn drop_needless_legs(&mut self, budget: &Budget) -> Limited<()> {
+        let leads_out = self
+            .links
+            .iter()
+            .map(|link| self.nodes[link.to].to_go != Tick::NEVER)
+            .collect();
+        self.keep_links(&leads_out, budget)?;
+        self.drop_legs_where(Self::gate_leads_nowhere_new, budget)?;
+        let from_landings = self.legs_from_landings();
+        let _memory = budget.hold(size_of::<LinkId>() * self.links.len())?;
+        self.drop_legs_where(
+            |network, leg, direct, work| {
+                *work += from_landings[leg.to].len();
+                network.is_as_fast_by_a_landing(leg, direct, &from_landings[leg.to])
+            },
+            budget,
+        )
+    }
+
+    /// The legs into each node that begin where others end, which is at a landing. Those from gates are left out, as
+    /// an exit may have thousands.
+    fn legs_from_landings(&self) -> IndexVec<NodeId, Vec<LinkId>> {
+        let mut into = self.table(Vec::new());
+        for (id, link) in self.links.iter_enumerated() {
+            if link.is_leg && link.from == NodeId::of_place(self.nodes[link.from].place) {
+                into[link.to].push(id);
+            }
+        }
+        into
+    }
+
+    /// A leg to a gate is needless if all that lies beyond is no further by a leg straight there.
+    fn gate_leads_nowhere_new(&self, leg: &Link, direct: &Direct, work: &mut usize) -> bool {
+        let Some(&passage) = self.nodes[leg.to].outgoing.first() else {
+            return false;
+        };
+        let far_side = self.links[passage].to;
+        if self.nodes[far_side].place != self.nodes[leg.to].place {
+            return false;
+        }
+        let home = NodeId::of_place(self.nodes[leg.from].place);
+        for next in self.legs_from(far_side) {
+            *work += 1;
+            if next.to != home && direct[next.to] > leg.delay + next.delay {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// A leg is needless if it is no faster than two shorter ones by way of a landing, which has no limit.
+    fn is_as_fast_by_a_landing(&self, leg: &Link, direct: &Direct, last_legs: &[LinkId]) -> bool {
+        last_legs.iter().any(|&last| {
+            let last = &self.links[last];
+            let first = direct[last.from];
+            let are_both_shorter = last.delay > Tick::ZERO && first > Tick::ZERO;
+            are_both_shorter && first.saturating_add(last.delay) <= leg.delay
+        })
+    }
+
+    fn legs_from(&self, node: NodeId) -> impl Iterator<Item = &Link> {
+        let links = self.nodes[node]
+            .outgoing
+            .iter()
+            .map(|&link| &self.links[link]);
+        links.filter(|link| link.is_leg)
+    }
+
+    /// Fastest ways stay. `is_needless` adds the links that it looks at to its last argument.
+    fn drop_legs_where(
+        &mut self,
+        is_needless: impl Fn(&Self, &Link, &Direct, &mut usize) -> bool,
+        budget: &Budget,
+    ) -> Limited<()> {
+        let mut is_kept: IndexVec<LinkId, bool> = index_vec![true; self.links.len()];
+        let mut direct = self.table(Tick::NEVER);
+        for (id, node) in self.nodes.iter_enumerated() {
+            for leg in self.legs_from(id) {
+                direct[leg.to] = leg.delay;
+            }
+            for &link in &node.outgoing {
+                if link != node.fastest && self.links[link].is_leg {
+                    let mut work = 4;
+                    is_kept[link] = !is_needless(self, &self.links[link], &direct, &mut work);
+                    budget.spend(work)?;
+                }
+            }
+            for leg in self.legs_from(id) {
+                direct[leg.to] = Tick::NEVER;
+            }
+        }
+        self.keep_links(&is_kept, budget)
+    }
+}

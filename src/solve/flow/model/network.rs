@@ -1,0 +1,318 @@
+//! The building as a network: a node wherever people can queue, and links that take whole ticks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::legs::Approaches;
+use super::limit::Limit;
+use crate::base::{Budget, Held, Limited, index_type};
+use crate::map::{Map, Parts, Place, PlaceId, Tick};
+
+index_type!(
+    /// A node of the network. The first are the places, in order. The far sides of gates follow, and the last is
+    /// outside.
+    pub(crate) NodeId
+);
+index_type!(pub(crate) LinkId);
+
+/// The place of the node outside.
+const NO_PLACE: PlaceId = PlaceId::from_raw_unchecked(u32::MAX);
+
+/// A link, with its entries at both ends.
+const BYTES_A_LINK: usize = size_of::<Link>() + 4 * size_of::<LinkId>();
+/// Listing a link at both its ends, which are mostly not in the cache.
+const WORK_A_LINK: usize = 4;
+
+impl NodeId {
+    /// The node at which people queue for a place.
+    pub(crate) fn of_place(place: PlaceId) -> Self {
+        Self::from_raw(place.raw())
+    }
+}
+
+/// A leg, or a passage: a gate, an exit, or a flight in one direction.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub delay: Tick,
+    pub limit: Limit,
+    pub is_leg: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub place: PlaceId,
+    /// The time between reaching the place and joining its queue. Links into the node include it.
+    pub wait: Tick,
+    /// The time to be out with no queue, or [`Tick::NEVER`]; by which exit; through how many gates; and the first
+    /// link of that way.
+    pub to_go: Tick,
+    pub exit: NodeId,
+    pub gates: u32,
+    pub fastest: LinkId,
+    pub outgoing: Vec<LinkId>,
+    pub incoming: Vec<LinkId>,
+}
+
+impl Node {
+    fn new(place: PlaceId, wait: Tick) -> Self {
+        Self {
+            place,
+            wait,
+            to_go: Tick::NEVER,
+            exit: NodeId::new(0),
+            gates: 0,
+            fastest: LinkId::new(0),
+            outgoing: Vec::new(),
+            incoming: Vec::new(),
+        }
+    }
+}
+
+pub(crate) struct Network {
+    pub nodes: IndexVec<NodeId, Node>,
+    pub links: IndexVec<LinkId, Link>,
+    /// The nodes that have a way out, each after the next on its fastest way.
+    pub order: Vec<NodeId>,
+    memory: Held,
+}
+
+/// A way out from a node. Ties go to the first exit in reading order, then to the fewest gates, and then to the first
+/// next place. Legs are rounded, so a step into a doorway and out again often ties with walking past it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct WayOut {
+    to_go: Tick,
+    exit: NodeId,
+    gates: u32,
+    next_place: PlaceId,
+    node: NodeId,
+    first_link: LinkId,
+}
+
+impl Network {
+    pub(crate) fn new(
+        map: &Map,
+        places: &Parts<PlaceId>,
+        approaches: &Approaches,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let place_at = |place: PlaceId| {
+            map.kind(places.first(place))
+                .place()
+                .expect("the parts are places")
+        };
+        let mut network = Self {
+            nodes: IndexVec::new(),
+            links: IndexVec::new(),
+            order: Vec::new(),
+            memory: budget.hold_nothing(),
+        };
+        for place in places.ids() {
+            let wait = map
+                .tile(places.first(place))
+                .exit
+                .map_or(0, |exit| exit.wait);
+            network.nodes.push(Node::new(place, Tick(wait)));
+        }
+        // Where legs from each place begin.
+        let mut far_sides: IndexVec<PlaceId, NodeId> = places.ids().map(NodeId::of_place).collect();
+        for place in places.ids() {
+            if let Place::Gate(_) = place_at(place) {
+                far_sides[place] = network.nodes.push(Node::new(place, Tick::ZERO));
+            }
+        }
+        let outside = network.nodes.push(Node::new(NO_PLACE, Tick::ZERO));
+
+        for place in places.ids() {
+            let node = NodeId::of_place(place);
+            match place_at(place) {
+                Place::Exit(exit) => {
+                    network.add_passage(node, outside, Tick(exit.transit), Limit::of_exit(exit))
+                }
+                Place::Gate(gate) => network.add_passage(
+                    node,
+                    far_sides[place],
+                    Tick::ZERO,
+                    Limit::of_rate(gate.rate, gate.timetable),
+                ),
+                Place::Landing(stairs) => {
+                    let limit = Limit::of_rate(stairs.rate, stairs.timetable);
+                    for lower in landings_below(map, places, place)
+                        .into_iter()
+                        .map(NodeId::of_place)
+                    {
+                        network.add_passage(node, lower, Tick(stairs.transit), limit);
+                        network.add_passage(lower, node, Tick(stairs.transit_up), limit);
+                    }
+                }
+            }
+        }
+        for (place, approach) in approaches.to.iter_enumerated() {
+            let to = NodeId::of_place(place);
+            for &(from, walk) in &approach.from_places {
+                let delay = walk + network.nodes[to].wait;
+                network.links.push(Link {
+                    from: far_sides[from],
+                    to,
+                    delay,
+                    limit: Limit::NONE,
+                    is_leg: true,
+                });
+            }
+            budget.spend(WORK_A_LINK * approach.from_places.len())?;
+        }
+        network.keep_links(&index_vec![true; network.links.len()], budget)?;
+        network.find_fastest_ways(budget)?;
+        network.drop_needless_legs(budget)?;
+        network.links.shrink_to_fit();
+        network.memory.resize(BYTES_A_LINK * network.links.len())?;
+        Ok(network)
+    }
+
+    /// The same nodes with other links.
+    pub(crate) fn with_links(
+        &self,
+        links: IndexVec<LinkId, Link>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut network = Self {
+            memory: budget.hold(BYTES_A_LINK * links.len() + size_of_val(&self.nodes.raw[..]))?,
+            nodes: self
+                .nodes
+                .iter()
+                .map(|node| Node::new(node.place, node.wait))
+                .collect(),
+            links,
+            order: Vec::new(),
+        };
+        network.keep_links(&index_vec![true; network.links.len()], budget)?;
+        network.find_fastest_ways(budget)?;
+        Ok(network)
+    }
+
+    fn add_passage(&mut self, from: NodeId, to: NodeId, delay: Tick, limit: Limit) {
+        self.links.push(Link {
+            from,
+            to,
+            delay,
+            limit,
+            is_leg: false,
+        });
+    }
+
+    pub(crate) fn outside(&self) -> NodeId {
+        self.nodes.last_idx()
+    }
+
+    /// A table with the same value for every node.
+    pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<NodeId, T> {
+        index_vec![value; self.nodes.len()]
+    }
+
+    /// The place of a passage and, for a flight, the landing that it leads to.
+    pub(crate) fn ends(&self, passage: &Link) -> (PlaceId, Option<PlaceId>) {
+        let from = self.nodes[passage.from].place;
+        let to = self.nodes[passage.to].place;
+        (from, Some(to).filter(|&to| to != from && to != NO_PLACE))
+    }
+
+    /// For each node, the first tick at which even its fastest way out ends past the horizon.
+    pub(crate) fn too_late_from(&self, horizon: Tick) -> IndexVec<NodeId, Tick> {
+        self.nodes
+            .iter()
+            .map(|node| horizon.next().saturating_sub(node.to_go))
+            .collect()
+    }
+
+    /// Drops the other links, and lists these at their nodes.
+    pub(crate) fn keep_links(
+        &mut self,
+        is_kept: &IndexVec<LinkId, bool>,
+        budget: &Budget,
+    ) -> Limited<()> {
+        for node in &mut self.nodes {
+            node.outgoing = Vec::new();
+            node.incoming = Vec::new();
+        }
+        let mut renumbered: IndexVec<LinkId, LinkId> = IndexVec::with_capacity(self.links.len());
+        let mut next = LinkId::new(0);
+        for old in self.links.indices() {
+            renumbered.push(next);
+            if is_kept[old] {
+                let link = self.links[old];
+                self.links[next] = link;
+                self.nodes[link.from].outgoing.push(next);
+                self.nodes[link.to].incoming.push(next);
+                next += 1;
+                budget.spend(WORK_A_LINK)?;
+            }
+        }
+        self.links.truncate(next.index());
+        for node in &mut self.nodes {
+            if let Some(&new) = renumbered.get(node.fastest) {
+                node.fastest = new;
+            }
+        }
+        Ok(())
+    }
+
+    /// Dijkstra's search, backwards from the outside.
+    fn find_fastest_ways(&mut self, budget: &Budget) -> Limited<()> {
+        let outside = self.outside();
+        let first = WayOut {
+            to_go: Tick::ZERO,
+            exit: NodeId::new(0),
+            gates: 0,
+            next_place: NO_PLACE,
+            node: outside,
+            first_link: LinkId::new(0),
+        };
+        let mut best: IndexVec<NodeId, Option<WayOut>> = self.table(None);
+        let mut queue = BinaryHeap::from([Reverse(first)]);
+        while let Some(Reverse(way)) = queue.pop() {
+            let node = &mut self.nodes[way.node];
+            if node.to_go != Tick::NEVER {
+                continue;
+            }
+            node.to_go = way.to_go;
+            node.exit = way.exit;
+            node.gates = way.gates;
+            node.fastest = way.first_link;
+            self.order.push(way.node);
+            let node = &self.nodes[way.node];
+            budget.spend(WORK_A_LINK * (4 + node.incoming.len()))?;
+            for &first_link in &node.incoming {
+                let Link { from, delay, .. } = self.links[first_link];
+                let is_gate = self.nodes[from].place == node.place;
+                let longer = WayOut {
+                    to_go: (way.to_go + delay).min(Tick::TOO_LONG),
+                    exit: if way.node == outside { from } else { way.exit },
+                    gates: way.gates + u32::from(is_gate),
+                    next_place: node.place,
+                    node: from,
+                    first_link,
+                };
+                if best[from].is_none_or(|known| longer < known) {
+                    best[from] = Some(longer);
+                    queue.push(Reverse(longer));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The landings that a flight leads down to from a landing.
+fn landings_below(map: &Map, places: &Parts<PlaceId>, landing: PlaceId) -> Vec<PlaceId> {
+    let below = places
+        .cells(landing)
+        .iter()
+        .filter_map(|&cell| map.stairs_below(cell));
+    let mut landings: Vec<PlaceId> = below.filter_map(|cell| places.at(cell)).collect();
+    landings.sort_unstable();
+    landings.dedup();
+    landings
+}

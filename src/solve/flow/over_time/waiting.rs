@@ -1,0 +1,144 @@
+//! How many people wait at a node from each tick to the next.
+
+use std::ops::Range;
+
+use crate::base::{Held, Limited};
+use crate::map::Tick;
+
+/// A count, and a share of its block.
+const BYTES_A_TICK: usize = 5;
+/// A block has at least 2 to this power ticks, which is a line of the cache.
+const LEAST_SHIFT: u32 = 4;
+
+/// Ticks are kept in blocks of about the square root of their number, so a long wait costs little.
+pub(super) struct Waiting {
+    /// A block has 2 to this power ticks.
+    shift: u32,
+    /// The count at a tick is its own here plus its block's `shared`. It reaches as far as anybody has waited.
+    own: Vec<i32>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Block {
+    /// Those who wait at all its ticks.
+    shared: i32,
+    /// The least of its `own` counts.
+    least: i32,
+}
+
+/// Some ticks, as the blocks that they fill and the parts of blocks at each end.
+struct Split {
+    blocks: Range<usize>,
+    ends: [Range<usize>; 2],
+}
+
+impl Waiting {
+    pub(super) fn new(horizon: Tick) -> Self {
+        Self {
+            shift: (horizon.next().0.ilog2() / 2).max(LEAST_SHIFT),
+            own: Vec::new(),
+            blocks: Vec::new(),
+        }
+    }
+
+    /// Makes the tables reach a tick, so that people can wait up to it.
+    #[inline]
+    pub(super) fn reach(&mut self, end: Tick, memory: &mut Held) -> Limited<()> {
+        if end.index() <= self.own.len() {
+            return Ok(());
+        }
+        // A quarter to spare makes growing rare.
+        let blocks = ((end.index() + end.index() / 4) >> self.shift) + 1;
+        let more = (blocks << self.shift) - self.own.len();
+        memory.grow(BYTES_A_TICK * more)?;
+        self.own.reserve_exact(more);
+        self.own.resize(blocks << self.shift, 0);
+        self.blocks.resize(blocks, Block::default());
+        Ok(())
+    }
+
+    fn split(&self, ticks: Range<Tick>) -> Split {
+        let start = ticks.start.index();
+        let end = ticks.end.index();
+        let first_block = start.div_ceil(1 << self.shift);
+        let end_block = end >> self.shift;
+        if first_block > end_block {
+            return Split {
+                blocks: 0..0,
+                ends: [start..end, 0..0],
+            };
+        }
+        Split {
+            blocks: first_block..end_block,
+            ends: [
+                start..first_block << self.shift,
+                end_block << self.shift..end,
+            ],
+        }
+    }
+
+    pub(super) fn add(&mut self, ticks: Range<Tick>, people: i32) {
+        if ticks.is_empty() {
+            return;
+        }
+        let Split { blocks, ends } = self.split(ticks);
+        for block in &mut self.blocks[blocks] {
+            block.shared += people;
+        }
+        for part in ends.into_iter().filter(|part| !part.is_empty()) {
+            let block = part.start >> self.shift;
+            for own in &mut self.own[part] {
+                *own += people;
+            }
+            let counts = &self.own[block << self.shift..][..1 << self.shift];
+            self.blocks[block].least = counts.iter().copied().fold(i32::MAX, i32::min);
+        }
+    }
+
+    /// The most work that [`Waiting::add`] takes.
+    pub(super) fn work_to_add(&self) -> usize {
+        (self.blocks.len() + (2 << self.shift)) / 8
+    }
+
+    /// The fewest who wait at any of these ticks, at all of which somebody does. No ticks set no limit.
+    pub(super) fn least(&self, ticks: Range<Tick>) -> u32 {
+        if ticks.is_empty() {
+            return u32::MAX;
+        }
+        let Split { blocks, ends } = self.split(ticks);
+        let mut least = i32::MAX;
+        for block in &self.blocks[blocks] {
+            least = least.min(block.least + block.shared);
+        }
+        for part in ends {
+            if let Some(own) = self.own[part.clone()].iter().min() {
+                least = least.min(own + self.blocks[part.start >> self.shift].shared);
+            }
+        }
+        least as u32
+    }
+
+    /// The earliest tick since which somebody has been waiting, without a break, up to this one.
+    #[inline]
+    pub(super) fn start_of_queue(&self, tick: Tick) -> Tick {
+        if tick.index() > self.own.len() {
+            return tick;
+        }
+        let mut end = tick.index();
+        while end > 0 {
+            let index = (end - 1) >> self.shift;
+            let start = index << self.shift;
+            let Block { shared, least } = self.blocks[index];
+            if least + shared == 0
+                && let Some(gap) = self.own[start..end]
+                    .iter()
+                    .rposition(|own| own + shared == 0)
+            {
+                return Tick((start + gap + 1) as u32);
+            }
+            end = start;
+        }
+        Tick::ZERO
+    }
+}

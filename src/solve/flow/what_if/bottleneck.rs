@@ -1,0 +1,300 @@
+//! Finds the fewest places whose widening shortens the time.
+//!
+//! To save a second, a widening must make up for what every cut of that horizon lacks. So the smallest set that does
+//! so for the cuts known is tried with a flow. Either it works, and no smaller one can, or the flow gives a new cut.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::algo::cover::{self, Demand};
+use crate::answer::{Bottleneck, Evacuation, Remedy};
+use crate::base::{Budget, Limited, Result};
+use crate::map::{Cell, Tick};
+use crate::solve::flow::least_time::rounds::Model;
+use crate::solve::flow::model::building::Building;
+use crate::solve::flow::model::widen::{self, Extra};
+use crate::solve::flow::over_time::Flow;
+use crate::solve::flow::over_time::cut::Cut;
+
+/// A place is tried with a quarter more flow. Where that is lost in the rounding of a small crowd, with double.
+const EXTRA_QUARTERS: [u64; 2] = [1, 4];
+/// On a measured plan, a wider place may overload the next narrowing, which must then be widened too. The search
+/// starts again with it, at most this often.
+const MOST_RESTARTS: usize = 8;
+/// The sets that are named. A flow for more people than this takes long enough to notice, so one has to do.
+const MOST_CHOICES: usize = 4;
+const LARGE_CROWD: u64 = 2_000;
+/// A set that saves less than the best over this is not named.
+const MINOR_CHOICE: u32 = 4;
+/// If the smallest sets save less than the time over this, a larger one that saves so much is named too.
+const WORTHWHILE_SHARE: u32 = 20;
+/// The flows that may go into finding the smallest set, for a small crowd and for a large one.
+const FLOWS_FOR_SMALL: usize = 64;
+const FLOWS_FOR_LARGE: usize = 8;
+
+struct Sets {
+    each: Vec<Vec<Extra>>,
+    is_smallest: bool,
+}
+
+struct Search<'a, 'b> {
+    building: &'a mut Building<'b>,
+    budget: &'a Budget,
+    horizon: Tick,
+    /// The places that may be widened, in order.
+    candidates: Vec<Extra>,
+    demands: Vec<Demand>,
+    flows_left: usize,
+}
+
+/// What the search is to do.
+struct Aim {
+    /// The least time as built.
+    as_built: u32,
+    /// Everyone is to be out by this tick.
+    horizon: Tick,
+    /// A cut of that horizon, if one is known.
+    cut: Option<Cut>,
+    most_choices: usize,
+    flows: usize,
+}
+
+/// `cut` rules out one tick less than the answer's time. It leaves the model with whatever widths were tried last.
+pub(crate) fn find(
+    model: &mut Model<'_>,
+    answer: &Evacuation,
+    cut: Cut,
+    wants_choices: bool,
+    budget: &Budget,
+) -> Result<Option<Bottleneck>> {
+    let as_built = cut.horizon.next().0;
+    let is_large = model.building.crowd.people() > LARGE_CROWD;
+    let wants_choices = wants_choices && !is_large;
+    let flows = if is_large {
+        FLOWS_FOR_LARGE
+    } else {
+        FLOWS_FOR_SMALL
+    };
+    let mut used = places_in_use(&model.building, answer);
+    let aim = Aim {
+        as_built,
+        horizon: cut.horizon,
+        cut: Some(cut),
+        most_choices: if wants_choices { MOST_CHOICES } else { 1 },
+        flows,
+    };
+    let Some(mut bottleneck) = reach(model, aim, &EXTRA_QUARTERS, &mut used, budget)? else {
+        return Ok(None);
+    };
+
+    // The narrowest spot of a corridor is a bottleneck that buys a second. It is the whole corridor that buys more.
+    let worthwhile = as_built / WORTHWHILE_SHARE;
+    let best = bottleneck
+        .together
+        .iter()
+        .chain(&bottleneck.choices)
+        .map(|remedy| remedy.saves)
+        .max();
+    if wants_choices && best < Some(worthwhile) {
+        let aim = Aim {
+            as_built,
+            horizon: Tick(as_built - worthwhile),
+            cut: None,
+            most_choices: 1,
+            flows,
+        };
+        if let Some(mut larger) = reach(model, aim, &EXTRA_QUARTERS[..1], &mut used, budget)? {
+            bottleneck.together = larger.choices.pop();
+        }
+    }
+    Ok(Some(bottleneck))
+}
+
+/// Tries each of some amounts of widening in turn.
+fn reach(
+    model: &mut Model<'_>,
+    mut aim: Aim,
+    amounts: &[u64],
+    used: &mut BTreeSet<Cell>,
+    budget: &Budget,
+) -> Result<Option<Bottleneck>> {
+    for quarters in amounts {
+        for _ in 0..MOST_RESTARTS {
+            let building = &mut model.building;
+            let openings = building.openings.len();
+            let extra = |&place: &Cell| Extra {
+                place,
+                amount: (quarters * widen::size(&building.map, place)).div_ceil(4),
+            };
+            let search = Search {
+                candidates: used
+                    .iter()
+                    .map(extra)
+                    .filter(|extra| extra.amount > 0)
+                    .collect(),
+                building,
+                budget,
+                horizon: aim.horizon,
+                demands: Vec::new(),
+                flows_left: aim.flows,
+            };
+            let sets = search.run(aim.cut.take(), aim.most_choices)?;
+            if let Some(bottleneck) = weigh(model, &sets, &aim, used, budget)? {
+                return Ok(Some(bottleneck));
+            }
+            if model.building.openings.len() == openings {
+                break;
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Finds what each set buys, and what they all do. It is `None` if none meets the aim after all.
+fn weigh(
+    model: &mut Model<'_>,
+    sets: &Sets,
+    aim: &Aim,
+    used: &mut BTreeSet<Cell>,
+    budget: &Budget,
+) -> Result<Option<Bottleneck>> {
+    let mut choices = Vec::new();
+    for extras in &sets.each {
+        if let Some(remedy) = what_it_buys(model, extras, aim, used, budget)? {
+            choices.push((remedy, extras));
+        }
+    }
+    choices.sort_by_key(|(remedy, _)| remedy.time);
+    let Some(best) = choices.first().map(|(remedy, _)| remedy.saves) else {
+        return Ok(None);
+    };
+    choices.retain(|(remedy, _)| remedy.saves * MINOR_CHOICE >= best);
+    let mut together = None;
+    if choices.len() > 1 {
+        let all: BTreeSet<Extra> = choices
+            .iter()
+            .flat_map(|&(_, extras)| extras)
+            .copied()
+            .collect();
+        together = what_it_buys(model, &Vec::from_iter(all), aim, used, budget)?;
+    }
+    Ok(Some(Bottleneck {
+        summary: String::new(),
+        choices: choices.into_iter().map(|(remedy, _)| remedy).collect(),
+        together,
+        is_smallest: sets.is_smallest,
+    }))
+}
+
+/// The first cell of each gate, exit and upper landing that a plan's people pass.
+fn places_in_use(building: &Building<'_>, answer: &Evacuation) -> BTreeSet<Cell> {
+    let used = answer.places.iter().filter(|place| place.count > 0);
+    used.filter_map(|place| building.map.cell_at(place.owner()))
+        .collect()
+}
+
+/// `None` if it misses the aim. Adds the places that people then use.
+fn what_it_buys(
+    model: &mut Model<'_>,
+    extras: &[Extra],
+    aim: &Aim,
+    used: &mut BTreeSet<Cell>,
+    budget: &Budget,
+) -> Result<Option<Remedy>> {
+    let trial = model.try_widening(extras, budget)?;
+    used.extend(places_in_use(&model.building, &trial));
+    let sooner = trial.time.filter(|&time| time <= aim.horizon.0);
+    Ok(sooner.map(|time| model.building.remedy(extras, time, aim.as_built)))
+}
+
+impl Search<'_, '_> {
+    fn run(mut self, first_cut: Option<Cut>, most_choices: usize) -> Limited<Sets> {
+        let mut sets = Sets {
+            each: Vec::new(),
+            is_smallest: false,
+        };
+        match first_cut {
+            Some(cut) => self.add_demand(&cut)?,
+            None if self.is_enough(&[])? => return Ok(sets),
+            None => {}
+        }
+        let mut found = Vec::new();
+        while found.is_empty() {
+            let Some(mut cover) = cover::smallest(&self.demands) else {
+                return Ok(sets);
+            };
+            // Out of flows, it takes every place that has helped any cut, which at least ends soon.
+            if self.flows_left == 0 {
+                let gains = self.demands.iter().flat_map(|demand| &demand.gains);
+                let helpers: BTreeSet<usize> = gains.map(|&(place, _)| place).collect();
+                cover.places = Vec::from_iter(helpers);
+                cover.is_smallest = false;
+                if self
+                    .demands
+                    .iter()
+                    .any(|demand| demand.still_lacking(&cover.places) > 0)
+                {
+                    return Ok(sets);
+                }
+            }
+            if self.is_enough(&cover.places)? {
+                sets.is_smallest = cover.is_smallest;
+                found.push(cover.places);
+            }
+        }
+        while found.len() < most_choices
+            && self.flows_left > 0
+            && let Some(places) = cover::another(&self.demands, &found)
+        {
+            if self.is_enough(&places)? {
+                found.push(places);
+            }
+        }
+        sets.each = found.iter().map(|places| self.extras(places)).collect();
+        Ok(sets)
+    }
+
+    fn extras(&self, places: &[usize]) -> Vec<Extra> {
+        places.iter().map(|&place| self.candidates[place]).collect()
+    }
+
+    /// If it is not, the cut that shows so becomes a demand.
+    fn is_enough(&mut self, places: &[usize]) -> Limited<bool> {
+        self.flows_left = self.flows_left.saturating_sub(1);
+        self.building.widen(&self.extras(places));
+        let Building { network, crowd, .. } = &*self.building;
+        let (flow, left) = Flow::greatest(network, crowd, self.horizon, self.budget)?;
+        let cut = Cut::of_flow(&flow);
+        drop(flow);
+        if left > 0 {
+            self.add_demand(&cut)?;
+        }
+        Ok(left == 0)
+    }
+
+    fn add_demand(&mut self, cut: &Cut) -> Limited<()> {
+        self.building.widen(&[]);
+        let building = &*self.building;
+        self.budget
+            .spend(building.crowd.arrivals.len() + building.network.links.len())?;
+        let mut lacking = cut.people(&building.crowd) as i64;
+        let mut gains = BTreeMap::<usize, i64>::new();
+        for (link, ticks) in cut.windows(&building.network) {
+            let passes = link.limit.within(ticks.clone()) as i64;
+            lacking -= passes;
+            let owner = building.owner(link);
+            if let Ok(place) = self
+                .candidates
+                .binary_search_by_key(&owner, |extra| extra.place)
+            {
+                let mut wider = link.limit;
+                wider.throughput = self.candidates[place].throughput(&building.map);
+                *gains.entry(place).or_default() += wider.within(ticks) as i64 - passes;
+            }
+        }
+        let mut gains = Vec::from_iter(gains);
+        gains.sort_by_key(|&(_, gain)| Reverse(gain));
+        self.demands.push(Demand { lacking, gains });
+        Ok(())
+    }
+}

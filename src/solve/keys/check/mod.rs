@@ -1,0 +1,95 @@
+//! Checks a level by roaming, which rests on the same fact as the search for a route: having picked up more never
+//! closes a way.
+
+mod dead_end;
+mod drops;
+mod explore;
+mod level;
+mod lints;
+mod regions;
+mod roam;
+mod witness;
+
+use super::graph::locks::Locks;
+use crate::answer::{Finding, Rule};
+use crate::base::{Budget, Limited, Result};
+use crate::solve::findings::{Findings, Scope, missing_keys, witnessed};
+use crate::solve::question::Question;
+use explore::Explorer;
+use level::Level;
+use roam::Variant;
+
+/// With this few keys and doors to remember, the search for the least time will almost surely end.
+const FEW_BITS: usize = 32;
+
+/// Returns the work that a search for the level's least time is worth.
+pub(crate) fn examine(
+    question: Question<'_>,
+    scope: Scope,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Result<u64> {
+    let Question { map, starts, goal } = question;
+    let locks = Locks::new(map, goal.wants_keys(), starts, budget)?;
+    missing_keys(map, starts[0], &locks.door_parts, findings, budget)?;
+
+    let level = Level::new(map, &locks, starts[0], goal, budget)?;
+    let mut explorer = Explorer::new(&level, Variant::default());
+    let may_win = level.reach_avoiding(|_| false)?.wins(&locks, goal);
+    let beatable = may_win && explorer.can_win_at_start()?;
+    findings.set_beatable(beatable, map.pos(starts[0]), scope);
+    if beatable {
+        find_softlock(&level, explorer, findings)?;
+        findings.settle(&[Rule::Softlock]);
+    }
+    lints::out_of_reach(&level, findings)?;
+    findings.settle(&[Rule::LockedInKey, Rule::Unreachable]);
+    if findings.is_unsettled(Rule::SkippableDoor) {
+        lints::skippable_doors(&level, findings)?;
+        findings.settle(&[Rule::SkippableDoor]);
+    }
+    Ok(effort_for_time(locks.bits(), map.cells.len() as u64))
+}
+
+fn effort_for_time(bits: usize, cells: u64) -> u64 {
+    if bits <= FEW_BITS {
+        // About a tenth of a second, and a hundred floods.
+        20_000_000 + 108 * cells
+    } else {
+        // A millisecond, and a few floods.
+        150_000 + 8 * cells
+    }
+}
+
+/// For a level that can be won.
+fn find_softlock(
+    level: &Level<'_>,
+    mut explorer: Explorer<'_>,
+    findings: &mut Findings,
+) -> Limited<()> {
+    let landings = drops::risky_landings(level)?;
+    let only_payments_matter =
+        landings.is_empty() && !level.locks.doors.iter().any(|door| door.can_shut_again);
+    if only_payments_matter && !(level.locks.spends() && dead_end::exists(level)?) {
+        return Ok(());
+    }
+    let found = match witness::find(level, &landings, &mut explorer) {
+        Ok(None) => return Ok(()),
+        Ok(Some(cells)) => level
+            .budget
+            .finishing(|| witnessed(level.map, &cells, level.budget)),
+        Err(why) => Err(why),
+    };
+    match found {
+        Ok(finding) => findings.list.push(finding),
+        Err(why) => {
+            // The dead end stands, though there was no time to find the walk to it.
+            if only_payments_matter {
+                let start = level.map.pos(level.start);
+                findings.list.push(Finding::new(Rule::Softlock, start));
+            }
+            return Err(why);
+        }
+    }
+    Ok(())
+}

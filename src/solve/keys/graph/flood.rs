@@ -1,0 +1,295 @@
+//! Floods outwards from a cell, nearest cells first, and reports the notable cells that it meets.
+
+use std::f64::consts::SQRT_2;
+
+use index_vec::IndexVec;
+
+use crate::algo::queue::{StepQueue, TimeQueue};
+use crate::algo::sets::Ones;
+use crate::base::{BATCH, Budget, Held, Limited};
+use crate::distance::moves::Moves;
+use crate::map::{Cell, Features, Map, Steps, WALL};
+
+/// A cell's mark. The four bits above these say where the flood came from.
+pub(super) const FREE: u8 = 0;
+pub(super) const NOTABLE: u8 = 1;
+/// Walls are seen from the outset, so one test turns both away.
+pub(super) const SEEN: u8 = 2;
+const ORIGIN_SHIFT: u8 = 2;
+
+/// A mark and a place in the list of touched cells.
+const BYTES_A_CELL: usize = 5;
+/// Also a time, and a share of the queue.
+const BYTES_A_TIMED_CELL: usize = 14;
+/// A cell that goes through the priority queue costs about this many plain ones.
+const WORK_A_TIMED_CELL: usize = 16;
+/// And one that goes through the queues of straight and diagonal steps, this many.
+const WORK_A_LEVEL_CELL: usize = 4;
+
+/// What to do at a notable cell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visit {
+    Cross,
+    Halt,
+    EndFlood,
+}
+
+pub(super) struct Flood<'a> {
+    map: &'a Map,
+    budget: &'a Budget,
+    /// Empty unless the ground is level and not even.
+    moves: Moves,
+    pub marks: IndexVec<Cell, u8>,
+    /// The cells that the last flood touched, its source first.
+    touched: Vec<Cell>,
+    /// Empty if all steps take as long, when breadth first is enough.
+    times: IndexVec<Cell, Steps>,
+    queue: TimeQueue<Cell>,
+    /// All steps are alike, go both ways and stay on their floor.
+    pub is_even: bool,
+    /// Every step is a plain straight or diagonal one.
+    is_level: bool,
+    /// Every difference between the two cells of a step: the sides, the corners, and the flights.
+    offsets: [i32; 10],
+    _memory: Held,
+}
+
+impl<'a> Flood<'a> {
+    pub(super) fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
+        let is_level = !map.uses(Features::COSTLY_FLOOR | Features::STAIRS);
+        let is_timed = map.diagonals || !is_level;
+        let bytes_a_cell = if is_timed {
+            BYTES_A_TIMED_CELL
+        } else {
+            BYTES_A_CELL
+        };
+        let mut memory = budget.hold(bytes_a_cell * map.cells.len())?;
+        let mut marks = map.table(budget, |tile| if tile == WALL { SEEN } else { FREE })?;
+        for cell in map.cells_where(|tile| tile.kind.is_solid()) {
+            marks[cell] = SEEN;
+        }
+        let times = if is_timed {
+            map.table(budget, |_| Steps::ZERO)?
+        } else {
+            IndexVec::new()
+        };
+        let is_even = !is_timed && map.has_even_steps();
+        let mut moves = Moves::default();
+        if is_level && !is_even {
+            memory.grow(Moves::BYTES_A_CELL * map.cells.len())?;
+            moves = Moves::new(map, budget)?;
+        }
+        let row = map.stride() as i32;
+        let floor = map.plane() as i32;
+        Ok(Self {
+            map,
+            budget,
+            moves,
+            marks,
+            touched: Vec::with_capacity(map.cells.len()),
+            times,
+            queue: TimeQueue::new(),
+            is_even,
+            is_level,
+            offsets: [
+                -row,
+                1,
+                row,
+                -1,
+                1 - row,
+                1 + row,
+                row - 1,
+                -row - 1,
+                floor,
+                -floor,
+            ],
+            _memory: memory,
+        })
+    }
+
+    /// Calls `visit` with each notable cell but the source, and its time.
+    pub(super) fn run(
+        &mut self,
+        source: Cell,
+        visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
+        for batch in self.touched.chunks(BATCH * BATCH) {
+            for &cell in batch {
+                self.marks[cell] &= NOTABLE;
+            }
+            if batch.len() == BATCH * BATCH {
+                self.budget.poll()?;
+            }
+        }
+        self.touched.clear();
+        self.marks[source] |= SEEN;
+        self.touched.push(source);
+        if self.is_even {
+            self.breadth_first::<true>(visit)
+        } else if self.times.is_empty() {
+            self.breadth_first::<false>(visit)
+        } else if self.is_level {
+            self.over_level_ground(source, visit)
+        } else {
+            self.least_time_first(source, visit)
+        }
+    }
+
+    fn breadth_first<const IS_EVEN: bool>(
+        &mut self,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
+        let marks = self.marks.as_mut_slice();
+        let touched = &mut self.touched;
+        let offsets = self.offsets;
+        let mut halted = Vec::new();
+        let mut time = Steps::ZERO;
+        let mut done = 0;
+        let mut unspent = 0;
+        'flood: while done < touched.len() {
+            let end = touched.len();
+            time += Steps(1.0);
+            for index in done..end {
+                let cell = touched[index];
+                let moves = if IS_EVEN {
+                    u8::MAX
+                } else {
+                    self.moves.of(self.map, cell)
+                };
+                for origin in 0..4 {
+                    let next = cell.shifted(offsets[usize::from(origin)]);
+                    let mark = marks[next];
+                    if mark & SEEN != 0 || moves >> origin & 1 == 0 {
+                        continue;
+                    }
+                    marks[next] = mark | SEEN | origin << ORIGIN_SHIFT;
+                    let action = if mark == FREE {
+                        Visit::Cross
+                    } else {
+                        visit(next, time)
+                    };
+                    match action {
+                        Visit::Cross => touched.push(next),
+                        Visit::Halt => halted.push(next),
+                        Visit::EndFlood => {
+                            halted.push(next);
+                            break 'flood;
+                        }
+                    }
+                }
+            }
+            unspent += end - done;
+            if unspent > BATCH {
+                self.budget.spend(unspent)?;
+                unspent = 0;
+            }
+            done = end;
+        }
+        touched.append(&mut halted);
+        self.budget.spend(unspent)
+    }
+
+    /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
+    fn over_level_ground(
+        &mut self,
+        source: Cell,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
+        let mut queue = StepQueue::default();
+        queue.push(false, Steps::ZERO, source);
+        self.times[source] = Steps::ZERO;
+        let mut unspent = 0;
+        while let Some((time, cell)) = queue.pop() {
+            if time > self.times[cell] {
+                continue;
+            }
+            unspent += WORK_A_LEVEL_CELL;
+            if unspent > BATCH {
+                self.budget.spend(unspent)?;
+                unspent = 0;
+            }
+            if cell != source && self.marks[cell] & NOTABLE != 0 {
+                match visit(cell, time) {
+                    Visit::Cross => {}
+                    Visit::Halt => continue,
+                    Visit::EndFlood => break,
+                }
+            }
+            for origin in Ones(self.moves.of(self.map, cell).into()) {
+                let is_diagonal = origin >= 4;
+                let next = cell.shifted(self.offsets[origin]);
+                let later = time + Steps(if is_diagonal { SQRT_2 } else { 1.0 });
+                if self.improve(next, origin, later) {
+                    queue.push(is_diagonal, later, next);
+                }
+            }
+        }
+        self.budget.spend(unspent)
+    }
+
+    fn least_time_first(
+        &mut self,
+        source: Cell,
+        mut visit: impl FnMut(Cell, Steps) -> Visit,
+    ) -> Limited<()> {
+        self.queue.clear();
+        self.queue.push(Steps::ZERO, source);
+        self.times[source] = Steps::ZERO;
+        while let Some((time, cell)) = self.queue.pop() {
+            if time > self.times[cell] {
+                continue;
+            }
+            self.budget.spend(WORK_A_TIMED_CELL)?;
+            if cell != source && self.marks[cell] & NOTABLE != 0 {
+                match visit(cell, time) {
+                    Visit::Cross => {}
+                    Visit::Halt => continue,
+                    Visit::EndFlood => break,
+                }
+            }
+            let map = self.map;
+            map.steps_from(cell, |step| {
+                let next = step.neighbour;
+                let later = time + map.steps(step.takes);
+                let origin = self
+                    .offsets
+                    .iter()
+                    .position(|&offset| cell.shifted(offset) == next);
+                if self.improve(next, origin.unwrap_or(0), later) {
+                    self.queue.push(later, next);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Takes a way to a cell, if it is the first or the fastest so far.
+    #[inline]
+    fn improve(&mut self, cell: Cell, origin: usize, time: Steps) -> bool {
+        if self.marks[cell] & SEEN == 0 {
+            self.touched.push(cell);
+        } else if time >= self.times[cell] {
+            return false;
+        }
+        self.marks[cell] = self.marks[cell] & NOTABLE | SEEN | (origin as u8) << ORIGIN_SHIFT;
+        self.times[cell] = time;
+        true
+    }
+
+    /// Appends the way that the last flood took to a cell, without its source.
+    pub(super) fn append_path(
+        &self,
+        mut cell: Cell,
+        path: &mut Vec<Cell>,
+        memory: &mut Held,
+    ) -> Limited<()> {
+        let start = path.len();
+        while cell != self.touched[0] {
+            memory.push(path, cell)?;
+            let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
+            cell = cell.shifted(-self.offsets[origin]);
+        }
+        path[start..].reverse();
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! Good routes with no proof: a greedy one at once, and better ones by local search. They give a stopped search
+//! something to show, and the sweeps a time to beat.
+
+use index_vec::IndexVec;
+
+use super::incumbent::Incumbent;
+use super::landmarks::Landmarks;
+use super::layer::Hop;
+use super::puzzle::{Puzzle, Walker};
+use super::scan::{Detours, Scan, Source};
+use super::walks::Walk;
+use crate::algo::local_search::Order;
+use crate::algo::queue::TimeQueue;
+use crate::algo::sets::{self, Set};
+use crate::base::Limited;
+use crate::map::{Steps, Stock};
+use crate::solve::keys::graph::NodeId;
+use crate::solve::keys::graph::locks::Passage;
+
+/// Always takes the nearest event next. It finds no route if that spends a key wrongly or takes a drop too soon.
+pub(super) fn nearest_first(puzzle: &Puzzle<'_>, incumbent: &mut Incumbent) -> Limited<()> {
+    let mut scan = Scan::new(puzzle);
+    let mut set = puzzle.first_set.clone();
+    let mut standing_on: Vec<NodeId> = puzzle.graph.starts().collect();
+    let mut hops = Vec::new();
+    let mut total = Steps::ZERO;
+    while puzzle.goal.wants_exit() || !sets::is_subset(&puzzle.locks.wanted, &set) {
+        scan.take_stock(&set);
+        let mut nearest = None;
+        let mut least = Steps::NEVER;
+        for walker in puzzle.walkers() {
+            let source = Source {
+                node: standing_on[walker.index()],
+                time: Steps::ZERO,
+            };
+            puzzle
+                .budget
+                .spend(scan.run(&set, [source], least, Detours::Skip))?;
+            if let Some(arrival) = scan.exit.or(scan.events.first().copied()) {
+                nearest = Some(Hop {
+                    walker,
+                    to: arrival.node,
+                });
+                least = arrival.time;
+            }
+        }
+        let Some(hop) = nearest else {
+            return Ok(());
+        };
+        hops.push(hop);
+        total += least;
+        if scan.exit.is_some() {
+            break;
+        }
+        puzzle.enter(hop.to, &mut set);
+        standing_on[hop.walker.index()] = hop.to;
+    }
+    incumbent.offer(total, puzzle.walks(&hops));
+    Ok(())
+}
+
+/// Improves the order of a lone walker's landmarks, by their least times, and then walks them in that order.
+pub(super) struct Polisher<'a> {
+    puzzle: &'a Puzzle<'a>,
+    landmarks: &'a Landmarks,
+    order: Order,
+}
+
+impl<'a> Polisher<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle<'a>, landmarks: &'a Landmarks) -> Limited<Self> {
+        let stops = &landmarks.all;
+        // The start is stop 0, the landmarks follow, and the end is the last.
+        let time = |from: usize, to: usize| {
+            let times = stops
+                .get(to - 1)
+                .map_or(&landmarks.to_end, |stop| &stop.times);
+            match from.checked_sub(1) {
+                Some(from) => stops[from].least(times),
+                None => times[NodeId::new(0)],
+            }
+        };
+        let precedes = |first: usize, second: usize| stops[first - 1].precedes(&stops[second - 1]);
+        let order = Order::new(stops.len(), time, precedes, puzzle.budget)?;
+        Ok(Self {
+            puzzle,
+            landmarks,
+            order,
+        })
+    }
+
+    pub(super) fn improve(&mut self, incumbent: &mut Incumbent, kicks: usize) -> Limited<()> {
+        let [walk] = &incumbent.walks[..] else {
+            return Ok(());
+        };
+        let stops = self.stops_along(walk);
+        self.order.offer(&stops);
+        let searched = self.order.search(kicks, self.puzzle.budget);
+        // The best order so far is worth walking, even past the limit.
+        if let Some((time, nodes)) = self.puzzle.budget.finishing(|| self.walk_in_order())? {
+            incumbent.offer(
+                time,
+                vec![Walk {
+                    walker: Walker::new(0),
+                    nodes,
+                }],
+            );
+        }
+        searched
+    }
+
+    fn stops_along(&self, walk: &Walk) -> Vec<usize> {
+        let mut stop_of = self
+            .puzzle
+            .locks
+            .items
+            .iter()
+            .map(|_| None)
+            .collect::<Vec<_>>();
+        for (index, landmark) in self.landmarks.all.iter().enumerate() {
+            stop_of[landmark.item.index()] = Some(index + 1);
+        }
+        let items = walk
+            .nodes
+            .iter()
+            .flat_map(|&node| &self.puzzle.graph.nodes[node].items);
+        items
+            .filter_map(|item| stop_of[item.index()].take())
+            .collect()
+    }
+
+    /// `None` if a door is shut that the least times took for open, and there is no way round.
+    fn walk_in_order(&self) -> Limited<Option<(Steps, Vec<NodeId>)>> {
+        let Puzzle { graph, goal, .. } = self.puzzle;
+        let mut set = self.puzzle.first_set.clone();
+        let mut nodes = vec![NodeId::new(0)];
+        let mut total = Steps::ZERO;
+        for landmark in self.order.stops().map(|stop| &self.landmarks.all[stop - 1]) {
+            if sets::has(&set, landmark.item) {
+                continue;
+            }
+            let rest = |node| landmark.nodes.contains(&node).then_some(Steps::ZERO);
+            let Some(time) = self.walk_on(&mut nodes, &mut set, &landmark.times, rest)? else {
+                return Ok(None);
+            };
+            total += time;
+        }
+        if goal.wants_exit() {
+            let rest = |node: NodeId| graph.finishes[node].map(|finish| finish.time);
+            let Some(time) = self.walk_on(&mut nodes, &mut set, &self.landmarks.to_end, rest)?
+            else {
+                return Ok(None);
+            };
+            total += time;
+        }
+        // No walk ends between a portal and its target.
+        let ends_well = !graph.nodes[nodes[nodes.len() - 1]].jumps;
+        Ok(ends_well.then_some((total, nodes)))
+    }
+
+    /// A* from the last of `nodes` to one for which `rest` gives the time still to come. It appends the way.
+    fn walk_on(
+        &self,
+        nodes: &mut Vec<NodeId>,
+        set: &mut Set,
+        least_times: &IndexVec<NodeId, Steps>,
+        rest: impl Fn(NodeId) -> Option<Steps>,
+    ) -> Limited<Option<Steps>> {
+        let Puzzle {
+            graph,
+            locks,
+            budget,
+            ..
+        } = self.puzzle;
+        let first = nodes[nodes.len() - 1];
+        let mut stock = Stock::new();
+        locks.take_stock(set, &mut stock);
+        let mut ways = graph.table((Steps::NEVER, first));
+        ways[first].0 = Steps::ZERO;
+        let mut queue = TimeQueue::new();
+        queue.push(Steps::ZERO, first);
+        let (mut best, mut last) = (Steps::NEVER, first);
+        budget.spend(ways.len() / 4)?;
+        while let Some((bound, node)) = queue.pop()
+            && bound < best
+        {
+            let time = ways[node].0;
+            if let Some(rest) = rest(node).filter(|&rest| time + rest < best) {
+                best = time + rest;
+                last = node;
+            }
+            budget.spend(8 + graph.edges[node].len())?;
+            for edge in &graph.edges[node] {
+                let later = time + edge.time;
+                if later < ways[edge.to].0
+                    && graph.passage(edge.to, locks, set, &stock) == Passage::Open
+                {
+                    ways[edge.to] = (later, node);
+                    queue.push(later + least_times[edge.to], edge.to);
+                }
+            }
+        }
+        let walked = nodes.len();
+        while last != first {
+            nodes.push(last);
+            self.puzzle.enter(last, set);
+            last = ways[last].1;
+        }
+        nodes[walked..].reverse();
+        Ok(best.is_finite().then_some(best))
+    }
+}

@@ -1,0 +1,207 @@
+//! Runs ever wider sweeps, until one proves that the best route is least.
+//!
+//! Keys that the goal can do without would double the states each, though few of them matter. So after the
+//! first sweeps the walker is *lent* them all from the start. That can only make routes faster, so bounds on
+//! the relaxed puzzle hold for the real one. If its route is a real one too, good; if it passes a door with a
+//! lent key, that key is taken back and the search goes on.
+
+use super::beam::Sweep;
+use super::bounds::Bounds;
+use super::branches::{Branches, Shape};
+use super::incumbent::Incumbent;
+use super::landmarks::Landmarks;
+use super::polish::{self, Polisher};
+use super::puzzle::Puzzle;
+use crate::algo::sets::{self, Bit};
+use crate::base::Limited;
+
+/// The first sweep finds a route, and the second a good one.
+const FIRST_WIDTH: usize = 1;
+const SECOND_WIDTH: usize = 32;
+const THIRD_WIDTH: usize = 1024;
+/// From there on each is so much wider than the last that all the others cost a third of the final one.
+const WIDENING: usize = 4;
+
+/// While keys are lent, the real puzzle is swept this many times as narrowly, so that a search that is
+/// stopped has a good route to show.
+const REAL_SHARE: usize = 8;
+
+/// Tuning gets a round for so many sets of a layer, which is a small part of the sweep's work, and a few more, so
+/// that even the first sweep has a useful bound.
+const SETS_A_TUNING_ROUND: usize = 8;
+const EXTRA_TUNING_ROUNDS: usize = 20;
+/// A sweep's work grows faster with the landmarks than a round's does, so their square over this multiplies the rounds.
+const LANDMARKS_SQUARED_A_ROUND: usize = 500;
+
+/// With fewer items than this, the first sweeps find good routes as soon as local search would.
+const POLISH_FROM: usize = 40;
+/// Local search gets so many kicks for each landmark before the first sweep, and twice as many before each next.
+const FIRST_KICKS: usize = 20;
+
+fn wider(width: usize) -> usize {
+    match width {
+        FIRST_WIDTH => SECOND_WIDTH,
+        SECOND_WIDTH => THIRD_WIDTH,
+        _ => width.saturating_mul(WIDENING),
+    }
+}
+
+/// What the sweeps of one puzzle share.
+struct Sweeper<'a> {
+    puzzle: &'a Puzzle<'a>,
+    bounds: Bounds<'a>,
+    branches: Branches<'a>,
+    landmarks: usize,
+}
+
+struct Search<'a, F> {
+    puzzle: &'a Puzzle<'a>,
+    shape: &'a Shape,
+    real: Sweeper<'a>,
+    polisher: Option<Polisher<'a>>,
+    kicks: usize,
+    incumbent: &'a mut Incumbent,
+    /// The widest sweep of the real puzzle so far.
+    widest: usize,
+    report: F,
+}
+
+/// Improves the incumbent until its bound meets its time, which is never if there is no route. `report` is
+/// called after each sweep, even one that is stopped.
+pub(super) fn solve(
+    puzzle: &Puzzle<'_>,
+    incumbent: &mut Incumbent,
+    report: impl Fn(&Incumbent),
+) -> Limited<()> {
+    let shape = Shape::of(puzzle)?;
+    let mut puzzle = puzzle.clone();
+    for item in shape.items_on_the_way(&puzzle)? {
+        sets::add(&mut puzzle.first_set, item);
+    }
+    let puzzle = &puzzle;
+    if puzzle.locks.items.len() >= POLISH_FROM {
+        polish::nearest_first(puzzle, incumbent)?;
+    }
+
+    let landmarks = Landmarks::find(puzzle)?;
+    let mut needed = puzzle.first_set.clone();
+    for landmark in &landmarks.all {
+        sets::add(&mut needed, landmark.item);
+    }
+    let mut lent: Vec<Bit> = puzzle
+        .locks
+        .items
+        .indices()
+        .filter(|&item| !sets::has(&needed, item))
+        .collect();
+    let mut polisher = None;
+    if landmarks.all.len() >= POLISH_FROM && puzzle.is_alone() && !puzzle.locks.spends() {
+        polisher = Some(Polisher::new(puzzle, &landmarks)?);
+    }
+    let mut search = Search {
+        puzzle,
+        shape: &shape,
+        real: Sweeper::new(puzzle, &shape, &landmarks)?,
+        polisher,
+        kicks: FIRST_KICKS * landmarks.all.len(),
+        incumbent,
+        widest: 0,
+        report,
+    };
+
+    search.sweep_real(FIRST_WIDTH)?;
+    while !lent.is_empty() && search.incumbent.is_open() {
+        search.sweep_relaxed(&mut lent)?;
+    }
+    let mut width = FIRST_WIDTH;
+    while search.incumbent.is_open() {
+        width = wider(width);
+        search.sweep_real(width)?;
+    }
+    Ok(())
+}
+
+impl<F: Fn(&Incumbent)> Search<'_, F> {
+    fn sweep_real(&mut self, width: usize) -> Limited<()> {
+        if width <= self.widest || !self.incumbent.is_open() {
+            return Ok(());
+        }
+        self.widest = width;
+        if let Some(polisher) = &mut self.polisher {
+            self.real.raise_bound(self.incumbent);
+            polisher.improve(self.incumbent, self.kicks)?;
+            self.kicks = self.kicks.saturating_mul(2);
+        }
+        let swept = self.real.sweep(width, self.incumbent);
+        (self.report)(self.incumbent);
+        swept
+    }
+
+    /// Sweeps ever wider with these items lent, until the incumbent is proven or some have to be taken back.
+    fn sweep_relaxed(&mut self, lent: &mut Vec<Bit>) -> Limited<()> {
+        let mut relaxed = self.puzzle.clone();
+        for &item in lent.iter() {
+            sets::add(&mut relaxed.first_set, item);
+        }
+        let landmarks = Landmarks::find(&relaxed)?;
+        let mut sweeper = Sweeper::new(&relaxed, self.shape, &landmarks)?;
+        let mut width = FIRST_WIDTH;
+        while self.incumbent.is_open() {
+            width = wider(width);
+            self.sweep_real(width / REAL_SHARE)?;
+            let mut trial = Incumbent {
+                walks: Vec::new(),
+                ..*self.incumbent
+            };
+            let swept = sweeper.sweep(width, &mut trial);
+            self.incumbent.lower_bound = trial.lower_bound;
+            let lacking = self.puzzle.keys_lacking(&trial.walks);
+            if lacking.is_empty() && trial.time < self.incumbent.time {
+                *self.incumbent = trial;
+            }
+            (self.report)(self.incumbent);
+            swept?;
+            if !lacking.is_empty() {
+                let items = &self.puzzle.locks.items;
+                lent.retain(|&item| !items[item].iter().any(|key| lacking.contains(key)));
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Sweeper<'a> {
+    fn new(puzzle: &'a Puzzle<'a>, shape: &'a Shape, landmarks: &'a Landmarks) -> Limited<Self> {
+        Ok(Self {
+            puzzle,
+            bounds: Bounds::new(puzzle, landmarks)?,
+            branches: Branches::new(shape, puzzle, landmarks)?,
+            landmarks: landmarks.all.len(),
+        })
+    }
+
+    /// Any penalties give a true bound, so one can be had at any time.
+    fn raise_bound(&mut self, incumbent: &mut Incumbent) {
+        self.bounds.prepare(&self.puzzle.first_set);
+        let bound = self.bounds.time_left(|walker| Some(walker.start()));
+        incumbent.raise_bound(self.puzzle.tightened(bound));
+    }
+
+    fn sweep(&mut self, width: usize, incumbent: &mut Incumbent) -> Limited<()> {
+        if !incumbent.is_open() {
+            return Ok(());
+        }
+        let rounds = width
+            .div_ceil(SETS_A_TUNING_ROUND)
+            .saturating_mul(1 + self.landmarks.pow(2) / LANDMARKS_SQUARED_A_ROUND);
+        let tuned = self
+            .bounds
+            .tune(self.puzzle, rounds.saturating_add(EXTRA_TUNING_ROUNDS));
+        if tuned.is_err() {
+            self.raise_bound(incumbent);
+            return tuned;
+        }
+        Sweep::new(self.puzzle, &self.branches, incumbent).run(&mut self.bounds, width)
+    }
+}

@@ -1,0 +1,77 @@
+//! A route as the nodes that each walker passes.
+
+use index_vec::IndexVec;
+
+use super::layer::Hop;
+use super::puzzle::{Puzzle, Walker};
+use super::scan::{Detours, Scan, Source};
+use crate::map::{KeyId, Steps, Stock};
+use crate::solve::keys::graph::NodeId;
+use crate::solve::keys::graph::locks::Passage;
+
+/// One walker's turn.
+pub(super) struct Walk {
+    pub walker: Walker,
+    /// Beginning with the one that it stood on.
+    pub nodes: Vec<NodeId>,
+}
+
+impl Puzzle<'_> {
+    /// Fills in the nodes between events.
+    pub(super) fn walks(&self, hops: &[Hop]) -> Vec<Walk> {
+        let mut scan = Scan::new(self);
+        let mut set = self.first_set.clone();
+        let mut standing_on: IndexVec<Walker, NodeId> = self.graph.starts().collect();
+        let mut walks: Vec<Walk> = Vec::new();
+        for &Hop { walker, to } in hops {
+            let from = standing_on[walker];
+            scan.take_stock(&set);
+            scan.run(
+                &set,
+                [Source {
+                    node: from,
+                    time: Steps::ZERO,
+                }],
+                Steps::NEVER,
+                Detours::Report,
+            );
+            let mut nodes = scan.nodes_to(to);
+            self.enter(to, &mut set);
+            standing_on[walker] = to;
+            // No turn ends between a portal and its target.
+            if self.graph.nodes[to].jumps {
+                let target = self.graph.edges[to][0].to;
+                nodes.push(target);
+                self.enter(target, &mut set);
+                standing_on[walker] = target;
+            }
+            match walks.last_mut() {
+                Some(last) if last.walker == walker => last.nodes.extend(&nodes[1..]),
+                _ => walks.push(Walk { walker, nodes }),
+            }
+        }
+        walks
+    }
+
+    /// The keys that some walks would lack at the doors they pass.
+    pub(super) fn keys_lacking(&self, walks: &[Walk]) -> Vec<KeyId> {
+        let mut set = self.first_set.clone();
+        let mut stock = Stock::new();
+        let mut lacking = Vec::new();
+        for &node in walks.iter().flat_map(|walk| &walk.nodes[1..]) {
+            if let Some(door) = self.graph.nodes[node].door {
+                let door = &self.locks.doors[door];
+                self.locks.take_stock(&set, &mut stock);
+                if door.passage(&set, &stock) == Passage::Shut {
+                    if door.condition.any().is_empty() {
+                        lacking.extend(door.condition.lacking(&stock));
+                    } else {
+                        lacking.extend(door.condition.short_of(&stock));
+                    }
+                }
+            }
+            self.enter(node, &mut set);
+        }
+        lacking
+    }
+}

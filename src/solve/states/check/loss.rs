@@ -1,0 +1,252 @@
+//! Finds the fastest walk into a lost state, or proves that there is none.
+//!
+//! It visits the states in order of time. Only a move that cannot be taken back in one step can be the first to
+//! lose, so those are the suspects. One that is hard to judge is put off, so that a loss which is easy to prove is
+//! known first.
+
+use index_vec::IndexVec;
+
+use super::solvability::Referee;
+use crate::algo::queue::TimeQueue;
+use crate::base::{Held, Limited, growing_bytes};
+use crate::map::game::State;
+use crate::map::{Cell, Steps};
+use crate::solve::states::flood::{Choice, End, Flood, Move};
+use crate::solve::states::packing::StateId;
+use crate::solve::states::packing::States;
+use crate::solve::states::puzzle::Puzzle;
+
+/// A suspect that takes more work than this, a few milliseconds, is put off. Each later try gets four times as much.
+const FIRST_EFFORT: u64 = 1_000_000;
+
+/// Once a loss is proven, the level has failed. The search for an earlier one then gets this much more work, a few seconds.
+const EFFORT_FOR_EARLIER: u64 = 1_000_000_000;
+
+/// A chosen step from a state that has been visited.
+#[derive(Clone, Copy)]
+struct Way {
+    /// Just after that step.
+    time: Steps,
+    from: StateId,
+    choice: Choice,
+}
+
+struct Node {
+    /// The fastest way to rest in this state by an event, which is when its own flood starts.
+    at_rest: Option<(Steps, Option<Way>)>,
+    is_visited: bool,
+    /// The way whose chosen step is soonest. From that step on, the state is as good as reached.
+    soonest: Option<Way>,
+    is_judged: bool,
+}
+
+struct Search<'a> {
+    puzzle: &'a Puzzle<'a>,
+    flood: Flood,
+    states: States,
+    nodes: IndexVec<StateId, Node>,
+    to_visit: TimeQueue<StateId>,
+    to_judge: TimeQueue<StateId>,
+    put_off: Vec<StateId>,
+    /// The soonest step that is known to lose.
+    loss: Option<Way>,
+    state: State,
+    /// The work at which the search gives up.
+    end: u64,
+    memory: Held,
+}
+
+/// Sets `witness` to the cells of the fastest losing walk that it has proven, even if a limit ends it. Returns
+/// whether it has settled the matter within so much work. The first state can win.
+pub(super) fn nearest(
+    puzzle: &Puzzle<'_>,
+    referee: &mut Referee,
+    effort: u64,
+    witness: &mut Option<Vec<Cell>>,
+) -> Limited<bool> {
+    if puzzle.win(&puzzle.first).is_some() && puzzle.ends_game(&puzzle.first) {
+        return Ok(true);
+    }
+    let mut search = Search {
+        puzzle,
+        flood: Flood::new(puzzle)?,
+        states: States::new(puzzle),
+        nodes: IndexVec::new(),
+        to_visit: TimeQueue::new(),
+        to_judge: TimeQueue::new(),
+        put_off: Vec::new(),
+        loss: None,
+        state: puzzle.first.clone(),
+        end: puzzle.budget.spent().saturating_add(effort),
+        memory: puzzle.budget.hold_nothing(),
+    };
+    search.states.intern(&puzzle.first, None);
+    let first = search.nodes.push(Node {
+        at_rest: Some((Steps::ZERO, None)),
+        is_visited: false,
+        soonest: None,
+        is_judged: true,
+    });
+    search.to_visit.push(Steps::ZERO, first);
+
+    let searched = search.run(referee);
+    if let Some(loss) = search.loss {
+        *witness = Some(puzzle.budget.finishing(|| search.path_to(loss))?);
+    }
+    searched
+}
+
+impl Search<'_> {
+    fn is_out_of_effort(&self) -> bool {
+        self.puzzle.budget.spent() > self.end
+    }
+
+    fn loss_time(&self) -> Steps {
+        self.loss.map_or(Steps::NEVER, |loss| loss.time)
+    }
+
+    fn run(&mut self, referee: &mut Referee) -> Limited<bool> {
+        loop {
+            let visit_at = self.to_visit.least_time().unwrap_or(Steps::NEVER);
+            let judge_at = self.to_judge.least_time().unwrap_or(Steps::NEVER);
+            if visit_at.min(judge_at) >= self.loss_time() {
+                break;
+            }
+            if self.is_out_of_effort() {
+                return Ok(false);
+            }
+            if judge_at <= visit_at {
+                if let Some((_, id)) = self.to_judge.pop()
+                    && !self.nodes[id].is_judged
+                {
+                    self.nodes[id].is_judged = true;
+                    self.judge(id, referee, FIRST_EFFORT)?;
+                }
+            } else if let Some((time, id)) = self.to_visit.pop()
+                && !self.nodes[id].is_visited
+            {
+                self.nodes[id].is_visited = true;
+                self.visit(id, time)?;
+            }
+        }
+
+        let mut effort = FIRST_EFFORT;
+        while !self.put_off.is_empty() {
+            effort = effort.saturating_mul(4);
+            for id in std::mem::take(&mut self.put_off) {
+                if self.is_out_of_effort() {
+                    return Ok(false);
+                }
+                self.judge(
+                    id,
+                    referee,
+                    effort.min(self.end - self.puzzle.budget.spent()),
+                )?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn judge(&mut self, id: StateId, referee: &mut Referee, effort: u64) -> Limited<()> {
+        let Some(way) = self.nodes[id]
+            .soonest
+            .filter(|way| way.time < self.loss_time())
+        else {
+            return Ok(());
+        };
+        self.states.unpack(id, self.puzzle, &mut self.state);
+        match referee.can_win(self.puzzle, &self.state, effort)? {
+            Some(true) => {}
+            Some(false) => {
+                self.loss = Some(way);
+                self.end = self
+                    .end
+                    .min(self.puzzle.budget.spent() + EFFORT_FOR_EARLIER);
+            }
+            None => self.put_off.push(id),
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, from: StateId, so_far: Steps) -> Limited<()> {
+        let Self {
+            puzzle,
+            flood,
+            states,
+            nodes,
+            to_visit,
+            to_judge,
+            loss,
+            state,
+            ..
+        } = self;
+        states.unpack(from, puzzle, state);
+        let mut scratch = state.clone();
+        flood.run(puzzle, state, None, |made| {
+            let way = Way {
+                time: so_far + made.chosen_at,
+                from,
+                choice: made.choice,
+            };
+            if made.end == End::Never && loss.is_none_or(|known| way.time < known.time) {
+                *loss = Some(way);
+            }
+            if made.end != End::AtRest
+                || (!made.is_event() && can_step_back(puzzle, made, &mut scratch))
+            {
+                return Ok(());
+            }
+            puzzle.budget.spend(64)?;
+            let next = states.intern(made.after, None);
+            if next.is_new {
+                nodes.push(Node {
+                    at_rest: None,
+                    is_visited: false,
+                    soonest: None,
+                    is_judged: false,
+                });
+            }
+            let node = &mut nodes[next.id];
+            if !node.is_judged && node.soonest.is_none_or(|known| way.time < known.time) {
+                node.soonest = Some(way);
+                to_judge.push(way.time, next.id);
+            }
+            let time = so_far + made.time;
+            if made.is_event() && node.at_rest.is_none_or(|(known, _)| time < known) {
+                node.at_rest = Some((time, Some(way)));
+                to_visit.push(time, next.id);
+            }
+            Ok(())
+        })?;
+        let queues = self.to_visit.bytes() + self.to_judge.bytes();
+        self.memory
+            .resize(self.states.bytes() + growing_bytes(&self.nodes.raw) + queues)
+    }
+
+    fn path_to(&mut self, last: Way) -> Limited<Vec<Cell>> {
+        let mut stretches = Vec::new();
+        let mut next = Some(last);
+        while let Some(Way { from, choice, .. }) = next {
+            self.states.unpack(from, self.puzzle, &mut self.state);
+            self.flood.run(self.puzzle, &self.state, None, |_| Ok(()))?;
+            stretches.push(self.flood.choices_up_to(choice));
+            next = self.nodes[from].at_rest.and_then(|(_, way)| way);
+        }
+        let choices: Vec<Cell> = stretches.into_iter().rev().flatten().collect();
+        Ok(self.puzzle.path(&choices, false))
+    }
+}
+
+/// Whether one step undoes a move that has changed nothing but where the walker stands.
+fn can_step_back(puzzle: &Puzzle<'_>, made: &Move<'_>, scratch: &mut State) -> bool {
+    let back = made.choice.from;
+    if puzzle.map.step_between(made.after.walker, back).is_none() {
+        return false;
+    }
+    scratch.copy_from(made.after);
+    let is_quiet = puzzle
+        .game
+        .step(scratch, back)
+        .is_some_and(|effects| !effects.changes_more && effects.push.is_none());
+    is_quiet && scratch.walker == back && puzzle.game.forced_step(scratch).is_none()
+}

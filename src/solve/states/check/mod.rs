@@ -1,0 +1,74 @@
+//! Checks a level whose state does not only grow. It looks for a win, then for the nearest loss, and then for the
+//! warnings and notes.
+
+mod lints;
+mod loss;
+mod solvability;
+
+use super::puzzle::Puzzle;
+use crate::answer::Rule;
+use crate::base::{Budget, Result};
+use crate::solve::fast::sokoban;
+use crate::solve::findings::{Findings, Scope, missing_keys, witnessed};
+use crate::solve::question::{Question, Solution};
+use solvability::Referee;
+
+/// The work, about a second, that a search may take if its answer fails no level: that for a softlock that is
+/// allowed, and that for all the warnings or all the notes.
+const BOUNDED_EFFORT: u64 = 300_000_000;
+
+/// The search for the least time gets about a tenth of that, as no verdict rests on it.
+const EFFORT_FOR_TIME: u64 = 40_000_000;
+
+/// Returns the work that a search for the level's least time is worth. `is_sokoban` lets that engine find the win.
+pub(crate) fn examine(
+    question: Question<'_>,
+    is_sokoban: bool,
+    scope: Scope,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Result<u64> {
+    let Question { map, starts, goal } = question;
+    let mut puzzle = Puzzle::new(map, starts[0], goal, budget)?;
+    missing_keys(map, starts[0], &puzzle.game.doors, findings, budget)?;
+    let mut referee = Referee::new(&puzzle)?;
+    let beatable = if is_sokoban {
+        let mut found = Solution::default();
+        sokoban::solve(question, sokoban::Aim::AnyWin, budget, &mut found)?;
+        for walk in found.walks.iter().flatten() {
+            referee.learn_win(&puzzle, &walk.cells[1..])?;
+        }
+        found.walks.is_some()
+    } else {
+        referee.can_win(&puzzle, &puzzle.first, u64::MAX)? == Some(true)
+    };
+    findings.set_beatable(beatable, map.pos(starts[0]), scope);
+
+    if beatable {
+        let mut witness = None;
+        let effort = if scope.allows_softlock {
+            BOUNDED_EFFORT
+        } else {
+            u64::MAX
+        };
+        let searched = loss::nearest(&puzzle, &mut referee, effort, &mut witness);
+        if let Some(cells) = witness {
+            findings
+                .list
+                .push(budget.finishing(|| witnessed(map, &cells, budget))?);
+        }
+        if searched? {
+            findings.settle(&[Rule::Softlock]);
+        }
+    }
+    let mut tools = referee.into_tools();
+    if lints::out_of_reach(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)? {
+        findings.settle(&[Rule::LockedInKey, Rule::Unreachable]);
+    }
+    if findings.is_unsettled(Rule::SkippableDoor)
+        && lints::skippable_doors(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)?
+    {
+        findings.settle(&[Rule::SkippableDoor]);
+    }
+    Ok(EFFORT_FOR_TIME)
+}

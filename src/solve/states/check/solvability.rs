@@ -1,0 +1,137 @@
+//! Says whether a state can still win, and remembers it. A search ends as soon as it comes to a state that is known
+//! to, so most take one flood.
+
+use index_vec::IndexVec;
+
+use crate::base::{Held, Limited};
+use crate::map::Cell;
+use crate::map::game::State;
+use crate::solve::states::packing::StateId;
+use crate::solve::states::packing::States;
+use crate::solve::states::puzzle::Puzzle;
+use crate::solve::states::search::{Aim, Search, Tools};
+
+/// The cell that stands for the walker in a state that says only how the rest of the level is.
+const ANYWHERE: Cell = Cell::from_raw_unchecked(0);
+/// A list of cells, and a few in it.
+const BYTES_A_SITUATION: usize = 96;
+
+pub(super) struct Referee {
+    tools: Tools,
+    known: Knowledge,
+}
+
+struct Knowledge {
+    /// How the level can be, wherever the walker is.
+    situations: States,
+    /// For each of those, cells from which the walker can win.
+    winning: IndexVec<StateId, Vec<Cell>>,
+    lost: States,
+    scratch: State,
+    memory: Held,
+}
+
+impl Referee {
+    pub(super) fn new(puzzle: &Puzzle<'_>) -> Limited<Self> {
+        let known = Knowledge {
+            situations: States::new(puzzle),
+            winning: IndexVec::new(),
+            lost: States::new(puzzle),
+            scratch: puzzle.first.clone(),
+            memory: puzzle.budget.hold_nothing(),
+        };
+        Ok(Self {
+            tools: Tools::new(puzzle)?,
+            known,
+        })
+    }
+
+    pub(super) fn into_tools(self) -> Tools {
+        self.tools
+    }
+
+    /// Notes the states along a winning walk from the first, none of whose steps is forced.
+    pub(super) fn learn_win(&mut self, puzzle: &Puzzle<'_>, steps: &[Cell]) -> Limited<()> {
+        let mut state = puzzle.first.clone();
+        self.known.add_winning(&state);
+        for &cell in steps {
+            puzzle.game.step(&mut state, cell);
+            self.known.add_winning(&state);
+        }
+        self.known.account()
+    }
+
+    /// `None` if that takes more than so much work. The state is at rest.
+    pub(super) fn can_win(
+        &mut self,
+        puzzle: &Puzzle<'_>,
+        first: &State,
+        effort: u64,
+    ) -> Limited<Option<bool>> {
+        let Self { tools, known } = self;
+        puzzle.budget.spend(64)?;
+        if known.winning_cells(first).contains(&first.walker) {
+            return Ok(Some(true));
+        }
+        let end = puzzle.budget.spent().saturating_add(effort);
+        let mut search = Search::new(puzzle, first, Aim::AnyWin);
+        while let Some(next) = search.next(puzzle) {
+            if puzzle.budget.spent() > end {
+                return Ok(None);
+            }
+            if known.lost.find(&search.state).is_some() || !search.expand(puzzle, tools, next)? {
+                continue;
+            }
+            if search.has_won()
+                || known
+                    .winning_cells(&search.state)
+                    .iter()
+                    .any(|&cell| tools.flood.reaches(cell))
+            {
+                search.trace_back(puzzle, next.0, |state| known.add_winning(state));
+                known.account()?;
+                return Ok(Some(true));
+            }
+        }
+        if search.has_won() {
+            return Ok(Some(true));
+        }
+        // All that a lost state leads to is lost too.
+        search.visit_all(puzzle, |state| {
+            known.lost.intern(state, None);
+            puzzle.budget.spend(48)?;
+            known.account()
+        })?;
+        Ok(Some(false))
+    }
+}
+
+impl Knowledge {
+    fn situation_of(&mut self, state: &State) {
+        self.scratch.copy_from(state);
+        self.scratch.walker = ANYWHERE;
+    }
+
+    fn winning_cells(&mut self, state: &State) -> &[Cell] {
+        self.situation_of(state);
+        match self.situations.find(&self.scratch) {
+            Some(situation) => &self.winning[situation],
+            None => &[],
+        }
+    }
+
+    fn add_winning(&mut self, state: &State) {
+        self.situation_of(state);
+        let situation = self.situations.intern(&self.scratch, None);
+        if situation.is_new {
+            self.winning.push(Vec::new());
+        }
+        self.winning[situation.id].push(state.walker);
+    }
+
+    fn account(&mut self) -> Limited<()> {
+        self.memory.resize(
+            self.situations.bytes() + self.lost.bytes() + BYTES_A_SITUATION * self.winning.len(),
+        )
+    }
+}
