@@ -1,53 +1,66 @@
 //! The strongly connected components of a directed graph, by Kosaraju's two searches.
 
-use index_vec::{Idx, IndexVec, index_vec};
+use index_vec::Idx;
+
+use super::flood::{flood, mark};
+use super::queue::Stack;
+use crate::base::{Budget, Limited, List, Lists, Table};
 
 /// For each vertex, one member of its component, which stands for them all.
-pub(crate) fn leaders<I: Idx>(edges: &IndexVec<I, Vec<I>>) -> IndexVec<I, I> {
-    let mut reversed: IndexVec<I, Vec<I>> = index_vec![Vec::new(); edges.len()];
-    for (from, heads) in edges.iter_enumerated() {
-        for &to in heads {
-            reversed[to].push(from);
-        }
+pub(crate) fn leaders<I: Idx>(
+    vertices: usize,
+    edges: &[[I; 2]],
+    budget: &Budget,
+) -> Limited<Table<I, I>> {
+    let mut forwards = Lists::new(vertices, budget)?;
+    let mut backwards = Lists::new(vertices, budget)?;
+    for &[from, to] in edges {
+        forwards.push(from, to);
+        backwards.push(to, from);
+        budget.step()?;
     }
-    let mut leaders: IndexVec<I, I> = edges.indices().collect();
-    let mut is_placed: IndexVec<I, bool> = index_vec![false; edges.len()];
-    let mut open = Vec::new();
-    for leader in finishing_order(edges).into_iter().rev() {
-        open.push(leader);
-        while let Some(vertex) = open.pop() {
-            if !is_placed[vertex] {
-                is_placed[vertex] = true;
+    let mut leaders = Table::filled(vertices, I::from_usize(0), budget)?;
+    let mut is_placed: Table<I, bool> = Table::filled(vertices, false, budget)?;
+    for &leader in finishing_order(vertices, &forwards, budget)?.iter().rev() {
+        let claim = |vertex: I| {
+            let is_new = mark(&mut is_placed[vertex]);
+            if is_new {
                 leaders[vertex] = leader;
-                open.extend(&reversed[vertex]);
             }
-        }
+            is_new
+        };
+        flood(
+            [leader],
+            |vertex| backwards.of(vertex).iter().copied(),
+            claim,
+            budget,
+        )?;
     }
-    leaders
+    Ok(leaders)
 }
 
 /// The vertices as a depth-first search is done with them.
-fn finishing_order<I: Idx>(edges: &IndexVec<I, Vec<I>>) -> Vec<I> {
-    let mut order = Vec::with_capacity(edges.len());
-    let mut is_met: IndexVec<I, bool> = index_vec![false; edges.len()];
-    let mut path = Vec::new();
-    for root in edges.indices() {
-        if !is_met[root] {
-            is_met[root] = true;
-            path.push((root, edges[root].iter()));
+fn finishing_order<I: Idx>(
+    vertices: usize,
+    edges: &Lists<I, I>,
+    budget: &Budget,
+) -> Limited<List<I>> {
+    let mut order = List::with_capacity(vertices, budget)?;
+    let mut is_met: Table<I, bool> = Table::filled(vertices, false, budget)?;
+    let mut path = Stack::of([], budget);
+    for root in is_met.indices() {
+        if mark(&mut is_met[root]) {
+            path.push((root, edges.of(root).iter()));
         }
-        while let Some((vertex, heads)) = path.last_mut() {
-            match heads.find(|&&head| !is_met[head]) {
+        while let Some((vertex, mut heads)) = path.pop()? {
+            match heads.find(|&&head| mark(&mut is_met[head])) {
                 Some(&head) => {
-                    is_met[head] = true;
-                    path.push((head, edges[head].iter()));
+                    path.push((vertex, heads));
+                    path.push((head, edges.of(head).iter()));
                 }
-                None => {
-                    order.push(*vertex);
-                    path.pop();
-                }
+                None => order.push(vertex),
             }
         }
     }
-    order
+    Ok(order)
 }

@@ -34,7 +34,7 @@ pub(crate) struct Cover {
     pub is_smallest: bool,
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     demands: &'a [Demand],
     known: &'a [Vec<usize>],
     chosen: Vec<usize>,
@@ -44,7 +44,7 @@ struct Search<'a> {
 /// A set that meets every demand, with as few places as can be found. It is `None` if there is none.
 pub(crate) fn smallest(demands: &[Demand]) -> Option<Cover> {
     let greedy = greedy(demands)?;
-    let mut search = Search {
+    let mut search = CoverSearch {
         demands,
         known: &[],
         chosen: Vec::new(),
@@ -66,7 +66,7 @@ pub(crate) fn smallest(demands: &[Demand]) -> Option<Cover> {
 
 /// Another set that meets every demand, and is as small as the known ones.
 pub(crate) fn another(demands: &[Demand], known: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let mut search = Search {
+    let mut search = CoverSearch {
         demands,
         known,
         chosen: Vec::new(),
@@ -98,7 +98,7 @@ fn greedy(demands: &[Demand]) -> Option<Vec<usize>> {
     Some(sorted(&chosen))
 }
 
-impl Search<'_> {
+impl CoverSearch<'_> {
     /// Any set that meets a demand has one more of the places that help it, so it is enough to try those.
     fn extend_to(&mut self, size: usize) -> bool {
         self.nodes += 1;

@@ -1,4 +1,4 @@
-//! Tables that give each different row of words a number.
+//! Gives each different row of words a number.
 
 use std::hash::BuildHasher;
 use std::marker::PhantomData;
@@ -8,14 +8,17 @@ use hashbrown::hash_table::Entry;
 use index_vec::Idx;
 use rustc_hash::FxBuildHasher;
 
-use crate::base::growing_bytes;
+use crate::base::{Budget, Held, List};
+
+/// The units of work of finding a row, which is mostly not in the cache.
+const LOOKUP: usize = 16;
 
 /// Numbers rows of words from 0, in the order in which they are first seen.
-#[derive(Clone)]
 pub(crate) struct Interner<I> {
     width: usize,
-    words: Vec<u64>,
+    words: List<u64>,
     index: HashTable<u32>,
+    memory: Held,
     id: PhantomData<I>,
 }
 
@@ -26,13 +29,18 @@ pub(crate) struct Interned<I> {
 }
 
 impl<I: Idx> Interner<I> {
-    pub(crate) fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize, budget: &Budget) -> Self {
         Self {
             width,
-            words: Vec::new(),
+            words: List::new(budget),
+            memory: budget.hold_nothing(),
             index: HashTable::new(),
             id: PhantomData,
         }
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.memory.budget
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -50,10 +58,16 @@ impl<I: Idx> Interner<I> {
 
     #[inline]
     pub(crate) fn intern(&mut self, row: &[u64]) -> Interned<I> {
+        debug_assert_eq!(row.len(), self.width);
+        self.memory.budget.count(LOOKUP);
         let next = self.index.len();
         let stored = |id: u32| &self.words[id as usize * self.width..][..self.width];
         let is_row = |&id: &u32| same(stored(id), row);
         let hash_of = |&id: &u32| FxBuildHasher.hash_one(stored(id));
+        if next == self.index.capacity() {
+            self.index.reserve(1, hash_of);
+            self.memory.charge_hash_table(self.index.allocation_size());
+        }
         match self
             .index
             .entry(FxBuildHasher.hash_one(row), is_row, hash_of)
@@ -75,6 +89,7 @@ impl<I: Idx> Interner<I> {
 
     #[inline]
     pub(crate) fn find(&self, row: &[u64]) -> Option<I> {
+        self.memory.budget.count(LOOKUP);
         let is_row = |&id: &u32| same(self.get(I::from_usize(id as usize)), row);
         let found = self.index.find(FxBuildHasher.hash_one(row), is_row)?;
         Some(I::from_usize(*found as usize))
@@ -83,11 +98,6 @@ impl<I: Idx> Interner<I> {
     pub(crate) fn clear(&mut self) {
         self.words.clear();
         self.index.clear();
-    }
-
-    /// The most memory that it takes up to and during its next growth.
-    pub(crate) fn bytes(&self) -> usize {
-        growing_bytes(&self.words) + 3 * self.index.allocation_size()
     }
 }
 

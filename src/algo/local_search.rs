@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use crate::base::{Budget, Held, Limited};
-use crate::map::Steps;
+use crate::base::{Budget, Limited, List};
 
 /// A move makes new edges only from a stop to so many of its nearest.
 const NEIGHBOURS: usize = 8;
@@ -16,16 +15,15 @@ const KICK_LENGTH: usize = 24;
 const LEAST_GAIN: f64 = 1e-7;
 /// Stands for a leg that cannot be walked. Sums of it must stay exact enough to compare.
 const FAR: f64 = 1e7;
-const WORK_A_STOP: usize = 2 * NEIGHBOURS * NEIGHBOURS;
 
 pub(crate) struct Order {
     /// With the start and the end.
     count: usize,
     /// A row for each stop.
-    times: Vec<f64>,
+    times: List<f64>,
     is_symmetric: bool,
     /// For each stop, those that must come later.
-    followers: Vec<Vec<usize>>,
+    followers: List<Vec<usize>>,
     nearest_after: Vec<Vec<usize>>,
     nearest_before: Vec<Vec<usize>>,
     stops: Vec<usize>,
@@ -34,29 +32,27 @@ pub(crate) struct Order {
     /// The stops beside edges that have changed since they were last looked at.
     open: Vec<usize>,
     random: fastrand::Rng,
-    _memory: Held,
 }
 
 impl Order {
     /// Stop 0 is the start, and stop `between + 1` the end. `precedes` is asked of the others only.
     pub(crate) fn new(
         between: usize,
-        time: impl Fn(usize, usize) -> Steps,
+        time: impl Fn(usize, usize) -> f64,
         precedes: impl Fn(usize, usize) -> bool,
         budget: &Budget,
     ) -> Limited<Self> {
         let count = between + 2;
-        let memory = budget.hold(2 * size_of::<f64>() * count * count)?;
-        let mut times = vec![FAR; count * count];
-        let mut followers = vec![Vec::new(); count];
+        let mut times = List::filled(count * count, FAR, budget)?;
+        let mut followers = List::filled(count, Vec::new(), budget)?;
         for from in 0..=between {
             for to in (1..count).filter(|&to| to != from) {
-                times[from * count + to] = time(from, to).0.min(FAR);
+                times[from * count + to] = time(from, to).min(FAR);
                 if from > 0 && to <= between && precedes(from, to) {
                     followers[from].push(to);
                 }
             }
-            budget.spend(16 * count)?;
+            budget.steps(count)?;
         }
         let nearest = |time_of: &dyn Fn(usize) -> f64| {
             let mut others: Vec<usize> = (0..count).filter(|&other| time_of(other) < FAR).collect();
@@ -83,7 +79,6 @@ impl Order {
             open: Vec::new(),
             // Any fixed seed gives the same route on every run.
             random: fastrand::Rng::with_seed(1),
-            _memory: memory,
         })
     }
 
@@ -121,7 +116,7 @@ impl Order {
         self.go_back_to_best();
         for _ in 0..=kicks {
             while let Some(stop) = self.open.pop() {
-                budget.spend(WORK_A_STOP)?;
+                budget.steps(NEIGHBOURS)?;
                 if self.turn_round(stop) || self.swap_stretches(stop) {
                     self.open.push(stop);
                 }

@@ -2,7 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::base::{Budget, Limited, index_type};
+use crate::base::{Budget, Limited, Lists, Table, index_type};
 
 index_type!(pub(crate) Vertex);
 index_type!(
@@ -25,21 +25,21 @@ pub(crate) struct MaxFlow {
     sink: Vertex,
     /// What each vertex has still to send.
     pub supply: IndexVec<Vertex, u64>,
-    outgoing: IndexVec<Vertex, Vec<EdgeId>>,
+    outgoing: Lists<Vertex, EdgeId>,
     /// An edge from each vertex straight to the sink, if it has one.
     to_sink: IndexVec<Vertex, Option<EdgeId>>,
-    edges: IndexVec<EdgeId, Edge>,
+    edges: Table<EdgeId, Edge>,
 }
 
 impl MaxFlow {
-    pub(crate) fn new(vertices: usize, sink: Vertex) -> Self {
-        Self {
+    pub(crate) fn new(vertices: usize, sink: Vertex, budget: &Budget) -> Limited<Self> {
+        Ok(Self {
             sink,
             supply: index_vec![0; vertices],
-            outgoing: index_vec![Vec::new(); vertices],
+            outgoing: Lists::new(vertices, budget)?,
             to_sink: index_vec![None; vertices],
-            edges: IndexVec::new(),
-        }
+            edges: Table::new(budget),
+        })
     }
 
     pub(crate) fn add_edge(&mut self, from: Vertex, to: Vertex, capacity: u64) -> EdgeId {
@@ -51,8 +51,8 @@ impl MaxFlow {
             head: from,
             room: 0,
         });
-        self.outgoing[from].push(forward);
-        self.outgoing[to].push(backward);
+        self.outgoing.push(from, forward);
+        self.outgoing.push(to, backward);
         if to == self.sink {
             self.to_sink[from] = Some(forward);
         }
@@ -61,6 +61,10 @@ impl MaxFlow {
 
     /// Raises the capacity of an edge, and keeps the flow.
     pub(crate) fn widen(&mut self, edge: EdgeId, capacity: u64) {
+        debug_assert!(
+            capacity >= self.edges[edge.reverse()].room,
+            "the flow must still fit"
+        );
         self.edges[edge].room = capacity - self.edges[edge.reverse()].room;
     }
 
@@ -104,11 +108,10 @@ impl MaxFlow {
             is_new
         };
         let mut done = 0;
-        let mut work = 0;
         while done < seen.len() && seen.last() != Some(&self.sink) {
-            let edges = &self.outgoing[seen[done]];
+            let edges = self.outgoing.of(seen[done]);
             done += 1;
-            work += 8 + edges.len();
+            budget.step()?;
             for &id in edges {
                 // Looking one edge ahead finds an exit with room before the thousands of edges of a full one are read.
                 if follow(id, &mut seen)
@@ -121,7 +124,6 @@ impl MaxFlow {
                 }
             }
         }
-        budget.spend(work)?;
         Ok(seen)
     }
 

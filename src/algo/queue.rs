@@ -1,4 +1,5 @@
-//! Priority queues by time.
+//! Queues that count their own work and memory. A search that takes from one can be stopped there, and needs no
+//! other care for its limits.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -6,79 +7,195 @@ use std::marker::PhantomData;
 
 use index_vec::Idx;
 
-use crate::map::{Cell, Steps};
+use crate::base::{Budget, Held, Limited, List};
 
-/// Pops the least time first, and among equals the least index. Times are never negative, so their bits
-/// sort as they do, and one integer comparison orders an entry.
-#[derive(Clone)]
-pub(crate) struct TimeQueue<I> {
-    heap: BinaryHeap<Reverse<u128>>,
-    index: PhantomData<I>,
+/// The units of work of an item's turn in a heap, and in a stack or a plain queue.
+const HEAP_TURN: usize = 8;
+const LIST_TURN: usize = 4;
+
+/// The length of a way. It is never negative.
+pub(crate) trait Cost: Copy + PartialOrd {
+    /// A number that sorts as the cost does.
+    fn to_bits(self) -> u64;
+    fn from_bits(bits: u64) -> Self;
 }
 
-impl<I: Idx> TimeQueue<I> {
-    pub(crate) fn new() -> Self {
+/// Gives the least item first.
+pub(crate) struct Heap<T> {
+    items: BinaryHeap<Reverse<T>>,
+    memory: Held,
+}
+
+impl<T: Ord> Heap<T> {
+    pub(crate) fn new(budget: &Budget) -> Self {
         Self {
-            heap: BinaryHeap::new(),
-            index: PhantomData,
+            items: BinaryHeap::new(),
+            memory: budget.hold_nothing(),
         }
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, time: Steps, index: I) {
-        let packed = u128::from(time.0.to_bits()) << 64 | index.index() as u128;
-        self.heap.push(Reverse(packed));
+    pub(crate) fn push(&mut self, item: T) {
+        if self.items.len() == self.items.capacity() {
+            self.items
+                .reserve_exact(self.memory.charge_growth::<T>(self.items.len()));
+        }
+        self.items.push(Reverse(item));
     }
 
     #[inline]
-    pub(crate) fn pop(&mut self) -> Option<(Steps, I)> {
-        let Reverse(packed) = self.heap.pop()?;
-        let time = Steps(f64::from_bits((packed >> 64) as u64));
-        Some((time, I::from_usize(packed as u32 as usize)))
+    pub(crate) fn pop(&mut self) -> Limited<Option<T>> {
+        self.memory.budget.spend(HEAP_TURN)?;
+        Ok(self.items.pop().map(|Reverse(item)| item))
     }
 
     #[inline]
-    pub(crate) fn least_time(&self) -> Option<Steps> {
-        let Reverse(packed) = self.heap.peek()?;
-        Some(Steps(f64::from_bits((packed >> 64) as u64)))
+    pub(crate) fn peek(&self) -> Option<&T> {
+        self.items.peek().map(|Reverse(item)| item)
     }
 
     pub(crate) fn clear(&mut self) {
-        self.heap.clear();
-    }
-
-    /// The most memory that it takes up to and during its next growth.
-    pub(crate) fn bytes(&self) -> usize {
-        2 * self.heap.capacity() * size_of::<u128>()
+        self.items.clear();
     }
 }
 
-/// For a search whose steps are plain straight or diagonal ones. It leaves cells in order of time, so the cells that
-/// it reaches by each sort of step are in order too.
-#[derive(Default)]
-pub(crate) struct StepQueue {
-    straight: VecDeque<(Steps, Cell)>,
-    diagonal: VecDeque<(Steps, Cell)>,
-}
+/// Gives the least cost first, and among equals the least index. One comparison of integers orders an entry.
+pub(crate) struct CostQueue<C, I>(Heap<u128>, PhantomData<(C, I)>);
 
-impl StepQueue {
+impl<C: Cost, I: Idx> CostQueue<C, I> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self(Heap::new(budget), PhantomData)
+    }
+
     #[inline]
-    pub(crate) fn push(&mut self, is_diagonal: bool, time: Steps, cell: Cell) {
-        if is_diagonal {
-            self.diagonal.push_back((time, cell));
-        } else {
-            self.straight.push_back((time, cell));
+    pub(crate) fn push(&mut self, cost: C, index: I) {
+        self.0
+            .push(u128::from(cost.to_bits()) << 64 | index.index() as u128);
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Limited<Option<(C, I)>> {
+        Ok(self.0.pop()?.map(Self::unpack))
+    }
+
+    #[inline]
+    pub(crate) fn least_cost(&self) -> Option<C> {
+        self.0.peek().map(|&packed| Self::unpack(packed).0)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    fn unpack(packed: u128) -> (C, I) {
+        (
+            C::from_bits((packed >> 64) as u64),
+            I::from_usize(packed as u32 as usize),
+        )
+    }
+}
+
+/// First in, first out.
+pub(crate) struct Fifo<T> {
+    items: VecDeque<T>,
+    memory: Held,
+}
+
+impl<T> Fifo<T> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            items: VecDeque::new(),
+            memory: budget.hold_nothing(),
         }
     }
 
     #[inline]
-    pub(crate) fn pop(&mut self) -> Option<(Steps, Cell)> {
-        match (self.straight.front(), self.diagonal.front()) {
-            (Some(straight), Some(diagonal)) if straight.0 <= diagonal.0 => {
-                self.straight.pop_front()
-            }
-            (_, Some(_)) => self.diagonal.pop_front(),
-            (_, None) => self.straight.pop_front(),
+    pub(crate) fn push(&mut self, item: T) {
+        if self.items.len() == self.items.capacity() {
+            self.items
+                .reserve_exact(self.memory.charge_growth::<T>(self.items.len()));
+        }
+        self.items.push_back(item);
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Limited<Option<T>> {
+        self.memory.budget.spend(LIST_TURN)?;
+        Ok(self.items.pop_front())
+    }
+
+    #[inline]
+    pub(crate) fn peek(&self) -> Option<&T> {
+        self.items.front()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+/// Last in, first out.
+pub(crate) struct Stack<T>(List<T>);
+
+impl<T> Stack<T> {
+    pub(crate) fn of(first: impl IntoIterator<Item = T>, budget: &Budget) -> Self {
+        let mut items = List::new(budget);
+        items.extend(first);
+        Self(items)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) {
+        self.0.push(item);
+    }
+
+    /// Pushes all the items of a list, and leaves that empty.
+    pub(crate) fn take_over(&mut self, items: &mut Vec<T>) {
+        self.0.extend(items.drain(..));
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Limited<Option<T>> {
+        self.0.budget().spend(LIST_TURN)?;
+        Ok(self.0.pop())
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// For a search with only two lengths of step. It leaves its nodes in order of cost, so those that it reaches by each
+/// length are in order too, and need no heap.
+pub(crate) struct TwoQueues<C, I> {
+    short: Fifo<(C, I)>,
+    long: Fifo<(C, I)>,
+}
+
+impl<C: Cost, I> TwoQueues<C, I> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            short: Fifo::new(budget),
+            long: Fifo::new(budget),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, is_long: bool, cost: C, index: I) {
+        if is_long {
+            self.long.push((cost, index));
+        } else {
+            self.short.push((cost, index));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Limited<Option<(C, I)>> {
+        match (self.short.peek(), self.long.peek()) {
+            (Some(short), Some(long)) if short.0 <= long.0 => self.short.pop(),
+            (_, Some(_)) => self.long.pop(),
+            (_, None) => self.short.pop(),
         }
     }
 }

@@ -1,15 +1,16 @@
 //! Disjoint sets of the numbers from 0.
 
-#[derive(Clone, Default)]
+use crate::base::{Budget, Limited, List};
+
 pub(crate) struct UnionFind {
-    parents: Vec<u32>,
+    parents: List<u32>,
 }
 
 impl UnionFind {
-    pub(crate) fn new(count: usize) -> Self {
-        Self {
-            parents: (0..count as u32).collect(),
-        }
+    pub(crate) fn new(count: usize, budget: &Budget) -> Limited<Self> {
+        Ok(Self {
+            parents: List::collect(0..count as u32, budget)?,
+        })
     }
 
     /// Adds the next number, in a set of its own.

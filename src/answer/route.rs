@@ -158,7 +158,9 @@ impl Route {
     /// # Ok::<(), exeunt::Error>(())
     /// ```
     pub fn events(&self, map: &Map) -> Vec<Event> {
-        Budget::unlimited(|budget| Story::of(map, &self.turns(), budget)).events
+        Budget::unlimited(|budget| Story::of(map, &self.turns(), budget))
+            .events
+            .into_vec()
     }
 
     /// Each stretch that is walked: one for a lone walker.

@@ -51,7 +51,7 @@ impl Goal {
 pub struct Options {
     pub(crate) goal: Option<Goal>,
     pub(crate) before: Option<f64>,
-    pub(crate) wants_plan: bool,
+    pub(crate) wants_schedule: bool,
     pub(crate) wants_sweep: bool,
     pub(crate) allows_softlock: bool,
     pub(crate) limits: Limits,
@@ -64,7 +64,7 @@ impl Options {
         Self {
             goal: None,
             before: None,
-            wants_plan: true,
+            wants_schedule: true,
             wants_sweep: false,
             allows_softlock: false,
             limits: Limits {
@@ -91,7 +91,7 @@ impl Options {
     /// Makes [`evacuate`](fn@crate::evacuate) find the time alone, which is quicker. Its answer then has no plan,
     /// proof or figures for places, and so does not verify.
     pub fn time_only(mut self) -> Self {
-        self.wants_plan = false;
+        self.wants_schedule = false;
         self
     }
 

@@ -28,9 +28,6 @@ pub(crate) fn ground<'a>(
     Ground::new(map, stops, budget)
 }
 
-/// Finding a cell's best step.
-const WORK_A_CELL: usize = 16;
-
 /// What `read` makes of the cells of each leg, in order. They are none if no walk joins its ends, as for a flight
 /// of stairs. Doors count as open, so a detour for a key is not followed. No leg to a place is longer than `longest`.
 pub(crate) fn follow_legs<T: Send>(
@@ -69,7 +66,7 @@ pub(crate) fn follow_legs<T: Send>(
                 let cells = nearest
                     .map(|(_, cell)| field.descend(cell))
                     .unwrap_or_default();
-                budget.spend(ends.len() + WORK_A_CELL * cells.len())?;
+                field.budget().steps(ends.len() + cells.len())?;
                 results.push((index, read(leg, &cells)));
             }
             Ok(results)

@@ -1,20 +1,15 @@
 //! Remembers the moves from each cell, for floods that come by many times.
 
-use index_vec::IndexVec;
-
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Table};
 use crate::map::{Cell, Map};
 
 /// [`Map::moves_from`] for each cell, or 0 until it is first asked for.
-#[derive(Default)]
-pub(crate) struct Moves(IndexVec<Cell, u8>);
+pub(crate) struct Moves(Table<Cell, u8>);
 
 impl Moves {
-    pub(crate) const BYTES_A_CELL: usize = 1;
-
-    /// The caller has counted the memory.
-    pub(crate) fn new(map: &Map, budget: &Budget) -> Limited<Self> {
-        Ok(Self(map.table(budget, |_| 0)?))
+    /// One that is not wanted takes no memory, and must not be asked.
+    pub(crate) fn new(map: &Map, is_wanted: bool, budget: &Budget) -> Limited<Self> {
+        Table::filled(if is_wanted { map.cells.len() } else { 0 }, 0, budget).map(Self)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::field::{Field, Ground};
 use crate::answer::FloorSummary;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Map, Parts, PlaceId, Steps};
 
 /// What `read` makes of the field from every cell to the nearest way out of its floor.
@@ -17,10 +17,8 @@ pub(crate) fn read_walks<T: Send>(
     let targets = ways_out
         .filter_map(|&at| places.at(map.cell_at(at)?))
         .flat_map(|place| places.cells(place));
-    let mut memory = budget.hold_nothing();
-    let mut targets: Vec<Cell> = budget.collect(targets.copied(), &mut memory)?;
-    targets.sort_unstable();
-    targets.dedup();
+    let mut targets = List::collect(targets.copied(), budget)?;
+    targets.sort_unique();
     let ground = Ground::new(map, targets.iter().copied(), budget)?;
     let mut results = ground.fields(&[&targets], budget, |_, field| read(field))?;
     Ok(results.remove(0))

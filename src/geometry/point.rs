@@ -109,6 +109,17 @@ impl Segment {
             && other.has_on_right(self.from) != other.has_on_right(self.to)
     }
 
+    /// Where its line is at a height.
+    pub(crate) fn x_at(self, y: f64) -> f64 {
+        let Self { from, to } = self;
+        from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)
+    }
+
+    /// Where it passes a height. Its end of greater y counts as short of it, so that a corner is met once.
+    pub(crate) fn crossing(self, y: f64) -> Option<f64> {
+        ((self.from.y <= y) != (self.to.y <= y)).then(|| self.x_at(y))
+    }
+
     /// So much longer at each end.
     pub(crate) fn extended(self, by: f64) -> Self {
         let more = self.direction() * by;
@@ -117,7 +128,7 @@ impl Segment {
 }
 
 /// A rectangle with level sides.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bounds {
     pub least: Point,
     pub most: Point,
@@ -129,6 +140,25 @@ impl Bounds {
             least: Point::new(a.x.min(b.x), a.y.min(b.y)),
             most: Point::new(a.x.max(b.x), a.y.max(b.y)),
         }
+    }
+
+    /// The least that holds some points, if there are any.
+    pub(crate) fn of(points: impl IntoIterator<Item = Point>) -> Option<Self> {
+        points
+            .into_iter()
+            .map(|point| Self::round(point, point))
+            .reduce(Self::union)
+    }
+
+    /// Clockwise from the top left.
+    pub(crate) fn corners(self) -> [Point; 4] {
+        let Self { least, most } = self;
+        [
+            least,
+            Point::new(most.x, least.y),
+            most,
+            Point::new(least.x, most.y),
+        ]
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

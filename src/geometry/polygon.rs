@@ -1,10 +1,10 @@
-//! Convex hulls, and the least rectangle round some points at any angle.
+//! Closed outlines: what they hold, their convex hulls, and the least rectangle round some points at any angle.
 
 use super::{Bounds, Point, Segment};
 
 /// A rectangle at any angle.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Oblong {
+pub(crate) struct RotatedRect {
     pub centre: Point,
     /// Of length 1.
     pub axis: Point,
@@ -13,12 +13,11 @@ pub(crate) struct Oblong {
     pub breadth: f64,
 }
 
-impl Oblong {
+impl RotatedRect {
     /// The least one that has this axis.
     pub(crate) fn along(axis: Point, points: &[Point]) -> Self {
         let turned = |point: &Point| Point::new(point.dot(axis), point.dot(axis.normal()));
-        let bounds = bounds_of(points.iter().map(turned))
-            .unwrap_or(Bounds::round(Point::default(), Point::default()));
+        let bounds = Bounds::of(points.iter().map(turned)).unwrap_or_default();
         let middle = bounds.centre();
         Self {
             centre: axis * middle.x + axis.normal() * middle.y,
@@ -71,11 +70,16 @@ pub(crate) fn edges(corners: &[Point]) -> impl Iterator<Item = Segment> {
         .map(|(&from, &to)| Segment::new(from, to))
 }
 
-pub(crate) fn bounds_of(points: impl IntoIterator<Item = Point>) -> Option<Bounds> {
-    points
-        .into_iter()
-        .map(|point| Bounds::round(point, point))
-        .reduce(Bounds::union)
+/// Where a closed outline passes a height, from left to right. By the even-odd rule, it holds what lies between the
+/// first two, the next two, and so on.
+pub(crate) fn crossings(corners: &[Point], y: f64) -> Vec<f64> {
+    let mut crossings: Vec<f64> = edges(corners).filter_map(|edge| edge.crossing(y)).collect();
+    crossings.sort_by(f64::total_cmp);
+    crossings
+}
+
+pub(crate) fn holds(corners: &[Point], point: Point) -> bool {
+    crossings(corners, point.y).partition_point(|&x| x <= point.x) % 2 == 1
 }
 
 /// Andrew's monotone chain.

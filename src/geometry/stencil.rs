@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Bounds, Point, Segment};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 
 /// Calls `visit` with each run of pixels that some closed outlines hold, by the even-odd rule. `size` is that of the
 /// picture.
@@ -14,14 +14,13 @@ pub(crate) fn runs_in(
     mut visit: impl FnMut(usize, Range<usize>),
 ) -> Limited<()> {
     let first_after = |edge: f64, axis: usize| ((edge - 0.5).ceil() as usize).min(size[axis]);
-    let mut crossings: Vec<(usize, usize)> = Vec::new();
-    let mut memory = budget.hold_nothing();
-    for Segment { from, to } in outlines {
+    let mut crossings = List::new(budget);
+    for edge in outlines {
+        let Segment { from, to } = edge;
         let rows = first_after(from.y.min(to.y), 1)..first_after(from.y.max(to.y), 1);
-        budget.spend(8 + 8 * rows.len())?;
+        budget.steps(1 + rows.len())?;
         for row in rows {
-            let x = from.x + (to.x - from.x) * (row as f64 + 0.5 - from.y) / (to.y - from.y);
-            memory.push(&mut crossings, (row, first_after(x, 0)))?;
+            crossings.push((row, first_after(edge.x_at(row as f64 + 0.5), 0)));
         }
     }
     crossings.sort_unstable();
@@ -43,8 +42,7 @@ pub(crate) struct Stencil {
     pub columns: Range<usize>,
     pub rows: Range<usize>,
     size: [usize; 2],
-    inside: Vec<bool>,
-    _memory: Held,
+    inside: List<bool>,
 }
 
 impl Stencil {
@@ -55,10 +53,8 @@ impl Stencil {
         };
         let columns = span(bounds.least.x, bounds.most.x, size[0]);
         let rows = span(bounds.least.y, bounds.most.y, size[1]);
-        let pixels = columns.len() * rows.len();
         Ok(Self {
-            _memory: budget.hold(pixels)?,
-            inside: vec![false; pixels],
+            inside: List::filled(columns.len() * rows.len(), false, budget)?,
             columns,
             rows,
             size,

@@ -20,10 +20,6 @@ pub use crate::base::Judge;
 /// Cases that one thread takes at a time: enough to spread the cost of a canvas and its buffers.
 const SHARE: usize = 256;
 
-/// The engines for small maps take no budget, so the clock is read between their cases. A maze may take
-/// milliseconds. A room takes microseconds, which reading the clock would add to, so rooms go by counted work.
-const WORK_A_SMALL_ROOM: usize = 1024;
-
 /// Answers every case of an input, on threads. The outer error is bad input; the inner one is a limit that
 /// ended the work. Either way there is no partial output.
 ///
@@ -105,14 +101,15 @@ impl Judging<'_> {
             .options
             .clone()
             .memory_limit(self.options.limits.memory / threads);
-        let mut canvas = Canvas::new(self.budget);
+        let budget = self.budget.fork();
+        let mut canvas = Canvas::new(&budget);
         let mut scratch = Scratch::default();
         let mut output = String::new();
         for (index, case) in cases.iter().enumerate() {
             let map = canvas.draw(self.batch, case)?;
             let time = if self.judge == Judge::Swea2383 {
                 _ = write!(output, "#{} ", share * SHARE + index + 1);
-                self.evacuation_time(map, case, &options)?
+                self.evacuation_time(map, case, &options, &budget)?
             } else {
                 self.steps_out(map, &mut scratch, &options)?
             };
@@ -127,6 +124,7 @@ impl Judging<'_> {
         scratch: &mut Scratch,
         options: &Options,
     ) -> Result<Option<u32>> {
+        // The engine for small mazes takes no budget, so the clock is read between its cases.
         self.budget.poll()?;
         if RouteEngine::pick(&RouteEngine::ALL, map, &map.census(), Goal::Exit)?
             == RouteEngine::SmallMaze
@@ -144,12 +142,19 @@ impl Judging<'_> {
             .map(|steps| steps as u32))
     }
 
-    fn evacuation_time(&self, map: &Map, case: &Case, options: &Options) -> Result<Option<u32>> {
+    fn evacuation_time(
+        &self,
+        map: &Map,
+        case: &Case,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
         let census = map.census_of(self.batch.marked_cells(case));
         if EvacuationEngine::pick(&EvacuationEngine::ALL, map, &census)?
             == EvacuationEngine::SmallRoom
         {
-            self.budget.spend(WORK_A_SMALL_ROOM)?;
+            // A room takes microseconds, which reading the clock would add to.
+            budget.steps(census.start_cells)?;
             let time = small_room::least_time(map, self.batch.marked_cells(case));
             return Ok(Some(time.0));
         }

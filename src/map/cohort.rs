@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Cell, Map, TileId};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 
 /// 2^64 over the golden ratio. Its multiples spread evenly, and form no stripes.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -53,28 +53,26 @@ impl Delay {
 
 impl Map {
     /// Everyone on the map, by cell and then by delay. A crowd is all the cells of one tile family.
-    pub(crate) fn cohorts(&self, budget: &Budget, memory: &mut Held) -> Limited<Vec<Cohort>> {
-        let mut cohorts = Vec::new();
-        let mut spread_crowds = BTreeMap::<TileId, Vec<Cell>>::new();
+    pub(crate) fn cohorts(&self, budget: &Budget) -> Limited<List<Cohort>> {
+        let mut cohorts = List::new(budget);
+        let mut spread_crowds = BTreeMap::<TileId, List<Cell>>::new();
         for start in self.starts() {
             budget.spend(2)?;
             let people = self.people_on(start);
             if people.delay.is_spread() {
-                memory.push(
-                    spread_crowds.entry(self.tile(start).family).or_default(),
-                    start,
-                )?;
+                let crowd = spread_crowds.entry(self.tile(start).family);
+                crowd.or_insert_with(|| List::new(budget)).push(start);
             } else {
                 let cohort = Cohort {
                     start,
                     delay: people.delay.first,
                     people: people.count,
                 };
-                memory.push(&mut cohorts, cohort)?;
+                cohorts.push(cohort);
             }
         }
         for cells in spread_crowds.values() {
-            self.spread_in_time(cells, &mut cohorts, budget, memory)?;
+            self.spread_in_time(cells, &mut cohorts, budget)?;
         }
         cohorts.sort_unstable();
         Ok(cohorts)
@@ -85,23 +83,21 @@ impl Map {
     fn spread_in_time(
         &self,
         cells: &[Cell],
-        cohorts: &mut Vec<Cohort>,
+        cohorts: &mut List<Cohort>,
         budget: &Budget,
-        memory: &mut Held,
     ) -> Limited<()> {
-        let _order = budget.hold(size_of::<usize>() * cells.len())?;
         let count_on = |index: usize| self.people_on(cells[index]).count;
-        let mut order: Vec<usize> = (0..cells.len()).collect();
+        let mut order = List::collect(0..cells.len(), budget)?;
         order.sort_unstable_by_key(|&index| (std::cmp::Reverse(count_on(index)), scattered(index)));
 
         let span = self.people_on(cells[0]).delay;
         let everyone: u128 = order.iter().map(|&index| u128::from(count_on(index))).sum();
         let round = cells.len() as u128;
-        for (turn, index) in (0..).zip(order) {
+        for (turn, &index) in (0..).zip(&order) {
             let count = u128::from(count_on(index));
             let mut sent = 0;
             while sent < count {
-                budget.spend(32)?;
+                budget.step()?;
                 let delay = span.of_rank(sent * round + turn, everyone);
                 let later = span.first_rank_after(delay, everyone);
                 let sent_by_then = (later - turn).div_ceil(round).min(count);
@@ -110,7 +106,7 @@ impl Map {
                     delay,
                     people: (sent_by_then - sent) as u32,
                 };
-                memory.push(cohorts, cohort)?;
+                cohorts.push(cohort);
                 sent = sent_by_then;
             }
         }

@@ -266,7 +266,7 @@ impl Map {
         while let Some((cell, old)) = open.pop_front() {
             let family = self.tiles[old].family;
             let mut joined = self.sides(cell).to_vec();
-            if self.tiles[old].origin.is_of_a_plan() && marks_seen.insert(family) {
+            if self.tiles[old].origin.is_of_a_floor_plan() && marks_seen.insert(family) {
                 joined = self.cells_where(|tile| tile.family == family).collect();
             }
             joined.retain(|&side| self.tile(side).family == family);

@@ -13,7 +13,7 @@ use crate::geometry::{Bitmap, Bounds, Point, Segment};
 index_type!(pub(crate) NarrowingId);
 
 #[derive(Default, PartialEq)]
-pub(crate) struct Plans {
+pub(crate) struct FloorPlans {
     /// By floor. A floor that is a grid has none.
     pub sheets: BTreeMap<u32, Sheet>,
     pub marks: BTreeMap<TileId, Mark>,
@@ -80,15 +80,15 @@ impl PartialEq for Source {
     }
 }
 
-impl fmt::Debug for Plans {
+impl fmt::Debug for FloorPlans {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Plans")
+        out.debug_struct("FloorPlans")
             .field("floors", &self.sheets.keys())
             .finish_non_exhaustive()
     }
 }
 
-impl Plans {
+impl FloorPlans {
     /// An entry of a hash table that is half full, with a short list of its own.
     const BYTES_AN_ENTRY: usize = 96;
 
@@ -114,7 +114,7 @@ impl Survey {
 
     pub(crate) fn bytes(&self) -> usize {
         let entries = self.anchors.len() + self.crossings.len() + self.narrowings.len();
-        Plans::BYTES_AN_ENTRY * entries + 2 * size_of::<Cell>() * self.outdoors.capacity()
+        FloorPlans::BYTES_AN_ENTRY * entries + 2 * size_of::<Cell>() * self.outdoors.capacity()
     }
 }
 

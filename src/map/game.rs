@@ -1,13 +1,11 @@
 //! One walker's game, a step at a time: conditions, pushes, pickups, switches and forced steps.
 
-use index_vec::IndexVec;
-
 use super::{
     Cell, Direction, DoorId, Features, KeyId, Kind, Map, Mechanic, Parts, Sets, Step, Stock,
     TakesBlocks,
 };
 use crate::algo::sets::{self, Bit};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, Table};
 
 const NO_FLAG: Bit = Bit::from_raw_unchecked(u32::MAX);
 
@@ -61,13 +59,15 @@ pub(crate) struct Game<'a> {
     pub map: &'a Map,
     pub doors: Parts<DoorId>,
     /// The flag that says that a cell is taken, paid, filled or fallen.
-    flag_of: IndexVec<Cell, Bit>,
+    flag_of: Table<Cell, Bit>,
     flag_count: usize,
     has_wall_buttons: bool,
     /// To ask "what if": doors that need any of these names stand open.
     pub unlocked: &'a [KeyId],
-    _memory: Held,
 }
+
+/// The units of work of a step under all the rules.
+const ONE_STEP: usize = 24;
 
 impl<'a> Game<'a> {
     /// A key or button for which `matters` is false is plain floor, which spares a search its states.
@@ -77,7 +77,6 @@ impl<'a> Game<'a> {
         budget: &Budget,
     ) -> Limited<Self> {
         let mut game = Self {
-            _memory: budget.hold(size_of::<Bit>() * map.cells.len())?,
             map,
             doors: map.doors(budget)?,
             flag_of: map.table(budget, |_| NO_FLAG)?,
@@ -86,7 +85,7 @@ impl<'a> Game<'a> {
             unlocked: &[],
         };
         for cell in map.special_cells() {
-            budget.spend(4)?;
+            budget.step()?;
             let kind = map.kind(cell);
             let first_of_door = game.doors.at(cell).map(|door| game.doors.first(door));
             let happens_once = match kind.door() {
@@ -257,6 +256,7 @@ impl<'a> Game<'a> {
     /// Takes a step that the map's own cells allow, with the jump if it is into a portal. If the state forbids
     /// it, that stays as it was.
     pub(crate) fn step(&self, state: &mut State, to: Cell) -> Option<Effects> {
+        self.flag_of.budget().count(ONE_STEP);
         let map = self.map;
         let heading = map.heading(state.walker, to);
         if !self.can_enter(state, to) {

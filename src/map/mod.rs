@@ -39,7 +39,7 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 
 use crate::base::text::thousands;
-use crate::base::{BATCH, Budget, Error, ErrorKind, Result, index_type};
+use crate::base::{Budget, Error, ErrorKind, Result, index_type};
 use grid::Grid;
 
 pub(crate) use crate::geometry::free_space::narrowings::{Narrowing, Shape};
@@ -51,7 +51,7 @@ pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub use element::{Element, ElementKind};
 pub(crate) use features::{Census, Features};
-pub(crate) use floor_plans::{Mark, NarrowingId, Plans, Sheet, Source, Survey};
+pub(crate) use floor_plans::{FloorPlans, Mark, NarrowingId, Sheet, Source, Survey};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
 pub(crate) use kind::{Button, Door, Footprint, Kind, People, Plate, Switch, Undo};
@@ -64,6 +64,7 @@ pub use pos::{Direction, Pos};
 pub use provenance::{Doubt, Location, Unclear};
 pub(crate) use provenance::{Drawing, DrawnEntity, DrawnLevel, Provenance};
 pub(crate) use rate::{Flows, Rate, SpecificFlow};
+pub(crate) use scan::Portals;
 pub(crate) use sides::Sides;
 pub use spec::Sets;
 pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, NamesSpec, Spec};
@@ -71,7 +72,7 @@ pub(crate) use step::Step;
 pub(crate) use tick::Tick;
 pub use tile::Tile;
 pub(crate) use tile_data::{Origin, TileData};
-pub(crate) use time::{ExactTime, Steps, TOLERANCE};
+pub(crate) use time::{ExactTime, Steps, TOLERANCE, TimeQueue};
 pub use warning::{Concern, DrawingIssue, Warning};
 pub(crate) use warning::{POINT_LIKE, QUEUE_DENSITY};
 
@@ -106,7 +107,7 @@ pub struct Map {
     /// For each cell, a bit for each of [`Direction::ALL`] that is barred. Empty if the map has no thin walls.
     pub(crate) thin_walls: IndexVec<Cell, u8>,
     /// `None` unless some floor was read from a picture.
-    pub(crate) plans: Option<Arc<Plans>>,
+    pub(crate) plans: Option<Arc<FloorPlans>>,
     pub(crate) floor_names: BTreeMap<u32, String>,
     /// A walker placed by position, in place of the people drawn.
     pub(crate) start: Option<Cell>,
@@ -204,14 +205,14 @@ impl Map {
 
     /// Gives the map a new size, all wall. Its tiles stay. The caller has counted the memory.
     pub(crate) fn reshape(&mut self, size: Size, budget: &Budget) -> Result<()> {
-        /// Filling fresh memory takes about a unit of work for this many cells.
-        const CELLS_A_UNIT: usize = 4;
+        /// The limits are looked at after each so many cells.
+        const BATCH: usize = 1 << 14;
         self.size = size;
         let cells = self.cells.rewrite();
         cells.clear();
         cells.raw.reserve_exact(size.stored_cells());
-        while cells.len() + CELLS_A_UNIT * BATCH < size.stored_cells() {
-            cells.resize(cells.len() + CELLS_A_UNIT * BATCH, WALL);
+        while cells.len() + BATCH < size.stored_cells() {
+            cells.resize(cells.len() + BATCH, WALL);
             budget.spend(BATCH)?;
         }
         cells.resize(size.stored_cells(), WALL);
@@ -363,7 +364,7 @@ impl Map {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes_of_a_copy() + self.plans.as_deref().map_or(0, Plans::bytes)
+        self.bytes_of_a_copy() + self.plans.as_deref().map_or(0, FloorPlans::bytes)
     }
 
     /// Copies share the plans.

@@ -9,9 +9,6 @@ use crate::base::text::decimal;
 use crate::base::{Budget, Error, Result};
 use crate::geometry::{Point, Segment};
 
-/// Finding the steps across one cell of an opening, and the floor round it.
-const WORK_A_CROSSING: usize = 512;
-
 /// A narrowing of a plan, such as a doorway, a corridor or the gap beside a pillar.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -111,7 +108,7 @@ impl Map {
                 moved: &survey.anchors,
             };
             let crossings = anchors.crossings(&map, opening.span());
-            budget.spend(WORK_A_CROSSING * (1 + crossings.len()))?;
+            budget.poll()?;
             let cells = map.cells_to_bar(&crossings, |_| false);
             let Some(&first) = cells.first() else {
                 continue;

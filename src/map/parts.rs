@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Cell, Map, Origin, TileData};
 use crate::algo::union_find::UnionFind;
-use crate::base::{BATCH, Budget, Held, Limited, index_type};
+use crate::base::{Budget, Limited, List, Table, index_type};
 
 index_type!(
     /// A door, counted in reading order.
@@ -20,19 +20,14 @@ index_type!(
     pub(crate) PlaceId
 );
 
-/// Beside the list of members: an owner, a place in the grouped list, a parent while joining, and at most one
-/// range.
-const BYTES_A_CELL: usize = 20;
-
 /// Some kinds of cell, split into parts: cells of one tile family that touch side by side.
 pub(crate) struct Parts<I: Idx> {
     /// The cells of all the parts in reading order, and the part of each.
-    members: Vec<Cell>,
-    owners: Vec<I>,
+    members: List<Cell>,
+    owners: List<I>,
     /// The same cells part by part, and where each part's lie in that list.
-    grouped: Vec<Cell>,
-    spans: IndexVec<I, Span>,
-    _memory: Held,
+    grouped: List<Cell>,
+    spans: Table<I, Span>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,14 +42,12 @@ impl<I: Idx> Parts<I> {
         wanted: impl Fn(&TileData) -> bool,
         budget: &Budget,
     ) -> Limited<Self> {
-        let mut memory = budget.hold_nothing();
-        let members = budget.collect(map.cells_where(wanted), &mut memory)?;
-        memory.grow(BYTES_A_CELL * members.len())?;
+        let members = List::collect(map.cells_where(wanted), budget)?;
         let mut touching = join_touching(map, &members, budget)?;
 
         // A set is named by its first member, so the parts are numbered in reading order.
-        let mut owners: Vec<I> = Vec::with_capacity(members.len());
-        let mut spans = IndexVec::<I, Span>::new();
+        let mut owners: List<I> = List::with_capacity(members.len(), budget)?;
+        let mut spans = Table::<I, Span>::new(budget);
         for member in 0..members.len() {
             let first = touching.find(member);
             let part = if first == member {
@@ -64,18 +57,16 @@ impl<I: Idx> Parts<I> {
             };
             spans[part].len += 1;
             owners.push(part);
-            if member % BATCH == BATCH - 1 {
-                budget.spend(2 * BATCH)?;
-            }
+            budget.step()?;
         }
 
         let mut start = 0;
-        for span in &mut spans {
+        for span in spans.iter_mut() {
             span.start = start;
             start += span.len;
             span.len = 0;
         }
-        let mut grouped = members.clone();
+        let mut grouped = List::mapped(&members, |&cell| cell, budget)?;
         for (&cell, &part) in members.iter().zip(&owners) {
             let span = &mut spans[part];
             grouped[(span.start + span.len) as usize] = cell;
@@ -86,7 +77,6 @@ impl<I: Idx> Parts<I> {
             owners,
             grouped,
             spans,
-            _memory: memory,
         })
     }
 
@@ -129,11 +119,11 @@ impl<I: Idx> Parts<I> {
 /// Joins each member to those on its left and above it that are of its family, and the cells of a plan's
 /// place to each other.
 fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionFind> {
-    let mut touching = UnionFind::new(members.len());
+    let mut touching = UnionFind::new(members.len(), budget)?;
     let mut above = 0;
     let mut first_members = FxHashMap::default();
     for (member, &cell) in members.iter().enumerate() {
-        if map.tile(cell).origin.is_of_a_plan() {
+        if map.tile(cell).origin.is_of_a_floor_plan() {
             let first = *first_members.entry(map.tile(cell).family).or_insert(member);
             touching.join(first, member);
         }
@@ -149,9 +139,7 @@ fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionF
                 touching.join(other, member);
             }
         }
-        if member % BATCH == BATCH - 1 {
-            budget.spend(4 * BATCH)?;
-        }
+        budget.step()?;
     }
     Ok(touching)
 }

@@ -1,10 +1,38 @@
 //! Passes over all the cells of a map.
 
-use index_vec::IndexVec;
-
 use super::grid::SpecialCells;
 use super::{Cell, Direction, FLOOR, Features, Map, TileData, TileId, WALL};
-use crate::base::{BATCH, Budget, Limited};
+use crate::base::{Budget, Limited, List, Table};
+
+/// Some portals, by their targets.
+pub(crate) struct Portals(List<(Cell, Cell)>);
+
+impl Portals {
+    /// From each portal cell and its target.
+    pub(crate) fn new(
+        portals: impl Iterator<Item = (Cell, Cell)>,
+        budget: &Budget,
+    ) -> Limited<Self> {
+        let mut by_target =
+            List::collect(portals.map(|(portal, target)| (target, portal)), budget)?;
+        by_target.sort_unstable();
+        Ok(Self(by_target))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that lead to a cell, in reading order.
+    #[inline]
+    pub(crate) fn to(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let first = self.0.partition_point(|&(target, _)| target < cell);
+        let own = self.0[first..]
+            .iter()
+            .take_while(move |&&(target, _)| target == cell);
+        own.map(|&(_, portal)| portal)
+    }
+}
 
 impl Map {
     /// Every cell of the grid, in reading order.
@@ -34,18 +62,13 @@ impl Map {
         cells.filter(move |&cell| wanted(self.tile(cell)))
     }
 
-    /// A table with a value for each cell, by its tile. The caller has counted the memory.
+    /// A table with a value for each cell, by its tile.
     pub(crate) fn table<T>(
         &self,
         budget: &Budget,
         value: impl Fn(TileId) -> T,
-    ) -> Limited<IndexVec<Cell, T>> {
-        let mut table = Vec::with_capacity(self.cells.len());
-        for batch in self.cells.raw.chunks(BATCH) {
-            table.extend(batch.iter().map(|&tile| value(tile)));
-            budget.spend(size_of_val(batch) * size_of::<T>() / 16)?;
-        }
-        Ok(IndexVec::from_vec(table))
+    ) -> Limited<Table<Cell, T>> {
+        List::mapped(&self.cells.raw, |&tile| value(tile), budget).map(Table::from)
     }
 
     /// The two cells that each thin wall parts, in reading order.

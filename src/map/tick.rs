@@ -1,5 +1,6 @@
 //! The time of an evacuation: whole seconds.
 
+use crate::algo::queue::Cost;
 use std::ops::{Add, AddAssign, Range, Sub};
 
 use super::{Map, Steps, TOLERANCE};
@@ -63,6 +64,16 @@ impl Tick {
 
     pub(crate) fn each(ticks: Range<Self>) -> impl Iterator<Item = Self> {
         (ticks.start.0..ticks.end.0).map(Self)
+    }
+}
+
+impl Cost for Tick {
+    fn to_bits(self) -> u64 {
+        self.0.into()
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        Self(bits as u32)
     }
 }
 

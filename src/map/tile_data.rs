@@ -38,7 +38,7 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(crate) fn is_of_a_plan(self) -> bool {
+    pub(crate) fn is_of_a_floor_plan(self) -> bool {
         match self {
             Self::Mark | Self::Opening => true,
             Self::Drawn | Self::Separate => false,

@@ -6,6 +6,7 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use super::Map;
+use crate::algo::queue::{Cost, CostQueue};
 
 /// Times within this many seconds of each other are equal.
 pub(crate) const TOLERANCE: f64 = 1e-9;
@@ -44,6 +45,21 @@ impl Steps {
         self.0.total_cmp(&other.0)
     }
 }
+
+impl Cost for Steps {
+    #[inline]
+    fn to_bits(self) -> u64 {
+        debug_assert!(self.0 >= 0.0, "only then do the bits sort as the times do");
+        self.0.to_bits()
+    }
+
+    #[inline]
+    fn from_bits(bits: u64) -> Self {
+        Self(f64::from_bits(bits))
+    }
+}
+
+pub(crate) type TimeQueue<I> = CostQueue<Steps, I>;
 
 /// The derived comparisons go by way of `partial_cmp`, which turns one instruction into two branches.
 impl PartialOrd for Steps {

@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use index_vec::index_vec;
+
 use super::resolver::Resolver;
 use crate::base::{Budget, Error, ErrorKind, Held, Result, decode_within};
 use crate::map::{Map, Size};
@@ -42,6 +44,15 @@ impl<'a> Sources<'a> {
         let size = Size::new(width as u64, height as u64, floors as u64)?;
         self.reserve(size.bytes())?;
         map.reshape(size, self.budget)
+    }
+
+    /// Gives a map its table of thin walls, unless it has one.
+    pub(super) fn allow_thin_walls(&self, map: &mut Map) -> Result<()> {
+        if map.thin_walls.is_empty() {
+            self.reserve(map.cells.len())?;
+            map.thin_walls = index_vec![0; map.cells.len()];
+        }
+        Ok(())
     }
 
     pub(super) fn note_input(&self, path: &Path) {

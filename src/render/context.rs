@@ -14,6 +14,10 @@ use crate::map::{ExitId, Map, Parts, PlaceId, Pos};
 /// Output is held in its own piece, and again in each piece that takes it in, as those grow by doubling.
 const COPIES_OF_OUTPUT: usize = 4;
 
+/// The most bytes that these take in the output, near enough.
+const ELEMENT: usize = 400;
+const NUMBER: usize = 8;
+
 pub(super) struct Context<'a> {
     pub view: &'a View<'a>,
     /// The view's map, with a gate on each opening that the answer lists.
@@ -38,10 +42,20 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Counts so many elements of markup, such as signs or rows of a table, and a text that they show.
+    pub(super) fn charge_elements(&self, count: usize, text: &str) -> Limited<()> {
+        self.charge(ELEMENT * count + text.len())
+    }
+
+    /// Counts so many numbers of a path, or of the page's data.
+    pub(super) fn charge_numbers(&self, count: usize) -> Limited<()> {
+        self.charge(NUMBER * count)
+    }
+
     /// Counts the time and memory of about so many bytes of output.
     pub(super) fn charge(&self, bytes: usize) -> Limited<()> {
         self.memory.borrow_mut().grow(COPIES_OF_OUTPUT * bytes)?;
-        self.budget.spend(4 * bytes)
+        self.budget.spend(bytes)
     }
 
     pub(super) fn exits(&self) -> Limited<&Parts<ExitId>> {

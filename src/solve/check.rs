@@ -102,7 +102,7 @@ fn solve(
         .sort_by_key(|finding| (finding.rule, finding.at.map(Pos::reading_order)));
     let mut report = Report {
         beatable: findings.beatable,
-        findings: findings.list,
+        findings: findings.list.into_vec(),
         unsettled: findings.unsettled,
         ..Report::undecided(map, Some(goal))
     };

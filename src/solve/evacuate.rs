@@ -76,7 +76,7 @@ pub(crate) fn answer(
         people: census.people,
         known_time,
         before: deadline_for(map, options)?,
-        effort: if options.wants_plan || options.wants_sweep {
+        effort: if options.wants_schedule || options.wants_sweep {
             Effort::Full
         } else {
             Effort::TimeOnly

@@ -2,11 +2,11 @@
 
 use crate::answer::story::{Story, Turn};
 use crate::answer::{Detail, Finding, Rule};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, DoorId, Features, Map, Mechanic, Parts, Pos, Stock};
 
-/// A finding, with its sentence.
-const BYTES_A_FINDING: usize = 512;
+/// The bytes of the sentence that each finding gets later.
+const SENTENCE: usize = 256;
 
 /// What a check has to settle.
 #[derive(Clone, Copy)]
@@ -19,27 +19,22 @@ pub(crate) struct Scope {
 /// All of it is proven, and stands if a limit ends the check.
 pub(crate) struct Findings {
     pub beatable: Option<bool>,
-    pub list: Vec<Finding>,
+    pub list: List<Finding>,
     /// The rules whose search has yet to end.
     pub unsettled: Vec<Rule>,
-    /// A map may have millions of doors, and so of findings.
-    memory: Held,
 }
 
 impl Findings {
     pub(crate) fn new(budget: &Budget) -> Self {
         Self {
             beatable: None,
-            list: Vec::new(),
+            list: List::new(budget),
             unsettled: Rule::SEARCHED.to_vec(),
-            memory: budget.hold_nothing(),
         }
     }
 
-    pub(crate) fn add(&mut self, finding: Finding) -> Limited<()> {
-        self.memory.grow(BYTES_A_FINDING)?;
-        self.list.push(finding);
-        Ok(())
+    pub(crate) fn add(&mut self, finding: Finding) {
+        self.list.push_owning(finding, SENTENCE);
     }
 
     pub(crate) fn settle(&mut self, rules: &[Rule]) {
@@ -54,7 +49,7 @@ impl Findings {
     pub(crate) fn set_beatable(&mut self, beatable: bool, start: Pos, scope: Scope) {
         self.beatable = Some(beatable);
         if !beatable {
-            self.list.push(Finding::new(Rule::Unbeatable, start));
+            self.add(Finding::new(Rule::Unbeatable, start));
             self.settle(&[Rule::Softlock]);
         }
         if !beatable || !scope.has_an_end {
@@ -77,7 +72,7 @@ pub(crate) fn witnessed(map: &Map, cells: &[Cell], budget: &Budget) -> Limited<F
     let mut finding = Finding::new(Rule::Softlock, path[path.len() - 1]);
     finding.witness = Some(path);
     finding.detail = Some(Detail::Softlock {
-        events: story.events,
+        events: story.events.into_vec(),
     });
     Ok(finding)
 }
@@ -122,8 +117,8 @@ pub(crate) fn missing_keys(
             key: map.key_name(key).to_owned(),
             available: supply[key] as u64,
         });
-        findings.add(finding)?;
-        budget.spend(32)?;
+        findings.add(finding);
+        budget.step()?;
     }
     Ok(())
 }

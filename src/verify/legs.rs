@@ -3,19 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{self, around, step_time};
-use super::walker::{self, Game, WORK_A_STATE};
-use crate::base::{Budget, Goal, Held, Limited};
+use super::walker::{self, Game};
+use crate::base::{Budget, Goal, Held, Limited, List, Lists, Table};
 use crate::map::{Cell, Cohort, Map, Parts, Place, PlaceId, Pos, Rate, Timetable};
 
 /// A time, and a share of the queue and of the list of touched cells.
-const BYTES_A_CELL: usize = 16;
+
 /// An entry of a tree whose nodes are half full.
 const BYTES_A_LEG: usize = 32;
-const WORK_A_CELL: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Flight {
@@ -27,11 +25,11 @@ pub(super) struct Flight {
 pub(super) struct Building<'a> {
     pub map: &'a Map,
     pub places: Parts<PlaceId>,
-    pub starts: Vec<Cell>,
+    pub starts: List<Cell>,
     /// In the order of their starts.
-    pub cohorts: Vec<Cohort>,
+    pub cohorts: List<Cohort>,
     /// For each place: the starts that have a leg to it, in reading order, and its ticks.
-    pub from_starts: IndexVec<PlaceId, Vec<(Cell, u32)>>,
+    pub from_starts: Lists<PlaceId, (Cell, u32)>,
     /// By `(from, to)`.
     pub legs: BTreeMap<(PlaceId, PlaceId), u32>,
     pub flights: BTreeMap<(PlaceId, PlaceId), Flight>,
@@ -60,17 +58,15 @@ impl<'a> Building<'a> {
     /// The people are those of `peopled`: the same map, before openings became gates on some of their cells.
     pub(super) fn measure(map: &'a Map, peopled: &Map, budget: &Budget) -> Limited<Self> {
         let places = Parts::of(map, |tile| rules::of_tile(tile).place.is_some(), budget)?;
-        let mut memory =
-            budget.hold(BYTES_A_CELL * map.cells.len() + size_of::<Vec<Cell>>() * places.len())?;
         let mut building = Self {
             map,
-            starts: budget.collect(peopled.starts(), &mut memory)?,
-            cohorts: peopled.cohorts(budget, &mut memory)?,
-            from_starts: places.table(Vec::new()),
+            starts: List::collect(peopled.starts(), budget)?,
+            cohorts: peopled.cohorts(budget)?,
+            from_starts: Lists::new(places.len(), budget)?,
             places,
             legs: BTreeMap::new(),
             flights: BTreeMap::new(),
-            memory,
+            memory: budget.hold_nothing(),
         };
         building.find_flights();
         if map
@@ -149,7 +145,7 @@ impl<'a> Building<'a> {
             map,
             portals: FxHashMap::default(),
             seconds: map.table(budget, |_| f64::INFINITY)?,
-            touched: Vec::new(),
+            touched: List::new(budget),
             queue: BinaryHeap::new(),
         };
         for cell in map.special_cells() {
@@ -160,11 +156,10 @@ impl<'a> Building<'a> {
         for to in self.places.ids() {
             search.restart(self.places.cells(to));
             while let Some((cell, seconds)) = search.next() {
-                budget.spend(WORK_A_CELL)?;
+                budget.step()?;
                 let may_be_start = map.is_start(cell) || rules::at(map, cell).place.is_some();
                 if may_be_start && self.starts.binary_search(&cell).is_ok() {
-                    self.memory
-                        .push(&mut self.from_starts[to], (cell, ticks(seconds)))?;
+                    self.from_starts.push(to, (cell, ticks(seconds)));
                 }
                 let place = if seconds > 0.0 {
                     rules::at(map, cell).place
@@ -180,7 +175,7 @@ impl<'a> Building<'a> {
                     _ => search.go_on(cell, seconds),
                 }
             }
-            self.from_starts[to].sort_unstable();
+            self.from_starts.get_mut(to).sort_unstable();
         }
         Ok(())
     }
@@ -201,7 +196,7 @@ impl<'a> Building<'a> {
                 if !done.insert(state.clone()) {
                     continue;
                 }
-                budget.spend(WORK_A_STATE)?;
+                budget.step()?;
                 if let Some(exit) = self.places.at(state.cells[0]) {
                     found.entry(exit).or_insert(ticks(time.seconds()));
                 }
@@ -212,8 +207,7 @@ impl<'a> Building<'a> {
                 }
             }
             for (exit, leg) in found {
-                self.memory
-                    .push(&mut self.from_starts[exit], (start, leg))?;
+                self.from_starts.push(exit, (start, leg));
             }
         }
         Ok(())
@@ -225,16 +219,17 @@ struct WalkBack<'a> {
     map: &'a Map,
     /// The portals that lead to each cell.
     portals: FxHashMap<Cell, Vec<Cell>>,
-    seconds: IndexVec<Cell, f64>,
-    touched: Vec<Cell>,
+    seconds: Table<Cell, f64>,
+    touched: List<Cell>,
     queue: BinaryHeap<(Soonest, Cell)>,
 }
 
 impl WalkBack<'_> {
     fn restart(&mut self, targets: &[Cell]) {
-        for cell in self.touched.drain(..) {
+        for &cell in &self.touched {
             self.seconds[cell] = f64::INFINITY;
         }
+        self.touched.clear();
         for &cell in targets {
             self.offer(cell, 0.0);
         }

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::legs::Building;
 use super::{Checked, Halt, require};
 use crate::answer::{Proof, Window};
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Table};
 use crate::map::{Cell, ExitLimit, Place, PlaceId, Timetable};
 
 /// A gate or exit, or a landing and the landing that a flight from it leads to.
@@ -126,7 +125,7 @@ pub(super) fn last_departures(
     horizon: i64,
     shut: &Shut,
     budget: &Budget,
-) -> Limited<IndexVec<Cell, i32>> {
+) -> Limited<Table<Cell, i32>> {
     // The last tick at which one can come to each place and still be out.
     let mut latest = building.places.table(-1);
     for place in building.places.ids() {
@@ -141,7 +140,7 @@ pub(super) fn last_departures(
     let mut has_changed = true;
     while has_changed {
         has_changed = false;
-        budget.spend(16 * (building.legs.len() + building.flights.len()))?;
+        budget.steps(building.legs.len() + building.flights.len())?;
         let mut leave = |passage: Passage, next: PlaceId, takes: u32| {
             let tick = shut.last_open(passage, latest[next] - i64::from(takes));
             if tick > latest[passage.place] {
@@ -164,7 +163,8 @@ pub(super) fn last_departures(
         }
     }
     let mut departures = building.map.table(budget, |_| -1)?;
-    for (legs, latest) in building.from_starts.iter().zip(latest) {
+    for (place, latest) in latest.into_iter_enumerated() {
+        let legs = &building.from_starts[place];
         budget.spend(legs.len())?;
         for &(start, ticks) in legs {
             let last = (latest - i64::from(ticks)).clamp(-1, i32::MAX.into());
@@ -213,7 +213,7 @@ pub(super) fn check(
         );
         seen.insert(start);
         people += held;
-        budget.spend(64)?;
+        budget.step()?;
     }
     require!(
         people == proof.people && capacity == proof.capacity,

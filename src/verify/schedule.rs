@@ -34,7 +34,7 @@ pub(super) fn check(building: &Building<'_>, plan: &[Party], budget: &Budget) ->
     };
     let mut sent = FxHashMap::<(Cell, u32), u64>::default();
     for party in plan {
-        budget.spend(128 * party.stops.len())?;
+        budget.steps(party.stops.len())?;
         let start = building
             .start_at(party.from)
             .ok_or_else(|| Halt::False(format!("nobody starts at {}", party.from)))?;
@@ -52,7 +52,7 @@ pub(super) fn check(building: &Building<'_>, plan: &[Party], budget: &Budget) ->
         replay.follow(start, party)?;
     }
     for (&passage, load) in &replay.loads {
-        budget.spend(16 * load.len())?;
+        budget.steps(load.len())?;
         check_load(building, passage, load)?;
     }
     Ok(sent.values().sum())

@@ -6,13 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::rules::{self, around, step_time};
-use crate::base::{Budget, Goal, Limited};
+use crate::base::{Budget, Goal, Limited, List};
 use crate::map::{Cell, Direction, DoorId, KeyId, Kind, Map, Parts, Sets};
 
 /// The most states that are tried to settle whether a goal can be reached: a few seconds' worth.
 const MAX_STATES: usize = 3_000_000;
-/// A state is hashed whole, and held in the table and on the stack.
-pub(super) const WORK_A_STATE: usize = 256;
 const BYTES_A_STATE: usize = 200;
 /// Four trees, and an entry in one for each thing that is taken.
 const BYTES_A_BAG: usize = 512;
@@ -83,18 +81,15 @@ pub(super) struct Game<'a> {
 impl<'a> Game<'a> {
     pub(super) fn new(map: &'a Map, goal: Goal, budget: &Budget) -> Limited<Self> {
         let doors = Parts::of(map, |tile| rules::of_tile(tile).lock.is_some(), budget)?;
-        let keys = budget.collect(
-            map.cells_where(|tile| rules::of_tile(tile).is_key),
-            &mut budget.hold_nothing(),
-        )?;
-        let plates = budget.collect(
+        let keys =
+            List::collect(map.cells_where(|tile| rules::of_tile(tile).is_key), budget)?.into_vec();
+        let plates = List::collect(
             map.cells_where(|tile| rules::of_tile(tile).plate.is_some()),
-            &mut budget.hold_nothing(),
-        )?;
-        let blocks = budget.collect(
-            map.cells_where(|tile| tile.kind == Kind::Block),
-            &mut budget.hold_nothing(),
-        )?;
+            budget,
+        )?
+        .into_vec();
+        let blocks =
+            List::collect(map.cells_where(|tile| tile.kind == Kind::Block), budget)?.into_vec();
         Ok(Self {
             map,
             goal,
@@ -362,9 +357,7 @@ impl<'a> Game<'a> {
             if self.is_won(&state) {
                 return Ok(Some(true));
             }
-            budget.spend(
-                state.cells.len() * (WORK_A_STATE + 16 * (state.bag.size() + self.plates.len())),
-            )?;
+            budget.steps(state.cells.len() * (1 + state.bag.size() + self.plates.len()))?;
             for (next, _) in self.successors(&state) {
                 if !seen.insert(next.clone()) {
                     continue;

@@ -4,8 +4,8 @@ use super::walker::{Game, State};
 use super::{Checked, Halt, check_deadline, require, rules};
 use crate::answer::{Report, Route, Rule, Status};
 use crate::base::text::{counted, decimal};
-use crate::base::{Budget, Goal, Options};
-use crate::map::{Cell, Direction, Map, Pos};
+use crate::base::{Budget, Goal, List, Options};
+use crate::map::{Direction, Map, Pos};
 
 /// Walks a path, and calls `before_step` with each state that a step leaves. Returns the seconds.
 fn replay(
@@ -96,7 +96,7 @@ pub(super) fn route(
         "the result is for another goal"
     );
     require!(route.goal != Goal::Return, "no route has that goal");
-    let starts: Vec<Cell> = budget.collect(map.starts(), &mut budget.hold_nothing())?;
+    let starts = List::collect(map.starts(), budget)?;
     let people = starts.len();
     require!(
         people == 1 || (people > 1 && route.goal == Goal::Keys),
@@ -128,7 +128,7 @@ pub(super) fn route(
     let mut seconds = 0.0;
     for turn in turns {
         require!(turn.person < people, "there is no person {}", turn.person);
-        budget.spend(32 * turn.path.len())?;
+        budget.steps(turn.path.len())?;
         seconds += replay(&game, &mut state, turn.person, turn.path, |_| {})?;
     }
     let end = state.cells[0];

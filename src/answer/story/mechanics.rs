@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::{KeyChange, Story};
 use crate::answer::{Action, Event};
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::game::{Game, Push, State};
 use crate::map::{Cell, DoorId, Map, Mechanic, Stock};
 
@@ -45,7 +45,7 @@ impl<'a> Follower<'a> {
     pub(super) fn add_to(story: &'a mut Story, map: &'a Map, budget: &'a Budget) -> Limited<()> {
         let game = Game::new(map, |_| true, budget)?;
         story.key_changes.clear();
-        let told = std::mem::take(&mut story.events);
+        let told = std::mem::replace(&mut story.events, List::new(budget));
         let mut follower = Self {
             state: game.first_state(story.frames[0].cell),
             counts: map.key_names.table(0),
@@ -68,7 +68,7 @@ impl<'a> Follower<'a> {
             is_jump = !is_jump && map.kind(cell).jump().is_some();
         }
         let events = &mut follower.story.events;
-        events.extend(told);
+        events.extend(told.iter().copied());
         events.sort_by_key(|event| event.step);
         Ok(())
     }
@@ -76,42 +76,42 @@ impl<'a> Follower<'a> {
     fn step(&mut self, to: Cell) -> Limited<()> {
         let map = self.game.map;
         let from = self.state.walker;
-        self.budget.spend(32 + self.state.blocks.len())?;
+        self.budget.step()?;
         let Some(effects) = self.game.step(&mut self.state, to) else {
             // The path is not one of this map's.
             self.state.walker = to;
             return Ok(());
         };
         if map.ground(from).mechanic() == Mechanic::Crumble {
-            self.tell(Action::Crumbles, from, None)?;
-            self.change(from, Changed::Fallen)?;
+            self.tell(Action::Crumbles, from, None);
+            self.change(from, Changed::Fallen);
         }
         if let Some(push) = effects.push {
-            self.note_push(push)?;
+            self.note_push(push);
         }
         if self.game.forced_step(&mut self.state).is_some() {
             self.slide.get_or_insert(self.state.walker);
         } else if let Some(first) = self.slide.take() {
-            self.tell(Action::Slides, first, Some(to))?;
+            self.tell(Action::Slides, first, Some(to));
         }
         let meets_plate = [from, self.state.walker]
             .iter()
             .any(|&cell| map.ground(cell).plate().is_some());
         if effects.changes_more || effects.push.is_some() || meets_plate {
-            self.note_switch_or_loss(self.state.walker)?;
+            self.note_switch_or_loss(self.state.walker);
             self.note_names_and_doors()?;
         }
         Ok(())
     }
 
-    fn note_push(&mut self, push: Push) -> Limited<()> {
+    fn note_push(&mut self, push: Push) {
         let map = self.game.map;
         self.change(
             push.from,
             Changed::Block(Some(push.to).filter(|_| !push.sinks)),
-        )?;
+        );
         if push.sinks {
-            self.change(push.to, Changed::Filled)?;
+            self.change(push.to, Changed::Filled);
         }
         let action = if push.sinks {
             Action::Fills
@@ -127,13 +127,13 @@ impl<'a> Follower<'a> {
             event.action = action;
             event.to = Some(map.pos(push.to));
             event.step = self.frame;
-            return Ok(());
+            return;
         }
         self.last_push = Some(self.story.events.len());
-        self.tell(action, push.from, Some(push.to))
+        self.tell(action, push.from, Some(push.to));
     }
 
-    fn note_switch_or_loss(&mut self, cell: Cell) -> Limited<()> {
+    fn note_switch_or_loss(&mut self, cell: Cell) {
         let tile = self.game.map.tile(cell);
         let stock = &self.state.stock;
         if let Mechanic::Switch(switch) = tile.kind.mechanic()
@@ -144,21 +144,18 @@ impl<'a> Follower<'a> {
             } else {
                 Action::SwitchesOff
             };
-            self.tell(action, cell, None)
+            self.tell(action, cell, None);
         } else if tile
             .drops
             .iter()
             .any(|&name| stock[name] < self.counts[name])
         {
-            self.tell(Action::Loses, cell, None)
-        } else {
-            Ok(())
+            self.tell(Action::Loses, cell, None);
         }
     }
 
     fn note_names_and_doors(&mut self) -> Limited<()> {
-        self.budget
-            .spend(4 * self.counts.len() + 16 * self.is_open.len())?;
+        self.budget.steps(self.counts.len() + self.is_open.len())?;
         for key in self.counts.indices() {
             let by = self.game.count(&self.state, key) - self.counts[key];
             if by != 0 {
@@ -168,9 +165,7 @@ impl<'a> Follower<'a> {
                     key,
                     by,
                 };
-                self.story
-                    .memory
-                    .push(&mut self.story.key_changes, change)?;
+                self.story.key_changes.push(change);
             }
         }
         for door in self.is_open.indices() {
@@ -179,14 +174,14 @@ impl<'a> Follower<'a> {
             if is_open != self.is_open[door] {
                 self.is_open[door] = is_open;
                 for cell in self.game.doors.cells(door).to_vec() {
-                    self.change(cell, Changed::Open(is_open))?;
+                    self.change(cell, Changed::Open(is_open));
                 }
             }
         }
         Ok(())
     }
 
-    fn tell(&mut self, action: Action, at: Cell, to: Option<Cell>) -> Limited<()> {
+    fn tell(&mut self, action: Action, at: Cell, to: Option<Cell>) {
         let map = self.game.map;
         let event = Event {
             action,
@@ -195,15 +190,15 @@ impl<'a> Follower<'a> {
             person: 0,
             step: self.frame,
         };
-        self.story.memory.push(&mut self.story.events, event)
+        self.story.events.push(event);
     }
 
-    fn change(&mut self, cell: Cell, what: Changed) -> Limited<()> {
+    fn change(&mut self, cell: Cell, what: Changed) {
         let change = Change {
             frame: self.frame,
             cell,
             what,
         };
-        self.story.memory.push(&mut self.story.changes, change)
+        self.story.changes.push(change);
     }
 }

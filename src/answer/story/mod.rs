@@ -8,14 +8,11 @@ pub(crate) use lurd::lurd;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, DoorId, ExactTime, Features, KeyId, Map, Parts, Pos, Undo};
 use mechanics::Follower;
 
 pub(crate) use mechanics::{Change, Changed};
-
-/// Finding a step's time and what it picks up, and later drawing it.
-const WORK_A_FRAME: usize = 32;
 
 /// What a walker does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,23 +89,21 @@ pub(crate) struct KeyChange {
 }
 
 pub(crate) struct Story {
-    pub frames: Vec<Frame>,
-    pub events: Vec<Event>,
-    pub key_changes: Vec<KeyChange>,
+    pub frames: List<Frame>,
+    pub events: List<Event>,
+    pub key_changes: List<KeyChange>,
     /// How the map itself changes, if it has blocks, switches or the like.
-    pub changes: Vec<Change>,
-    memory: Held,
+    pub changes: List<Change>,
 }
 
 impl Story {
     /// Positions that are not on the map are passed over.
     pub(crate) fn of(map: &Map, turns: &[Turn<'_>], budget: &Budget) -> Limited<Self> {
         let story = Self {
-            frames: Vec::new(),
-            events: Vec::new(),
-            key_changes: Vec::new(),
-            changes: Vec::new(),
-            memory: budget.hold_nothing(),
+            frames: List::new(budget),
+            events: List::new(budget),
+            key_changes: List::new(budget),
+            changes: List::new(budget),
         };
         if turns.is_empty() {
             return Ok(story);
@@ -157,13 +152,10 @@ impl Narrator<'_> {
 
     fn follow(&mut self, turn: Turn<'_>, budget: &Budget) -> Limited<()> {
         let map = self.map;
-        self.story
-            .memory
-            .grow(2 * size_of::<Frame>() * turn.path.len())?;
         let mut previous = None;
         let mut is_jump = false;
         for cell in turn.path.iter().filter_map(|&at| map.cell_at(at)) {
-            budget.spend(WORK_A_FRAME)?;
+            budget.step()?;
             if let Some(previous) = previous
                 && !is_jump
             {
@@ -174,7 +166,7 @@ impl Narrator<'_> {
                 cell,
                 seconds: map.seconds(self.elapsed),
             });
-            self.open_door(cell)?;
+            self.open_door(cell);
             let mut action = None;
             if let Some(previous) = previous
                 && !is_jump
@@ -182,12 +174,12 @@ impl Narrator<'_> {
                 action = action_of_step(map, previous, cell);
             }
             if let Some(action) = action {
-                self.note(action, cell)?;
+                self.note(action, cell);
             }
             for pickup in map.pickups_from(cell) {
                 // To start beside a button is not to press it.
                 if previous.is_some() || pickup == cell {
-                    self.take(pickup)?;
+                    self.take(pickup);
                 }
             }
             is_jump = action == Some(Action::Jumps);
@@ -196,12 +188,12 @@ impl Narrator<'_> {
         Ok(())
     }
 
-    fn open_door(&mut self, cell: Cell) -> Limited<()> {
+    fn open_door(&mut self, cell: Cell) {
         let (Some(door), Some(id)) = (self.map.kind(cell).door(), self.doors.at(cell)) else {
-            return Ok(());
+            return;
         };
         if !self.opened.insert(id) {
-            return Ok(());
+            return;
         }
         if !door.spends {
             return self.note(Action::Opens, cell);
@@ -209,12 +201,12 @@ impl Narrator<'_> {
         for &(key, count) in door.condition.needs() {
             self.change_keys(key, -i64::from(count));
         }
-        self.note(Action::Pays, cell)
+        self.note(Action::Pays, cell);
     }
 
-    fn take(&mut self, pickup: Cell) -> Limited<()> {
+    fn take(&mut self, pickup: Cell) {
         if !self.taken.insert(pickup) {
-            return Ok(());
+            return;
         }
         for &key in self.map.gifts(pickup) {
             self.change_keys(key, 1);
@@ -224,7 +216,7 @@ impl Narrator<'_> {
         } else {
             Action::Presses
         };
-        self.note(action, pickup)
+        self.note(action, pickup);
     }
 
     fn change_keys(&mut self, key: KeyId, by: i64) {
@@ -233,7 +225,7 @@ impl Narrator<'_> {
     }
 
     /// Adds an event at the last frame.
-    fn note(&mut self, action: Action, cell: Cell) -> Limited<()> {
+    fn note(&mut self, action: Action, cell: Cell) {
         let step = self.story.frames.len() - 1;
         let event = Event {
             action,
@@ -242,7 +234,7 @@ impl Narrator<'_> {
             person: self.story.frames[step].person,
             step,
         };
-        self.story.memory.push(&mut self.story.events, event)
+        self.story.events.push(event);
     }
 }
 

@@ -1,19 +1,15 @@
 //! Lays a field, by the quickest search that its ground allows.
 
 use super::{CROSSED, Field, Ground, MET, UNSEEN, UNSEEN_STOP, WALL, level_step};
-use crate::algo::queue::{StepQueue, TimeQueue};
-use crate::base::{BATCH, Budget, Limited};
-use crate::map::{Cell, Steps};
+use crate::algo::queue::TwoQueues;
+use crate::base::Limited;
+use crate::map::{Cell, Steps, TimeQueue};
 
-/// A cell that goes through the priority queue costs about this many plain ones.
-const WORK_A_TIMED_CELL: usize = 16;
-/// And one that goes through the queues of straight and diagonal steps, this many.
-const WORK_A_LEVEL_CELL: usize = 6;
 /// Once a field has crossed one cell in this many, one pass in order clears it sooner than scattered writes.
 const CLEAR_ALL_FROM: usize = 8;
 
 impl Field<'_> {
-    pub(super) fn lay(&mut self, targets: &[Cell], reach: Steps, budget: &Budget) -> Limited<()> {
+    pub(super) fn lay(&mut self, targets: &[Cell], reach: Steps) -> Limited<()> {
         self.clear();
         for &cell in targets {
             self.targets.push((cell, self.marks[cell]));
@@ -30,11 +26,11 @@ impl Field<'_> {
             }
         }
         if self.ground.is_even {
-            self.breadth_first(budget)
+            self.breadth_first()
         } else if self.ground.is_level {
-            self.over_level_ground(reach, budget)
+            self.over_level_ground(reach)
         } else {
-            self.least_time_first(budget)
+            self.least_time_first()
         }
     }
 
@@ -45,7 +41,7 @@ impl Field<'_> {
             }
         }
         if self.crossed.len() > self.marks.len() / CLEAR_ALL_FROM {
-            for mark in &mut self.marks {
+            for mark in self.marks.iter_mut() {
                 // Writing every mark lets this become vector instructions.
                 *mark = if *mark < WALL { UNSEEN } else { *mark };
             }
@@ -55,20 +51,22 @@ impl Field<'_> {
             }
         }
         self.crossed.clear();
-        for cell in self.met.drain(..) {
+        for &cell in &self.met {
             self.marks[cell] = UNSEEN_STOP;
         }
+        self.met.clear();
         for &cell in std::mem::take(&mut self.fence) {
             self.marks[cell] = UNSEEN;
         }
-        for (cell, mark) in self.targets.drain(..) {
+        for &(cell, mark) in &self.targets {
             self.marks[cell] = mark;
         }
+        self.targets.clear();
     }
 
-    fn breadth_first(&mut self, budget: &Budget) -> Limited<()> {
+    fn breadth_first(&mut self) -> Limited<()> {
         let map = self.ground.map;
-        let marks = self.marks.as_mut_slice();
+        let marks = &mut *self.marks;
         let crossed = &mut self.crossed;
         let mut done = 0;
         let mut steps = 0;
@@ -89,30 +87,24 @@ impl Field<'_> {
                     }
                 }
             }
-            budget.spend(end - done)?;
+            crossed.budget().spend(end - done)?;
             done = end;
         }
         Ok(())
     }
 
     /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
-    fn over_level_ground(&mut self, reach: Steps, budget: &Budget) -> Limited<()> {
+    fn over_level_ground(&mut self, reach: Steps) -> Limited<()> {
         let map = self.ground.map;
         let offsets = map.move_offsets();
-        let mut queue = StepQueue::default();
+        let mut queue = TwoQueues::new(self.budget());
         for &(cell, _) in &self.targets {
             self.times[cell] = Steps::ZERO;
             queue.push(false, Steps::ZERO, cell);
         }
-        let mut unspent = 0;
-        while let Some((time, cell)) = queue.pop().filter(|&(time, _)| time <= reach) {
+        while let Some((time, cell)) = queue.pop()?.filter(|&(time, _)| time <= reach) {
             if time > self.times[cell] {
                 continue;
-            }
-            unspent += WORK_A_LEVEL_CELL;
-            if unspent >= BATCH {
-                budget.spend(unspent)?;
-                unspent = 0;
             }
             let moves = self.moves.of(map, cell);
             for (bit, offset) in offsets.into_iter().enumerate() {
@@ -127,7 +119,7 @@ impl Field<'_> {
                 }
             }
         }
-        budget.spend(unspent)
+        Ok(())
     }
 
     /// Returns whether a walk may cross the cell.
@@ -143,32 +135,26 @@ impl Field<'_> {
         self.marks[cell] != MET
     }
 
-    fn least_time_first(&mut self, budget: &Budget) -> Limited<()> {
+    fn least_time_first(&mut self) -> Limited<()> {
         let Ground { map, portals, .. } = self.ground;
-        let mut queue = TimeQueue::new();
+        let mut queue = TimeQueue::new(self.budget());
         for &(cell, _) in &self.targets {
             self.times[cell] = Steps::ZERO;
             queue.push(Steps::ZERO, cell);
         }
-        let mut unspent = 0;
-        while let Some((time, cell)) = queue.pop() {
+        while let Some((time, cell)) = queue.pop()? {
             if time > self.times[cell] {
                 continue;
-            }
-            unspent += WORK_A_TIMED_CELL;
-            if unspent >= BATCH {
-                budget.spend(unspent)?;
-                unspent = 0;
             }
             // Nobody comes to stand on a portal by stepping into it.
             if time == Steps::ZERO || map.kind(cell).jump().is_none() {
                 self.reach_from_around(cell, time, &mut queue);
             }
-            for &portal in portals.get(&cell).into_iter().flatten() {
+            for portal in portals.to(cell) {
                 self.reach_from_around(portal, time, &mut queue);
             }
         }
-        budget.spend(unspent)
+        Ok(())
     }
 
     /// Offers each cell with a step into `entered` the way through it, which takes `rest` from there.

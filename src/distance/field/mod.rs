@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::moves::Moves;
 use crate::algo::sets::Ones;
-use crate::base::{Budget, Held, Limited};
-use crate::map::{Cell, Features, Map, Steps, TileId};
+use crate::base::{Budget, Limited, List, Table};
+use crate::map::{Cell, Features, Map, Portals, Steps, TileId};
 
 /// A cell's mark is one of these, or less once the field has reached it.
 const UNSEEN: u32 = u32::MAX;
@@ -24,41 +24,34 @@ const MET: u32 = 1;
 
 /// Below this many cells and targets together, threads cost more than they save.
 const THREADS_FROM: usize = 1 << 20;
-/// A mark and a place in the list of crossed cells.
-const BYTES_A_CELL: usize = 8;
-/// Also a time, its moves, and a share of the queue.
-const BYTES_A_TIMED_CELL: usize = 18;
-/// An entry of a hash table with a short list of its own.
-const BYTES_A_PORTAL: usize = 96;
 
 /// The ground that fields are laid over. Flights of stairs are no part of it.
 pub(crate) struct Ground<'a> {
     map: &'a Map,
     /// Cells at which a walk may start or end, but which it may not cross. In reading order.
-    stops: Vec<Cell>,
+    stops: List<Cell>,
     /// The portals that lead to each cell, unless they are stops.
-    portals: FxHashMap<Cell, Vec<Cell>>,
+    portals: Portals,
     /// For a field with this first target, more cells at which a walk may start but which it may not cross.
     pub fences: FxHashMap<Cell, Vec<Cell>>,
     is_even: bool,
     /// Every step is a plain straight or diagonal one, and can be taken both ways.
     pub is_level: bool,
-    _memory: Held,
 }
 
 pub(crate) struct Field<'a> {
     ground: &'a Ground<'a>,
     /// On even ground, the mark of a cell that has been reached is its whole steps.
-    marks: IndexVec<Cell, u32>,
+    marks: Table<Cell, u32>,
     /// Empty on even ground. [`Steps::NEVER`] where the field has not been.
-    times: IndexVec<Cell, Steps>,
+    times: Table<Cell, Steps>,
     /// Empty on even ground.
     moves: Moves,
-    crossed: Vec<Cell>,
+    crossed: List<Cell>,
     /// The stops from which a walk leads to the targets.
-    pub met: Vec<Cell>,
+    pub met: List<Cell>,
     /// Each with the mark that it had before.
-    targets: Vec<(Cell, u32)>,
+    targets: List<(Cell, u32)>,
     fence: &'a [Cell],
 }
 
@@ -75,18 +68,9 @@ impl<'a> Ground<'a> {
         stops: impl Iterator<Item = Cell>,
         budget: &Budget,
     ) -> Limited<Self> {
-        let mut memory = budget.hold_nothing();
-        let stops = budget.collect(stops, &mut memory)?;
-        // A field lists the stops that it meets, and those that are its targets.
-        memory.grow(6 * size_of_val(&stops[..]))?;
-        let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
-        for (portal, target) in map.portals() {
-            if stops.binary_search(&portal).is_err() {
-                memory.grow(BYTES_A_PORTAL)?;
-                budget.spend(16)?;
-                portals.entry(target).or_default().push(portal);
-            }
-        }
+        let stops = List::collect(stops, budget)?;
+        let is_no_stop = |(portal, _): &(Cell, Cell)| stops.binary_search(portal).is_err();
+        let portals = Portals::new(map.portals().filter(is_no_stop), budget)?;
         let is_even = portals.is_empty() && map.has_even_steps();
         let is_level =
             portals.is_empty() && !map.uses(Features::EVEN_STEPS.complement() | Features::PORTALS);
@@ -97,7 +81,6 @@ impl<'a> Ground<'a> {
             stops,
             portals,
             is_even,
-            _memory: memory,
         })
     }
 
@@ -137,38 +120,32 @@ impl<'a> Ground<'a> {
         read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
     ) -> Limited<Vec<T>> {
         let cells = self.map.cells.len();
-        let bytes = cells
-            * if self.is_even {
-                BYTES_A_CELL
-            } else {
-                BYTES_A_TIMED_CELL
-            };
         let mut workers = 1;
         if cells * targets.len() >= THREADS_FROM {
             // Threads take at most a quarter of the room, so that their number does not decide what else fits.
-            workers = rayon::current_num_threads()
-                .min(budget.room() / 4 / bytes)
-                .max(1);
+            let fields_that_fit = budget.room() / 4 / Field::bytes(self);
+            workers = rayon::current_num_threads().min(fields_that_fit).max(1);
         }
-        let _memory = budget.hold(workers * bytes)?;
         let share = targets.len().div_ceil(workers).max(1);
-        let lay_share = |(worker, targets): (usize, &[&[Cell]])| {
+        let lay_share = |worker: usize, targets: &[&[Cell]], budget: &Budget| {
             let mut field = Field::new(self, budget)?;
             let mut results = Vec::new();
             for (index, cells) in targets.iter().enumerate() {
-                field.lay(cells, reach(worker * share + index), budget)?;
+                field.lay(cells, reach(worker * share + index))?;
                 results.push(read(worker * share + index, &field)?);
             }
             Ok(results)
         };
         if workers == 1 {
-            return lay_share((0, targets));
+            return lay_share(0, targets, budget);
         }
+        let forks: Vec<Budget> = (0..workers).map(|_| budget.fork()).collect();
         let shares: Vec<Vec<T>> = targets
             .par_chunks(share)
             .enumerate()
-            .map(lay_share)
+            .map(|(worker, targets)| lay_share(worker, targets, &forks[worker]))
             .collect::<Limited<_>>()?;
+        budget.spend(forks.iter().map(|fork| fork.spent() as usize).sum())?;
         Ok(shares.into_iter().flatten().collect())
     }
 }
@@ -185,22 +162,32 @@ impl<'a> Field<'a> {
         for &stop in &ground.stops {
             marks[stop] = UNSEEN_STOP;
         }
-        let mut times = IndexVec::new();
-        let mut moves = Moves::default();
-        if !ground.is_even {
-            times = map.table(budget, |_| Steps::NEVER)?;
-            moves = Moves::new(map, budget)?;
-        }
+        let timed_cells = if ground.is_even { 0 } else { marks.len() };
         Ok(Self {
             ground,
-            crossed: Vec::with_capacity(marks.len()),
+            times: Table::filled(timed_cells, Steps::NEVER, budget)?,
+            moves: Moves::new(map, !ground.is_even, budget)?,
+            crossed: List::with_capacity(marks.len(), budget)?,
             marks,
-            times,
-            moves,
-            met: Vec::new(),
-            targets: Vec::new(),
+            met: List::new(budget),
+            targets: List::new(budget),
             fence: &[],
         })
+    }
+
+    /// The memory of the tables that [`Field::new`] makes.
+    fn bytes(ground: &Ground<'_>) -> usize {
+        let timed = if ground.is_even {
+            0
+        } else {
+            size_of::<Steps>() + 1
+        };
+        ground.map.cells.len() * (size_of::<u32>() + size_of::<Cell>() + timed)
+    }
+
+    /// That of the thread which lays and reads it.
+    pub(crate) fn budget(&self) -> &Budget {
+        self.marks.budget()
     }
 
     /// The time from a cell to the nearest target.

@@ -6,7 +6,8 @@ use index_vec::IndexVec;
 
 use super::lattice;
 use super::mesh::{Mesh, RegionId};
-use crate::base::{Budget, Held, Limited};
+use crate::algo::flood::flood;
+use crate::base::{Budget, Limited, List};
 use crate::geometry::{Bitmap, Point};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +21,7 @@ enum Pixel {
 
 pub(crate) struct FreeFloor {
     width: usize,
-    pixels: Vec<Pixel>,
-    _memory: Held,
+    pixels: List<Pixel>,
 }
 
 impl FreeFloor {
@@ -33,31 +33,25 @@ impl FreeFloor {
         budget: &Budget,
     ) -> Limited<Self> {
         let width = bitmap.width;
-        let mut memory = budget.hold(bitmap.dark.len())?;
-        let mut pixels: Vec<Pixel> = bitmap
-            .dark
-            .iter()
-            .map(|&is_dark| if is_dark { Pixel::Dark } else { Pixel::Nook })
-            .collect();
+        let unsorted = |&is_dark: &bool| if is_dark { Pixel::Dark } else { Pixel::Nook };
+        let mut pixels = List::mapped(&bitmap.dark, unsorted, budget)?;
         for triangle in &mesh.triangles {
             let kind = if has_way_out[triangle.region] {
                 Pixel::Free
             } else {
                 Pixel::Sealed
             };
-            let mut work = 8;
             lattice::rows_in(
                 triangle.corners.map(|corner| corner - Point::new(0.5, 0.5)),
+                budget,
                 |row, columns| {
-                    work += 4 + columns.len() / 4;
                     for pixel in &mut pixels[row * width..][columns] {
                         if *pixel == Pixel::Nook {
                             *pixel = kind;
                         }
                     }
                 },
-            );
-            budget.spend(work)?;
+            )?;
         }
 
         let count = pixels.len();
@@ -71,7 +65,6 @@ impl FreeFloor {
                 .into_iter()
                 .flatten()
         };
-        let mut open = Vec::new();
         for row in (0..count).step_by(width) {
             budget.spend(width)?;
             for first in row..row + width {
@@ -80,24 +73,17 @@ impl FreeFloor {
                 {
                     continue;
                 }
-                pixels[first] = Pixel::Free;
-                memory.push(&mut open, first)?;
-                while let Some(index) = open.pop() {
-                    budget.spend(8)?;
-                    for other in beside(index) {
-                        if pixels[other] == Pixel::Nook {
-                            pixels[other] = Pixel::Free;
-                            memory.push(&mut open, other)?;
-                        }
+                let claim = |index: usize| {
+                    let is_nook = pixels[index] == Pixel::Nook;
+                    if is_nook {
+                        pixels[index] = Pixel::Free;
                     }
-                }
+                    is_nook
+                };
+                flood([first], beside, claim, budget)?;
             }
         }
-        Ok(Self {
-            width,
-            pixels,
-            _memory: memory,
-        })
+        Ok(Self { width, pixels })
     }
 
     /// The free pixels of a rectangle or, with `counts_sealed`, all its light ones.

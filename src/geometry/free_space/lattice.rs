@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 
-use crate::geometry::Point;
+use crate::base::{Budget, Limited};
+use crate::geometry::{Point, Segment};
 
 /// Calls `visit` with each row and its columns, for the whole-numbered points from 0, 0 that lie in a triangle.
 /// A point on a side that two triangles share is in just one of them.
-pub(crate) fn rows_in(mut corners: [Point; 3], mut visit: impl FnMut(usize, Range<usize>)) {
+pub(crate) fn rows_in(
+    mut corners: [Point; 3],
+    budget: &Budget,
+    mut visit: impl FnMut(usize, Range<usize>),
+) -> Limited<()> {
     corners.sort_by(|a, b| a.y.total_cmp(&b.y));
     let [top, middle, bottom] = corners;
     // Both triangles at a side work it out from its upper end, and so get the very same number.
-    let x_on = |upper: Point, lower: Point, y: f64| {
-        upper.x + (y - upper.y) * (lower.x - upper.x) / (lower.y - upper.y)
-    };
+    let x_on = |upper: Point, lower: Point, y: f64| Segment::new(upper, lower).x_at(y);
     for row in top.y.ceil() as usize..bottom.y.ceil() as usize {
         let y = row as f64;
         let long = x_on(top, bottom, y);
@@ -23,7 +26,9 @@ pub(crate) fn rows_in(mut corners: [Point; 3], mut visit: impl FnMut(usize, Rang
         };
         let columns = long.min(short).ceil() as usize..long.max(short).ceil() as usize;
         if !columns.is_empty() {
+            budget.count(columns.len());
             visit(row, columns);
         }
     }
+    budget.step()
 }

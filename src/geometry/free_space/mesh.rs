@@ -4,7 +4,8 @@ use index_vec::{IndexVec, index_vec};
 use spade::handles::{FaceHandle, InnerTag};
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
-use crate::base::{Budget, Held, Limited, index_type};
+use crate::algo::flood::{flood, mark};
+use crate::base::{Budget, Limited, Table, index_type};
 use crate::geometry::{Point, Segment};
 
 index_type!(pub(crate) TriangleId);
@@ -15,9 +16,8 @@ index_type!(
 
 /// Loading points in bulk cannot be stopped, and takes about a tenth of a second for this many.
 const MOST_IN_BULK: usize = 100_000;
-/// A vertex with its three edges and two faces, in the triangulation and in the lists made from it.
-const BYTES_A_POINT: usize = 320;
-const WORK_A_POINT: usize = 256;
+/// The bytes of a vertex with its three edges and two faces, in the triangulation and in the lists made from it.
+const FOR_EACH_POINT: usize = 320;
 /// Widths within this many pixels of the least gap count as wide enough.
 const SLACK: f64 = 1e-6;
 
@@ -56,9 +56,8 @@ fn centroid([a, b, c]: [Point; 3]) -> Point {
 }
 
 pub(crate) struct Mesh {
-    pub triangles: IndexVec<TriangleId, Triangle>,
+    pub triangles: Table<TriangleId, Triangle>,
     pub regions: usize,
-    memory: Held,
 }
 
 impl Mesh {
@@ -69,24 +68,22 @@ impl Mesh {
         is_free: impl Fn(Point) -> bool,
         budget: &Budget,
     ) -> Limited<Self> {
-        let _memory = budget.hold(BYTES_A_POINT * points.len())?;
+        let _memory = budget.hold(FOR_EACH_POINT * points.len())?;
         let delaunay = triangulate(points, budget)?;
         let mut mesh = Self {
-            triangles: IndexVec::new(),
+            triangles: Table::new(budget),
             regions: 0,
-            memory: budget.hold_nothing(),
         };
         let mut is_seen = vec![false; delaunay.num_all_faces()];
         let mut numbers = vec![TriangleId::new(0); is_seen.len()];
         for first in delaunay.inner_faces() {
-            let faces = flood(first, least_gap, &mut is_seen, budget)?;
+            let faces = region(first, least_gap, &mut is_seen, budget)?;
             // Two triangles alone are the diagonal of a gap that is just too narrow.
             if faces.len() <= 2 || !is_free(deepest_point(&faces)) {
                 continue;
             }
-            mesh.memory.grow(2 * size_of::<Triangle>() * faces.len())?;
             for (offset, face) in faces.iter().enumerate() {
-                numbers[face.index()] = mesh.triangles.next_idx() + offset;
+                numbers[face.index()] = mesh.triangles.next_index() + offset;
             }
             for &face in &faces {
                 mesh.triangles.push(Triangle {
@@ -158,10 +155,10 @@ fn triangulate(points: &[Point], budget: &Budget) -> Limited<Delaunay> {
     let one_in = points.len().div_ceil(MOST_IN_BULK).max(1);
     let mut delaunay =
         Delaunay::bulk_load(points.iter().step_by(one_in).map(vertex).collect()).expect(IN_RANGE);
-    budget.spend(WORK_A_POINT * delaunay.num_vertices())?;
+    budget.poll()?;
     for point in points.chunks(one_in).flat_map(|chunk| &chunk[1..]) {
         delaunay.insert(vertex(point)).expect(IN_RANGE);
-        budget.spend(WORK_A_POINT)?;
+        budget.step()?;
     }
     Ok(delaunay)
 }
@@ -185,28 +182,23 @@ fn neighbours(face: Face<'_>, least_gap: f64) -> [Option<Face<'_>>; 3] {
 }
 
 /// The faces that can be reached from one, or none if it has been seen.
-fn flood<'a>(
+fn region<'a>(
     first: Face<'a>,
     least_gap: f64,
     is_seen: &mut [bool],
     budget: &Budget,
 ) -> Limited<Vec<Face<'a>>> {
     let mut faces = Vec::new();
-    if is_seen[first.index()] {
-        return Ok(faces);
-    }
-    is_seen[first.index()] = true;
-    let mut open = vec![first];
-    while let Some(face) = open.pop() {
-        budget.spend(32)?;
+    let beyond = |face| {
         faces.push(face);
-        for other in neighbours(face, least_gap).into_iter().flatten() {
-            if !is_seen[other.index()] {
-                is_seen[other.index()] = true;
-                open.push(other);
-            }
-        }
-    }
+        neighbours(face, least_gap).into_iter().flatten()
+    };
+    flood(
+        [first],
+        beyond,
+        |face| mark(&mut is_seen[face.index()]),
+        budget,
+    )?;
     Ok(faces)
 }
 

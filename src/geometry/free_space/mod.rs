@@ -10,7 +10,7 @@ pub(crate) mod mesh;
 pub(crate) mod narrowings;
 mod outline;
 
-use super::{Bitmap, Bounds, Point};
+use super::Bitmap;
 use crate::base::{Budget, Limited};
 use mesh::Mesh;
 
@@ -39,18 +39,9 @@ pub(crate) fn free_space(
         spacing,
         smooths: least_gap >= 3.0,
     };
-    let mut memory = budget.hold_nothing();
-    let mut points = outline::points(bitmap, sampling, budget, &mut memory)?;
+    let mut points = outline::points(bitmap, sampling, budget)?;
     // Without a frame, a slanted outer wall would be lined with slivers too thin to tell dark from light.
-    let Bounds { least, most } = bitmap.bounds().grown(FRAME_PIXELS);
-    for corner in [
-        least,
-        Point::new(most.x, least.y),
-        most,
-        Point::new(least.x, most.y),
-    ] {
-        memory.push(&mut points, corner)?;
-    }
+    points.extend(bitmap.bounds().grown(FRAME_PIXELS).corners());
     Mesh::new(
         &points,
         least_gap,

@@ -16,7 +16,6 @@ const ALIKE: f64 = 1.1;
 const SHORT_CHAIN: f64 = 1.0;
 /// A doorway opens on both sides to at least this many times its width.
 const OPENS_OUT: f64 = 1.25;
-const WORK_A_RUNG: usize = 32;
 
 /// A line from wall to wall, at which the free space is narrower than it is just beside it.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +90,7 @@ pub(crate) fn find(mesh: &Mesh, floor: u32, scale: f64, budget: &Budget) -> Limi
             for side in triangle.open_sides() {
                 if !finder.is_walked[id][side] {
                     let sleeve = finder.walk(id, side);
-                    budget.spend(WORK_A_RUNG * sleeve.rungs.len())?;
+                    budget.steps(sleeve.rungs.len())?;
                     finder.add_chains(&sleeve);
                 }
             }

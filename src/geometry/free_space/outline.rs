@@ -1,6 +1,6 @@
 //! Sets points along the outlines between dark and light.
 
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::geometry::{Bitmap, Point, Segment};
 
 /// Points lie on multiples of a pixel over this, which are short and exact in JSON.
@@ -28,16 +28,10 @@ struct Vertex {
 }
 
 /// The picture's edge counts as wall.
-pub(super) fn points(
-    bitmap: &Bitmap,
-    sampling: Sampling,
-    budget: &Budget,
-    memory: &mut Held,
-) -> Limited<Vec<Point>> {
-    let _traced = budget.hold(bitmap.dark.len())?;
+pub(super) fn points(bitmap: &Bitmap, sampling: Sampling, budget: &Budget) -> Limited<List<Point>> {
     // For each light pixel, whether an outline has run along its top.
-    let mut is_traced = vec![false; bitmap.dark.len()];
-    let mut points = Vec::new();
+    let mut is_traced = List::filled(bitmap.dark.len(), false, budget)?;
+    let mut points = List::new(budget);
     let all_dark = vec![true; bitmap.width];
     let mut above = &all_dark[..];
     for (y, row) in bitmap.dark.chunks(bitmap.width).enumerate() {
@@ -47,21 +41,9 @@ pub(super) fn points(
         }
         for x in 0..bitmap.width {
             if above[x] && !row[x] && !is_traced[y * bitmap.width + x] {
-                let mut outline_memory = budget.hold_nothing();
-                let corners = trace(
-                    bitmap,
-                    [x as i64, y as i64],
-                    &mut is_traced,
-                    budget,
-                    &mut outline_memory,
-                )?;
-                outline_memory.grow(4 * size_of::<Vertex>() * corners.len())?;
-                sample(
-                    &vertices(&corners, sampling.smooths),
-                    sampling.spacing,
-                    &mut points,
-                    memory,
-                )?;
+                let corners = trace(bitmap, [x as i64, y as i64], &mut is_traced, budget)?;
+                let vertices = vertices(&corners, sampling.smooths);
+                sample(&vertices, sampling.spacing, &mut points)?;
             }
         }
         above = row;
@@ -75,14 +57,13 @@ fn trace(
     start: [i64; 2],
     is_traced: &mut [bool],
     budget: &Budget,
-    memory: &mut Held,
-) -> Limited<Vec<Corner>> {
+) -> Limited<List<Corner>> {
     const EAST: [i64; 2] = [1, 0];
-    let mut corners = Vec::new();
+    let mut corners = List::new(budget);
     let [mut x, mut y] = start;
     let mut heading = EAST;
     loop {
-        budget.spend(4)?;
+        budget.step()?;
         if heading == EAST {
             is_traced[y as usize * bitmap.width + x as usize] = true;
         }
@@ -97,7 +78,7 @@ fn trace(
         if turns_right || !is_dark_ahead(left) {
             heading = if turns_right { right } else { left };
             let at = Point::new(x as f64, y as f64);
-            memory.push(&mut corners, Corner { at, turns_right })?;
+            corners.push(Corner { at, turns_right });
         }
         if [x, y] == start && heading == EAST {
             return Ok(corners);
@@ -107,13 +88,13 @@ fn trace(
 
 /// A slanted wall is drawn as a staircase, whose corners would make each gap a pixel too narrow. So a riser, a
 /// run of one pixel between opposite turns, gives its middle in place of its ends.
-fn vertices(corners: &[Corner], smooths: bool) -> Vec<Vertex> {
+fn vertices(corners: &List<Corner>, smooths: bool) -> List<Vertex> {
     let corner = |index: usize| corners[index % corners.len()];
     let run = |index: usize| Segment::new(corner(index).at, corner(index + 1).at);
     let is_tread = |index: usize| corner(index).turns_right != corner(index + 1).turns_right;
     let is_riser = |index: usize| smooths && is_tread(index) && run(index).length() == 1.0;
 
-    let mut vertices = Vec::new();
+    let mut vertices = List::new(corners.budget());
     let mut add = |at: Point, is_needed: bool| vertices.push(Vertex { at, is_needed });
     for index in corners.len()..2 * corners.len() {
         if is_riser(index) {
@@ -138,12 +119,7 @@ fn vertices(corners: &[Corner], smooths: bool) -> Vec<Vertex> {
 }
 
 /// Drops vertices that lie close, and adds points between those that lie far apart.
-fn sample(
-    vertices: &[Vertex],
-    spacing: f64,
-    points: &mut Vec<Point>,
-    memory: &mut Held,
-) -> Limited<()> {
+fn sample(vertices: &[Vertex], spacing: f64, points: &mut List<Point>) -> Limited<()> {
     let mut last = vertices[0].at;
     for index in 1..=vertices.len() {
         let vertex = vertices[index % vertices.len()];
@@ -155,10 +131,8 @@ fn sample(
         let pieces = (stretch.length() / spacing).ceil() as usize;
         for piece in 1..=pieces {
             let fine = stretch.at(piece as f64 / pieces as f64) * FINENESS;
-            memory.push(
-                points,
-                Point::new(fine.x.round(), fine.y.round()) * (1.0 / FINENESS),
-            )?;
+            points.push(Point::new(fine.x.round(), fine.y.round()) * (1.0 / FINENESS));
+            points.budget().step()?;
         }
         last = vertex.at;
     }

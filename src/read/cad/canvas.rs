@@ -2,7 +2,7 @@
 
 use crate::base::text::decimal;
 use crate::base::{Budget, Error, Limited, Result};
-use crate::geometry::polygon::{Oblong, bounds_of, edges};
+use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::stencil::{self, Stencil};
 use crate::geometry::{Bitmap, Bounds, Point, Segment};
 use crate::map::{Placement, Spec};
@@ -67,12 +67,12 @@ impl Frame {
         Bounds::round(self.pixel(bounds.least), self.pixel(bounds.most))
     }
 
-    pub(super) fn oblong(self, oblong: Oblong) -> Oblong {
-        Oblong {
-            centre: self.pixel(oblong.centre),
-            axis: Point::new(oblong.axis.x, -oblong.axis.y),
-            length: oblong.length / self.scale,
-            breadth: oblong.breadth / self.scale,
+    pub(super) fn rect(self, rect: RotatedRect) -> RotatedRect {
+        RotatedRect {
+            centre: self.pixel(rect.centre),
+            axis: Point::new(rect.axis.x, -rect.axis.y),
+            length: rect.length / self.scale,
+            breadth: rect.breadth / self.scale,
         }
     }
 
@@ -82,7 +82,7 @@ impl Frame {
         polygons: &[P],
         budget: &Budget,
     ) -> Limited<Stencil> {
-        let bounds = bounds_of(
+        let bounds = Bounds::of(
             polygons
                 .iter()
                 .flat_map(|corners| corners.as_ref())
@@ -228,7 +228,7 @@ impl Canvas {
     }
 }
 
-impl Oblong {
+impl RotatedRect {
     pub(super) fn corners(self) -> [Point; 4] {
         let Segment { from, to } = self.middle_line();
         let half = self.axis.normal() * (self.breadth / 2.0);

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::{Budget, Error, Result};
-use crate::geometry::polygon::{Oblong, bounds_of, edges};
+use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
 use crate::map::{KindSpec, Spec};
@@ -130,7 +130,7 @@ pub(in crate::read) struct Marked {
 pub(in crate::read) struct Outline {
     pub stencil: Stencil,
     /// The least rectangle round it, which gives its width.
-    pub oblong: Oblong,
+    pub rect: RotatedRect,
 }
 
 impl Marked {
@@ -162,14 +162,14 @@ impl Marked {
         size: [usize; 2],
         budget: &Budget,
     ) -> Result<Self> {
-        let bounds = bounds_of(corners.iter().copied())
+        let bounds = Bounds::of(corners.iter().copied())
             .ok_or_else(|| Error::new("a polygon needs corners"))?;
         let mut stencil = Stencil::new(bounds, size, budget)?;
         stencil.add(edges(corners), budget)?;
         Ok(Self::shaped(
             Outline {
                 stencil,
-                oblong: Oblong::round(corners),
+                rect: RotatedRect::round(corners),
             },
             spec,
         ))

@@ -7,7 +7,7 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::geometry::free_space::lattice;
 use crate::geometry::free_space::mesh::{Mesh, RegionId, Triangle, TriangleId};
 use crate::geometry::{Point, Segment};
@@ -18,14 +18,11 @@ const NARROW_CELLS: f64 = 2.0;
 /// The middle line is followed this many cells past a narrow rung, to where centres take over.
 const LEAD_CELLS: f64 = 1.5;
 /// An entry of a hash table that is half full.
-const BYTES_AN_ANCHOR: usize = 64;
-const WORK_A_SQUARE: usize = 16;
 
 /// The region of each cell of a floor.
 pub(super) struct Regions {
     columns: usize,
-    of_cells: Vec<Option<RegionId>>,
-    memory: Held,
+    of_cells: List<Option<RegionId>>,
 }
 
 impl Regions {
@@ -53,9 +50,8 @@ pub(super) fn lay(
 ) -> Limited<Regions> {
     let [columns, rows] = placement.extent();
     let regions = Regions {
-        memory: budget.hold(size_of::<Option<RegionId>>() * columns * rows)?,
         columns,
-        of_cells: vec![None; columns * rows],
+        of_cells: List::filled(columns * rows, None, budget)?,
     };
     let mut layer = Layer {
         map,
@@ -65,16 +61,14 @@ pub(super) fn lay(
         regions,
     };
     for triangle in &mesh.triangles {
-        budget.spend(layer.cover_centres(triangle))?;
+        layer.cover_centres(triangle, budget)?;
     }
     let is_corner = mesh.corners();
+    let mut memory = budget.hold_nothing();
     for id in mesh.triangles.indices().filter(|&id| !is_corner[id]) {
-        let known = layer.moved.len();
-        budget.spend(layer.follow_middle_line(&mesh.triangles[id], &is_corner))?;
-        layer
-            .regions
-            .memory
-            .grow(BYTES_AN_ANCHOR * (layer.moved.len() - known))?;
+        layer.follow_middle_line(&mesh.triangles[id], &is_corner);
+        memory.resize(2 * size_of::<(Cell, Point)>() * layer.moved.capacity())?;
+        budget.step()?;
     }
     for y in 0..rows {
         budget.spend(columns)?;
@@ -85,14 +79,13 @@ pub(super) fn lay(
         }
     }
     for triangle in &mesh.triangles {
-        budget.spend(layer.add_walls(triangle))?;
+        layer.add_walls(triangle, budget)?;
     }
     Ok(layer.regions)
 }
 
-/// Each method returns the work that it has done.
 impl Layer<'_> {
-    fn cover_centres(&mut self, triangle: &Triangle) -> usize {
+    fn cover_centres(&mut self, triangle: &Triangle, budget: &Budget) -> Limited<()> {
         let first_centre = self.placement.to_cells(self.placement.centre([0, 0]));
         let corners = triangle
             .corners
@@ -102,24 +95,16 @@ impl Layer<'_> {
             of_cells,
             ..
         } = &mut self.regions;
-        let mut work = 8;
-        lattice::rows_in(corners, |row, columns| {
-            work += 4 + columns.len() / 4;
+        lattice::rows_in(corners, budget, |row, columns| {
             of_cells[row * *width..][columns].fill(Some(triangle.region));
-        });
-        work
+        })
     }
 
     /// The middle line runs from the middle of each rung to that of the next, or to the centroid at a branch.
     /// No way leads through a corner, and the rung before one may lie flat against the wall, so those are left out.
-    fn follow_middle_line(
-        &mut self,
-        triangle: &Triangle,
-        is_corner: &IndexVec<TriangleId, bool>,
-    ) -> usize {
+    fn follow_middle_line(&mut self, triangle: &Triangle, is_corner: &IndexVec<TriangleId, bool>) {
         let leads_on = |side: &usize| triangle.beyond[*side].is_some_and(|next| !is_corner[next]);
         let cell = self.placement.pixels_a_cell();
-        let mut work = 8;
         for side in (0..3).filter(leads_on) {
             let rung = triangle.side(side);
             if rung.length() >= NARROW_CELLS * cell {
@@ -137,7 +122,6 @@ impl Layer<'_> {
             );
             let placement = self.placement;
             placement.squares_along(line, |square| {
-                work += WORK_A_SQUARE;
                 if let Some(inside) = placement.bounds(square).clip(line) {
                     self.offer_anchor(
                         square,
@@ -147,7 +131,6 @@ impl Layer<'_> {
                 }
             });
         }
-        work
     }
 
     /// Of the points of middle lines in a cell, the nearest to its centre wins.
@@ -163,21 +146,19 @@ impl Layer<'_> {
         }
     }
 
-    fn add_walls(&mut self, triangle: &Triangle) -> usize {
+    fn add_walls(&mut self, triangle: &Triangle, budget: &Budget) -> Limited<()> {
         let anchors = Anchors {
             floor: self.floor,
             placement: self.placement,
             moved: self.moved,
         };
-        let mut work = 0;
         for side in (0..3).filter(|&side| triangle.beyond[side].is_none()) {
             let wall = triangle.side(side);
-            work +=
-                WORK_A_SQUARE * (8 + (4.0 * wall.length() * self.placement.cells_a_pixel) as usize);
+            budget.steps(1 + (wall.length() * self.placement.cells_a_pixel) as usize)?;
             for [left, right] in anchors.crossings(self.map, wall) {
                 self.map.add_thin_wall(left, right);
             }
         }
-        work
+        Ok(())
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn seat(
     let family = map.tiles.next_idx();
     let mut tiles = FxHashMap::default();
     for (rank, &cell) in cells.iter().take(people).enumerate() {
-        budget.spend(16)?;
+        budget.step()?;
         let share = people / cells.len() + usize::from(rank < people % cells.len());
         let present = people_present(map.tile(cell), crowd).unwrap_or(0);
         let count = present.saturating_add(share as u32);

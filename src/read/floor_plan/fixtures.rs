@@ -1,7 +1,7 @@
 //! Puts the gates, exits, stairs and other areas of a measured plan on cells, with their measured widths.
 
 use super::Patch;
-use super::floor::{Floor, WORK_A_SQUARE};
+use super::floor::Floor;
 use super::spans::{self, DoorMark};
 use crate::base::{Budget, Result};
 use crate::geometry::{Bounds, Point, Segment};
@@ -42,7 +42,7 @@ pub(super) fn share_openings(
         .collect();
     for fixture in fixtures {
         if let (Some(span), None) = (fixture.span, &fixture.patch.area.outline) {
-            budget.spend(4 * whole.len())?;
+            budget.spend(whole.len())?;
             let sharers = whole
                 .iter()
                 .filter(|&&(other, _)| spans::is_same_opening(span, other, sheet));
@@ -60,7 +60,7 @@ impl Fixture<'_> {
     /// In metres, to the centimetre.
     fn drawn_width(&self, scale: f64) -> f64 {
         let size = match &self.patch.area.outline {
-            Some(outline) => Point::new(outline.oblong.length, outline.oblong.breadth),
+            Some(outline) => Point::new(outline.rect.length, outline.rect.breadth),
             None => self.patch.rect.bounds().size(),
         };
         let pixels = match self.span {
@@ -128,7 +128,7 @@ impl Floor<'_> {
         if let Some(span) = fixture.span {
             // A wall that has been smoothed may lie half a pixel behind the end of the span.
             let crossings = self.anchors.crossings(self.map, span.extended(0.5));
-            self.budget.spend(16 * WORK_A_SQUARE * crossings.len())?;
+            self.budget.poll()?;
             own.extend(
                 self.map
                     .cells_to_bar(&crossings, |cell| self.map.cells[cell] == tile),

@@ -7,8 +7,6 @@ use crate::map::{
     Anchors, Cell, Concern, Element, Map, Narrowing, Pos, Shape, Sheet, Square, Warning,
 };
 
-pub(super) const WORK_A_SQUARE: usize = 32;
-
 pub(super) struct Floor<'a> {
     pub map: &'a mut Map,
     pub sheet: &'a Sheet,
@@ -28,7 +26,7 @@ impl Floor<'_> {
         let bounds = patch.rect.bounds();
         let mut squares = Vec::new();
         for square in self.sheet.placement.squares_under(bounds) {
-            self.budget.spend(8)?;
+            self.budget.step()?;
             let anchor = self.anchors.of(self.map, square);
             if !self.map.kind(self.cell(square)).is_solid()
                 && bounds.contains(anchor)
@@ -45,7 +43,7 @@ impl Floor<'_> {
         let placement = self.sheet.placement;
         let mut squares = Vec::new();
         for square in placement.squares_under(bounds.grown(cells * placement.pixels_a_cell())) {
-            self.budget.spend(WORK_A_SQUARE)?;
+            self.budget.step()?;
             let anchor = self.anchors.of(self.map, square);
             if !self.map.kind(self.cell(square)).is_solid()
                 && self

@@ -4,21 +4,21 @@ use index_vec::IndexVec;
 
 use super::cells::{self, Regions};
 use super::fixtures::{Fixture, door_mark, share_openings};
-use super::floor::{Floor, WORK_A_SQUARE};
-use super::{Plan, outdoors, spans, spread};
+use super::floor::Floor;
+use super::{FloorPlan, outdoors, spans, spread};
 use crate::base::{Budget, Result};
 use crate::geometry::free_space::mesh::{Mesh, RegionId};
 use crate::geometry::free_space::{self, narrowings};
-use crate::map::{Anchors, Map, Mark, Plans, Survey, TileId};
+use crate::map::{Anchors, FloorPlans, Map, Mark, Survey, TileId};
 
 pub(super) fn paint(
-    plan: &Plan<'_>,
+    plan: &FloorPlan<'_>,
     map: &mut Map,
     number: u32,
-    plans: &mut Plans,
+    plans: &mut FloorPlans,
     budget: &Budget,
 ) -> Result<()> {
-    let Plans {
+    let FloorPlans {
         survey: Some(survey),
         marks,
         warnings,
@@ -41,8 +41,8 @@ pub(super) fn paint(
         let span = door_mark(&kind, patch).and_then(|mark| {
             match (&patch.area.outline, patch.area.element) {
                 (None, _) => mark.span(sheet, &found.all),
-                (Some(outline), None) => mark.span_along(sheet, outline.oblong.middle_line()),
-                (Some(outline), Some(_)) => Some(outline.oblong.middle_line()),
+                (Some(outline), None) => mark.span_along(sheet, outline.rect.middle_line()),
+                (Some(outline), Some(_)) => Some(outline.rect.middle_line()),
             }
         });
         if let Some(span) = span {
@@ -76,7 +76,7 @@ pub(super) fn paint(
     let mut first_steps = Vec::new();
     for narrowing in found.notable {
         let steps = floor.anchors.crossings(floor.map, narrowing.span);
-        budget.spend(WORK_A_SQUARE * (8 + 4 * steps.len()))?;
+        budget.steps(1 + steps.len())?;
         if steps.is_empty() {
             floor.warn_of_lost_gap(&narrowing);
             continue;

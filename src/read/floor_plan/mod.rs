@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use crate::base::{Budget, Error, Result};
 use crate::geometry::{Bitmap, Point};
-use crate::map::{Flows, Kind, Map, Place, Placement, Plans, Sheet, TileData};
+use crate::map::{FloorPlans, Flows, Kind, Map, Place, Placement, Sheet, TileData};
 
 pub(super) use area::{Area, Marked, Rect};
 #[cfg(feature = "cad")]
@@ -48,7 +48,7 @@ impl Patch {
     }
 }
 
-pub(super) struct Plan<'a> {
+pub(super) struct FloorPlan<'a> {
     sheet: Sheet,
     text: &'a str,
     /// The areas that are neither wall nor crowds.
@@ -57,7 +57,7 @@ pub(super) struct Plan<'a> {
     crowds: Vec<Patch>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> FloorPlan<'a> {
     /// Wipes what lies under an area, and draws the areas that are wall. `min_width` is `None` for a plan that is not
     /// to be measured.
     pub(super) fn new(
@@ -124,7 +124,7 @@ impl<'a> Plan<'a> {
         self,
         map: &mut Map,
         floor: u32,
-        plans: &mut Plans,
+        plans: &mut FloorPlans,
         budget: &Budget,
     ) -> Result<()> {
         if plans.survey.is_some() {

@@ -4,14 +4,14 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::floor::Floor;
-use crate::base::Result;
-use crate::geometry::{Bounds, Point, Segment};
+use crate::algo::flood::flood;
+use crate::base::{Dictionary, Result};
+use crate::geometry::polygon::edges;
+use crate::geometry::{Bounds, Segment};
 use crate::map::{Cell, Narrowing, NarrowingId, Sheet};
 
 /// A gap of more metres is more likely to lie between the building and a caption than to lead indoors.
 const WIDEST_WAY_IN: f64 = 4.0;
-/// An entry of a hash set that is half full, and its place in the list of open cells.
-const BYTES_A_CELL: usize = 16;
 
 /// Floods from the picture's edge, up to any place and any narrowing between two walls. One that ends at the edge
 /// is just the margin round the building.
@@ -33,33 +33,22 @@ pub(super) fn find(
             .is_some_and(|ids| ids.iter().any(is_between_walls))
     };
 
-    let Bounds { least, most } = bitmap.bounds();
-    let corners = [
-        least,
-        Point::new(most.x, least.y),
-        most,
-        Point::new(least.x, most.y),
-    ];
-    let mut open = Vec::new();
-    for side in 0..4 {
-        for square in
-            floor.squares_in_sight(Bounds::round(corners[side], corners[(side + 1) % 4]), 1.0)?
-        {
-            open.push(floor.cell(square));
-        }
+    let mut on_edge = Vec::new();
+    for side in edges(&bitmap.bounds().corners()) {
+        on_edge.extend(floor.squares_in_sight(Bounds::round(side.from, side.to), 1.0)?);
     }
-    let mut memory = floor.budget.hold_nothing();
-    while let Some(cell) = open.pop() {
-        if map.kind(cell).place().is_some() || !outdoors.insert(cell) {
-            continue;
-        }
-        floor.budget.spend(32)?;
-        memory.grow(BYTES_A_CELL)?;
-        for other in map.open_sides(cell) {
-            if !outdoors.contains(&other) && !is_barred([cell.min(other), cell.max(other)]) {
-                open.push(other);
-            }
-        }
-    }
+    let beside = |cell: Cell| {
+        map.open_sides(cell)
+            .filter(move |&other| !is_barred([cell.min(other), cell.max(other)]))
+    };
+    let mut found = Dictionary::new(floor.budget);
+    let claim = |cell: Cell| map.kind(cell).place().is_none() && found.mark(cell);
+    flood(
+        on_edge.into_iter().map(|square| floor.cell(square)),
+        beside,
+        claim,
+        floor.budget,
+    )?;
+    outdoors.extend(found.keys());
     Ok(())
 }

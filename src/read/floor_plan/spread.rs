@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::cells::Regions;
 use super::crowd::{self, POCKET_AREA};
 use super::floor::Floor;
-use super::{Patch, Plan};
+use super::{FloorPlan, Patch};
 use crate::base::Result;
 use crate::geometry::Bounds;
 use crate::geometry::free_space::area::FreeFloor;
@@ -33,7 +33,7 @@ struct Spreader<'a, 'b> {
 }
 
 pub(super) fn crowds(
-    plan: &Plan<'_>,
+    plan: &FloorPlan<'_>,
     floor: &mut Floor<'_>,
     mesh: &Mesh,
     regions: &Regions,
@@ -83,7 +83,7 @@ impl Spreader<'_, '_> {
             squares.retain(has_room);
         }
         let _memory = self.floor.budget.hold(BYTES_A_CELL * squares.len())?;
-        self.floor.budget.spend(64 * squares.len())?;
+        self.floor.budget.steps(squares.len())?;
 
         let is_open = |square: &Square| {
             self.regions

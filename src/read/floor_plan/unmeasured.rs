@@ -5,18 +5,19 @@
 use rustc_hash::FxHashSet;
 
 use super::crowd::{self, POCKET_AREA};
-use super::{Marked, Patch, Plan};
-use crate::base::{Budget, Error, Limited, Result};
-use crate::map::{Cell, FLOOR, Footprint, Map, Mark, People, Plans, Sheet, WALL, scattered};
+use super::{FloorPlan, Marked, Patch};
+use crate::algo::flood::flood;
+use crate::base::{Budget, Error, Limited, List, Result};
+use crate::map::{Cell, FLOOR, FloorPlans, Footprint, Map, Mark, People, Sheet, WALL, scattered};
 
 /// A cell in the set of roomy ones and in the sorted list.
 const BYTES_A_CELL: usize = 40;
 
 pub(super) fn paint(
-    plan: &Plan<'_>,
+    plan: &FloorPlan<'_>,
     map: &mut Map,
     floor: u32,
-    plans: &mut Plans,
+    plans: &mut FloorPlans,
     budget: &Budget,
 ) -> Result<()> {
     let Sheet { bitmap, placement } = &plan.sheet;
@@ -41,11 +42,11 @@ pub(super) fn paint(
 }
 
 fn place(
-    plan: &Plan<'_>,
+    plan: &FloorPlan<'_>,
     patch: &Patch,
     map: &mut Map,
     floor: u32,
-    plans: &mut Plans,
+    plans: &mut FloorPlans,
     budget: &Budget,
 ) -> Result<()> {
     let area = &*patch.area;
@@ -54,8 +55,7 @@ fn place(
     let free = covered
         .map(|[x, y]| map.cell(x, y, floor as usize))
         .filter(|&cell| map.cells[cell] != WALL);
-    let mut memory = budget.hold_nothing();
-    let mut cells: Vec<Cell> = budget.collect(free, &mut memory)?;
+    let mut cells = List::collect(free, budget)?.into_vec();
 
     let kind = map.kind_of(&area.spec.kind)?;
     if let Some(people) = kind.people() {
@@ -134,20 +134,19 @@ fn is_roomy(
     budget: &Budget,
 ) -> Limited<bool> {
     let pocket_cells = (POCKET_AREA / map.cell_size.powi(2)).ceil() as usize;
-    let mut seen = FxHashSet::from_iter([first]);
-    let mut open = vec![first];
-    while let Some(cell) = open.pop() {
-        budget.spend(32)?;
+    let mut seen = FxHashSet::default();
+    let mut is_roomy = false;
+    let claim = |cell: Cell| {
+        if is_roomy || map.kind(cell).is_solid() || !seen.insert(cell) {
+            return false;
+        }
         let leads_out = map.kind(cell).stairs().is_some() || map.tile(cell).exit.is_some();
-        if leads_out || seen.len() >= pocket_cells || known_roomy.contains(&cell) {
-            known_roomy.extend(seen);
-            return Ok(true);
-        }
-        for side in map.sides(cell) {
-            if !map.kind(side).is_solid() && seen.insert(side) {
-                open.push(side);
-            }
-        }
+        is_roomy = leads_out || seen.len() >= pocket_cells || known_roomy.contains(&cell);
+        true
+    };
+    flood([first], |cell| map.sides(cell), claim, budget)?;
+    if is_roomy {
+        known_roomy.extend(seen);
     }
-    Ok(false)
+    Ok(is_roomy)
 }

@@ -3,14 +3,11 @@
 use std::cmp::Reverse;
 
 use super::painter::{Painter, is_a_thing};
-use super::rules::{Match, Rule};
-use super::shape::{
-    polygon_holds, runs_along_edges, runs_in_row, segments_of_line, segments_of_polygon,
-    steps_crossed,
-};
+use super::rules::Match;
+use super::shape::{runs_along_edges, runs_in_row, segments_of_line, steps_crossed};
 use super::{Block, Entity, Outline};
 use crate::base::Result;
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Segment, polygon};
 use crate::map::{Cell, FLOOR, Footprint, Kind, TileData, TileId, Unclear};
 
 /// An entry of the table of owners, as that grows by doubling.
@@ -79,8 +76,7 @@ impl<'a> Painter<'a> {
     }
 
     fn interpret(&mut self, entity: &'a Entity) -> Result<Thing<'a>> {
-        self.budget
-            .spend(Rule::WORK_TO_MATCH * self.rules.list.len())?;
+        self.budget.steps(self.rules.list.len())?;
         let found = self.rules.for_entity(entity);
         let mut piece = None;
         if let Some(found) = &found {
@@ -130,7 +126,7 @@ impl<'a> Painter<'a> {
             };
             for covered in self.rows(&block).flatten() {
                 is_on_map = true;
-                self.budget.spend(8)?;
+                self.budget.step()?;
                 if let Some(conflict) = self.put_on_cell(index, tile, covered.cell)?
                     && last_conflict.as_ref() != Some(&conflict)
                 {
@@ -244,7 +240,7 @@ impl<'a> Painter<'a> {
     fn cells_within(&self, entity: &Entity, polygon: &[Point]) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
         for row in self.window(entity).map_or(0..0, |window| window.span(1)) {
-            self.budget.spend(4 * polygon.len())?;
+            self.budget.spend(polygon.len())?;
             let runs = runs_in_row(polygon, row);
             self.sources.reserve(size_of_val(&runs[..]))?;
             blocks.extend(runs.iter().map(|run| run.placed_in(&entity.block)));
@@ -273,9 +269,9 @@ impl<'a> Painter<'a> {
 
     fn is_thinner_than_a_cell(&self, entity: &Entity, polygon: &[Point]) -> Result<bool> {
         let holds =
-            |[x, y]: [i64; 2]| polygon_holds(polygon, Point::new(x as f64 + 0.5, y as f64 + 0.5));
-        for [from, to] in self.steps_across(entity, segments_of_polygon(polygon))? {
-            self.budget.spend(4 * polygon.len())?;
+            |[x, y]: [i64; 2]| polygon::holds(polygon, Point::new(x as f64 + 0.5, y as f64 + 0.5));
+        for [from, to] in self.steps_across(entity, polygon::edges(polygon))? {
+            self.budget.spend(polygon.len())?;
             if !holds(from) && !holds(to) {
                 return Ok(true);
             }
@@ -316,10 +312,7 @@ impl<'a> Painter<'a> {
             let [Some(from), Some(to)] = cells else {
                 continue;
             };
-            if self.map.thin_walls.is_empty() {
-                self.sources.reserve(self.map.cells.len())?;
-                self.map.thin_walls = self.map.table(self.budget, |_| 0)?;
-            }
+            self.sources.allow_thin_walls(&mut self.map)?;
             self.map.add_thin_wall(from, to);
         }
         Ok(())

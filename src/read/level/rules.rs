@@ -262,9 +262,6 @@ fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
 }
 
 impl Rule {
-    /// Trying a few patterns on a few names.
-    pub(super) const WORK_TO_MATCH: usize = 64;
-
     fn parse(mut table: Table, text: &str, offset: usize) -> Result<Self> {
         let selector = Selector::take(&mut table)?;
         let opens = take_link(&mut table, "opens", &["button", "relay"], text, offset)?;

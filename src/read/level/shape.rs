@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Bounds, Point, Segment};
+use crate::geometry::{Bounds, Point, Segment, polygon};
 
 /// Coordinates are cut to this, so that no sum of them overflows.
 const FAR: f64 = 1e9;
@@ -77,7 +77,7 @@ impl Block {
 
     /// The cells round some points and one more on each side, with the points counted from their corner.
     pub(super) fn round(points: &[Point]) -> (Self, Vec<Point>) {
-        let Bounds { least, most } = bounds_of(points);
+        let Bounds { least, most } = Bounds::of(points.iter().copied()).unwrap_or_default();
         let corner = [whole(least.x) - 1, whole(least.y) - 1];
         let size = [whole(most.x) + 2 - corner[0], whole(most.y) + 2 - corner[1]];
         let origin = Point::new(corner[0] as f64, corner[1] as f64);
@@ -140,42 +140,13 @@ impl Block {
     }
 }
 
-pub(super) fn bounds_of(points: &[Point]) -> Bounds {
-    let each = points.iter().map(|&point| Bounds::round(point, point));
-    let origin = Point::new(0.0, 0.0);
-    each.reduce(Bounds::union)
-        .unwrap_or(Bounds::round(origin, origin))
-}
-
 pub(super) fn segments_of_line(points: &[Point]) -> impl Iterator<Item = Segment> {
     points.windows(2).map(|pair| Segment::new(pair[0], pair[1]))
 }
 
-pub(super) fn segments_of_polygon(points: &[Point]) -> impl Iterator<Item = Segment> {
-    let next = points.iter().cycle().skip(1);
-    points
-        .iter()
-        .zip(next)
-        .map(|(&from, &to)| Segment::new(from, to))
-}
-
-/// Where a segment passes a height. Its lower end counts as short of it, so that a corner is met once.
-fn crossing(Segment { from, to }: Segment, y: f64) -> Option<f64> {
-    let passes = (from.y <= y) != (to.y <= y);
-    passes.then(|| from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x))
-}
-
-pub(super) fn polygon_holds(polygon: &[Point], point: Point) -> bool {
-    let crossings = segments_of_polygon(polygon).filter_map(|segment| crossing(segment, point.y));
-    crossings.filter(|&x| x <= point.x).count() % 2 == 1
-}
-
 /// The runs of cells in a row whose centres a polygon holds.
 pub(super) fn runs_in_row(polygon: &[Point], row: i64) -> Vec<Block> {
-    let mut crossings: Vec<f64> = segments_of_polygon(polygon)
-        .filter_map(|segment| crossing(segment, row as f64 + 0.5))
-        .collect();
-    crossings.sort_by(f64::total_cmp);
+    let crossings = polygon::crossings(polygon, row as f64 + 0.5);
     let mut runs = Vec::new();
     for &[left, right] in crossings.as_chunks().0 {
         let start = first_centre_from(left);
@@ -210,7 +181,7 @@ fn rows_crossed(segment: Segment, rows: Range<i64>) -> impl Iterator<Item = [i64
     let first = whole(segment.from.y.min(segment.to.y)).max(rows.start);
     let end = (whole(segment.from.y.max(segment.to.y)) + 1).min(rows.end);
     (first..end).filter_map(move |row| {
-        let x = crossing(segment, row as f64 + 0.5)?;
+        let x = segment.crossing(row as f64 + 0.5)?;
         Some([first_centre_from(x), row])
     })
 }

@@ -109,7 +109,7 @@ impl Painter<'_> {
 
     fn meaning(&mut self, terrain: &Terrain) -> Result<Meaning> {
         let rules = self.rules;
-        self.budget.spend(Rule::WORK_TO_MATCH * rules.list.len())?;
+        self.budget.steps(rules.list.len())?;
         let Some(found) = rules.for_terrain(terrain) else {
             return Ok(Meaning {
                 doubt: doubt_unmatched(terrain),

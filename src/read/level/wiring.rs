@@ -26,7 +26,7 @@ impl Painter<'_> {
             let mut met = FxHashSet::from_iter([button]);
             pending.reverse();
             while let Some(target) = pending.pop() {
-                self.budget.spend(8)?;
+                self.budget.step()?;
                 if !met.insert(target) {
                     continue;
                 }

@@ -8,10 +8,9 @@ use super::document::{Floor, Scenario};
 use super::{Layout, Pictures, ScenarioReader};
 use crate::base::text::listed;
 use crate::base::{Error, ErrorKind, Format, Result};
-use crate::geometry::Point;
-use crate::geometry::polygon::bounds_of;
+use crate::geometry::{Bounds, Point};
 use crate::read::cad::{Amendments, Drawing, Frame, Site, Storey};
-use crate::read::floor_plan::{Marks, Plan, corners_of};
+use crate::read::floor_plan::{FloorPlan, Marks, corners_of};
 
 impl<'a> ScenarioReader<'a> {
     pub(super) fn lay_out_drawings(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {
@@ -44,7 +43,7 @@ impl<'a> ScenarioReader<'a> {
                     .map_err(|error| self.blame(error, area))?,
             );
         }
-        let bounds = bounds_of(corners).ok_or_else(|| Error::new("there is no drawing"))?;
+        let bounds = Bounds::of(corners).ok_or_else(|| Error::new("there is no drawing"))?;
         let mut site = Site::new(Frame::round(bounds)?, &amendments, self.sources);
         for drawing in &drawings {
             drawing.draw(&mut site)?;
@@ -88,7 +87,7 @@ impl<'a> ScenarioReader<'a> {
                 areas,
                 text: self.text,
             };
-            let plan = Plan::new(
+            let plan = FloorPlan::new(
                 canvas.into_bitmap(),
                 placement,
                 marks,

@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::floor_plan::{self, Marks, Plan, Rect, png};
+use super::floor_plan::{self, FloorPlan, Marks, Rect, png};
 use super::source::Sources;
 use super::text::glyphs::Glyphs;
 use super::text::grid::{Drawing, drop_margins};
 use crate::base::{Error, Result};
 use crate::map::{
-    Cell, Concern, Features, Map, Placement, Plans, Pos, Source, Spec, Survey, TileId, Warning,
+    Cell, Concern, Features, FloorPlans, Map, Placement, Pos, Source, Spec, Survey, TileId, Warning,
 };
 use document::{Floor, Scenario};
 
@@ -46,7 +46,7 @@ pub(super) enum Pictures<'a> {
 /// A floor whose size is known, and that is still to be painted.
 enum Layout<'a> {
     Drawn(Drawing<'a>),
-    Planned(Plan<'a>),
+    Planned(FloorPlan<'a>),
 }
 
 impl Layout<'_> {
@@ -71,7 +71,7 @@ struct ScenarioReader<'a> {
     sources: &'a Sources<'a>,
     map: Map,
     glyphs: Glyphs,
-    plans: Plans,
+    plans: FloorPlans,
 }
 
 /// `density` wins over the scenario's own.
@@ -141,7 +141,7 @@ fn read_as(
         sources,
         map: Map::empty(),
         glyphs: Glyphs::default(),
-        plans: Plans::default(),
+        plans: FloorPlans::default(),
     };
     let has_drawing = scenario.names_drawing() || matches!(pictures, Pictures::Drawing(..));
     if has_drawing {
@@ -282,8 +282,7 @@ impl<'a> ScenarioReader<'a> {
         self.sources.shape(&mut self.map, extent)?;
         let budget = self.sources.budget;
         if self.plans.survey.is_some() && !self.plans.source.pngs.is_empty() {
-            self.sources.reserve(self.map.cells.len())?;
-            self.map.thin_walls = self.map.table(budget, |_| 0)?;
+            self.sources.allow_thin_walls(&mut self.map)?;
         }
         let mut survey_memory = budget.hold_nothing();
         for (floor, layout) in (0..).zip(layouts) {
@@ -342,7 +341,7 @@ impl<'a> ScenarioReader<'a> {
         }
     }
 
-    fn plan(&self, png: &[u8], floor: &'a Floor) -> Result<Plan<'a>> {
+    fn plan(&self, png: &[u8], floor: &'a Floor) -> Result<FloorPlan<'a>> {
         let Some(scale) = floor
             .scale
             .filter(|scale| scale.is_finite() && *scale > 0.0)
@@ -393,7 +392,7 @@ impl<'a> ScenarioReader<'a> {
             marks.areas.push(marked);
         }
         let min_width = self.plans.survey.as_ref().map(|survey| survey.min_width);
-        Plan::new(
+        FloorPlan::new(
             bitmap,
             placement,
             marks,

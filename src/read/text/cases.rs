@@ -57,7 +57,7 @@ impl fmt::Debug for Cases {
     }
 }
 
-pub(crate) fn no_cases() -> Error {
+pub(in crate::read) fn no_cases() -> Error {
     Error::of_kind(
         ErrorKind::NoCases,
         "only a judge's input and a Sokoban file have cases",
@@ -66,7 +66,11 @@ pub(crate) fn no_cases() -> Error {
 }
 
 impl CaseList {
-    pub(crate) fn parse(format: Format, bytes: &[u8], sources: &Sources<'_>) -> Result<Self> {
+    pub(in crate::read) fn parse(
+        format: Format,
+        bytes: &[u8],
+        sources: &Sources<'_>,
+    ) -> Result<Self> {
         match format {
             Format::Judge(judge) => Ok(Self::Judge(Batch::read(
                 judge,
@@ -91,7 +95,7 @@ impl CaseList {
     }
 
     /// The map of one case, and the notes on it. With no number, the file must have only one.
-    pub(crate) fn read(
+    pub(in crate::read) fn read(
         &self,
         number: Option<usize>,
         sources: &Sources<'_>,

@@ -6,9 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::glyphs::Glyphs;
 use super::tokens::Tokens;
-use crate::base::Judge;
 use crate::base::text::counted;
-use crate::base::{Budget, Error, Held, Result};
+use crate::base::{Budget, Error, Held, Judge, List, Result};
 use crate::map::{Cell, FLOOR, KindSpec, Map, Size, TileId, WALL};
 
 /// The longest `swea2383` stair, which is the limit on a transit.
@@ -21,9 +20,8 @@ const CHECK_SIZES: &str = "check the sizes at the head of the case";
 /// The cases of one file.
 pub(crate) struct Batch {
     judge: Judge,
-    pub cases: Vec<Case>,
-    marks: Vec<Mark>,
-    memory: Held,
+    pub cases: List<Case>,
+    marks: List<Mark>,
 }
 
 pub(crate) struct Case {
@@ -45,9 +43,8 @@ impl Batch {
     pub(crate) fn read(judge: Judge, text: &str, budget: &Budget) -> Result<Self> {
         let batch = Self {
             judge,
-            cases: Vec::new(),
-            marks: Vec::new(),
-            memory: budget.hold_nothing(),
+            cases: List::new(budget),
+            marks: List::new(budget),
         };
         let mut parser = Parser {
             batch,
@@ -92,10 +89,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     #[inline]
     fn mark(&mut self, cell: Cell, value: u32) -> Result<()> {
-        Ok(self
-            .batch
-            .memory
-            .push(&mut self.batch.marks, Mark { cell, value })?)
+        self.batch.marks.push(Mark { cell, value });
+        Ok(self.budget.spend(1)?)
     }
 
     /// `header` is where the case begins.
@@ -110,7 +105,7 @@ impl Parser<'_> {
             before,
             marks: first_mark..self.batch.marks.len(),
         };
-        self.batch.memory.push(&mut self.batch.cases, case)?;
+        self.batch.cases.push(case);
         Ok(self.budget.spend(size.stored_cells())?)
     }
 

@@ -23,7 +23,7 @@ impl Default for Glyphs {
 }
 
 impl Glyphs {
-    pub(crate) fn define(&mut self, glyph: char, tile: TileId) {
+    pub(in crate::read) fn define(&mut self, glyph: char, tile: TileId) {
         if glyph.is_ascii() {
             self.ascii[glyph as usize] = tile;
         } else {
@@ -32,7 +32,7 @@ impl Glyphs {
     }
 
     #[inline]
-    pub(crate) fn known(&self, glyph: char) -> Option<TileId> {
+    pub(in crate::read) fn known(&self, glyph: char) -> Option<TileId> {
         let tile = if glyph.is_ascii() {
             self.ascii[glyph as usize]
         } else {
@@ -42,7 +42,7 @@ impl Glyphs {
     }
 
     /// Looks a whole row of ASCII up at once, and returns whether every glyph was known.
-    pub(crate) fn translate(&self, row: &[u8], cells: &mut [TileId]) -> bool {
+    pub(in crate::read) fn translate(&self, row: &[u8], cells: &mut [TileId]) -> bool {
         for (cell, &byte) in cells.iter_mut().zip(row) {
             // The mask spares a bounds check.
             *cell = self.ascii[usize::from(byte & 127)];
@@ -56,7 +56,7 @@ impl Glyphs {
 
     /// The tile of a glyph, or `None` if it means nothing.
     #[inline]
-    pub(crate) fn tile(&mut self, glyph: char, map: &mut Map) -> Result<Option<TileId>> {
+    pub(in crate::read) fn tile(&mut self, glyph: char, map: &mut Map) -> Result<Option<TileId>> {
         match self.known(glyph) {
             Some(tile) => Ok(Some(tile)),
             None => self.define_plain(glyph, map),

@@ -13,7 +13,7 @@ const NO_TITLES: &str = "a grid has no title or comment: remove the line";
 /// A row's text in a list that grows by doubling, and its length.
 const BYTES_A_ROW: usize = 40;
 
-pub(crate) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
+pub(in crate::read) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
     let mut glyphs = Glyphs::default();
     let mut drawing = Drawing::new(text, text, None, sources)?;
     if let Some(error) = other_format(drawing.rows[0].trim(), text) {
@@ -68,7 +68,7 @@ pub(crate) struct Drawing<'a> {
 
 /// Drops the indent that all the drawings share, and each one's separators. `legend` has only the glyphs that
 /// the user has defined, which separate nothing.
-pub(crate) fn drop_margins(drawings: &mut [&mut Drawing<'_>], legend: &Glyphs) {
+pub(in crate::read) fn drop_margins(drawings: &mut [&mut Drawing<'_>], legend: &Glyphs) {
     let Some(first) = drawings.first().map(|drawing| drawing.rows[0]) else {
         return;
     };
@@ -97,7 +97,7 @@ fn shared_indent(a: &str, b: &str) -> usize {
 }
 
 impl<'a> Drawing<'a> {
-    pub(crate) fn new(
+    pub(in crate::read) fn new(
         grid: &'a str,
         file: &'a str,
         anchor: Option<usize>,
@@ -154,7 +154,7 @@ impl<'a> Drawing<'a> {
         row.chars().count().div_ceil(self.pitch)
     }
 
-    pub(crate) fn width(&self) -> usize {
+    pub(in crate::read) fn width(&self) -> usize {
         self.rows
             .iter()
             .map(|row| self.length(row))
@@ -162,11 +162,11 @@ impl<'a> Drawing<'a> {
             .unwrap_or(0)
     }
 
-    pub(crate) fn height(&self) -> usize {
+    pub(in crate::read) fn height(&self) -> usize {
         self.rows.len()
     }
 
-    pub(crate) fn paint(
+    pub(in crate::read) fn paint(
         &self,
         map: &mut Map,
         floor: usize,

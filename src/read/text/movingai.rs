@@ -12,7 +12,7 @@ struct Header<'a> {
     last_line: &'a str,
 }
 
-pub(crate) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
+pub(in crate::read) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let header = read_header(&mut lines, text)?;
     check_rows(lines.clone(), &header, text)?;
@@ -45,10 +45,9 @@ pub(crate) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
 
 /// Water can be walked within, but no step leads between it and the land.
 fn add_shores(map: &mut Map, rows: &[&[u8]], sources: &Sources<'_>) -> Result<()> {
-    sources.reserve(map.cells.len())?;
-    map.thin_walls = map.table(sources.budget, |_| 0)?;
+    sources.allow_thin_walls(map)?;
     for (y, row) in rows.iter().enumerate() {
-        sources.budget.spend(4 * row.len())?;
+        sources.budget.spend(row.len())?;
         for (x, &glyph) in row.iter().enumerate() {
             let cell = map.cell(x, y, 0);
             for [next_x, next_y] in [[x + 1, y], [x, y + 1]] {
@@ -64,7 +63,7 @@ fn add_shores(map: &mut Map, rows: &[&[u8]], sources: &Sources<'_>) -> Result<()
 }
 
 /// A `.scen` file lies beside each map, and is easily taken for one.
-pub(crate) fn refuse_scenario(text: &str) -> Result<()> {
+pub(in crate::read) fn refuse_scenario(text: &str) -> Result<()> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     if !lines
         .next()

@@ -76,7 +76,7 @@ fn is_row(line: &str, follows_row: bool) -> bool {
 }
 
 /// Where each level lies in the text.
-pub(crate) fn find_levels(text: &str, sources: &Sources<'_>) -> Result<Vec<Range<usize>>> {
+pub(in crate::read) fn find_levels(text: &str, sources: &Sources<'_>) -> Result<Vec<Range<usize>>> {
     let mut drawings: Vec<Range<usize>> = Vec::new();
     let mut offset = 0;
     let mut is_in_comment = false;
@@ -120,7 +120,11 @@ fn ends_comment(line: &str) -> bool {
 }
 
 /// The map of one level, and the notes on it. `level` is a part of `text`.
-pub(crate) fn read(level: &str, text: &str, sources: &Sources<'_>) -> Result<(Map, Vec<String>)> {
+pub(in crate::read) fn read(
+    level: &str,
+    text: &str,
+    sources: &Sources<'_>,
+) -> Result<(Map, Vec<String>)> {
     let blame = |error: Error| error.at_part(text, level);
     let rows = rows_of(level, text, sources)?;
     let count = |test: fn(Square) -> bool| {

@@ -12,23 +12,23 @@ pub(crate) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
+    pub(in crate::read) fn new(text: &'a str) -> Self {
         let mut tokens = Self { text, offset: 0 };
         tokens.skip(0);
         tokens
     }
 
-    pub(crate) fn rest(&self) -> &'a str {
+    pub(in crate::read) fn rest(&self) -> &'a str {
         &self.text[self.offset..]
     }
 
-    pub(crate) fn at_end(&self) -> bool {
+    pub(in crate::read) fn at_end(&self) -> bool {
         self.offset == self.text.len()
     }
 
     /// Moves on by some bytes, and past the white space after them.
     #[inline]
-    pub(crate) fn skip(&mut self, bytes: usize) {
+    pub(in crate::read) fn skip(&mut self, bytes: usize) {
         self.offset += bytes;
         while let Some(&byte) = self.text.as_bytes().get(self.offset) {
             match byte {
@@ -44,7 +44,7 @@ impl<'a> Tokens<'a> {
 
     /// Passes up to `most` tokens that are `0 `, four at a time, and says how many. A room is mostly those.
     #[inline]
-    pub(crate) fn skip_zeros(&mut self, most: usize) -> usize {
+    pub(in crate::read) fn skip_zeros(&mut self, most: usize) -> usize {
         const FOUR_ZEROS: u64 = u64::from_le_bytes(*b"0 0 0 0 ");
         const BITS_A_TOKEN: u32 = 16;
         let rest = &self.text.as_bytes()[self.offset..];
@@ -63,7 +63,7 @@ impl<'a> Tokens<'a> {
 
     /// Reads a whole number. One too large for any limit comes back as the largest.
     #[inline]
-    pub(crate) fn number(&mut self, what: &str) -> Result<u64> {
+    pub(in crate::read) fn number(&mut self, what: &str) -> Result<u64> {
         let rest = &self.text.as_bytes()[self.offset..];
         let start = self.offset;
         let mut value = 0u64;
@@ -98,16 +98,16 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    pub(crate) fn blame(&self, error: Error) -> Error {
+    pub(in crate::read) fn blame(&self, error: Error) -> Error {
         error.at(self.text, self.offset)
     }
 
-    pub(crate) fn blame_part(&self, error: Error, part: &str) -> Error {
+    pub(in crate::read) fn blame_part(&self, error: Error, part: &str) -> Error {
         error.at_part(self.text, part)
     }
 
     /// An error that points just after the last token read.
-    pub(crate) fn cut_short(&self, message: String) -> Error {
+    pub(in crate::read) fn cut_short(&self, message: String) -> Error {
         Error::new(message)
             .with_help("add what is missing, or correct the sizes")
             .at(self.text, self.text[..self.offset].trim_end().len())

@@ -19,9 +19,6 @@ use crate::base::text::listed;
 use crate::base::{Budget, Stopped};
 use crate::map::{Map, Pos};
 
-/// Formatting a sentence and the names in it.
-const WORK_A_SENTENCE: usize = 512;
-
 /// Calls `write` with each entry. Returns the limit that has cut the list, if one has.
 fn write_each<T>(
     entries: &mut Vec<T>,
@@ -30,7 +27,7 @@ fn write_each<T>(
 ) -> Option<Stopped> {
     for index in 0..entries.len() {
         write(&mut entries[index]);
-        if let Err(why) = budget.spend(WORK_A_SENTENCE) {
+        if let Err(why) = budget.step() {
             entries.truncate(index + 1);
             return Some(why);
         }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::chart;
 use super::replay::{middle_of, one_in};
-use super::{BYTES_A_ROW, chip, spot};
+use super::{chip, spot};
 use crate::answer::{Evacuation, PlaceUse};
 use crate::base::Limited;
 use crate::base::text::{capitalised, printable, thousands};
@@ -81,7 +81,7 @@ fn plan(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
 }
 
 fn table(context: &Context<'_>, table: &Table) -> Limited<Markup> {
-    context.charge(2 * BYTES_A_ROW * table.rows.len())?;
+    context.charge_elements(table.rows.len(), "")?;
     Ok(html! {
         div.table {
             table {
@@ -107,9 +107,7 @@ fn table(context: &Context<'_>, table: &Table) -> Limited<Markup> {
 }
 
 fn row(layout: &Layout<'_>, place: &PlaceUse) -> Limited<Markup> {
-    layout
-        .context
-        .charge(2 * BYTES_A_ROW + 3 * place.name.len())?;
+    layout.context.charge_elements(1, &place.name.repeat(3))?;
     let name = printable(&place.name);
     let title = html! {
         @if place.bottleneck {

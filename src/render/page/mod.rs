@@ -27,9 +27,6 @@ use walk::WalkData;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/// About the bytes of markup for a row of a list or table, apart from its text.
-const BYTES_A_ROW: usize = 150;
-
 const SCRIPT: &str = concat!(
     include_str!("script/common.js"),
     include_str!("script/view.js"),

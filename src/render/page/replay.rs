@@ -20,8 +20,6 @@ const MOST_STOPS: usize = 100_000;
 
 /// Pairs of numbers, one after the other: so many ticks later, a figure changes by so much. No change is left out.
 type Curve = Vec<i64>;
-/// About the bytes of JSON for one such pair.
-const BYTES_A_PAIR: usize = 8;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -195,7 +193,7 @@ fn queues(layout: &Layout<'_>, result: &Evacuation) -> Limited<Vec<(Point, Curve
         let mut curve = Curve::new();
         let mut previous = 0;
         for (tick, change) in changes.into_iter().filter(|&(_, change)| change != 0) {
-            context.charge(BYTES_A_PAIR)?;
+            context.charge_numbers(1)?;
             curve.extend([i64::from(tick - previous), change]);
             previous = tick;
         }
@@ -205,7 +203,7 @@ fn queues(layout: &Layout<'_>, result: &Evacuation) -> Limited<Vec<(Point, Curve
 }
 
 fn curve_of_totals(context: &Context<'_>, totals: &[(u32, u64)]) -> Limited<Curve> {
-    context.charge(BYTES_A_PAIR * totals.len())?;
+    context.charge_numbers(totals.len())?;
     let mut curve = Curve::new();
     let (mut previous_tick, mut previous_total) = (0, 0);
     for &(tick, total) in totals {
@@ -220,8 +218,6 @@ fn curve_of_totals(context: &Context<'_>, totals: &[(u32, u64)]) -> Limited<Curv
 
 /// For each row of the table of places, by how much its queue changes at each tick.
 fn queue_changes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<BTreeMap<u32, i64>>> {
-    /// An entry of a tree whose nodes are half full.
-    const BYTES_A_CHANGE: usize = 32;
     let map = context.map;
     let rows: FxHashMap<_, usize> = result
         .places
@@ -230,9 +226,8 @@ fn queue_changes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<BTre
         .map(|(row, place)| ((place.at, place.to), row))
         .collect();
     let mut changes = vec![BTreeMap::new(); result.places.len()];
-    let mut memory = context.budget.hold_nothing();
     for party in &result.plan {
-        context.budget.spend(64 * party.stops.len())?;
+        context.budget.steps(party.stops.len())?;
         for (index, stop) in party.stops.iter().enumerate() {
             let exit = map.cell_at(stop.at).and_then(|cell| map.tile(cell).exit);
             let ready = stop.arrive + exit.map_or(0, |exit| exit.wait);
@@ -245,7 +240,7 @@ fn queue_changes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<BTre
                 let known = changes.len();
                 *changes.entry(ready).or_default() += i64::from(party.count);
                 *changes.entry(stop.tick).or_default() -= i64::from(party.count);
-                memory.grow(BYTES_A_CHANGE * (changes.len() - known))?;
+                context.charge_numbers(changes.len() - known)?;
             }
         }
     }

@@ -13,8 +13,6 @@ use crate::render::picture::marks::FLOOR;
 use crate::render::picture::mechanics::BLOCK;
 use crate::render::symbols::Colour;
 
-const BYTES_A_CHANGE: usize = 64;
-
 #[derive(Default, Serialize)]
 pub(super) struct Scenery {
     /// For each block of the picture, where it is from each frame on. One that is gone is nowhere.
@@ -36,13 +34,13 @@ impl Scenery {
         let mut scenery = Self::default();
         let mut block_at = FxHashMap::<Cell, usize>::default();
         for cell in layout.map.cells_where(|tile| tile.kind == Kind::Block) {
-            layout.context.charge(BYTES_A_CHANGE)?;
+            layout.context.charge_numbers(8)?;
             block_at.insert(cell, scenery.blocks.len());
             scenery.blocks.push(vec![(0, Some(layout.centre(cell)))]);
         }
         let mut covers = BTreeMap::<Cell, Cover>::new();
         for change in &story.changes {
-            layout.context.charge(BYTES_A_CHANGE)?;
+            layout.context.charge_numbers(8)?;
             let (fill, opacity) = match change.what {
                 Changed::Block(to) => {
                     if let Some(block) = block_at.remove(&change.cell) {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::scenery::Scenery;
-use super::{BYTES_A_ROW, chip, spot};
+use super::{chip, spot};
 use crate::answer::Report;
 use crate::answer::story::Story;
 use crate::base::Limited;
@@ -18,8 +18,6 @@ use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
 use crate::render::text::counts_steps;
 use crate::render::text::route::event_name;
-
-const BYTES_A_FRAME: usize = 32;
 
 /// A walk has many frames, so these are lists in the JSON and not objects.
 #[derive(Serialize)]
@@ -78,7 +76,7 @@ impl WalkData {
             });
         }
         for frame in &story.frames {
-            context.charge(BYTES_A_FRAME)?;
+            context.charge_numbers(4)?;
             let [x, y] = layout.centre(frame.cell);
             data.frames.push((
                 x,
@@ -126,7 +124,7 @@ pub(super) fn panel(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
 }
 
 fn row_text(context: &Context<'_>, text: &str) -> Limited<String> {
-    context.charge(BYTES_A_ROW + text.len())?;
+    context.charge_elements(1, &text)?;
     Ok(printable(text))
 }
 

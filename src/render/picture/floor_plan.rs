@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use maud::{Markup, html};
 
 use super::layout::{Layout, SCALE_BAR_HEIGHT, short};
-use super::shapes::{BYTES_A_SIGN, label};
+use super::shapes::label;
 use crate::base::Limited;
 use crate::base::text::{decimal, printable};
 use crate::geometry::Point;
@@ -15,7 +15,6 @@ use crate::render::symbols::Colour;
 const OPENING: &str = "#005a8f";
 /// The figure of a width is at most this many metres high, so that those of one corridor stay apart.
 const WIDTH_FONT: f64 = 0.45;
-const BYTES_A_THIN_WALL: usize = 16;
 
 pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
     let Some(plans) = &layout.map.plans else {
@@ -45,7 +44,7 @@ pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
 pub(super) fn thin_walls(layout: &Layout<'_>) -> Limited<Markup> {
     let mut data = String::new();
     for [cell, other] in layout.map.thin_walls() {
-        layout.context.charge(BYTES_A_THIN_WALL)?;
+        layout.context.charge_numbers(2)?;
         let [x, y] = layout.centre(other).map(f64::floor);
         data += &format!("M{x} {y}{}1", if other == cell + 1 { 'v' } else { 'h' });
     }
@@ -61,7 +60,7 @@ pub(super) fn openings(layout: &Layout<'_>, openings: &[Opening]) -> Limited<Mar
     let font = (WIDTH_FONT / layout.map.cell_size).min(1.5 * layout.mark);
     let mut lines = Vec::new();
     for opening in openings {
-        layout.context.charge(BYTES_A_SIGN)?;
+        layout.context.charge_elements(1, "")?;
         let span = opening.span();
         let [Some(from), Some(to)] =
             [span.from, span.to].map(|end| layout.of_pixel(opening.at.floor, end))

@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::layout::Layout;
 use crate::answer::Evacuation;
-use crate::base::Limited;
 use crate::base::text::decimal;
+use crate::base::{Limited, List};
 use crate::distance::ways_out::{read_walks, walk_from};
-use crate::map::{Cell, Map};
+use crate::map::Map;
 
 /// One hue that darkens, which reads the same to colour-blind readers and in print.
 const BANDS: [&str; 5] = ["#f7f5fb", "#e6e1f2", "#d0c8e6", "#b5a9d6", "#9887c2"];
@@ -36,16 +36,15 @@ pub(super) fn bands(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup>
     let Some(metres) = band_metres(map, result) else {
         return Ok(html! {});
     };
-    let _memory = budget.hold(2 * size_of::<Cell>() * map.cells.len())?;
     let bands = read_walks(
         map,
         layout.context.places()?,
         &result.floors,
         budget,
         |field| {
-            budget.spend(4 * map.cells.len())?;
-            let mut bands = BANDS.map(|_| Vec::new());
+            let mut bands = BANDS.map(|_| List::new(budget));
             for cell in map.grid_cells() {
+                budget.step()?;
                 if let Some(steps) = walk_from(map, field, cell) {
                     let band = (steps.0 * map.cell_size / metres) as usize;
                     bands[band.min(BANDS.len() - 1)].push(cell);
@@ -57,7 +56,7 @@ pub(super) fn bands(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup>
     Ok(html! {
         g.heat shape-rendering="crispEdges" opacity="0.6" {
             @for (cells, fill) in bands.into_iter().zip(BANDS) {
-                path d=(layout.outline(cells)?) fill=(fill) {}
+                path d=(layout.outline(cells.iter().copied())?) fill=(fill) {}
             }
         }
     })

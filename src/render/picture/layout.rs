@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::base::Limited;
+use crate::base::{Limited, List};
 use crate::geometry;
 use crate::map::{Cell, Map};
 use crate::render::Answer;
@@ -26,9 +26,6 @@ const WIDE_FLOOR: u32 = 30;
 
 /// In markers.
 pub(super) const SCALE_BAR_HEIGHT: f64 = 2.5;
-
-/// The bytes of path data for a rectangle.
-const BYTES_A_RUN: usize = 24;
 
 /// A page can be zoomed, and moves the people of an evacuation itself.
 #[derive(Clone, Copy, PartialEq)]
@@ -164,19 +161,15 @@ impl<'a> Layout<'a> {
     /// walls take few bytes.
     pub(super) fn outline(&self, cells: impl IntoIterator<Item = Cell>) -> Limited<String> {
         let budget = self.context.budget;
-        let mut memory = budget.hold_nothing();
-        let mut runs: Vec<Run> = Vec::new();
+        let mut runs: List<Run> = List::new(budget);
         for cell in cells {
-            budget.spend(4)?;
+            budget.step()?;
             match runs.last_mut() {
                 Some(run) if run.first + run.length == cell => run.length += 1,
-                _ => memory.push(
-                    &mut runs,
-                    Run {
-                        first: cell,
-                        length: 1,
-                    },
-                )?,
+                _ => runs.push(Run {
+                    first: cell,
+                    length: 1,
+                }),
             }
         }
         let mut is_drawn = vec![false; runs.len()];
@@ -193,8 +186,8 @@ impl<'a> Layout<'a> {
                 is_drawn[below] = true;
                 rows += 1;
             }
-            budget.spend(32 * rows)?;
-            self.context.charge(BYTES_A_RUN)?;
+            budget.steps(rows)?;
+            self.context.charge_numbers(3)?;
             let [x, y] = self.centre(first).map(f64::floor);
             data += &format!("M{x} {y}h{length}v{rows}h-{length}z");
         }

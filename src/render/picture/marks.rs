@@ -5,7 +5,7 @@
 use maud::{Markup, html};
 
 use super::layout::Layout;
-use super::shapes::{BYTES_A_SIGN, Shape, badge, label, portal};
+use super::shapes::{Shape, badge, label, portal};
 use super::{floor_plan, mechanics};
 use crate::base::Limited;
 use crate::base::text::printable;
@@ -23,13 +23,10 @@ const ARROW: &str = "#616e7c";
 pub(super) const MOST_MARKERS: usize = 64;
 /// A door's badge has room for the letters of this many keys.
 const MOST_LETTERS: usize = 3;
-const BYTES_A_DOT: usize = 16;
 
 pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
     let map = layout.map;
-    layout
-        .context
-        .charge(BYTES_A_SIGN * map.floors() as usize)?;
+    layout.context.charge_elements(map.floors() as usize, "")?;
     let walls = layout.outline(map.grid_cells().filter(|&cell| map.kind(cell).is_solid()))?;
     // A plan shows through the cells that were read as wall.
     let opacity = if map.plans.is_some() { 0.45 } else { 1.0 };
@@ -123,7 +120,7 @@ pub(super) fn fixtures(layout: &Layout<'_>, colours_exits: bool) -> Limited<Mark
 pub(super) fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<Markup> {
     let map = layout.map;
     let title = format!("{} at {}", meaning(map, map.tile(cell)), map.pos(cell));
-    layout.context.charge(BYTES_A_SIGN + title.len())?;
+    layout.context.charge_elements(1, &title)?;
     Ok(html! {
         g {
             title { (title) }
@@ -256,7 +253,7 @@ pub(super) fn dots(
 ) -> Limited<Markup> {
     let mut data = String::new();
     for cell in cells {
-        layout.context.charge(BYTES_A_DOT)?;
+        layout.context.charge_numbers(2)?;
         let [x, y] = layout.centre(cell);
         data += &format!("M{x} {y}h0");
     }

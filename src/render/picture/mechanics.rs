@@ -13,8 +13,6 @@ const ICE: &str = "#d5eefb";
 const CONVEYOR: &str = "#e4e7eb";
 const CRUMBLE: &str = "#eadbc8";
 pub(in crate::render) const BLOCK: &str = "#a9744f";
-/// A line along one side of a cell.
-const BYTES_A_SIDE: usize = 24;
 
 pub(super) fn ground(layout: &Layout<'_>) -> Limited<Markup> {
     let map = layout.map;
@@ -72,7 +70,7 @@ fn sides(layout: &Layout<'_>) -> Limited<Markup> {
                 (false, false) => &mut both_ways,
                 (true, false) | (false, true) => &mut one_way,
             };
-            layout.context.charge(BYTES_A_SIDE)?;
+            layout.context.charge_numbers(3)?;
             *lines += &match side {
                 Direction::North => format!("M{} {}h1", x - 0.5, y - 0.5),
                 Direction::East => format!("M{} {}v1", x + 0.5, y - 0.5),

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Medium};
 use super::marks::{self, MOST_MARKERS};
-use super::shapes::{self, BYTES_A_SIGN};
-use super::{floor_plan, heat, mechanics, trail};
+use super::{floor_plan, heat, mechanics, shapes, trail};
 use crate::answer::story::Story;
 use crate::answer::{Evacuation, Report, Route, Severity};
 use crate::base::Limited;
@@ -71,7 +70,7 @@ fn ring(
     let Some(cell) = at.and_then(|at| layout.map.cell_at(at)) else {
         return Ok(html! {});
     };
-    layout.context.charge(2 * BYTES_A_SIGN + title.len())?;
+    layout.context.charge_elements(2, &title)?;
     let centre = layout.centre(cell);
     Ok(layout.sign(
         centre,
@@ -97,9 +96,7 @@ fn findings(layout: &Layout<'_>, report: &Report) -> Limited<Markup> {
         let Some(cell) = finding.at.and_then(|at| layout.map.cell_at(at)) else {
             continue;
         };
-        layout
-            .context
-            .charge(2 * BYTES_A_SIGN + finding.message.len())?;
+        layout.context.charge_elements(2, &finding.message)?;
         let earlier = on_cell.entry(cell).or_default();
         let centre = layout.centre(cell);
         let colour = severity_colour(finding.severity);
@@ -187,7 +184,7 @@ fn bottleneck(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
         .iter()
         .flat_map(|bottleneck| &bottleneck.choices);
     for place in choices.flat_map(|remedy| &remedy.places) {
-        context.charge(2 * BYTES_A_SIGN)?;
+        context.charge_elements(2, "")?;
         let middle = match (&place.opening, context.place_at(place.at)?) {
             (Some(opening), _) => layout.of_pixel(opening.at.floor, opening.span().middle()),
             (None, Some(id)) => Some(layout.middle(context.places()?.cells(id))),

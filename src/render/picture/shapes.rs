@@ -8,9 +8,6 @@ use super::layout::{Layout, Point, short};
 use crate::base::text::printable;
 use crate::render::symbols::Colour;
 
-/// About the bytes of markup for a sign with its title.
-pub(super) const BYTES_A_SIGN: usize = 400;
-
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
     Disc,

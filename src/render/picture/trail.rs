@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Medium, Point, short};
-use super::shapes::{BYTES_A_SIGN, Shape, badge};
+use super::shapes::{Shape, badge};
 use crate::answer::story::{Frame, Story};
 use crate::answer::{Action, Event};
 use crate::base::Limited;
@@ -24,8 +24,6 @@ const WIDEST_LANES: f64 = 4.0;
 const WIDE_FLOOR: u32 = 40;
 /// An arrowhead stands every so many markers.
 const ARROW_SPACING: f64 = 6.0;
-/// A step's corner and its share of the arrows, and its entry in the table of passes.
-const BYTES_A_STEP: usize = 32;
 
 /// Steps that follow one another on one floor.
 struct Stretch {
@@ -56,7 +54,7 @@ pub(super) fn numbered(story: &Story) -> impl Iterator<Item = &Event> {
 }
 
 pub(super) fn line(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
-    layout.context.charge(BYTES_A_STEP * story.frames.len())?;
+    layout.context.charge_numbers(4 * story.frames.len())?;
     let boldness = if layout.map.width() > WIDE_FLOOR {
         1.6
     } else {
@@ -79,7 +77,7 @@ pub(super) fn line(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
 pub(super) fn numbers(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
     layout
         .context
-        .charge(BYTES_A_SIGN * numbered(story).count())?;
+        .charge_elements(numbered(story).count(), "")?;
     let size = layout.mark
         * if layout.map.width() > WIDE_FLOOR {
             1.15
@@ -124,8 +122,8 @@ fn stretches(layout: &Layout<'_>, story: &Story) -> Limited<Vec<Stretch>> {
             .chunk_by(is_step)
             .filter(|frames| frames.len() > 1)
         {
-            layout.context.charge(BYTES_A_SIGN / 2)?;
-            layout.context.budget.spend(256 * frames.len())?;
+            layout.context.charge_elements(1, "")?;
+            layout.context.budget.steps(frames.len())?;
             let steps = || frames.windows(2).map(|pair| (pair[0].cell, pair[1].cell));
             let lane = steps()
                 .filter_map(|step| lanes_taken.get(&step).copied())

@@ -16,8 +16,8 @@ use crate::base::text::thousands;
 use crate::base::{Budget, Error, Result, stop_or_error};
 use crate::map::{Features, Pos, Tick};
 use audit::Audit;
-use least_time::rounds::Model;
-use least_time::search::{self, Found};
+use least_time::rounds::Rounds;
+use least_time::search::{self, LeastTime};
 use model::leg_cache::LegCache;
 use schedule::floors;
 use what_if::{bottleneck, closures, deadline};
@@ -62,7 +62,7 @@ fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Resul
             silent.finishing(|| stopgap::add(question, &mut audit, &silent, &mut answer)),
         )?;
     }
-    answer.audit = audit.take();
+    answer.audit = audit.into_warnings();
     if answer.lower_bound > Some(Tick::LONGEST.0) {
         let limit = thousands(Tick::LONGEST.0.into());
         return Err(Error::too_large(format!(
@@ -104,8 +104,8 @@ fn find_least_time<'a>(
     audit: &mut Audit,
     budget: &Budget,
     answer: &mut Evacuation,
-) -> Result<(Model<'a>, Found)> {
-    let mut model = Model::new(question, cache, budget)?;
+) -> Result<(Rounds<'a>, LeastTime)> {
+    let mut model = Rounds::new(question, cache, budget)?;
     let found = model.solve(budget, answer);
     // A time that is given must come with its warnings, so they may run past the limit as its plan may.
     let examined = budget.finishing(|| audit.examine(&model, answer, found.as_ref().ok(), budget));
@@ -117,8 +117,8 @@ fn find_least_time<'a>(
 /// Adds all that follows from a proven time.
 fn look_further(
     question: Question<'_>,
-    mut model: Model<'_>,
-    mut found: Found,
+    mut model: Rounds<'_>,
+    mut found: LeastTime,
     budget: &Budget,
     answer: &mut Evacuation,
 ) -> Result<()> {

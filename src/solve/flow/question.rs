@@ -31,7 +31,7 @@ impl Question<'_> {
     }
 
     /// On a measured map, only a schedule shows which narrowings count.
-    pub(crate) fn needs_plan(self) -> bool {
+    pub(crate) fn needs_schedule(self) -> bool {
         self.effort != Effort::TimeOnly || self.map.is_measured()
     }
 

@@ -3,20 +3,18 @@
 //! Where the only places are exits, one field shows everyone their nearest, while the search needs a field for each
 //! exit. That is quick enough to be done in the moment after a limit.
 
-use std::sync::Arc;
-
 use index_vec::IndexVec;
 
 use super::audit::Audit;
-use super::least_time::rounds::Model;
+use super::least_time::rounds::Rounds;
 use super::least_time::static_flow::first_after;
 use super::least_time::stranded;
 use super::model::building::Building;
-use super::model::legs::{self, Approach, Approaches, Legs};
+use super::model::legs::{self, Approach, Approaches};
 use super::model::network::Link;
 use super::question::Question;
 use crate::answer::Evacuation;
-use crate::base::{Budget, Limited, Result};
+use crate::base::{Budget, Limited, List, Result, Table};
 use crate::distance::field::Field;
 use crate::distance::legs::ground;
 use crate::map::{Cell, Features, Map, Parts, PlaceId, Tick};
@@ -52,7 +50,7 @@ pub(super) fn add(
     answer.lower_bound = lower_bound;
 
     // The proof of this building is none of the real one, in which people have more ways to go.
-    let mut model = Model::of_building(question, building, budget);
+    let mut model = Rounds::of_building(question, building, budget);
     let mut draft = question.undecided();
     model.solve(budget, &mut draft)?;
     if draft.time.is_some() {
@@ -75,11 +73,12 @@ fn to_nearest_exits(
     starts: &[Cell],
     budget: &Budget,
 ) -> Limited<Approaches> {
-    let memory =
-        budget.hold(size_of::<Tick>() * starts.len() * exits.len() + 8 * map.cells.len())?;
     let ground = ground(map, exits, budget)?;
     let columns = ground.fields(&[exits.all_cells()], budget, |_, field| {
-        let mut columns = exits.table(vec![Tick::NEVER; starts.len()]);
+        let mut columns = IndexVec::<PlaceId, _>::new();
+        for _ in exits.ids() {
+            columns.push(List::filled(starts.len(), Tick::NEVER, budget)?);
+        }
         let mut nearest = map.table(budget, |_| None)?;
         for &cell in exits.all_cells() {
             nearest[cell] = exits.at(cell);
@@ -91,26 +90,18 @@ fn to_nearest_exits(
         }
         Ok(columns)
     })?;
-    let approach = |from_starts| Approach {
-        legs: Arc::new(Legs {
-            first_start: 0,
-            from_starts,
-            from_stops: Vec::new(),
-            _memory: budget.hold_nothing(),
-        }),
-        from_places: Vec::new(),
-    };
-    Ok(Approaches {
-        to: columns.into_iter().flatten().map(approach).collect(),
-        memory,
-    })
+    Ok(columns
+        .into_iter()
+        .flatten()
+        .map(Approach::from_starts_alone)
+        .collect())
 }
 
 /// The exit that the field leads to from a start. It is noted for each cell on the way, so none is walked twice.
 fn follow(
     field: &Field<'_>,
     start: Cell,
-    nearest: &mut IndexVec<Cell, Option<PlaceId>>,
+    nearest: &mut Table<Cell, Option<PlaceId>>,
     budget: &Budget,
 ) -> Limited<Option<PlaceId>> {
     let mut way = Vec::new();
@@ -122,7 +113,7 @@ fn follow(
         cell = next;
     }
     let exit = nearest[cell];
-    budget.spend(16 * way.len())?;
+    budget.steps(way.len())?;
     for cell in way {
         nearest[cell] = exit;
     }

@@ -3,19 +3,16 @@
 //! All here is hopeful: doors are open, the walker can get behind any block, and no block is in another's way. So
 //! what is impossible here is impossible.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
-
-use crate::base::{Budget, Held, Limited};
+use crate::algo::queue::{Fifo, Stack};
+use crate::base::{Budget, Dictionary, Limited, List};
 use crate::map::game::State;
 use crate::map::{Cell, Direction, KeyId, Kind, Map, Mechanic, TakesBlocks};
 
-/// An entry of a hash table that is half full, and a place in a list.
-const BYTES_A_SQUARE: usize = 64;
-const WORK_A_SQUARE: usize = 64;
 /// A longer chain of blocks that hold each other is taken to be free, which keeps the test short.
 const LONGEST_CHAIN: usize = 8;
+
+/// The units of work of testing one block of such a chain.
+const FREEZE_TEST: usize = 24;
 
 /// What a block might still reach: a bit for pits, and one for the plates of each name.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -58,30 +55,23 @@ impl Square {
 
 pub(crate) struct BlockSquares<'a> {
     map: &'a Map,
-    squares: FxHashMap<Cell, Square>,
+    squares: Dictionary<Cell, Square>,
     /// Their cells, in reading order.
-    pub(super) cells: Vec<Cell>,
-    memory: Held,
+    pub(super) cells: List<Cell>,
 }
 
 impl<'a> BlockSquares<'a> {
     pub(super) fn find(map: &'a Map, budget: &Budget) -> Limited<Self> {
         let mut found = Self {
             map,
-            squares: FxHashMap::default(),
-            cells: Vec::new(),
-            memory: budget.hold_nothing(),
+            squares: Dictionary::new(budget),
+            cells: List::new(budget),
         };
-        let mut open: Vec<Cell> = budget.collect(
-            map.cells_where(|tile| tile.kind == Kind::Block),
-            &mut found.memory,
-        )?;
-        while let Some(cell) = open.pop() {
+        let mut open = Stack::of(map.cells_where(|tile| tile.kind == Kind::Block), budget);
+        while let Some(cell) = open.pop()? {
             if found.squares.contains_key(&cell) {
                 continue;
             }
-            budget.spend(WORK_A_SQUARE)?;
-            found.memory.grow(BYTES_A_SQUARE)?;
             let mut square = Square {
                 to_plate: u32::MAX,
                 ..Square::default()
@@ -102,7 +92,7 @@ impl<'a> BlockSquares<'a> {
 
     /// Works backwards from the plates and pits, until no square learns more.
     fn spread_uses(&mut self, budget: &Budget) -> Limited<()> {
-        let mut open = VecDeque::new();
+        let mut open = Fifo::new(budget);
         for &cell in &self.cells {
             let square = self.squares.entry(cell).or_default();
             match self.map.ground(cell).mechanic() {
@@ -113,10 +103,9 @@ impl<'a> BlockSquares<'a> {
                 Mechanic::Pit { .. } => square.uses = Uses::PITS,
                 _ => continue,
             }
-            open.push_back(cell);
+            open.push(cell);
         }
-        while let Some(cell) = open.pop_front() {
-            budget.spend(WORK_A_SQUARE)?;
+        while let Some(cell) = open.pop()? {
             let Square { uses, to_plate, .. } = self.squares[&cell];
             // A block that comes onto ice may slide on with no push of its own.
             let to_plate = to_plate.saturating_add(u32::from(!self.map.ground(cell).is_ice()));
@@ -127,7 +116,7 @@ impl<'a> BlockSquares<'a> {
                 {
                     square.uses.0 |= uses.0;
                     square.to_plate = square.to_plate.min(to_plate);
-                    open.push_back(from);
+                    open.push(from);
                 }
             }
         }
@@ -160,6 +149,7 @@ impl<'a> BlockSquares<'a> {
         if held.len() == LONGEST_CHAIN {
             return false;
         }
+        self.cells.budget().count(FREEZE_TEST);
         held.push(block);
         let sides = self.map.sides(block);
         let is_frozen = self.at(block).headings().all(|heading| {

@@ -3,25 +3,21 @@
 //! A walk passes each key that it cannot do without and then its exit. So it is no shorter than the way by any one
 //! of them, nor than the way to the nearest and their minimum spanning tree. What doors add is in `openers.rs`.
 
-use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
-
-use super::openers::{Openers, ways_into};
+use super::openers::Openers;
 use super::puzzle::Puzzle;
 use super::relaxed::Relaxed;
-use crate::algo::queue::TimeQueue;
+use crate::algo::dijkstra::Dijkstra;
 use crate::algo::sets::Ones;
-use crate::base::{Goal, Held, Limited};
+use crate::algo::spanning_tree::{self, Tie};
+use crate::base::{Budget, Dictionary, Goal, Limited, Table};
 use crate::map::game::State;
 use crate::map::{Cell, ExactTime, Steps};
 
 /// Each key that the bound uses has a field over the map. There are at most so many, and so many cells in them all.
 const MOST_LANDMARKS: usize = 63;
 const MOST_FIELD_CELLS: usize = 16_000_000;
-/// An entry of a hash table that is half full.
-const BYTES_A_TREE: usize = 40;
 
-type Field = IndexVec<Cell, Steps>;
+type Field = Table<Cell, Steps>;
 
 struct Landmark {
     key: Cell,
@@ -36,8 +32,7 @@ pub(super) struct Bound {
     landmarks: Vec<Landmark>,
     openers: Openers,
     /// The length of the tree, by the set of landmarks that are left.
-    trees: FxHashMap<u64, Steps>,
-    memory: Held,
+    trees: Dictionary<u64, Steps>,
 }
 
 impl Bound {
@@ -47,20 +42,15 @@ impl Bound {
             to_exit: None,
             landmarks: Vec::new(),
             openers: Openers::new(puzzle)?,
-            trees: FxHashMap::default(),
-            memory: puzzle.budget.hold_nothing(),
+            trees: Dictionary::new(puzzle.budget),
         };
-        let mut portals = FxHashMap::<Cell, Vec<Cell>>::default();
-        for (portal, target) in map.portals() {
-            portals.entry(target).or_default().push(portal);
-        }
         if puzzle.goal.wants_exit() {
             let exits = map
                 .special_cells()
                 .filter_map(|cell| Some((cell, map.tile(cell).exit?)));
             let exits = exits
                 .map(|(cell, exit)| (cell, map.steps(ExactTime::seconds(exit.time_to_pass()))));
-            bound.to_exit = Some(field(puzzle, &portals, exits, &mut bound.memory)?);
+            bound.to_exit = Some(field(puzzle, exits)?);
         }
         let most = MOST_LANDMARKS.min(MOST_FIELD_CELLS / map.cells.len());
         // A button in a wall has no cell to measure from.
@@ -75,12 +65,7 @@ impl Bound {
             {
                 bound.landmarks.push(Landmark {
                     key,
-                    to_key: field(
-                        puzzle,
-                        &portals,
-                        [(key, Steps::ZERO)].into_iter(),
-                        &mut bound.memory,
-                    )?,
+                    to_key: field(puzzle, [(key, Steps::ZERO)])?,
                     rest: bound
                         .to_exit
                         .as_ref()
@@ -94,7 +79,7 @@ impl Bound {
     pub(super) fn of(&mut self, puzzle: &Puzzle<'_>, state: &State) -> Limited<Steps> {
         puzzle
             .budget
-            .spend(4 * (self.landmarks.len() + state.blocks.len()))?;
+            .spend(self.landmarks.len() + state.blocks.len())?;
         let mut bound = Steps::ZERO;
         if let Some(to_exit) = &self.to_exit {
             bound = to_exit[state.walker].max(self.openers.bound(puzzle, state, to_exit)?);
@@ -113,39 +98,34 @@ impl Bound {
             }
         }
         if left != 0 {
-            bound = bound.max(nearest + self.tree(left, puzzle)?);
+            bound = bound.max(nearest + self.tree(left, puzzle.budget));
         }
         Ok(bound)
     }
 
-    /// Prim's tree over some landmarks, and the shortest way out from any of them.
-    fn tree(&mut self, left: u64, puzzle: &Puzzle<'_>) -> Limited<Steps> {
-        if let Some(&known) = self.trees.get(&left) {
-            return Ok(known);
-        }
-        let mut outside: Vec<(&Landmark, Steps)> = Ones(left)
-            .map(|bit| (&self.landmarks[bit], Steps::NEVER))
-            .collect();
-        puzzle.budget.spend(4 * outside.len() * outside.len())?;
-        let mut length = outside
-            .iter()
-            .map(|(landmark, _)| landmark.rest)
-            .fold(Steps::NEVER, Steps::min);
-        outside[0].1 = Steps::ZERO;
-        while let Some(nearest) =
-            (0..outside.len()).min_by(|&a, &b| outside[a].1.total_cmp(&outside[b].1))
-        {
-            let (joined, edge) = outside.swap_remove(nearest);
-            length += edge;
-            for (other, edge) in &mut outside {
-                *edge = edge
-                    .min(other.to_key[joined.key])
-                    .min(joined.to_key[other.key]);
-            }
-        }
-        self.memory.grow(BYTES_A_TREE)?;
-        self.trees.insert(left, length);
-        Ok(length)
+    /// The least spanning tree of some landmarks, and the shortest way out from any of them.
+    fn tree(&mut self, left: u64, budget: &Budget) -> Steps {
+        let landmarks = &self.landmarks;
+        *self.trees.entry(left).or_insert_with(|| {
+            let mut outside: Vec<Tie<usize>> = Ones(left).map(Tie::loose).collect();
+            let root = outside.swap_remove(0).vertex;
+            let mut joined = Vec::new();
+            let lengths_from = |from: usize| {
+                let from = &landmarks[from];
+                move |to: usize| {
+                    from.to_key[landmarks[to].key]
+                        .min(landmarks[to].to_key[from.key])
+                        .0
+                }
+            };
+            spanning_tree::grow(root, &mut outside, &mut joined, lengths_from, budget);
+            let way_out = Ones(left)
+                .map(|bit| landmarks[bit].rest)
+                .fold(Steps::NEVER, Steps::min);
+            joined
+                .iter()
+                .fold(way_out, |total, tie| total + Steps(tie.length))
+        })
     }
 }
 
@@ -179,34 +159,15 @@ fn pushes_left(puzzle: &Puzzle<'_>, state: &State) -> Steps {
     }
 }
 
-/// The time from each cell to be done at a target. `portals` are those that lead to each cell.
-fn field(
-    puzzle: &Puzzle<'_>,
-    portals: &FxHashMap<Cell, Vec<Cell>>,
-    targets: impl Iterator<Item = (Cell, Steps)>,
-    memory: &mut Held,
-) -> Limited<Field> {
-    let map = puzzle.map;
-    memory.grow(size_of::<Steps>() * map.cells.len())?;
-    let mut times = map.table(puzzle.budget, |_| Steps::NEVER)?;
-    let mut queue = TimeQueue::new();
+/// The time from each cell to be done at a target.
+fn field(puzzle: &Puzzle<'_>, targets: impl IntoIterator<Item = (Cell, Steps)>) -> Limited<Field> {
+    let mut times = puzzle.map.table(puzzle.budget, |_| Steps::NEVER)?;
+    let mut search = Dijkstra::new(&mut times, puzzle.budget);
     for (cell, time) in targets {
-        times[cell] = time;
-        queue.push(time, cell);
+        search.offer(cell, time);
     }
-
-    while let Some((time, cell)) = queue.pop() {
-        if time > times[cell] {
-            continue;
-        }
-        puzzle.budget.spend(24)?;
-        ways_into(puzzle, portals, cell, |from, takes| {
-            let later = time + takes;
-            if later < times[from] {
-                times[from] = later;
-                queue.push(later, from);
-            }
-        });
+    while let Some((time, cell)) = search.settle_next()? {
+        puzzle.ways_into(cell, |from, takes| search.offer(from, time + takes));
     }
     Ok(times)
 }

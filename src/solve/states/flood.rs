@@ -1,20 +1,11 @@
 //! Floods the cells that a walker can come to rest on with no event, and reports every move that is not plain.
 
-use std::collections::VecDeque;
-
-use index_vec::IndexVec;
-
 use super::puzzle::{HAS_OTHER_STEPS, Puzzle};
-use super::rooms::Tether;
-use crate::algo::queue::TimeQueue;
-use crate::base::{BATCH, Held, Limited};
+use super::rooms::Commitment;
+use crate::algo::queue::Fifo;
+use crate::base::{Limited, List, Table};
 use crate::map::game::{Effects, State};
-use crate::map::{Cell, Direction, Step, Steps};
-
-/// A time, a way, two marks, and a share of the queues and of the list of cells.
-const BYTES_A_CELL: usize = 32;
-const WORK_A_CELL: usize = 4;
-const WORK_A_STEP: usize = 24;
+use crate::map::{Cell, Direction, Step, Steps, TimeQueue};
 
 /// A step that the walker chooses.
 #[derive(Clone, Copy)]
@@ -34,7 +25,7 @@ pub(crate) struct Move<'a> {
     pub end: End,
     /// If it reaches the goal: when the walker is out.
     pub wins_at: Option<Steps>,
-    pub tether: Option<Tether>,
+    pub commitment: Option<Commitment>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,23 +43,21 @@ impl Move<'_> {
     }
 }
 
-pub(crate) struct Flood {
+pub(crate) struct EventFlood {
     /// [`Steps::NEVER`] where the last flood has not been.
-    times: IndexVec<Cell, Steps>,
-    came_by: IndexVec<Cell, Choice>,
-    has_block: IndexVec<Cell, bool>,
+    times: Table<Cell, Steps>,
+    came_by: Table<Cell, Choice>,
+    has_block: Table<Cell, bool>,
     /// The cells that any flood has entered by a step that is not plain, if only in passing. All keys and exits are
     /// entered so.
-    pub ever_entered: IndexVec<Cell, bool>,
+    pub ever_entered: Table<Cell, bool>,
     /// Those of the last flood, its start first.
-    cells: Vec<Cell>,
+    cells: List<Cell>,
     /// Plain steps come in order of time, so only the others need a heap.
-    plain_queue: VecDeque<(Steps, Cell)>,
+    plain_queue: Fifo<(Steps, Cell)>,
     other_queue: TimeQueue<Cell>,
     scratch: State,
     steps: Vec<Step>,
-    work: usize,
-    _memory: Held,
 }
 
 /// What a flood starts from.
@@ -76,12 +65,12 @@ pub(crate) struct Flood {
 struct Origin<'a> {
     puzzle: &'a Puzzle<'a>,
     state: &'a State,
-    tether: Option<Tether>,
+    commitment: Option<Commitment>,
     /// The port that the walker may not leave by.
     shut_port: Option<Cell>,
 }
 
-impl Flood {
+impl EventFlood {
     pub(crate) fn new(puzzle: &Puzzle<'_>) -> Limited<Self> {
         let Puzzle { map, budget, .. } = puzzle;
         let nowhere = Choice {
@@ -89,17 +78,15 @@ impl Flood {
             to: Cell::new(0),
         };
         Ok(Self {
-            _memory: budget.hold(BYTES_A_CELL * map.cells.len())?,
             times: map.table(budget, |_| Steps::NEVER)?,
             came_by: map.table(budget, |_| nowhere)?,
             has_block: map.table(budget, |_| false)?,
             ever_entered: map.table(budget, |_| false)?,
-            cells: Vec::new(),
-            plain_queue: VecDeque::new(),
-            other_queue: TimeQueue::new(),
+            cells: List::new(budget),
+            plain_queue: Fifo::new(budget),
+            other_queue: TimeQueue::new(budget),
             scratch: puzzle.first.clone(),
             steps: Vec::new(),
-            work: 0,
         })
     }
 
@@ -108,19 +95,21 @@ impl Flood {
         &mut self,
         puzzle: &Puzzle<'_>,
         state: &State,
-        tether: Option<Tether>,
+        commitment: Option<Commitment>,
         mut visit: impl FnMut(&Move<'_>) -> Limited<()>,
     ) -> Limited<()> {
-        let holds = |tether: &Tether| !puzzle.rooms.has_gained(puzzle.map, *tether, state);
+        let holds =
+            |commitment: &Commitment| !puzzle.rooms.has_gained(puzzle.map, *commitment, state);
         let origin = Origin {
             puzzle,
             state,
-            tether,
-            shut_port: tether.filter(holds).map(|tether| tether.port),
+            commitment,
+            shut_port: commitment.filter(holds).map(|commitment| commitment.port),
         };
-        for cell in self.cells.drain(..) {
+        for &cell in &self.cells {
             self.times[cell] = Steps::NEVER;
         }
+        self.cells.clear();
         self.plain_queue.clear();
         self.other_queue.clear();
         self.scratch.copy_from(state);
@@ -135,7 +124,7 @@ impl Flood {
             state.walker,
             Steps::ZERO,
         );
-        self.plain_queue.push_back((Steps::ZERO, state.walker));
+        self.plain_queue.push((Steps::ZERO, state.walker));
         let spread = self.spread(origin, &mut visit);
         for &block in &state.blocks {
             self.has_block[block] = false;
@@ -149,11 +138,10 @@ impl Flood {
         visit: &mut impl FnMut(&Move<'_>) -> Limited<()>,
     ) -> Limited<()> {
         let puzzle = origin.puzzle;
-        while let Some((time, from)) = self.pop() {
+        while let Some((time, from)) = self.pop()? {
             if time > self.times[from] {
                 continue;
             }
-            self.work += WORK_A_CELL;
             let steps = puzzle.steps[from];
             let is_shut_port = origin.shut_port == Some(from);
             let may_go = |to: Cell| !is_shut_port || puzzle.rooms.of(to) == puzzle.rooms.of(from);
@@ -165,7 +153,7 @@ impl Flood {
                 if self.has_block[to] {
                     self.make_move(origin, Choice { from, to }, later, visit)?;
                 } else if self.improve(Choice { from, to }, to, later) {
-                    self.plain_queue.push_back((later, to));
+                    self.plain_queue.push((later, to));
                 }
             }
             if steps & HAS_OTHER_STEPS != 0 {
@@ -186,18 +174,15 @@ impl Flood {
                     }
                 }
             }
-            if self.work > BATCH {
-                puzzle.budget.spend(std::mem::take(&mut self.work))?;
-            }
         }
-        puzzle.budget.spend(std::mem::take(&mut self.work))
+        Ok(())
     }
 
     #[inline]
-    fn pop(&mut self) -> Option<(Steps, Cell)> {
-        match (self.plain_queue.front(), self.other_queue.least_time()) {
+    fn pop(&mut self) -> Limited<Option<(Steps, Cell)>> {
+        match (self.plain_queue.peek(), self.other_queue.least_cost()) {
             (Some(&(plain, _)), Some(other)) if other < plain => self.other_queue.pop(),
-            (Some(_), _) => self.plain_queue.pop_front(),
+            (Some(_), _) => self.plain_queue.pop(),
             (None, _) => self.other_queue.pop(),
         }
     }
@@ -224,7 +209,6 @@ impl Flood {
         visit: &mut impl FnMut(&Move<'_>) -> Limited<()>,
     ) -> Limited<()> {
         let puzzle = origin.puzzle;
-        self.work += WORK_A_STEP;
         self.scratch.walker = choice.from;
         let Some(mut effects) = puzzle.game.step(&mut self.scratch, choice.to) else {
             return Ok(());
@@ -242,8 +226,8 @@ impl Flood {
                 effects,
                 end,
                 wins_at: puzzle.win(&self.scratch).map(|rest| time + rest),
-                tether: if is_quiet_push {
-                    self.tether_after(origin, choice)
+                commitment: if is_quiet_push {
+                    self.commitment_after(origin, choice)
                 } else {
                     None
                 },
@@ -255,7 +239,9 @@ impl Flood {
             }
         }
         if effects.push.is_some() || effects.changes_more {
-            self.work += origin.state.blocks.len() + origin.state.stock.len();
+            puzzle
+                .budget
+                .count(origin.state.blocks.len() + origin.state.stock.len());
             self.scratch.copy_from(origin.state);
         }
         visited
@@ -292,7 +278,6 @@ impl Flood {
             let Some(step) = puzzle.game.forced_step(state) else {
                 return Some(End::AtRest);
             };
-            self.work += WORK_A_STEP;
             entered = step.neighbour;
             *time += puzzle.map.steps(step.takes);
             if puzzle.game.step(state, entered)?.changes_more {
@@ -303,7 +288,7 @@ impl Flood {
     }
 
     /// After a push that has changed nothing but blocks.
-    fn tether_after(&self, origin: Origin<'_>, choice: Choice) -> Option<Tether> {
+    fn commitment_after(&self, origin: Origin<'_>, choice: Choice) -> Option<Commitment> {
         let rooms = &origin.puzzle.rooms;
         let room = rooms.of(choice.to)?;
         if rooms.of(choice.from) != Some(room) || rooms.of(self.scratch.walker) != Some(room) {
@@ -313,11 +298,11 @@ impl Flood {
         while cell != origin.state.walker {
             let came_by = self.came_by[cell];
             if rooms.of(came_by.from) != Some(room) {
-                return rooms.tether(origin.puzzle.map, cell, origin.state);
+                return rooms.commitment(origin.puzzle.map, cell, origin.state);
             }
             cell = came_by.from;
         }
-        origin.tether
+        origin.commitment
     }
 
     /// Whether the last flood could bring the walker to rest on a cell.

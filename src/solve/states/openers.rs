@@ -7,22 +7,21 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::puzzle::Puzzle;
-use crate::algo::queue::TimeQueue;
-use crate::base::{Held, Limited};
+use crate::algo::queue::Stack;
+use crate::base::{Dictionary, Limited, Table};
 use crate::map::game::State;
-use crate::map::{Cell, ExactTime, KeyId, Mechanic, Sets, Sort, Steps};
+use crate::map::{Cell, ExactTime, KeyId, Mechanic, Sets, Sort, Steps, TimeQueue};
 
 /// A set of names, a bit for each that is tracked. The others count as had.
 type Names = u64;
 /// Whole steps to be out, rounded down.
-type Field = IndexVec<Cell, u32>;
+type Field = Table<Cell, u32>;
 
 /// There may be a field for each set of names. These keep them to about a second and 128 MB.
 const MOST_FIELDS: usize = 4096;
 const MOST_FIELD_CELLS: usize = 32_000_000;
 const UNCOVERED: u32 = u32::MAX;
 const NO_WAY: u32 = u32::MAX - 1;
-const WORK_A_CELL: usize = 24;
 
 pub(super) struct Openers {
     /// Each name with the count from which it may open a door.
@@ -30,13 +29,10 @@ pub(super) struct Openers {
     bits: IndexVec<KeyId, Names>,
     switches: Names,
     /// What a walker gets by standing on a cell.
-    gifts: FxHashMap<Cell, Names>,
-    /// The portals that lead to each cell.
-    portals: FxHashMap<Cell, Vec<Cell>>,
+    gifts: Dictionary<Cell, Names>,
     /// A field covers the cells that can be reached from the one for which it was made.
     fields: FxHashMap<Names, Vec<Field>>,
     fields_left: usize,
-    memory: Held,
 }
 
 impl Openers {
@@ -46,11 +42,9 @@ impl Openers {
             tracked: tracked_names(puzzle),
             bits: map.key_names.table(0),
             switches: 0,
-            gifts: FxHashMap::default(),
-            portals: FxHashMap::default(),
+            gifts: Dictionary::new(puzzle.budget),
             fields: FxHashMap::default(),
             fields_left: MOST_FIELDS.min(MOST_FIELD_CELLS / map.cells.len()),
-            memory: puzzle.budget.hold_nothing(),
         };
         for (bit, &(name, _)) in openers.tracked.iter().enumerate() {
             openers.bits[name] = 1 << bit;
@@ -58,39 +52,32 @@ impl Openers {
                 openers.switches |= 1 << bit;
             }
         }
-        for (portal, target) in map.portals() {
-            openers.portals.entry(target).or_default().push(portal);
-        }
         for cell in map.special_cells() {
-            puzzle.budget.spend(4)?;
+            puzzle.budget.step()?;
             match map.ground(cell).mechanic() {
                 Mechanic::Switch(switch) if switch.sets != Sets::Off => {
-                    openers.give(switch.name, &[cell])?
+                    openers.give(switch.name, &[cell]);
                 }
                 // A walker who pushes a block onto it stands beside it.
                 Mechanic::Plate(plate) => {
-                    openers.give(plate.name, &[cell])?;
-                    openers.give(plate.name, &map.sides(cell))?;
+                    openers.give(plate.name, &[cell]);
+                    openers.give(plate.name, &map.sides(cell));
                 }
                 _ => {}
             }
         }
         for &pickup in &puzzle.pickups {
             for &name in map.gifts(pickup) {
-                openers.give(name, &map.triggers(pickup))?;
+                openers.give(name, &map.triggers(pickup));
             }
         }
         Ok(openers)
     }
 
-    fn give(&mut self, name: KeyId, cells: &[Cell]) -> Limited<()> {
-        /// An entry of a hash table that is half full.
-        const BYTES_A_GIFT: usize = 40;
-        self.memory.grow(BYTES_A_GIFT * cells.len())?;
+    fn give(&mut self, name: KeyId, cells: &[Cell]) {
         for &cell in cells {
             *self.gifts.entry(cell).or_default() |= self.bits[name];
         }
-        Ok(())
     }
 
     /// `to_exit` is the time with every door open, which has to do once there is no room for more fields.
@@ -98,7 +85,7 @@ impl Openers {
         &mut self,
         puzzle: &Puzzle<'_>,
         state: &State,
-        to_exit: &IndexVec<Cell, Steps>,
+        to_exit: &Table<Cell, Steps>,
     ) -> Limited<Steps> {
         if self.tracked.is_empty() || !puzzle.game.unlocked.is_empty() {
             return Ok(Steps::ZERO);
@@ -125,7 +112,7 @@ impl Openers {
         puzzle: &Puzzle<'_>,
         had: Names,
         cell: Cell,
-        to_exit: &IndexVec<Cell, Steps>,
+        to_exit: &Table<Cell, Steps>,
     ) -> Limited<Steps> {
         if self.known(had, cell).is_none() && self.fields_left > 0 {
             self.fields_left -= 1;
@@ -156,20 +143,13 @@ impl Openers {
     }
 
     /// The cells that can be reached from one with no new name, marked in a field.
-    fn cover(
-        &mut self,
-        puzzle: &Puzzle<'_>,
-        had: Names,
-        first: Cell,
-    ) -> Limited<(Field, Vec<Cell>)> {
+    fn cover(&self, puzzle: &Puzzle<'_>, had: Names, first: Cell) -> Limited<(Field, Vec<Cell>)> {
         let map = puzzle.map;
-        self.memory.grow(size_of::<u32>() * map.cells.len())?;
         let mut field = map.table(puzzle.budget, |_| UNCOVERED)?;
         field[first] = NO_WAY;
-        let mut open = vec![first];
+        let mut open = Stack::of([first], puzzle.budget);
         let mut ends = Vec::new();
-        while let Some(cell) = open.pop() {
-            puzzle.budget.spend(WORK_A_CELL)?;
+        while let Some(cell) = open.pop()? {
             if map.tile(cell).exit.is_some()
                 || self.gifts.get(&cell).is_some_and(|names| names & !had != 0)
             {
@@ -181,7 +161,7 @@ impl Openers {
                     open.push(next);
                 }
             };
-            map.steps_from(cell, |step| visit(step.neighbour));
+            puzzle.steps_from(cell, |step| visit(step.neighbour));
             if let Some(target) = map.kind(cell).jump() {
                 visit(target);
             }
@@ -195,11 +175,11 @@ impl Openers {
         puzzle: &Puzzle<'_>,
         had: Names,
         first: Cell,
-        to_exit: &IndexVec<Cell, Steps>,
+        to_exit: &Table<Cell, Steps>,
     ) -> Limited<Field> {
         let map = puzzle.map;
         let (mut field, ends) = self.cover(puzzle, had, first)?;
-        let mut queue = TimeQueue::new();
+        let mut queue = TimeQueue::new(puzzle.budget);
         for cell in ends {
             if let Some(exit) = map.tile(cell).exit {
                 queue.push(map.steps(ExactTime::seconds(exit.time_to_pass())), cell);
@@ -212,14 +192,13 @@ impl Openers {
                 }
             }
         }
-        while let Some((time, cell)) = queue.pop() {
+        while let Some((time, cell)) = queue.pop()? {
             if field[cell] != NO_WAY {
                 continue;
             }
-            puzzle.budget.spend(WORK_A_CELL)?;
             field[cell] = (time.0 as u32).min(NO_WAY - 1);
             if self.can_enter(puzzle, had, cell) {
-                ways_into(puzzle, &self.portals, cell, |from, takes| {
+                puzzle.ways_into(cell, |from, takes| {
                     if field[from] == NO_WAY {
                         queue.push(time + takes, from);
                     }
@@ -227,29 +206,6 @@ impl Openers {
             }
         }
         Ok(field)
-    }
-}
-
-/// Calls `visit` with each cell from which a step or a jump leads to this one, and its time.
-pub(super) fn ways_into(
-    puzzle: &Puzzle<'_>,
-    portals: &FxHashMap<Cell, Vec<Cell>>,
-    cell: Cell,
-    mut visit: impl FnMut(Cell, Steps),
-) {
-    let map = puzzle.map;
-    map.walks_into(cell, |step| visit(step.neighbour, map.steps(step.takes)));
-    for other in map
-        .stairs_above(cell)
-        .into_iter()
-        .chain(map.stairs_below(cell))
-    {
-        if let Some(takes) = map.step_between(other, cell) {
-            visit(other, map.steps(takes));
-        }
-    }
-    for &portal in portals.get(&cell).into_iter().flatten() {
-        visit(portal, Steps::ZERO);
     }
 }
 

@@ -1,7 +1,7 @@
 //! States as rows of words, each with a number.
 
 use super::puzzle::Puzzle;
-use super::rooms::Tether;
+use super::rooms::Commitment;
 use crate::algo::interner::{Interned, Interner};
 use crate::base::index_type;
 use crate::map::game::State;
@@ -12,8 +12,11 @@ index_type!(pub(super) StateId);
 /// The cell before the first is wall, so it can stand for a block that is gone, or for no port.
 const NOWHERE: u32 = 0;
 
+/// The units of work of packing a state.
+const PACKING: usize = 32;
+
 /// The states are at rest: no step is forced in them.
-pub(crate) struct States {
+pub(crate) struct PackedStates {
     rows: Interner<StateId>,
     row: Vec<u64>,
     halves: Vec<u32>,
@@ -22,7 +25,7 @@ pub(crate) struct States {
     blocks: usize,
 }
 
-impl States {
+impl PackedStates {
     pub(crate) fn new(puzzle: &Puzzle<'_>) -> Self {
         let names = &puzzle.map.key_names;
         let counted: Vec<KeyId> = names
@@ -34,6 +37,7 @@ impl States {
         Self {
             rows: Interner::new(
                 puzzle.first.flags.len() + (3 + counted.len() + blocks).div_ceil(2),
+                puzzle.budget,
             ),
             row: Vec::new(),
             halves: Vec::new(),
@@ -42,12 +46,15 @@ impl States {
         }
     }
 
-    /// A row is the flags, and then in half words the walker, the tether, the counts and the blocks.
-    fn pack(&mut self, state: &State, tether: Option<Tether>) {
+    /// A row is the flags, and then in half words the walker, the commitment, the counts and the blocks.
+    fn pack(&mut self, state: &State, commitment: Option<Commitment>) {
+        self.rows.budget().count(PACKING);
         self.halves.clear();
         self.halves.push(state.walker.raw());
         self.halves
-            .extend(tether.map_or([NOWHERE, 0], |tether| [tether.port.raw(), tether.signals]));
+            .extend(commitment.map_or([NOWHERE, 0], |commitment| {
+                [commitment.port.raw(), commitment.signals]
+            }));
         self.halves
             .extend(self.counted.iter().map(|&name| state.stock[name] as u32));
         self.halves
@@ -64,8 +71,12 @@ impl States {
         );
     }
 
-    pub(crate) fn intern(&mut self, state: &State, tether: Option<Tether>) -> Interned<StateId> {
-        self.pack(state, tether);
+    pub(crate) fn intern(
+        &mut self,
+        state: &State,
+        commitment: Option<Commitment>,
+    ) -> Interned<StateId> {
+        self.pack(state, commitment);
         self.rows.intern(&self.row)
     }
 
@@ -79,7 +90,7 @@ impl States {
         id: StateId,
         puzzle: &Puzzle<'_>,
         state: &mut State,
-    ) -> Option<Tether> {
+    ) -> Option<Commitment> {
         let (flags, pairs) = self.rows.get(id).split_at(state.flags.len());
         let half = |index: usize| (pairs[index / 2] >> (32 * (index % 2))) as u32;
         state.flags.copy_from_slice(flags);
@@ -95,13 +106,9 @@ impl States {
             .blocks
             .extend(blocks.filter(|&cell| cell != NOWHERE).map(Cell::from_raw));
         puzzle.game.count_plates(state);
-        (half(1) != NOWHERE).then(|| Tether {
+        (half(1) != NOWHERE).then(|| Commitment {
             port: Cell::from_raw(half(1)),
             signals: half(2),
         })
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.rows.bytes()
     }
 }

@@ -4,13 +4,16 @@ use index_vec::IndexVec;
 
 use super::blocks::BlockSquares;
 use super::rooms::Rooms;
-use crate::base::{Budget, Goal, Held, Result};
+use crate::base::{Budget, Goal, List, Result, Table};
 use crate::map::game::{Game, State};
-use crate::map::{Cell, Direction, DoorId, ExactTime, KeyId, Map, Mechanic, Steps};
+use crate::map::{Cell, Direction, DoorId, ExactTime, KeyId, Map, Mechanic, Portals, Step, Steps};
 use crate::solve::question::pickups;
 
 /// In a cell's byte, the four low bits are its plain steps. This one says that it has other steps too.
 pub(super) const HAS_OTHER_STEPS: u8 = 1 << 4;
+
+/// The units of work of finding all the steps from a cell, or into it.
+const ALL_STEPS: usize = 20;
 
 pub(crate) struct Puzzle<'a> {
     pub map: &'a Map,
@@ -20,7 +23,7 @@ pub(crate) struct Puzzle<'a> {
     pub budget: &'a Budget,
     /// Every key and button cell, and every plate, in reading order.
     pub pickups: Vec<Cell>,
-    pub(super) plates: Vec<Cell>,
+    pub(super) plates: List<Cell>,
     /// The keys that the goal asks for.
     pub(super) wanted: Vec<Cell>,
     /// To ask "what if": a walk that enters this door does not count.
@@ -30,8 +33,8 @@ pub(crate) struct Puzzle<'a> {
     pub(super) squares: BlockSquares<'a>,
     pub(super) rooms: Rooms,
     /// A plain step is a straight one of one unit, between cells that do nothing, and has a step back.
-    pub(super) steps: IndexVec<Cell, u8>,
-    _memory: Held,
+    pub(super) steps: Table<Cell, u8>,
+    pub portals: Portals,
 }
 
 impl<'a> Puzzle<'a> {
@@ -48,7 +51,7 @@ impl<'a> Puzzle<'a> {
                 || map.gifts(cell).iter().any(|&name| is_asked_for[name])
         };
         let game = Game::new(map, matters, budget)?;
-        let mut memory = budget.hold(2 * map.cells.len())?;
+        let portals = Portals::new(map.portals(), budget)?;
         let mut puzzle = Self {
             map,
             first: game.first_state(start),
@@ -61,16 +64,16 @@ impl<'a> Puzzle<'a> {
                 .filter(|&cell| is_wanted(cell))
                 .collect(),
             pickups,
-            plates: budget.collect(
+            plates: List::collect(
                 map.cells_where(|tile| tile.ground().plate().is_some()),
-                &mut memory,
+                budget,
             )?,
             barred: None,
             seeks_faster_exit: false,
-            rooms: Rooms::find(map, &squares, goal == Goal::Plates, budget)?,
+            rooms: Rooms::find(map, &squares, &portals, goal == Goal::Plates, budget)?,
             squares,
             steps: map.table(budget, |_| 0)?,
-            _memory: memory,
+            portals,
         };
         puzzle.find_plain_steps()?;
         Ok(puzzle)
@@ -91,7 +94,7 @@ impl<'a> Puzzle<'a> {
             is_plain[cell] = false;
         }
         for cell in map.grid_cells().filter(|&cell| !map.kind(cell).is_solid()) {
-            self.budget.spend(16)?;
+            self.budget.step()?;
             let mut steps = 0;
             map.steps_from(cell, |step| match map.heading(cell, step.neighbour) {
                 Some(heading) if is_plain[cell] && is_plain[step.neighbour] => {
@@ -106,6 +109,32 @@ impl<'a> Puzzle<'a> {
 
     pub(super) fn is_plain_step(&self, from: Cell, heading: Option<Direction>) -> bool {
         heading.is_some_and(|heading| self.steps[from] >> heading as u8 & 1 == 1)
+    }
+
+    /// As [`Map::steps_from`], which it counts as work.
+    #[inline]
+    pub(super) fn steps_from(&self, cell: Cell, visit: impl FnMut(Step)) {
+        self.budget.count(ALL_STEPS);
+        self.map.steps_from(cell, visit);
+    }
+
+    /// Calls `visit` with each cell from which a step or a jump leads to this one, and its time.
+    pub(super) fn ways_into(&self, cell: Cell, mut visit: impl FnMut(Cell, Steps)) {
+        let map = self.map;
+        self.budget.count(ALL_STEPS);
+        map.walks_into(cell, |step| visit(step.neighbour, map.steps(step.takes)));
+        for other in map
+            .stairs_above(cell)
+            .into_iter()
+            .chain(map.stairs_below(cell))
+        {
+            if let Some(takes) = map.step_between(other, cell) {
+                visit(other, map.steps(takes));
+            }
+        }
+        for portal in self.portals.to(cell) {
+            visit(portal, Steps::ZERO);
+        }
     }
 
     /// If a state has reached the goal: the time that it still takes to be out.

@@ -6,27 +6,22 @@ use index_vec::IndexVec;
 use super::blocks::Uses;
 use super::puzzle::{HAS_OTHER_STEPS, Puzzle};
 use crate::algo::interner::Interner;
-use crate::base::{Goal, Held, Limited, index_type};
+use crate::base::{Goal, Limited, List, Table, index_type};
 use crate::map::game::{Push, State};
 use crate::map::{Cell, KeyId, Mechanic, Sets, Sort, Stock};
 
 index_type!(QuestionId);
 
-/// A mark, and places in the lists of cells.
-const BYTES_A_CELL: usize = 9;
-
 pub(crate) struct Relaxed {
-    is_met: IndexVec<Cell, bool>,
-    met: Vec<Cell>,
+    is_met: Table<Cell, bool>,
+    met: List<Cell>,
     /// The cells that were come to and stayed shut, and the most of each name, at the end of the last search.
     pub shut: Vec<Cell>,
     pub stock: Stock,
     /// Whether a walker who has a name can ever be rid of it.
     can_fall: IndexVec<KeyId, bool>,
     questions: Interner<QuestionId>,
-    answers: IndexVec<QuestionId, bool>,
-    memory: Held,
-    _tables: Held,
+    answers: Table<QuestionId, bool>,
 }
 
 /// What the blocks of a state could still do.
@@ -66,17 +61,16 @@ impl Relaxed {
             }
         }
         Ok(Self {
-            _tables: budget.hold(BYTES_A_CELL * map.cells.len())?,
             is_met: map.table(budget, |_| false)?,
-            met: Vec::new(),
+            met: List::new(budget),
             shut: Vec::new(),
             stock: Stock::new(),
             can_fall,
             questions: Interner::new(
                 1 + puzzle.first.flags.len() + names.all().len() + puzzle.first.blocks.len(),
+                budget,
             ),
-            answers: IndexVec::new(),
-            memory: budget.hold_nothing(),
+            answers: Table::new(budget),
         })
     }
 
@@ -114,8 +108,6 @@ impl Relaxed {
         let can_win = self.has_won(puzzle, state);
         self.questions.intern(&question);
         self.answers.push(can_win);
-        self.memory
-            .resize(self.questions.bytes() + 2 * self.answers.len())?;
         Ok(can_win)
     }
 
@@ -153,9 +145,10 @@ impl Relaxed {
         withheld: Option<Cell>,
     ) -> Limited<()> {
         let map = puzzle.map;
-        for cell in self.met.drain(..) {
+        for &cell in &self.met {
             self.is_met[cell] = false;
         }
+        self.met.clear();
         self.shut.clear();
         self.stock.clone_from(&state.stock);
         let mut taken: Vec<Cell> = withheld.into_iter().collect();
@@ -165,6 +158,7 @@ impl Relaxed {
             // The cells that wait are tried again once nothing else is left.
             while let Some(&cell) = self.met.get(done) {
                 done += 1;
+                puzzle.budget.spend(3)?;
                 let steps = puzzle.steps[cell];
                 for (side, next) in map.sides(cell).into_iter().enumerate() {
                     if steps >> side & 1 == 1 {
@@ -172,17 +166,12 @@ impl Relaxed {
                     }
                 }
                 if steps & HAS_OTHER_STEPS != 0 || steps == 0 {
-                    puzzle.budget.spend(32)?;
                     self.gain(puzzle, state, cell, &mut taken);
-                    map.steps_from(cell, |step| self.shut.push(step.neighbour));
+                    puzzle.steps_from(cell, |step| self.shut.push(step.neighbour));
                     self.shut.extend(map.kind(cell).jump());
                 }
             }
-            puzzle.budget.spend(
-                8 * self.shut.len()
-                    + self.stock.len()
-                    + puzzle.plates.len() * state.blocks.len() / 4,
-            )?;
+            puzzle.budget.spend(self.shut.len() + self.stock.len())?;
             self.weigh_plates(puzzle, state, &prospects);
             for cell in std::mem::take(&mut self.shut) {
                 if self.is_met[cell] || self.may_enter(puzzle, state, prospects.can_fill_pits, cell)
@@ -193,7 +182,7 @@ impl Relaxed {
                 }
             }
         }
-        puzzle.budget.spend(3 * self.met.len())
+        Ok(())
     }
 
     /// A block counts for a plate once the walker can come to its cell, which a push does. Until then it stays put.
@@ -203,6 +192,7 @@ impl Relaxed {
             .iter_enumerated()
             .filter(|&(_, &plates)| plates > 0)
         {
+            puzzle.budget.count(state.blocks.len());
             let mut weights = i64::from(prospects.feels_walker[name]);
             for (&block, uses) in state.blocks.iter().zip(&prospects.uses) {
                 let is_on_one = puzzle
@@ -279,9 +269,7 @@ impl Relaxed {
 
 impl Prospects {
     fn of(puzzle: &Puzzle<'_>, state: &State) -> Limited<Self> {
-        puzzle
-            .budget
-            .spend(32 * state.blocks.len() + puzzle.plates.len() * state.blocks.len() / 4)?;
+        puzzle.budget.spend(puzzle.plates.len())?;
         let uses: Vec<Uses> = state
             .blocks
             .iter()

@@ -4,29 +4,28 @@
 //! the only way between the room and some part of the map. Say that a walker comes in at a port, only pushes, and
 //! leaves by the same port with no door outside the better for it. The next visit must then begin at that port
 //! too, and the same pushes could be made then, in the same time. So no fastest walk needs such a visit, and a
-//! walker who has pushed is *tethered*: it may not leave by that port until it has gained something.
+//! walker who has pushed is *committed*: it may not leave by that port until it has gained something.
 
 use index_vec::IndexVec;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::blocks::BlockSquares;
-use crate::base::{Budget, Held, Limited, index_type};
+use crate::algo::flood::{flood, mark};
+use crate::base::{Budget, Limited, List, Table, index_type};
 use crate::map::game::State;
-use crate::map::{Cell, KeyId, Map, Mechanic, Sort};
+use crate::map::{Cell, KeyId, Map, Mechanic, Portals, Sort};
 
 index_type!(pub(super) RoomId);
 
 const NO_ROOM: RoomId = RoomId::from_raw_unchecked(u32::MAX);
 /// Finding a room's ports floods the whole map. Past this many cells in all, the other rooms go without.
 const MOST_CELLS_FLOODED: usize = 20_000_000;
-/// A cell's room, its mark in a flood, and its places in two lists.
-const BYTES_A_CELL: usize = 16;
 
 /// What the plates of a room show to the rest of the map, a bit for each signal.
 pub(super) type Signals = u32;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Tether {
+pub(crate) struct Commitment {
     pub(super) port: Cell,
     /// As they were when the walker came in.
     pub(super) signals: Signals,
@@ -48,9 +47,8 @@ struct Room {
 
 pub(super) struct Rooms {
     /// Empty if there are none.
-    of_cells: IndexVec<Cell, RoomId>,
+    of_cells: Table<Cell, RoomId>,
     rooms: IndexVec<RoomId, Room>,
-    memory: Held,
 }
 
 /// How the map's conditions use each name.
@@ -66,8 +64,7 @@ struct Usage {
 
 struct Finder<'a> {
     map: &'a Map,
-    /// The jumps of portals, at both their ends.
-    jumps: FxHashMap<Cell, Vec<Cell>>,
+    portals: &'a Portals,
     usage: IndexVec<KeyId, Usage>,
     budget: &'a Budget,
 }
@@ -76,20 +73,19 @@ impl Rooms {
     pub(super) fn find(
         map: &Map,
         squares: &BlockSquares<'_>,
+        portals: &Portals,
         wants_plates: bool,
         budget: &Budget,
     ) -> Limited<Self> {
         let mut found = Self {
-            of_cells: IndexVec::new(),
+            of_cells: Table::new(budget),
             rooms: IndexVec::new(),
-            memory: budget.hold_nothing(),
         };
         if squares.cells.is_empty() {
             return Ok(found);
         }
-        found.memory.grow(BYTES_A_CELL * map.cells.len())?;
         found.of_cells = map.table(budget, |_| NO_ROOM)?;
-        let finder = Finder::new(map, budget)?;
+        let finder = Finder::new(map, portals, budget)?;
         let mut unassigned: FxHashSet<Cell> = FxHashSet::default();
         for &cell in &squares.cells {
             unassigned.insert(cell);
@@ -108,7 +104,7 @@ impl Rooms {
                 continue;
             }
             flooded += map.cells.len();
-            let mut cells = finder.flood(first, |cell| unassigned.remove(&cell))?;
+            let mut cells = finder.part(first, |cell| unassigned.remove(&cell))?;
             let own = cells.len();
             let ports = finder.close_off(&mut cells)?;
             let is_alone = cells[own..]
@@ -116,7 +112,7 @@ impl Rooms {
                 .all(|cell| !near_blocks.contains(cell) && found.of_cells[*cell] == NO_ROOM);
             if is_alone && let Some(room) = finder.room(&cells, ports, wants_plates) {
                 let id = found.rooms.push(room);
-                for cell in cells {
+                for &cell in &cells {
                     found.of_cells[cell] = id;
                 }
             }
@@ -132,22 +128,26 @@ impl Rooms {
             .filter(|&room| room != NO_ROOM)
     }
 
-    /// The tether of a walker who has come into a room at a cell, in a state.
-    pub(super) fn tether(&self, map: &Map, entry: Cell, state: &State) -> Option<Tether> {
+    /// The commitment of a walker who has come into a room at a cell, in a state.
+    pub(super) fn commitment(&self, map: &Map, entry: Cell, state: &State) -> Option<Commitment> {
         let room = self
             .of(entry)
             .filter(|&room| self.rooms[room].ports.contains(&entry))?;
-        Some(Tether {
+        Some(Commitment {
             port: entry,
             signals: self.signals(map, room, state),
         })
     }
 
-    /// Whether a tethered walker may leave by its port.
-    pub(super) fn has_gained(&self, map: &Map, tether: Tether, state: &State) -> bool {
-        let room = self.of_cells[tether.port];
+    /// Whether a committed walker may leave by its port.
+    pub(super) fn has_gained(&self, map: &Map, commitment: Commitment, state: &State) -> bool {
+        let room = self.of_cells[commitment.port];
         let now = self.signals(map, room, state);
-        now & !tether.signals != 0 || (now ^ tether.signals) & self.rooms[room].two_edged != 0
+        // More weight on plates may open a door outside.
+        let has_switched_on = now & !commitment.signals != 0;
+        // Less weight helps only where having less of a name can open a way.
+        let has_switched_off = !now & commitment.signals & self.rooms[room].two_edged != 0;
+        has_switched_on || has_switched_off
     }
 
     fn signals(&self, map: &Map, room: RoomId, state: &State) -> Signals {
@@ -168,15 +168,10 @@ impl Rooms {
 }
 
 impl<'a> Finder<'a> {
-    fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
-        let mut jumps = FxHashMap::<Cell, Vec<Cell>>::default();
-        for (portal, target) in map.portals() {
-            jumps.entry(portal).or_default().push(target);
-            jumps.entry(target).or_default().push(portal);
-        }
+    fn new(map: &'a Map, portals: &'a Portals, budget: &'a Budget) -> Limited<Self> {
         let mut usage = map.key_names.table(Usage::default());
         for cell in map.special_cells() {
-            budget.spend(16)?;
+            budget.step()?;
             let tile = map.tile(cell);
             let mut against = &[][..];
             match tile.ground().mechanic() {
@@ -204,7 +199,7 @@ impl<'a> Finder<'a> {
         }
         Ok(Self {
             map,
-            jumps,
+            portals,
             usage,
             budget,
         })
@@ -217,27 +212,32 @@ impl<'a> Finder<'a> {
             .sides(cell)
             .into_iter()
             .filter(move |&side| !map.kind(side).is_solid());
-        let jumps = self.jumps.get(&cell).into_iter().flatten().copied();
         beside
             .chain(map.stairs_above(cell))
             .chain(map.stairs_below(cell))
-            .chain(jumps)
+            .chain(self.jumps(cell))
     }
 
-    /// `takes` is asked about each neighbour, and must say yes only once.
-    fn flood(&self, first: Cell, mut takes: impl FnMut(Cell) -> bool) -> Limited<Vec<Cell>> {
-        let mut cells = vec![first];
-        let mut done = 0;
-        while let Some(&cell) = cells.get(done) {
-            done += 1;
-            self.budget.spend(16)?;
-            cells.extend(self.links(cell).filter(|&next| takes(next)));
-        }
+    /// The other end of each jump from this cell or to it.
+    fn jumps(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.portals.to(cell).chain(self.map.kind(cell).jump())
+    }
+
+    /// A cell and all that it is linked to. `takes` is asked about each other one, and must say yes only once.
+    fn part(&self, first: Cell, mut takes: impl FnMut(Cell) -> bool) -> Limited<List<Cell>> {
+        let mut cells = List::collect([first], self.budget)?;
+        let claim = |cell: Cell| takes(cell).then(|| cells.push(cell)).is_some();
+        flood(
+            self.links(first),
+            |cell| self.links(cell),
+            claim,
+            self.budget,
+        )?;
         Ok(cells)
     }
 
     /// Adds cells to a room until each part of the map outside hangs on one cell of it, and returns those ports.
-    fn close_off(&self, cells: &mut Vec<Cell>) -> Limited<Vec<Cell>> {
+    fn close_off(&self, cells: &mut List<Cell>) -> Limited<Vec<Cell>> {
         let core: FxHashSet<Cell> = cells.iter().copied().collect();
         let mut is_seen = self.map.table(self.budget, |_| false)?;
         for &cell in cells.iter() {
@@ -246,11 +246,10 @@ impl<'a> Finder<'a> {
         let mut ports = Vec::new();
         for index in 0..core.len() {
             for first in self.links(cells[index]) {
-                if std::mem::replace(&mut is_seen[first], true) {
+                if !mark(&mut is_seen[first]) {
                     continue;
                 }
-                let part =
-                    self.flood(first, |cell| !std::mem::replace(&mut is_seen[cell], true))?;
+                let part = self.part(first, |cell| mark(&mut is_seen[cell]))?;
                 let mut contacts = Vec::new();
                 for &outer in &part {
                     contacts.extend(
@@ -266,7 +265,7 @@ impl<'a> Finder<'a> {
                     cells.push(outer);
                     ports.push(outer);
                 } else {
-                    cells.extend(part);
+                    cells.extend(part.iter().copied());
                 }
             }
         }
@@ -305,7 +304,7 @@ impl<'a> Finder<'a> {
             has_calm_lock
                 && has_calm_ground
                 && tile.drops.is_empty()
-                && !self.jumps.contains_key(&cell)
+                && self.jumps(cell).next().is_none()
         };
         // From a plate, the walker's own weight would show outside.
         ports.retain(|&port| map.ground(port).mechanic() == Mechanic::None);

@@ -1,7 +1,7 @@
 //! The fastest route on a map whose state does not only grow.
 
 use super::puzzle::Puzzle;
-use super::search::{Aim, Search, Tools};
+use super::search::{Aim, StateSearch, Tools};
 use crate::answer::{Cause, Obstacle};
 use crate::base::{Budget, Goal, Limited, Result};
 use crate::map::{Cell, Steps};
@@ -20,7 +20,7 @@ pub(crate) fn solve(question: Question<'_>, budget: &Budget, found: &mut Solutio
     puzzle.seeks_faster_exit = true;
     let mut tools = Tools::new(&puzzle)?;
     let first_bound = tools.first_bound(&puzzle)?;
-    let mut exact = Search::new(&puzzle, &puzzle.first, Aim::Fastest);
+    let mut exact = StateSearch::new(&puzzle, &puzzle.first, Aim::Fastest);
     if first_bound.is_finite() {
         exact.lower_bound = first_bound;
     }
@@ -41,11 +41,11 @@ pub(crate) fn solve(question: Question<'_>, budget: &Budget, found: &mut Solutio
 fn race(
     puzzle: &Puzzle<'_>,
     tools: &mut Tools,
-    exact: &mut Search,
+    exact: &mut StateSearch,
     found: &mut Solution,
 ) -> Limited<()> {
     let seconds = |steps: Steps| puzzle.map.steps_to_seconds(steps);
-    let mut greedy = Some(Search::new(puzzle, &puzzle.first, Aim::AnyWin));
+    let mut greedy = Some(StateSearch::new(puzzle, &puzzle.first, Aim::AnyWin));
     let mut effort = FIRST_EFFORT;
     while !exact.run(puzzle, tools, effort)? {
         if exact.has_won() {
@@ -70,7 +70,7 @@ fn race(
 fn keep_route(
     puzzle: &Puzzle<'_>,
     tools: &mut Tools,
-    search: &mut Search,
+    search: &mut StateSearch,
     found: &mut Solution,
 ) -> Limited<()> {
     let cells = puzzle.path(&search.choices(puzzle, &mut tools.flood)?, true);

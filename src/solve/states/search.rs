@@ -1,17 +1,14 @@
 //! A* over the states just after events. With a heavier weight on the bound, it finds some win and not the fastest.
 
-use index_vec::IndexVec;
-
 use super::bound::{Bound, pushes_to_plates};
-use super::flood::{Choice, Flood};
-use super::packing::{StateId, States};
+use super::flood::{Choice, EventFlood};
+use super::packing::{PackedStates, StateId};
 use super::puzzle::Puzzle;
 use super::relaxed::Relaxed;
-use super::rooms::Tether;
-use crate::algo::queue::TimeQueue;
-use crate::base::{Held, Limited, growing_bytes};
+use super::rooms::Commitment;
+use crate::base::{Limited, Table};
 use crate::map::game::State;
-use crate::map::{Cell, Steps};
+use crate::map::{Cell, Steps, TimeQueue};
 
 /// Routes within this many steps of each other count as equal.
 const SLACK: Steps = Steps(1e-10);
@@ -19,12 +16,10 @@ const SLACK: Steps = Steps(1e-10);
 const GREEDY_WEIGHT: f64 = 4.0;
 /// There, a push towards a plate is worth this many steps of the bound: about the walk round a block to make it.
 const PUSH_WEIGHT: f64 = 4.0;
-/// Packing a state and looking it up, mostly not in the cache.
-const WORK_A_STATE: usize = 48;
 
 /// The tables that all the searches of one puzzle share.
 pub(crate) struct Tools {
-    pub flood: Flood,
+    pub flood: EventFlood,
     pub relaxed: Relaxed,
     bound: Bound,
 }
@@ -33,7 +28,7 @@ impl Tools {
     pub(crate) fn new(puzzle: &Puzzle<'_>) -> Limited<Self> {
         let mut relaxed = Relaxed::new(puzzle)?;
         Ok(Self {
-            flood: Flood::new(puzzle)?,
+            flood: EventFlood::new(puzzle)?,
             bound: Bound::new(puzzle, &mut relaxed)?,
             relaxed,
         })
@@ -69,10 +64,10 @@ struct Node {
     needs_no_test: bool,
 }
 
-pub(crate) struct Search {
+pub(crate) struct StateSearch {
     aim: Aim,
-    states: States,
-    nodes: IndexVec<StateId, Node>,
+    states: PackedStates,
+    nodes: Table<StateId, Node>,
     queue: TimeQueue<StateId>,
     /// The state that was last taken from the queue.
     pub state: State,
@@ -80,23 +75,21 @@ pub(crate) struct Search {
     pub best: Way,
     /// If the aim is the fastest: no win is faster than both this and the best.
     pub lower_bound: Steps,
-    memory: Held,
 }
 
-impl Search {
+impl StateSearch {
     pub(crate) fn new(puzzle: &Puzzle<'_>, first: &State, aim: Aim) -> Self {
         let mut search = Self {
             aim,
-            states: States::new(puzzle),
-            nodes: IndexVec::new(),
-            queue: TimeQueue::new(),
+            states: PackedStates::new(puzzle),
+            nodes: Table::new(puzzle.budget),
+            queue: TimeQueue::new(puzzle.budget),
             state: first.clone(),
             best: Way {
                 time: puzzle.win(first).unwrap_or(Steps::NEVER),
                 from: None,
             },
             lower_bound: Steps::ZERO,
-            memory: puzzle.budget.hold_nothing(),
         };
         let way = Way {
             time: Steps::ZERO,
@@ -120,22 +113,25 @@ impl Search {
     }
 
     /// Takes the most promising state into `self.state`. It is `None` once the aim is met, or no state is left.
-    pub(crate) fn next(&mut self, puzzle: &Puzzle<'_>) -> Option<(StateId, Option<Tether>)> {
+    pub(crate) fn next(
+        &mut self,
+        puzzle: &Puzzle<'_>,
+    ) -> Limited<Option<(StateId, Option<Commitment>)>> {
         if self.aim == Aim::AnyWin && self.has_won() {
-            return None;
+            return Ok(None);
         }
-        loop {
-            let (priority, id) = self.queue.pop()?;
+        while let Some((priority, id)) = self.queue.pop()? {
             if self.aim == Aim::Fastest {
                 if priority + SLACK >= self.best.time {
-                    return None;
+                    break;
                 }
                 self.lower_bound = self.lower_bound.max(priority);
             }
             if std::mem::take(&mut self.nodes[id].is_open) {
-                return Some((id, self.states.unpack(id, puzzle, &mut self.state)));
+                return Ok(Some((id, self.states.unpack(id, puzzle, &mut self.state))));
             }
         }
+        Ok(None)
     }
 
     /// Floods from the state in hand, and offers each that an event leads to. Returns false, with no flood, if the
@@ -144,7 +140,7 @@ impl Search {
         &mut self,
         puzzle: &Puzzle<'_>,
         tools: &mut Tools,
-        (id, tether): (StateId, Option<Tether>),
+        (id, commitment): (StateId, Option<Commitment>),
     ) -> Limited<bool> {
         let Self {
             aim,
@@ -165,7 +161,7 @@ impl Search {
             return Ok(false);
         }
         let so_far = nodes[id].way.time;
-        flood.run(puzzle, state, tether, |made| {
+        flood.run(puzzle, state, commitment, |made| {
             let from = Some((id, made.choice));
             if let Some(time) = made.wins_at
                 && so_far + time < best.time
@@ -178,12 +174,11 @@ impl Search {
             if !made.is_event() {
                 return Ok(());
             }
-            puzzle.budget.spend(WORK_A_STATE)?;
             let way = Way {
                 time: so_far + made.time,
                 from,
             };
-            let next = states.intern(made.after, made.tether);
+            let next = states.intern(made.after, made.commitment);
             if next.is_new {
                 let is_harmless = |push| {
                     !made.effects.changes_more && !Relaxed::is_a_loss(puzzle, push, made.after)
@@ -219,8 +214,6 @@ impl Search {
             }
             Ok(())
         })?;
-        self.memory
-            .resize(self.states.bytes() + growing_bytes(&self.nodes.raw) + self.queue.bytes())?;
         Ok(true)
     }
 
@@ -233,7 +226,7 @@ impl Search {
     ) -> Limited<bool> {
         let end = puzzle.budget.spent().saturating_add(effort);
         while puzzle.budget.spent() < end {
-            let Some(next) = self.next(puzzle) else {
+            let Some(next) = self.next(puzzle)? else {
                 return Ok(true);
             };
             self.expand(puzzle, tools, next)?;
@@ -270,12 +263,16 @@ impl Search {
     }
 
     /// The cells that the walker chooses to step into, on the way to the best win.
-    pub(crate) fn choices(&mut self, puzzle: &Puzzle<'_>, flood: &mut Flood) -> Limited<Vec<Cell>> {
+    pub(crate) fn choices(
+        &mut self,
+        puzzle: &Puzzle<'_>,
+        flood: &mut EventFlood,
+    ) -> Limited<Vec<Cell>> {
         let mut stretches = Vec::new();
         let mut from = self.best.from;
         while let Some((id, choice)) = from {
-            let tether = self.states.unpack(id, puzzle, &mut self.state);
-            flood.run(puzzle, &self.state, tether, |_| Ok(()))?;
+            let commitment = self.states.unpack(id, puzzle, &mut self.state);
+            flood.run(puzzle, &self.state, commitment, |_| Ok(()))?;
             stretches.push(flood.choices_up_to(choice));
             from = self.nodes[id].way.from;
         }

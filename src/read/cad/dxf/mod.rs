@@ -12,7 +12,7 @@ use super::units;
 use crate::base::syntax::explain;
 use crate::base::text::decimal;
 use crate::base::{Error, ErrorKind, Result};
-use crate::geometry::polygon::{Oblong, bounds_of, edges};
+use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::{Bounds, Point, Segment};
 use crate::map::{DrawingIssue, KindSpec, Spec};
 use crate::read::floor_plan::Marked;
@@ -101,7 +101,7 @@ impl Layers {
             .with_help("name them in `layers` of a scenario"));
         }
         let points = layers.in_use().flat_map(|(layer, ..)| layer.points());
-        let bounds = bounds_of(points)
+        let bounds = Bounds::of(points)
             .ok_or_else(|| Error::new("the layers that are read have no lines, arcs or hatches"))?;
         let length = bounds.size().x.max(bounds.size().y);
         let scale = units::settle(
@@ -218,7 +218,7 @@ impl Layers {
         let mut corners = shape.outlines[0].clone();
         let is_door = matches!(spec.kind, KindSpec::Gate { .. } | KindSpec::Exit { .. });
         if is_door && corners.len() == 2 {
-            corners = Oblong::round(&corners)
+            corners = RotatedRect::round(&corners)
                 .grown(0.0, HALF_A_LINE)
                 .corners()
                 .to_vec();
@@ -229,7 +229,7 @@ impl Layers {
             .frame
             .mark(&corners, spec.clone(), site.sources.budget)?;
         if is_door && spec.label.is_none() {
-            let middle = Oblong::round(&corners).centre;
+            let middle = RotatedRect::round(&corners).centre;
             let noun = if let KindSpec::Exit { .. } = spec.kind {
                 "exit"
             } else {
@@ -275,7 +275,7 @@ fn is_ground(spec: &Spec) -> bool {
 }
 
 fn note_on(layer: &Layer, shape: &Shape, issue: DrawingIssue, site: &Site<'_>) -> Note {
-    let bounds = bounds_of(shape.outlines.iter().flatten().copied());
+    let bounds = Bounds::of(shape.outlines.iter().flatten().copied());
     Note {
         issue,
         name: layer.name.clone(),

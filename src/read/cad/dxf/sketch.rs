@@ -167,7 +167,7 @@ impl Collector<'_> {
         inherited: &str,
         depth: usize,
     ) -> Result<()> {
-        self.sources.budget.spend(64)?;
+        self.sources.budget.step()?;
         let common = entity.common();
         let name = if common.layer == "0" {
             inherited
@@ -264,7 +264,7 @@ impl Collector<'_> {
                         f64::from(row) * insert.row_spacing - base.y * insert.y_scale(),
                     ),
                 };
-                self.sources.budget.spend(64)?;
+                self.sources.budget.step()?;
                 for entity in document.entities_in_block(name) {
                     self.add(entity, placed.after(own), layer, depth + 1)?;
                 }

@@ -2,7 +2,7 @@
 
 use super::sketch::{Layer, Sketch};
 use crate::base::text::{counted, decimal, printable};
-use crate::geometry::polygon::bounds_of;
+use crate::geometry::Bounds;
 use crate::read::cad::units;
 
 /// Words in a layer's name, and the kind that they suggest. The first that fits wins. What is under or over the floor
@@ -46,7 +46,7 @@ pub(in crate::read::cad) fn starter(sketch: &Sketch, file_name: &str) -> String 
         .filter(|layer| guess(layer) == "wall")
         .flat_map(|layer| layer.points());
     let bounds =
-        bounds_of(walls).or_else(|| bounds_of(layers.iter().flat_map(|layer| layer.points())));
+        Bounds::of(walls).or_else(|| Bounds::of(layers.iter().flat_map(|layer| layer.points())));
     let mut text = String::from(
         "# The kinds below are guesses from the layers' names. See the result with: exeunt show THIS-FILE --svg plan.svg\n\n",
     );

@@ -5,7 +5,7 @@ use super::model::{Class, Model, Part};
 use super::outdoors::Outdoors;
 use super::rooms::Rooms;
 use crate::base::Result;
-use crate::geometry::polygon::{Oblong, edges};
+use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
 use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
@@ -23,7 +23,7 @@ const WIDTH_TOLERANCE: f64 = 0.2;
 pub(super) struct Door<'a> {
     part: &'a Part,
     /// On the plan, with its axis along the wall.
-    pub hole: Oblong,
+    pub hole: RotatedRect,
     /// The height of its threshold.
     pub foot: f64,
 }
@@ -39,7 +39,7 @@ pub(super) fn find(model: &Model) -> Vec<Door<'_>> {
         if solid.triangles.is_empty() {
             continue;
         }
-        let mut hole = Oblong::round(&solid.points());
+        let mut hole = RotatedRect::round(&solid.points());
         if hole.axis.dot(part.axis).abs() < hole.axis.normal().dot(part.axis).abs()
             && hole.breadth >= NARROWEST
         {
@@ -56,8 +56,8 @@ pub(super) fn find(model: &Model) -> Vec<Door<'_>> {
 
 impl Door<'_> {
     /// The floor that it keeps clear.
-    pub(super) fn passage(&self) -> Oblong {
-        Oblong {
+    pub(super) fn passage(&self) -> RotatedRect {
+        RotatedRect {
             breadth: self.hole.breadth.min(DEEPEST_PASSAGE),
             ..self.hole
         }
@@ -120,12 +120,12 @@ impl Door<'_> {
             )?);
         }
         // The hole must not be narrower than a width that the scenario gives.
-        let hole = Oblong {
+        let hole = RotatedRect {
             length: hole.length.max(width),
             ..hole
         };
         storey.canvas.clear(
-            &Oblong {
+            &RotatedRect {
                 length: hole.length,
                 ..self.passage()
             }
@@ -146,8 +146,8 @@ impl Door<'_> {
             }
         }
         // It has no pixels of its own, and takes the cells along its middle line.
-        let oblong = site.frame.oblong(hole);
-        let line = oblong.middle_line();
+        let rect = site.frame.rect(hole);
+        let line = rect.middle_line();
         let stencil = Stencil::new(
             Bounds::round(line.from, line.to).grown(1.0),
             site.frame.size,
@@ -157,7 +157,7 @@ impl Door<'_> {
             return Ok(());
         }
         let area = Marked::shaped(
-            Outline { stencil, oblong },
+            Outline { stencil, rect },
             Spec {
                 label: Some(label),
                 ..kind.into()

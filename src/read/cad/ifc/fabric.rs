@@ -10,7 +10,7 @@ use super::model::{Class, Model, Part};
 use super::solid::{Vertex, area, on_plan};
 use crate::base::Result;
 use crate::geometry::Point;
-use crate::geometry::polygon::{Oblong, convex_hull, edges};
+use crate::geometry::polygon::{RotatedRect, convex_hull, edges};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::site::Site;
 
@@ -31,7 +31,7 @@ pub(super) fn draw(
     model: &Model,
     level: &Level<'_>,
     doors: &[&Door<'_>],
-    approaches: &[Oblong],
+    approaches: &[RotatedRect],
     site: &Site<'_>,
 ) -> Result<Canvas> {
     let budget = site.sources.budget;
@@ -43,12 +43,12 @@ pub(super) fn draw(
     for corners in doorways.values().flatten() {
         canvas.clear(corners, budget)?;
     }
-    for oblong in doors
+    for rect in doors
         .iter()
         .map(|door| door.hole.grown(0.0, THRESHOLD))
         .chain(approaches.iter().copied())
     {
-        canvas.clear(&oblong.corners(), budget)?;
+        canvas.clear(&rect.corners(), budget)?;
     }
 
     draw_walls(model, level, &doorways, &mut canvas, site)?;
@@ -115,7 +115,7 @@ fn draw_walls(
         .of_class(Class::Wall)
         .filter(|(_, wall)| !model.is_in_stair(wall))
     {
-        budget.spend(4 * wall.solid.triangles.len())?;
+        budget.spend(wall.solid.triangles.len())?;
         let heights = wall.solid.heights();
         let mut cuts = CUTS.map(|height| level.z + height).to_vec();
         cuts.retain(|z| heights.contains(z));
@@ -131,7 +131,7 @@ fn draw_walls(
             canvas.fill(section.iter().copied(), Ink::Wall, spared.as_ref(), budget)?;
             // A pane of glass may hold the centre of no pixel.
             let points: Vec<Point> = section.iter().map(|line| line.from).collect();
-            let is_thin = Oblong::round(&points).breadth < 2.0 * site.frame.scale;
+            let is_thin = RotatedRect::round(&points).breadth < 2.0 * site.frame.scale;
             if is_thin || is_light(wall, model) {
                 for line in section {
                     canvas.stroke(line, spared.as_ref(), budget)?;

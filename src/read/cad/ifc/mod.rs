@@ -14,8 +14,7 @@ pub(super) use model::Model;
 
 use super::site::{Note, Site, Storey};
 use crate::base::{Error, Result};
-use crate::geometry::Point;
-use crate::geometry::polygon::bounds_of;
+use crate::geometry::{Bounds, Point};
 use crate::map::{DrawingIssue, Element, ElementKind};
 use model::{Class, Part};
 
@@ -226,7 +225,7 @@ impl Site<'_> {
         bears_on_time: bool,
     ) {
         let spot =
-            spot.and_then(|(floor, points)| Some((floor, bounds_of(points.iter().copied())?)));
+            spot.and_then(|(floor, points)| Some((floor, Bounds::of(points.iter().copied())?)));
         self.notes.push(Note {
             issue,
             name: part.title(),
@@ -244,7 +243,7 @@ impl Site<'_> {
         floor: usize,
         points: &[Point],
     ) -> usize {
-        let middle = bounds_of(points.iter().copied())
+        let middle = Bounds::of(points.iter().copied())
             .map(|bounds| bounds.centre())
             .unwrap_or_default();
         self.elements.push(Element {

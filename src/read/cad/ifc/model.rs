@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::file;
 use super::solid::{Solid, Vertex};
 use crate::base::{Error, Result};
-use crate::geometry::polygon::bounds_of;
 use crate::geometry::{Bounds, Point};
 use crate::read::amendments::Unit;
 use crate::read::cad::{damaged, units};
@@ -106,7 +105,7 @@ impl Model {
         }
         for &(id, keyword) in &records {
             reader.follow_relation(id, keyword)?;
-            sources.budget.spend(16)?;
+            sources.budget.step()?;
         }
         // Doors come last, as the leaves and handles of one that has an opening need no mesh.
         let mut order: Vec<usize> = (0..entities.len()).collect();
@@ -122,7 +121,7 @@ impl Model {
             .of_class(Class::Wall)
             .chain(model.of_class(Class::Space))
             .flat_map(|(_, part)| part.solid.points());
-        let Some(bounds) = bounds_of(points) else {
+        let Some(bounds) = Bounds::of(points) else {
             return Err(Error::new("the model has no walls or spaces with geometry")
                 .with_help("export the architectural model, with its spaces"));
         };

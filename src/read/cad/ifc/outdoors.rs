@@ -3,6 +3,7 @@
 
 use super::doors::Door;
 use super::rooms::Rooms;
+use crate::algo::flood::flood;
 use crate::base::{Budget, Limited};
 use crate::geometry::Point;
 use crate::read::cad::canvas::{Canvas, Frame, Ink};
@@ -62,19 +63,22 @@ impl Outdoors {
             }
         }
         // The picture has a margin, so its first square is outdoors and leads all round.
-        let mut open = vec![0];
-        while let Some(index) = open.pop() {
-            if outdoors.squares.get(index) == Some(&Square::Unknown) {
+        let beside = |index: usize| {
+            [
+                index + 1,
+                index + columns,
+                index.saturating_sub(1),
+                index.saturating_sub(columns),
+            ]
+        };
+        let claim = |index: usize| {
+            let is_new = outdoors.squares.get(index) == Some(&Square::Unknown);
+            if is_new {
                 outdoors.squares[index] = Square::Outdoors;
-                open.extend([
-                    index + 1,
-                    index + columns,
-                    index.saturating_sub(1),
-                    index.saturating_sub(columns),
-                ]);
-                budget.spend(8)?;
             }
-        }
+            is_new
+        };
+        flood([0], beside, claim, budget)?;
         Ok(outdoors)
     }
 

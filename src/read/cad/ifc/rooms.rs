@@ -5,7 +5,7 @@ use super::model::Part;
 use super::outdoors::Outdoors;
 use super::{Level, centimetres};
 use crate::base::{Error, Result};
-use crate::geometry::polygon::Oblong;
+use crate::geometry::polygon::RotatedRect;
 use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
 use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
@@ -134,7 +134,7 @@ fn all_indoors(floor: usize, outdoors: &Outdoors, site: &Site<'_>) -> Result<Ste
     let whole = Bounds::round(Point::default(), Point::new(width as f64, height as f64));
     let mut stencil = Stencil::new(whole, site.frame.size, site.sources.budget)?;
     for y in 0..height {
-        site.sources.budget.spend(2 * width)?;
+        site.sources.budget.spend(width)?;
         for x in (0..width).filter(|&x| {
             site.storeys[floor].canvas.get([x, y]) == Ink::Floor && !outdoors.holds([x, y])
         }) {
@@ -216,7 +216,7 @@ impl Room<'_> {
             };
             let outline = Outline {
                 stencil,
-                oblong: site.frame.oblong(Oblong::round(&points)),
+                rect: site.frame.rect(RotatedRect::round(&points)),
             };
             let area = Marked::shaped(
                 outline,

@@ -10,8 +10,8 @@ use super::solid::{Solid, area, on_plan};
 use super::{BELOW_FLOOR, Level, centimetres, floor_at, median};
 use crate::base::Result;
 use crate::base::text::decimal;
-use crate::geometry::Point;
-use crate::geometry::polygon::{Oblong, bounds_of, convex_hull, edges};
+use crate::geometry::polygon::{RotatedRect, convex_hull, edges};
+use crate::geometry::{Bounds, Point};
 use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::site::Site;
@@ -32,7 +32,7 @@ const APPROACH: f64 = 0.6;
 /// A level face of a stair.
 #[derive(Clone, Copy)]
 struct Tread {
-    oblong: Oblong,
+    rect: RotatedRect,
     z: f64,
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Run<'a> {
     footprint: Vec<Point>,
     low_footprint: Vec<Point>,
     /// The lowest and the highest tread, with the floor before each.
-    ends: [Oblong; 2],
+    ends: [RotatedRect; 2],
 }
 
 pub(super) fn find<'a>(
@@ -178,7 +178,7 @@ fn treads_of(parts: &[&Part]) -> Vec<Tread> {
             if faces.iter().map(area).sum::<f64>() >= LEAST_TREAD {
                 let points: Vec<Point> = faces.iter().flat_map(on_plan).collect();
                 treads.push(Tread {
-                    oblong: Oblong::round(&points),
+                    rect: RotatedRect::round(&points),
                     z,
                 });
             }
@@ -193,7 +193,7 @@ fn treads_of(parts: &[&Part]) -> Vec<Tread> {
 }
 
 fn ends_of_ramp(solid: &Solid) -> [Tread; 2] {
-    let (mut whole, heights) = (Oblong::round(&solid.points()), solid.heights());
+    let (mut whole, heights) = (RotatedRect::round(&solid.points()), solid.heights());
     let middle = heights.start.midpoint(heights.end);
     let offsets = solid
         .triangles
@@ -208,7 +208,7 @@ fn ends_of_ramp(solid: &Solid) -> [Tread; 2] {
     }
     let half = whole.axis * (whole.length / 2.0).copysign(uphill.dot(whole.axis));
     let tread = |centre: Point, z: f64| Tread {
-        oblong: Oblong {
+        rect: RotatedRect {
             centre,
             breadth: 0.0,
             ..whole.turned()
@@ -232,7 +232,7 @@ impl<'a> Run<'a> {
             let own_width = median(
                 treads_of(&[flight])
                     .iter()
-                    .map(|tread| tread.oblong.length)
+                    .map(|tread| tread.rect.length)
                     .collect(),
             );
             width = width.min(own_width);
@@ -240,21 +240,21 @@ impl<'a> Run<'a> {
             let index = site.add_element(flight, ElementKind::Flight, upper, &points);
             let element = &mut site.elements[index];
             element.width = Some(centimetres(own_width));
-            element.length = Some(centimetres(Oblong::round(&points).length));
+            element.length = Some(centimetres(RotatedRect::round(&points).length));
             element.height = Some(centimetres(heights.end - heights.start));
         }
         let stride = |pair: &[Tread]| {
             pair[0]
-                .oblong
+                .rect
                 .centre
-                .distance(pair[1].oblong.centre)
+                .distance(pair[1].rect.centre)
                 .hypot(pair[1].z - pair[0].z)
         };
         let (first, last) = (treads[0], treads[treads.len() - 1]);
         // There is a step on to the first tread, and one off the last.
         let length =
-            treads.windows(2).map(stride).sum::<f64>() + first.oblong.breadth + last.oblong.breadth;
-        let width = centimetres(width.min(first.oblong.length.max(last.oblong.length)));
+            treads.windows(2).map(stride).sum::<f64>() + first.rect.breadth + last.rect.breadth;
+        let width = centimetres(width.min(first.rect.length.max(last.rect.length)));
 
         let element = site.add_element(pieces.stair, ElementKind::Stairs, upper, &pieces.points);
         site.elements[element].width = Some(width);
@@ -269,7 +269,7 @@ impl<'a> Run<'a> {
             .filter(|vertex| vertex.z < floor_z + HEADROOM)
             .map(|vertex| vertex.point)
             .collect();
-        if Oblong::round(&low).breadth < width / 2.0 {
+        if RotatedRect::round(&low).breadth < width / 2.0 {
             low.clone_from(&pieces.points);
         }
         Self {
@@ -280,12 +280,12 @@ impl<'a> Run<'a> {
             length,
             footprint: convex_hull(&pieces.points),
             low_footprint: convex_hull(&low),
-            ends: [first, last].map(|tread| tread.oblong.grown(0.0, APPROACH)),
+            ends: [first, last].map(|tread| tread.rect.grown(0.0, APPROACH)),
         }
     }
 
     /// Its footprint and its end on a floor, if it has one there.
-    fn on_floor(&self, floor: usize) -> Option<(&[Point], Oblong)> {
+    fn on_floor(&self, floor: usize) -> Option<(&[Point], RotatedRect)> {
         match floor.checked_sub(self.lower)? {
             0 => Some((&self.low_footprint, self.ends[0])),
             1 => Some((&self.footprint, self.ends[1])),
@@ -320,7 +320,7 @@ fn stairs(width: Option<f64>, times: Option<[u32; 2]>) -> KindSpec {
     }
 }
 
-pub(super) fn approaches(runs: &[Run<'_>], floor: usize) -> Vec<Oblong> {
+pub(super) fn approaches(runs: &[Run<'_>], floor: usize) -> Vec<RotatedRect> {
     runs.iter()
         .filter_map(|run| Some(run.on_floor(floor)?.1))
         .collect()
@@ -332,7 +332,7 @@ fn stands_on(upper: &Run<'_>, lower: &Run<'_>) -> bool {
         edges(hull).all(|edge| (edge.to - edge.from).cross(point - edge.from) > 0.0)
     };
     let middle = |points: &[Point]| {
-        bounds_of(points.iter().copied())
+        Bounds::of(points.iter().copied())
             .map(|bounds| bounds.centre())
             .unwrap_or_default()
     };
@@ -358,7 +358,7 @@ pub(super) fn mark(
         let sharers = runs
             .iter()
             .filter(|&other| std::ptr::eq(other, run) || stands_on(other, run));
-        let (footprints, ends): (Vec<&[Point]>, Vec<Oblong>) =
+        let (footprints, ends): (Vec<&[Point]>, Vec<RotatedRect>) =
             sharers.filter_map(|run| run.on_floor(floor)).unzip();
         let stencil = site.frame.stencil(&footprints, budget)?;
         let open = site.frame.stencil(
@@ -390,7 +390,7 @@ pub(super) fn mark(
         }
         let outline = Outline {
             stencil,
-            oblong: site.frame.oblong(Oblong::round(&run.footprint)),
+            rect: site.frame.rect(RotatedRect::round(&run.footprint)),
         };
         let area = Marked::shaped(
             outline,

@@ -199,7 +199,7 @@ impl<'a> Builder<'a> {
     }
 
     fn terrain(&mut self, layer: &'a Layer, content: Content) -> Result<TerrainId> {
-        self.sources.budget.spend(4)?;
+        self.sources.budget.step()?;
         let key = (layer.name.as_str(), layer.tileset, layer.visible, content);
         if let Some(&known) = self.terrains.get(&key) {
             return Ok(known);

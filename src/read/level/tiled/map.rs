@@ -233,7 +233,7 @@ impl Builder<'_, '_> {
         gid: u32,
         known: &mut KnownTiles,
     ) -> Result<TerrainId> {
-        self.files.sources.budget.spend(4)?;
+        self.files.sources.budget.step()?;
         if let Some(&id) = known.get(&gid) {
             return Ok(id);
         }

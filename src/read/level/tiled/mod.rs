@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::rules::{Rule, Rules};
+use super::rules::Rules;
 use super::shape::{is_whole, whole};
 use super::{Level, Remark, RoomId};
 use crate::base::text::nearest;
@@ -169,9 +169,7 @@ fn follow_warps(level: &mut Level, rules: &Rules, files: &mut Files<'_>) -> Resu
     let mut next = 0;
     while let Some(entity) = level.entities.get(next) {
         next += 1;
-        sources
-            .budget
-            .spend(Rule::WORK_TO_MATCH * rules.list.len())?;
+        sources.budget.steps(rules.list.len())?;
         // A link that does not fit its entity, or names no file that is there, is reported when the portal is painted.
         let found = rules.for_entity(entity);
         let named = found.and_then(|found| {

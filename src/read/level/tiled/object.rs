@@ -8,8 +8,9 @@ use super::grid::{Grid, turned};
 use super::properties::FieldMaker;
 use super::tiles::{TileRef, Tilesets};
 use crate::base::Result;
+use crate::geometry::Bounds;
 use crate::geometry::Point;
-use crate::read::level::shape::{bounds_of, whole};
+use crate::read::level::shape::whole;
 use crate::read::level::{Block, Fields, Outline, Turn, Value};
 
 /// An ellipse is a polygon of this many corners, which lies within a ten-thousandth of its size.
@@ -149,7 +150,7 @@ impl<'a> Resolved<'a> {
         let position =
             grid.cells_of_object(Point::new(self.own.x, self.own.y)) + grid.cells_of_screen(offset);
         let points: Vec<Point> = points.into_iter().map(|point| position + point).collect();
-        let bounds = bounds_of(&points);
+        let bounds = Bounds::of(points.iter().copied()).unwrap_or_default();
         let anchor = [whole(bounds.centre().x), whole(bounds.centre().y)];
         let size = bounds.size();
         let is_upright = degrees % if grid.is_isometric { 180.0 } else { 90.0 } == 0.0;

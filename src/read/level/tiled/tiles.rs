@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::document::{Object, Tile, Tileset};
 use super::object::{Figure, figure_of};
 use crate::geometry::Point;
+use crate::geometry::polygon;
 use crate::read::level::Collision;
-use crate::read::level::shape::polygon_holds;
 
 /// The top four bits of a global tile id flip and rotate the tile.
 const TILE_BITS: u32 = 0x0fff_ffff;
@@ -81,7 +81,7 @@ impl<'a> TileRef<'a> {
         let is_held = |x: f64, y: f64| {
             polygons
                 .iter()
-                .any(|polygon| polygon_holds(polygon, Point::new(x * width, y * height)))
+                .any(|polygon| polygon::holds(polygon, Point::new(x * width, y * height)))
         };
         Some(Collision {
             names: names.filter(|name| !name.is_empty()).cloned().collect(),

@@ -68,7 +68,7 @@ pub(super) fn members(text: &str, path: &Path, sources: &Sources<'_>) -> Result<
             .caused_by(cause)
         })?;
         for file in files {
-            sources.budget.spend(256)?;
+            sources.budget.step()?;
             let Some(pixels) = pattern.position(&regex, &file) else {
                 continue;
             };

@@ -2,24 +2,20 @@
 
 mod reached;
 
-use crate::solve::keys;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
-use reached::Reached;
-
+use crate::algo::queue::Heap;
 use crate::algo::sets::Ones;
-use crate::base::{BATCH, Budget, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Census, ExactTime, FLOOR, Features, Map, Steps};
+use crate::solve::keys;
+use reached::Reached;
 
 /// With no door, keys change nothing. A portal or a flight could be a short cut that the bound does not know.
 const HANDLES: Features = keys::HANDLES
     .difference(Features::DOORS)
     .difference(Features::PORTALS)
     .difference(Features::FLOORS);
-
-const WORK_A_CELL: usize = 16;
 
 /// Whether this engine can answer for a map, with the goal of getting out.
 pub(crate) fn can_take(census: &Census) -> bool {
@@ -58,7 +54,7 @@ impl Length {
 
 /// The least bound first, and among equals the cell nearest the end.
 struct Open {
-    rank: Reverse<u128>,
+    rank: u128,
     length: Length,
 }
 
@@ -69,19 +65,19 @@ impl Open {
         let bound = u128::from(length.and(to_go).steps().to_bits());
         let nearness = u128::from((to_go.steps() as f32).to_bits());
         Self {
-            rank: Reverse(bound << 64 | nearness << 32 | u128::from(cell.raw())),
+            rank: bound << 64 | nearness << 32 | u128::from(cell.raw()),
             length,
         }
     }
 
     #[inline]
     fn bound(&self) -> f64 {
-        f64::from_bits((self.rank.0 >> 64) as u64)
+        f64::from_bits((self.rank >> 64) as u64)
     }
 
     #[inline]
     fn cell(&self) -> Cell {
-        Cell::from_raw(self.rank.0 as u32)
+        Cell::from_raw(self.rank as u32)
     }
 }
 
@@ -178,22 +174,20 @@ pub(crate) fn fastest_path(
     lower_bound: &mut Steps,
     budget: &Budget,
 ) -> Limited<Option<Vec<Cell>>> {
-    let mut memory = budget.hold_nothing();
     let target = Target::of(map);
     let offsets = map.move_offsets();
-    let mut reached = Reached::nothing(map);
-    memory.resize(reached.bytes())?;
+    let mut reached = Reached::nothing(map, budget)?;
     reached.improve(coordinates(map, start), 0.0, 0);
     let first = Open::new(
         start,
         Length::default(),
         target.distance(coordinates(map, start)),
     );
-    let mut queue = BinaryHeap::from([first]);
+    let mut queue = Heap::new(budget);
+    queue.push(first);
     let mut way_out = None;
     let mut best = f64::INFINITY;
-    let mut unspent = 0;
-    while let Some(open) = queue.pop()
+    while let Some(open) = queue.pop()?
         && open.bound() < best
     {
         let cell = open.cell();
@@ -201,13 +195,7 @@ pub(crate) fn fastest_path(
         if open.length.steps() > reached.steps([x, y]) {
             continue;
         }
-        unspent += WORK_A_CELL;
-        if unspent > BATCH {
-            *lower_bound = Steps(open.bound());
-            budget.spend(unspent)?;
-            memory.resize(reached.bytes() + 2 * size_of::<Open>() * queue.capacity())?;
-            unspent = 0;
-        }
+        *lower_bound = Steps(open.bound());
         if let Some(exit) = map.tile(cell).exit {
             let out = open.length.steps() + map.steps(ExactTime::seconds(exit.time_to_pass())).0;
             if out < best {
@@ -241,12 +229,12 @@ pub(crate) fn fastest_path(
     let Some(mut cell) = way_out else {
         return Ok(None);
     };
-    let mut path = vec![cell];
+    let mut path = List::collect([cell], budget)?;
     while cell != start {
         let came_by = reached.came_by(coordinates(map, cell));
         cell = cell.shifted(-offsets[came_by]);
-        memory.push(&mut path, cell)?;
+        path.push(cell);
     }
     path.reverse();
-    Ok(Some(path))
+    Ok(Some(path.into_vec()))
 }

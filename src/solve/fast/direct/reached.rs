@@ -1,5 +1,6 @@
 //! How soon A* has come to each cell of a floor, and by which move.
 
+use crate::base::{Budget, Held, Limited};
 use crate::map::Map;
 
 /// A table for the whole floor would cost more to set up than an easy search takes, so it is made in squares of
@@ -25,22 +26,18 @@ impl Square {
 pub(super) struct Reached {
     squares: Vec<Option<Box<Square>>>,
     squares_across: usize,
-    squares_made: usize,
+    memory: Held,
 }
 
 impl Reached {
-    pub(super) fn nothing(map: &Map) -> Self {
+    pub(super) fn nothing(map: &Map, budget: &Budget) -> Limited<Self> {
         let [across, down] =
             [map.width(), map.height()].map(|cells| (cells as usize).div_ceil(SIDE));
-        Self {
+        Ok(Self {
+            memory: budget.hold(size_of::<usize>() * across * down)?,
             squares: vec![None; across * down],
             squares_across: across,
-            squares_made: 0,
-        }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.squares[..]) + self.squares_made * size_of::<Square>()
+        })
     }
 
     /// The square of a cell, and its place in that square.
@@ -75,7 +72,7 @@ impl Reached {
     pub(super) fn improve(&mut self, at: [i64; 2], steps: f64, came_by: usize) -> bool {
         let (square, place) = self.locate(at);
         let square = self.squares[square].get_or_insert_with(|| {
-            self.squares_made += 1;
+            self.memory.charge(size_of::<Square>());
             Square::unreached()
         });
         let is_faster = steps < square.steps[place];

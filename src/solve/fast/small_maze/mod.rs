@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use crate::algo::bitboard::{LANES, SIDE};
 use crate::map::{Cell, Census, Features, Map};
 use maze::{MAX_KEYS, Maze};
-use search::{Search, WayOut};
+use search::{MazeSearch, WayOut};
 
 pub(crate) use search::Scratch;
 
@@ -66,7 +66,7 @@ fn solve_on<const N: usize>(
     path: Option<&mut Vec<Cell>>,
 ) -> Option<u32> {
     let maze = Maze::<N>::read(map, &mut scratch.doors);
-    let mut search = Search::new(&maze, scratch);
+    let mut search = MazeSearch::new(&maze, scratch);
     let WayOut { steps, last_state } = search.run(limit)?;
     if let Some(path) = path {
         *path = search.path(map, last_state);

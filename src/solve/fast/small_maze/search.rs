@@ -111,7 +111,7 @@ pub(super) struct WayOut {
     pub last_state: usize,
 }
 
-pub(super) struct Search<'a, const N: usize> {
+pub(super) struct MazeSearch<'a, const N: usize> {
     maze: &'a Maze<N>,
     /// The key cells that open some door.
     useful_keys: Points,
@@ -119,7 +119,7 @@ pub(super) struct Search<'a, const N: usize> {
     scratch: &'a mut Scratch,
 }
 
-impl<'a, const N: usize> Search<'a, N> {
+impl<'a, const N: usize> MazeSearch<'a, N> {
     #[inline(always)]
     pub(super) fn new(maze: &'a Maze<N>, scratch: &'a mut Scratch) -> Self {
         scratch.states.clear();

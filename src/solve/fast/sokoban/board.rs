@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::MAX_SQUARES;
 use super::symmetry::Symmetry;
 use crate::algo::sets::Ones;
+use crate::base::Budget;
 use crate::map::{Cell, Kind, Map};
 
 /// A cell that is no wall.
@@ -63,10 +64,11 @@ pub(super) struct Board {
     /// Whether a block on each square could reach some plate.
     pub is_live: Vec<bool>,
     pub symmetries: Vec<Symmetry>,
+    budget: Budget,
 }
 
 impl Board {
-    pub(super) fn new(map: &Map, start: Cell) -> Self {
+    pub(super) fn new(map: &Map, start: Cell, budget: &Budget) -> Self {
         let cells: Vec<Cell> = map
             .grid_cells()
             .filter(|&cell| !map.kind(cell).is_solid())
@@ -97,6 +99,7 @@ impl Board {
             beside: Vec::new(),
             pushes: Vec::new(),
             symmetries: Vec::new(),
+            budget: budget.clone(),
             is_live: vec![false; cells.len()],
             cells,
         };
@@ -151,6 +154,7 @@ impl Board {
         for square in reached.drain(..) {
             steps[usize::from(square)] = NONE;
         }
+        self.budget.count(2 * self.cells.len());
         // A layer at a time, as sets, which takes one branch a layer and not four a square.
         let mut closed = blocks.toggled(walker).0;
         let mut layer = Squares::<WORDS>::of(&[walker]);

@@ -2,6 +2,7 @@
 
 use super::MAX_BLOCKS;
 use super::board::{Board, NONE, Square, Squares};
+use crate::algo::hungarian;
 
 /// A longer chain of blocks that hold each other is taken to be free, which keeps the test short.
 const LONGEST_CHAIN: u32 = 6;
@@ -86,54 +87,9 @@ fn by_subsets<const WORDS: usize, const PLATES: usize, const SETS: usize>(
 fn by_hungarian_method<const WORDS: usize>(board: &Board, blocks: Squares<WORDS>) -> Option<u16> {
     let count = board.plates.len();
     let mut rows: [&[u16]; MAX_BLOCKS] = [&[]; MAX_BLOCKS];
-    // The potentials of the blocks and plates, and the block that each plate has.
-    let mut of_block = [0; MAX_BLOCKS];
-    let mut of_plate = [0; MAX_BLOCKS];
-    let mut owner: [Option<usize>; MAX_BLOCKS] = [None; MAX_BLOCKS];
-    for (first, square) in blocks.iter().enumerate() {
-        rows[first] = &board.pushes[usize::from(square) * count..][..count];
-        let mut slack = [i32::MAX; MAX_BLOCKS];
-        let mut came_from: [Option<usize>; MAX_BLOCKS] = [None; MAX_BLOCKS];
-        let mut is_seen = [false; MAX_BLOCKS];
-        let mut block = first;
-        let mut via = None;
-        let mut plate = loop {
-            let mut nearest = 0;
-            let mut least = i32::MAX;
-            for plate in (0..count).filter(|&plate| !is_seen[plate]) {
-                let reduced = i32::from(rows[block][plate]) - of_block[block] - of_plate[plate];
-                if reduced < slack[plate] {
-                    slack[plate] = reduced;
-                    came_from[plate] = via;
-                }
-                if slack[plate] < least {
-                    least = slack[plate];
-                    nearest = plate;
-                }
-            }
-            of_block[first] += least;
-            for plate in 0..count {
-                match owner[plate] {
-                    Some(owner) if is_seen[plate] => {
-                        of_block[owner] += least;
-                        of_plate[plate] -= least;
-                    }
-                    _ => slack[plate] -= least,
-                }
-            }
-            let Some(next) = owner[nearest] else {
-                break nearest;
-            };
-            is_seen[nearest] = true;
-            block = next;
-            via = Some(nearest);
-        };
-        while let Some(previous) = came_from[plate] {
-            owner[plate] = owner[previous];
-            plate = previous;
-        }
-        owner[plate] = Some(first);
+    for (row, square) in rows.iter_mut().zip(blocks.iter()) {
+        *row = &board.pushes[usize::from(square) * count..][..count];
     }
-    let total: i32 = of_block[..count].iter().chain(&of_plate[..count]).sum();
+    let total = hungarian::least_total(&rows[..count]);
     u16::try_from(total).ok().filter(|&total| total != NONE)
 }

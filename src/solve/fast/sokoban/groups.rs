@@ -6,7 +6,8 @@
 use super::MAX_BLOCKS;
 use super::board::{Board, NONE, Square, Squares};
 use super::symmetry::Position;
-use crate::base::{Budget, Held, Limited};
+use crate::algo::queue::Stack;
+use crate::base::{Budget, Limited, List};
 
 /// A push is tested against every group that has the pushed block. Past so many, that costs more than it saves.
 const MOST_LOOKUPS: usize = 60;
@@ -17,8 +18,7 @@ pub(super) struct Groups<const WORDS: usize> {
     /// What a square adds to the rank of a group, by its place in the group's order.
     terms: Vec<Vec<usize>>,
     /// By the rank of a group: the squares from which a walker can place it.
-    placed_from: Vec<Squares<WORDS>>,
-    _memory: Held,
+    placed_from: List<Squares<WORDS>>,
 }
 
 /// The binomial coefficient, or a very large number if that does not fit.
@@ -55,14 +55,10 @@ impl<const WORDS: usize> Groups<WORDS> {
             live += usize::from(is_live);
         }
         let count = choose(live, size);
-        let mut memory = budget.hold_nothing();
-        // The list of open positions takes up to a few times as much as the table.
-        memory.grow(4 * count * size_of::<Position<WORDS>>())?;
         let mut groups = Self {
             size,
             terms,
-            placed_from: vec![Squares::of(&[]); count],
-            _memory: memory,
+            placed_from: List::filled(count, Squares::of(&[]), budget)?,
         };
         let mut placed = Vec::new();
         subsets(&board.plates, size, Squares::of(&[]), &mut placed);
@@ -89,13 +85,12 @@ impl<const WORDS: usize> Groups<WORDS> {
         }
         let mut steps = vec![NONE; board.cells.len()];
         let mut reached = Vec::new();
-        let mut open = vec![last];
-        while let Some(Position { blocks, walker }) = open.pop() {
+        let mut open = Stack::of([last], budget);
+        while let Some(Position { blocks, walker }) = open.pop()? {
             let rank = self.rank(blocks);
             if self.placed_from[rank].has(walker) {
                 continue;
             }
-            budget.spend(4 * board.cells.len())?;
             board.flood(blocks, walker, &mut steps, &mut reached);
             for &square in &reached {
                 self.placed_from[rank] = self.placed_from[rank].toggled(square);

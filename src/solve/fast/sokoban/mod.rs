@@ -8,12 +8,13 @@ mod groups;
 mod search;
 mod symmetry;
 
+use crate::algo::hungarian;
 use crate::answer::{Cause, Obstacle};
 use crate::base::{Budget, Limited};
 use crate::map::{Census, Features, Kind, Map, Steps};
 use crate::solve::question::{Question, Solution};
 use board::Board;
-use search::Search;
+use search::PushSearch;
 
 const HANDLES: Features = Features::WALLS
     .union(Features::BLOCKS)
@@ -23,7 +24,7 @@ const HANDLES: Features = Features::WALLS
 
 /// The tables for pairs of squares and the matching of blocks to plates stay small within these.
 const MAX_SQUARES: usize = 512;
-const MAX_BLOCKS: usize = 32;
+const MAX_BLOCKS: usize = hungarian::MOST_ROWS;
 
 /// A* goes alone for this many states, which is about two milliseconds. Then a greedy search gets a turn, so that a
 /// search that is stopped has a route to show. Each round is twice as long as the last.
@@ -59,7 +60,7 @@ pub(crate) fn solve(
     found: &mut Solution,
 ) -> Limited<()> {
     let map = question.map;
-    let board = Board::new(map, question.starts[0]);
+    let board = Board::new(map, question.starts[0], budget);
     match board.cells.len().div_ceil(64) {
         1 => race::<1>(&board, map, aim, budget, found)?,
         2 => race::<2>(&board, map, aim, budget, found)?,
@@ -80,7 +81,7 @@ fn race<const WORDS: usize>(
     budget: &Budget,
     found: &mut Solution,
 ) -> Limited<()> {
-    let mut exact = Search::<WORDS>::new(board, Aim::Fastest, budget)?;
+    let mut exact = PushSearch::<WORDS>::new(board, Aim::Fastest, budget)?;
     let mut greedy = None;
     let mut best = None;
     let mut round = FIRST_ROUND;
@@ -96,7 +97,7 @@ fn race<const WORDS: usize>(
         if best.is_none() {
             let search = match &mut greedy {
                 Some(search) => search,
-                None => greedy.insert(Search::<WORDS>::new(board, Aim::AnyWin, budget)?),
+                None => greedy.insert(PushSearch::<WORDS>::new(board, Aim::AnyWin, budget)?),
             };
             let turn = if aim == Aim::AnyWin {
                 round

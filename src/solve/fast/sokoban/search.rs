@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use index_vec::IndexVec;
 use rustc_hash::FxBuildHasher;
 
 use super::Aim;
@@ -12,7 +11,7 @@ use super::board::{Board, NONE, Square, Squares, opposite};
 use super::bound::{is_frozen_off_plate, least_pushes};
 use super::groups::{Groups, affordable_size};
 use super::symmetry::Position;
-use crate::base::{Budget, Held, Limited, growing_bytes, index_type};
+use crate::base::{Budget, Held, Limited, List, Table, index_type};
 use crate::map::Cell;
 
 index_type!(LayoutId);
@@ -21,8 +20,6 @@ index_type!(NodeId);
 const NO_NODE: NodeId = NodeId::from_raw_unchecked(u32::MAX);
 /// The greedy search counts a push that is still needed as this many moves.
 const GREEDY_WEIGHT: u32 = 24;
-/// The work and memory are reported after this many states.
-const STATES_A_REPORT: usize = 128;
 
 /// Where the blocks are. All its states share a bound.
 struct Layout<const WORDS: usize> {
@@ -52,25 +49,25 @@ struct Push<const WORDS: usize> {
     after: Position<WORDS>,
 }
 
-pub(super) struct Search<'a, const WORDS: usize> {
+pub(super) struct PushSearch<'a, const WORDS: usize> {
     board: &'a Board,
     budget: &'a Budget,
     weight: u32,
     groups: Option<Groups<WORDS>>,
-    layouts: IndexVec<LayoutId, Layout<WORDS>>,
+    layouts: Table<LayoutId, Layout<WORDS>>,
     index: HashTable<LayoutId>,
-    nodes: IndexVec<NodeId, Node>,
+    nodes: Table<NodeId, Node>,
     /// The open states by priority. The last in goes first, which is the one that has got furthest.
-    buckets: Vec<Vec<NodeId>>,
+    buckets: Vec<List<NodeId>>,
     first_bucket: usize,
-    queued: usize,
     won: Option<NodeId>,
     steps: Vec<u16>,
     reached: Vec<Square>,
+    /// That of the index.
     memory: Held,
 }
 
-impl<'a, const WORDS: usize> Search<'a, WORDS> {
+impl<'a, const WORDS: usize> PushSearch<'a, WORDS> {
     pub(super) fn new(board: &'a Board, aim: Aim, budget: &'a Budget) -> Limited<Self> {
         let mut search = Self {
             board,
@@ -81,12 +78,11 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
                 GREEDY_WEIGHT
             },
             groups: None,
-            layouts: IndexVec::new(),
+            layouts: Table::new(budget),
             index: HashTable::new(),
-            nodes: IndexVec::new(),
+            nodes: Table::new(budget),
             buckets: Vec::new(),
             first_bucket: usize::MAX,
-            queued: 0,
             won: None,
             steps: vec![NONE; board.cells.len()],
             reached: Vec::new(),
@@ -119,7 +115,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
 
     /// Goes on for so many states, and returns whether it has ended.
     pub(super) fn run(&mut self, states: usize) -> Limited<bool> {
-        for done in 0..states {
+        for _ in 0..states {
             let Some(node) = self.pop() else {
                 return Ok(true);
             };
@@ -127,15 +123,8 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
                 self.won = Some(node);
                 return Ok(true);
             }
-            if done % STATES_A_REPORT == 0 {
-                let work = self.board.cells.len() + 16 * self.board.plates.len().pow(2);
-                self.budget.spend(STATES_A_REPORT * work)?;
-                let tables = growing_bytes(&self.layouts.raw)
-                    + growing_bytes(&self.nodes.raw)
-                    + 3 * self.index.allocation_size();
-                self.memory
-                    .resize(tables + 3 * size_of::<NodeId>() * self.queued)?;
-            }
+            // Most of the work is in matching the blocks of each successor to the plates.
+            self.budget.steps(self.board.plates.len().pow(2))?;
             self.expand(node);
         }
         Ok(false)
@@ -145,11 +134,10 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         loop {
             let bucket = self.buckets.get_mut(self.first_bucket)?;
             let Some(node) = bucket.pop() else {
-                *bucket = Vec::new();
+                *bucket = List::new(self.budget);
                 self.first_bucket += 1;
                 continue;
             };
-            self.queued -= 1;
             if std::mem::take(&mut self.nodes[node].is_open) {
                 return Some(node);
             }
@@ -221,6 +209,10 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     fn layout(&mut self, blocks: Squares<WORDS>) -> LayoutId {
         let layouts = &mut self.layouts;
         let hash_of = |id: &LayoutId| FxBuildHasher.hash_one(layouts[*id].blocks);
+        if self.index.len() == self.index.capacity() {
+            self.index.reserve(1, hash_of);
+            self.memory.charge_hash_table(self.index.allocation_size());
+        }
         match self.index.entry(
             FxBuildHasher.hash_one(blocks),
             |&id| layouts[id].blocks == blocks,
@@ -276,11 +268,11 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         }
         let priority = (moves + self.weight * u32::from(pushes_left)) as usize;
         if priority >= self.buckets.len() {
-            self.buckets.resize(priority + 1, Vec::new());
+            self.buckets
+                .resize_with(priority + 1, || List::new(self.budget));
         }
         self.buckets[priority].push(id);
         self.first_bucket = self.first_bucket.min(priority);
-        self.queued += 1;
     }
 
     /// The cells of the solution, once the search has ended with one.

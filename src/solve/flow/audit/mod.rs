@@ -6,40 +6,34 @@ mod walks;
 
 use std::cmp::Reverse;
 
-use super::least_time::rounds::Model;
-use super::least_time::search::Found;
+use super::least_time::rounds::Rounds;
+use super::least_time::search::LeastTime;
 use crate::answer::Evacuation;
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Concern, Map, Warning};
 
-/// A warning, with its sentence twice.
-const BYTES_A_WARNING: usize = 768;
+/// The bytes of the sentence that each warning gets later, and of its copy.
+const SENTENCES: usize = 512;
 
 /// Warnings, with their sentences still empty.
 pub(super) struct Audit {
-    warnings: Vec<Warning>,
-    memory: Held,
+    warnings: List<Warning>,
 }
 
 impl Audit {
     /// It begins with the reader's warnings.
     pub(super) fn new(map: &Map, budget: &Budget) -> Self {
-        Self {
-            warnings: map
-                .plans
-                .as_ref()
-                .map(|plans| plans.warnings.clone())
-                .unwrap_or_default(),
-            memory: budget.hold_nothing(),
-        }
+        let mut warnings = List::new(budget);
+        warnings.extend(map.plans.iter().flat_map(|plans| plans.warnings.clone()));
+        Self { warnings }
     }
 
     /// Adds the warnings about a model and its plan. `found` is `None` if the search did not end.
     pub(super) fn examine(
         &mut self,
-        model: &Model<'_>,
+        model: &Rounds<'_>,
         answer: &Evacuation,
-        found: Option<&Found>,
+        found: Option<&LeastTime>,
         budget: &Budget,
     ) -> Limited<()> {
         let building = &model.building;
@@ -52,26 +46,19 @@ impl Audit {
     }
 
     /// What bears on the time comes first.
-    pub(super) fn take(&mut self) -> Vec<Warning> {
-        let mut warnings = std::mem::take(&mut self.warnings);
+    pub(super) fn into_warnings(self) -> Vec<Warning> {
+        let mut warnings = self.warnings.into_vec();
         warnings.sort_by_key(|warning| Reverse(warning.bears_on_time));
         warnings
     }
 
-    fn add(
-        &mut self,
-        map: &Map,
-        cells: &[Cell],
-        concern: Concern,
-        bears_on_time: bool,
-    ) -> Limited<()> {
-        self.memory.grow(BYTES_A_WARNING)?;
-        self.warnings.push(Warning::new(
+    fn add(&mut self, map: &Map, cells: &[Cell], concern: Concern, bears_on_time: bool) {
+        let warning = Warning::new(
             concern,
             map.pos(cells[0]),
             map.rect_of(cells),
             bears_on_time,
-        ));
-        Ok(())
+        );
+        self.warnings.push_owning(warning, SENTENCES);
     }
 }

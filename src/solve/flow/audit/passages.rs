@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Audit;
 use crate::base::{Budget, Limited};
 use crate::map::{Cell, Concern, Place, Rate, Tick, Timetable};
-use crate::solve::flow::least_time::search::Found;
+use crate::solve::flow::least_time::search::LeastTime;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::{Limit, Throughput, Turnstile};
 use crate::solve::flow::model::tally::Tally;
@@ -23,7 +23,7 @@ struct Use {
 
 pub(super) fn examine(
     building: &Building<'_>,
-    found: &Found,
+    found: &LeastTime,
     time: u32,
     audit: &mut Audit,
     budget: &Budget,
@@ -35,7 +35,8 @@ pub(super) fn examine(
         ..
     } = building;
     let mut uses = BTreeMap::<Cell, Use>::new();
-    for (link, turns) in network.links.iter().zip(&found.turns) {
+    for (id, link) in network.links.iter_enumerated() {
+        let turns = found.turns.as_ref().map_or(&[][..], |turns| &turns[id]);
         if turns.is_empty() {
             continue;
         }
@@ -45,7 +46,7 @@ pub(super) fn examine(
             Some(Place::Landing(_)) => map.flows.stair,
             Some(Place::Gate(_)) | None => continue,
         };
-        budget.spend(8 * turns.len())?;
+        budget.steps(turns.len())?;
         let known = uses.entry(owner).or_default();
         known.people += turns.iter().map(|turn| u64::from(turn.people)).sum::<u64>();
         if link.limit.throughput == Throughput::Any {
@@ -80,10 +81,10 @@ pub(super) fn examine(
             } else {
                 Concern::UnlimitedExit { people }
             };
-            audit.add(map, cells, concern, would_delay)?;
+            audit.add(map, cells, concern, would_delay);
         }
         if map.mark(owner).is_some_and(|mark| mark.lacks_transit) {
-            audit.add(map, cells, Concern::UntimedFlight { people }, true)?;
+            audit.add(map, cells, Concern::UntimedFlight { people }, true);
         }
     }
     Ok(())
@@ -98,7 +99,7 @@ fn all_start_by(turns: &[Turn], rate: Rate, last_start: Tick, budget: &Budget) -
             people: turn.people,
         };
         while waiting.people > 0 {
-            budget.spend(8)?;
+            budget.step()?;
             match turnstile.admit(waiting) {
                 Some(started) if started.tick <= last_start => waiting.people -= started.people,
                 _ => return Ok(false),

@@ -22,7 +22,7 @@ pub(super) fn examine(
         .collect();
     for place in places.ids() {
         let cells = places.cells(place);
-        budget.spend(8 * cells.len())?;
+        budget.steps(cells.len())?;
         let is_landing = match map.kind(cells[0]).place() {
             Some(Place::Landing(_)) => true,
             // An opening is a line across the way, so crossing it saves no walk to speak of.
@@ -41,12 +41,12 @@ pub(super) fn examine(
                 cells,
                 Concern::LongPlace { metres },
                 used.contains(&map.pos(cells[0])),
-            )?;
+            );
         }
         let leads_on =
             |&cell: &Cell| map.stairs_above(cell).is_some() || map.stairs_below(cell).is_some();
         if is_landing && !cells.iter().any(leads_on) {
-            audit.add(map, cells, Concern::StairsLeadNowhere, false)?;
+            audit.add(map, cells, Concern::StairsLeadNowhere, false);
         }
     }
     Ok(())

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
-
 use super::Audit;
+use crate::algo::flood::flood;
 use crate::answer::Evacuation;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Dictionary, Limited};
 use crate::geometry::Bounds;
-use crate::map::QUEUE_DENSITY;
-use crate::map::{Cell, Concern, Map, NarrowingId, Origin, PlaceId, Shape, Survey, Warning};
+use crate::map::{
+    Cell, Concern, Map, NarrowingId, Origin, PlaceId, QUEUE_DENSITY, Shape, Survey, Warning,
+};
 use crate::solve::flow::least_time::walks::{Walks, trips};
 use crate::solve::flow::model::building::Building;
 
@@ -36,7 +36,7 @@ pub(super) fn examine(
     let mut approaches = BTreeMap::<PlaceId, BTreeSet<Cell>>::new();
     let mut is_meant = BTreeMap::new();
     for trip in trips(building, &answer.plan) {
-        budget.spend(64)?;
+        budget.step()?;
         let walk = walks.of(trip);
         approaches
             .entry(trip.leg.to)
@@ -62,8 +62,8 @@ pub(super) fn examine(
     for (gap, (cell, people)) in gaps {
         let concern = Concern::WayOutdoors { people };
         match gap {
-            Gap::Place(place) => audit.add(map, places.cells(place), concern, true)?,
-            Gap::Cell(cell) => audit.add(map, &[cell], concern, true)?,
+            Gap::Place(place) => audit.add(map, places.cells(place), concern, true),
+            Gap::Cell(cell) => audit.add(map, &[cell], concern, true),
             Gap::Narrowing(id) => {
                 let span = survey.narrowings[id].span;
                 let at = map.pos(cell);
@@ -101,7 +101,7 @@ pub(super) fn examine(
                     square_metres,
                 },
                 false,
-            )?;
+            );
         }
     }
     Ok(())
@@ -148,21 +148,14 @@ fn room_before(
             .crossed_by(step)
             .any(|id| survey.narrowings[id].shape == Shape::Doorway)
     };
-    let _memory = budget.hold(16 * most.min(map.plane()))?;
-    let mut seen = FxHashSet::default();
-    let mut open: Vec<Cell> = approach.iter().copied().collect();
-    while seen.len() < most
-        && let Some(cell) = open.pop()
-    {
-        budget.spend(32)?;
-        let is_marked =
-            map.kind(cell).place().is_some() && map.tile(cell).origin != Origin::Opening;
-        if !is_marked && seen.insert(cell) {
-            open.extend(
-                map.open_sides(cell)
-                    .filter(|&other| !is_doorway([cell, other])),
-            );
-        }
-    }
+    let is_marked =
+        |cell: Cell| map.kind(cell).place().is_some() && map.tile(cell).origin != Origin::Opening;
+    let within_room = |cell: Cell| {
+        map.open_sides(cell)
+            .filter(move |&other| !is_doorway([cell, other]))
+    };
+    let mut seen = Dictionary::new(budget);
+    let claim = |cell: Cell| seen.len() < most && !is_marked(cell) && seen.mark(cell);
+    flood(approach.iter().copied(), within_room, claim, budget)?;
     Ok(seen.len())
 }

@@ -4,18 +4,17 @@
 //! time, and a narrowing is overloaded only if no order gets everyone through within theirs.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeSet, BinaryHeap};
 
 use super::walks::{Walks, trips};
 use crate::answer::Party;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Lists};
 use crate::map::{NarrowingId, Shape, Survey};
 use crate::solve::flow::model::building::Building;
 
 /// A gate works in whole ticks and whole people, so a second and one person are within its own rounding.
 const GRACE_SECONDS: f64 = 1.0;
 const GRACE_PEOPLE: f64 = 1.0;
-const WORK_A_PASSING: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Passing {
@@ -36,11 +35,10 @@ pub(crate) fn find(
     budget: &Budget,
 ) -> Limited<Vec<NarrowingId>> {
     let map = &building.map;
-    let mut memory = budget.hold_nothing();
-    let mut passings = BTreeMap::<NarrowingId, Vec<Passing>>::new();
+    let mut passings = Lists::new(survey.narrowings.len(), budget)?;
     for trip in trips(building, plan) {
         let walk = walks.of(trip);
-        budget.spend(WORK_A_PASSING * (1 + walk.crossings.len()))?;
+        budget.steps(1 + walk.crossings.len())?;
         let wait = map
             .tile(building.places.first(trip.leg.to))
             .exit
@@ -53,14 +51,15 @@ pub(crate) fn find(
                 latest: earliest + slack.max(0.0),
                 people: trip.party.count,
             };
-            memory.push(passings.entry(narrowing).or_default(), passing)?;
+            passings.push(narrowing, passing);
         }
     }
 
     let mut overloaded = BTreeSet::new();
     let mut crowded_doorways = Vec::new();
-    for (id, mut passings) in passings {
-        budget.spend(2 * WORK_A_PASSING * passings.len())?;
+    for id in survey.narrowings.indices() {
+        let mut passings = passings.take(id);
+        budget.steps(passings.len())?;
         if known.contains(&id) {
             continue;
         }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::overload;
-use super::search::{Found, search};
+use super::search::{LeastTime, search};
 use super::walks::Walks;
 use crate::answer::Evacuation;
 use crate::base::{Budget, Result};
@@ -16,7 +16,7 @@ use crate::solve::flow::model::leg_cache::LegCache;
 use crate::solve::flow::model::widen::Extra;
 use crate::solve::flow::question::Question;
 
-pub(crate) struct Model<'a> {
+pub(crate) struct Rounds<'a> {
     question: Question<'a>,
     pub building: Building<'a>,
     /// Those of the last plan, and of earlier ones for the same building.
@@ -26,7 +26,7 @@ pub(crate) struct Model<'a> {
     gated: BTreeSet<NarrowingId>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> Rounds<'a> {
     pub(crate) fn new(
         question: Question<'a>,
         mut cache: LegCache,
@@ -54,7 +54,7 @@ impl<'a> Model<'a> {
     }
 
     /// Fills in `answer` with the least time. If a limit ends the work, that holds no plan but one that is valid.
-    pub(crate) fn solve(&mut self, budget: &Budget, answer: &mut Evacuation) -> Result<Found> {
+    pub(crate) fn solve(&mut self, budget: &Budget, answer: &mut Evacuation) -> Result<LeastTime> {
         self.solve_with(self.question, &[], budget, answer)
     }
 
@@ -76,7 +76,7 @@ impl<'a> Model<'a> {
         extras: &[Extra],
         budget: &Budget,
         answer: &mut Evacuation,
-    ) -> Result<Found> {
+    ) -> Result<LeastTime> {
         let map = question.map;
         let Some(survey) = map.survey() else {
             self.building.widen(extras);

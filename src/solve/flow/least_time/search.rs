@@ -1,12 +1,10 @@
 //! Finds the least time of one building, with its plan and proof.
 
-use index_vec::IndexVec;
-
 use super::horizon::Bracket;
 use super::stranded::{self, Stranded};
 use super::{nearest, static_flow};
 use crate::answer::{Evacuation, Party};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Held, Limited, Lists};
 use crate::map::{TOLERANCE, Tick};
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::network::LinkId;
@@ -18,14 +16,14 @@ use crate::solve::flow::schedule::{Schedule, Turn, usage};
 
 /// What a search leaves beside its answer, for the questions that follow.
 #[derive(Default)]
-pub(crate) struct Found {
+pub(crate) struct LeastTime {
     /// The people who have a way out, but not before it closes.
     pub stranded: u64,
     /// It rules out one tick less.
     pub cut: Option<Cut>,
     /// The plan's turns at each link, in order of arrival.
-    pub turns: IndexVec<LinkId, Vec<Turn>>,
-    /// The memory of those and of the answer.
+    pub turns: Option<Lists<LinkId, Turn>>,
+    /// The memory of the answer.
     memory: Vec<Held>,
 }
 
@@ -35,14 +33,14 @@ pub(crate) fn search(
     building: &Building<'_>,
     budget: &Budget,
     answer: &mut Evacuation,
-) -> Limited<Found> {
+) -> Limited<LeastTime> {
     let Building {
         map,
         network,
         crowd,
         ..
     } = building;
-    let mut found = Found::default();
+    let mut found = LeastTime::default();
     answer.trapped = crowd
         .trapped
         .iter()
@@ -90,7 +88,7 @@ pub(crate) fn search(
     let Some(enough) = bracket.enough else {
         return searched.map(|()| found);
     };
-    if !question.needs_plan() {
+    if !question.needs_schedule() {
         answer.time = Some(enough.0);
         return searched.map(|()| found);
     }
@@ -104,30 +102,28 @@ pub(crate) fn search(
             Some(flow) => flow,
             None => Flow::greatest(network, crowd, enough, budget)?.0,
         };
-        write_plan(building, flow, &mut found, budget, answer)
+        write_schedule(building, flow, &mut found, budget, answer)
     })?;
     searched.map(|()| found)
 }
 
-fn write_plan(
+fn write_schedule(
     building: &Building<'_>,
     flow: Flow<'_>,
-    found: &mut Found,
+    found: &mut LeastTime,
     budget: &Budget,
     answer: &mut Evacuation,
 ) -> Limited<()> {
     let horizon = flow.horizon;
     let journeys = flow.into_journeys()?;
     let mut schedule = Schedule::new(building, &journeys, horizon, budget)?;
-    let plan = schedule.plan()?;
+    let plan = schedule.parties()?;
     let places = usage::of(building, &mut schedule.turns, budget)?;
-    found.turns = std::mem::take(&mut schedule.turns);
-    drop(schedule);
-    let turns: usize = found.turns.iter().map(Vec::capacity).sum();
-    let parties: usize = plan.iter().map(Party::bytes).sum();
+    found.turns = Some(schedule.into_turns());
+    let plan = plan.into_vec();
     found
         .memory
-        .push(budget.hold(size_of::<Turn>() * turns + parties)?);
+        .push(budget.hold(plan.iter().map(Party::bytes).sum())?);
 
     let out = plan.iter().map(|party| Tally {
         tick: Tick(party.out),
@@ -158,7 +154,7 @@ fn write_plan(
 /// The most people whom any plan has out before a deadline. `time` is the least for all who can leave.
 pub(crate) fn most_out_before(
     building: &Building<'_>,
-    found: &Found,
+    found: &LeastTime,
     before: f64,
     time: Option<u32>,
     budget: &Budget,

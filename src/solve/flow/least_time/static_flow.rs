@@ -3,21 +3,17 @@
 //! A link is of use only from the first tick at which anybody can reach it to the last from which the
 //! outside can be reached. Any plan is a flow within what each link passes in that time.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use index_vec::IndexVec;
 
+use crate::algo::dijkstra::Dijkstra;
 use crate::algo::max_flow::{EdgeId, MaxFlow, Vertex};
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Table};
 use crate::map::Tick;
 use crate::solve::flow::model::crowd::Crowd;
 use crate::solve::flow::model::network::{Link, LinkId, Network, NodeId};
 
 /// More than any crowd, and safe to add to.
 const UNLIMITED: u64 = u64::MAX / 2;
-/// Two edges, with their entries in lists that grow by doubling.
-const BYTES_A_LINK: usize = 96;
 
 /// The network's nodes are the first vertices, and the zones follow.
 fn vertex(node: NodeId) -> Vertex {
@@ -33,7 +29,6 @@ pub(crate) fn least_horizon(
     stranded: u64,
     budget: &Budget,
 ) -> Limited<Tick> {
-    let _memory = budget.hold(BYTES_A_LINK * network.links.len())?;
     let earliest = earliest_arrivals(network, crowd, budget)?;
     let capacity = |link: &Link, horizon: Tick| {
         let too_late = horizon
@@ -44,11 +39,12 @@ pub(crate) fn least_horizon(
     let mut flow = MaxFlow::new(
         network.nodes.len() + crowd.zones.len(),
         vertex(network.outside()),
-    );
-    let mut edges = IndexVec::<LinkId, EdgeId>::new();
+        budget,
+    )?;
+    let mut edges = Table::<LinkId, EdgeId>::new(budget);
     for link in &network.links {
         edges.push(flow.add_edge(vertex(link.from), vertex(link.to), 0));
-        budget.spend(8)?;
+        budget.step()?;
     }
     for (index, zone) in crowd.zones.iter().enumerate() {
         let source = Vertex::new(network.nodes.len() + index);
@@ -56,7 +52,7 @@ pub(crate) fn least_horizon(
         for &node in &zone.nodes {
             flow.add_edge(source, vertex(node), UNLIMITED);
         }
-        budget.spend(8 * zone.nodes.len())?;
+        budget.steps(zone.nodes.len())?;
     }
 
     let mut horizon = first;
@@ -64,7 +60,7 @@ pub(crate) fn least_horizon(
         for (link, &edge) in network.links.iter().zip(&edges) {
             flow.widen(edge, capacity(link, horizon));
         }
-        budget.spend(4 * network.links.len())?;
+        budget.spend(network.links.len())?;
         let is_stuck = flow.fill(budget)?;
         let left = flow.supply.iter().sum::<u64>().saturating_sub(stranded);
         if left == 0 {
@@ -108,26 +104,16 @@ fn earliest_arrivals(
     budget: &Budget,
 ) -> Limited<IndexVec<NodeId, Tick>> {
     let mut earliest = network.table(Tick::NEVER);
-    let mut queue = BinaryHeap::new();
+    let mut search = Dijkstra::new(&mut earliest, budget);
     for zone in &crowd.zones {
         for (span, &node) in zone.spans.iter().zip(&zone.nodes) {
-            if span.first < earliest[node].min(Tick::TOO_LONG) {
-                earliest[node] = span.first;
-                queue.push(Reverse((span.first, node)));
-            }
+            search.offer(node, span.first.min(Tick::TOO_LONG));
         }
     }
-    while let Some(Reverse((tick, node))) = queue.pop() {
-        if tick > earliest[node] {
-            continue;
-        }
-        budget.spend(16 + network.nodes[node].outgoing.len())?;
-        for &link in &network.nodes[node].outgoing {
+    while let Some((tick, node)) = search.settle_next()? {
+        for &link in network.outgoing.of(node) {
             let Link { to, delay, .. } = network.links[link];
-            if tick + delay < earliest[to].min(Tick::TOO_LONG) {
-                earliest[to] = tick + delay;
-                queue.push(Reverse((tick + delay, to)));
-            }
+            search.offer(to, (tick + delay).min(Tick::TOO_LONG));
         }
     }
     Ok(earliest)

@@ -5,8 +5,9 @@
 
 use index_vec::IndexVec;
 
+use crate::algo::flood::{flood, mark};
 use crate::answer::Proof;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, List, Table};
 use crate::map::Tick;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::Limit;
@@ -30,7 +31,7 @@ pub(crate) fn anything_closes(network: &Network) -> bool {
 
 pub(crate) fn find(building: &Building<'_>, budget: &Budget) -> Limited<Stranded> {
     let crowd = &building.crowd;
-    let is_safe = safe_nodes(&building.network);
+    let is_safe = safe_nodes(&building.network, budget)?;
     let network = to_safety(&building.network, &is_safe, budget)?;
 
     // The last step to a safe node is somebody's first leg, or a link that closes.
@@ -64,20 +65,25 @@ pub(crate) fn find(building: &Building<'_>, budget: &Budget) -> Limited<Stranded
     }
 }
 
-fn safe_nodes(network: &Network) -> IndexVec<NodeId, bool> {
+fn safe_nodes(network: &Network, budget: &Budget) -> Limited<IndexVec<NodeId, bool>> {
+    let before = |node: NodeId| {
+        let links = network
+            .incoming
+            .of(node)
+            .iter()
+            .map(|&link| &network.links[link]);
+        links
+            .filter(|link| link.limit.closes == Tick::NEVER)
+            .map(|link| link.from)
+    };
     let mut is_safe = network.table(false);
-    let mut open = vec![network.outside()];
-    is_safe[network.outside()] = true;
-    while let Some(node) = open.pop() {
-        for &link in &network.nodes[node].incoming {
-            let Link { from, limit, .. } = network.links[link];
-            if limit.closes == Tick::NEVER && !is_safe[from] {
-                is_safe[from] = true;
-                open.push(from);
-            }
-        }
-    }
-    is_safe
+    flood(
+        [network.outside()],
+        before,
+        |node| mark(&mut is_safe[node]),
+        budget,
+    )?;
+    Ok(is_safe)
 }
 
 /// The network in which each safe node leads straight outside.
@@ -86,8 +92,8 @@ fn to_safety(
     is_safe: &IndexVec<NodeId, bool>,
     budget: &Budget,
 ) -> Limited<Network> {
-    let mut links = network.links.clone();
-    links.retain(|link| !is_safe[link.from]);
+    let unsafe_links = network.links.iter().filter(|link| !is_safe[link.from]);
+    let mut links = Table::from(List::collect(unsafe_links.copied(), budget)?);
     for from in network.nodes.indices() {
         if is_safe[from] && from != network.outside() {
             links.push(Link {

@@ -1,15 +1,10 @@
 //! Follows the legs of a plan over a measured map: which narrowings they cross, and where they go outdoors.
 
-use rustc_hash::FxHashMap;
-
 use crate::answer::{Party, Stop};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Dictionary, Limited};
 use crate::distance::legs::{Leg, follow_legs};
 use crate::map::{Cell, ExactTime, Map, NarrowingId, PlaceId, Pos, Survey};
 use crate::solve::flow::model::building::Building;
-
-/// An entry of a hash table, and a short list of crossings.
-const BYTES_A_WALK: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Walk {
@@ -32,8 +27,7 @@ pub(crate) struct Trip<'a> {
 }
 
 pub(crate) struct Walks {
-    of_legs: FxHashMap<Leg, Walk>,
-    memory: Held,
+    of_legs: Dictionary<Leg, Walk>,
 }
 
 /// Flights are left out.
@@ -65,8 +59,7 @@ pub(crate) fn trips<'a>(
 impl Walks {
     pub(crate) fn new(budget: &Budget) -> Self {
         Self {
-            of_legs: FxHashMap::default(),
-            memory: budget.hold_nothing(),
+            of_legs: Dictionary::new(budget),
         }
     }
 
@@ -90,9 +83,8 @@ impl Walks {
             ..
         } in trips(building, plan)
         {
-            budget.spend(32)?;
+            budget.step()?;
             if !self.of_legs.contains_key(&leg) {
-                self.memory.grow(BYTES_A_WALK)?;
                 self.of_legs.insert(leg, Walk::default());
                 legs.push(leg);
                 longest[leg.to] = longest[leg.to].max(stop.arrive - sets_off);
@@ -102,7 +94,9 @@ impl Walks {
         let walks = follow_legs(map, places, &legs, reach, budget, |_, cells| {
             Walk::along(map, survey, cells)
         })?;
-        self.of_legs.extend(legs.into_iter().zip(walks));
+        for (leg, walk) in legs.into_iter().zip(walks) {
+            self.of_legs.insert(leg, walk);
+        }
         Ok(())
     }
 

@@ -7,13 +7,12 @@ use super::leg_cache::LegCache;
 use super::legs::{self, Approaches};
 use super::network::{Link, Network};
 use super::{gather, keyed};
-use crate::base::{Budget, Held, Result};
+use crate::base::{Budget, Held, List, Result};
 use crate::map::{Cell, Features, Map, Opening, Parts, PlaceId, Pos};
 use crate::solve::flow::question::Question;
 use crate::solve::keys::graph::locks::Locks;
 
 /// A place in the network and its tables, and its row in the answer.
-const BYTES_A_PLACE: usize = 768;
 
 pub(crate) struct Building<'a> {
     /// With a gate on each of the openings.
@@ -22,7 +21,7 @@ pub(crate) struct Building<'a> {
     pub places: Parts<PlaceId>,
     pub network: Network,
     pub crowd: Crowd,
-    _memory: Held,
+    _map_memory: Held,
 }
 
 impl<'a> Building<'a> {
@@ -32,7 +31,7 @@ impl<'a> Building<'a> {
         cache: &mut LegCache,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut memory = budget.hold(if openings.is_empty() {
+        let memory = budget.hold(if openings.is_empty() {
             0
         } else {
             question.map.bytes_of_a_copy()
@@ -43,15 +42,13 @@ impl<'a> Building<'a> {
             locks = Some(Locks::new(&map, false, &[], budget)?);
         }
         let places = map.places(budget)?;
-        memory.grow(BYTES_A_PLACE * places.len())?;
-        let mut lists = budget.hold_nothing();
-        let starts: Vec<Cell> = budget.collect(question.map.starts(), &mut lists)?;
+        let starts = List::collect(question.map.starts(), budget)?;
         let approaches = match locks {
             Some(locks) => keyed::approaches(&map, &places, &starts, locks, budget)?,
             None => legs::approaches(&map, &places, &starts, cache, budget)?,
         };
         let network = Network::new(&map, &places, &approaches, budget)?;
-        let cohorts = question.map.cohorts(budget, &mut lists)?;
+        let cohorts = question.map.cohorts(budget)?;
         let crowd = gather::gather(&cohorts, &approaches, &network, budget)?;
         Ok(Self {
             map,
@@ -59,7 +56,7 @@ impl<'a> Building<'a> {
             places,
             network,
             crowd,
-            _memory: memory,
+            _map_memory: memory,
         })
     }
 
@@ -71,21 +68,15 @@ impl<'a> Building<'a> {
         budget: &Budget,
     ) -> Result<Self> {
         let map = question.map;
-        let mut memory = budget.hold(BYTES_A_PLACE * places.len())?;
         let network = Network::new(map, &places, approaches, budget)?;
-        let crowd = gather::gather(
-            &map.cohorts(budget, &mut memory)?,
-            approaches,
-            &network,
-            budget,
-        )?;
+        let crowd = gather::gather(&map.cohorts(budget)?, approaches, &network, budget)?;
         Ok(Self {
             map: Cow::Borrowed(map),
             openings: Vec::new(),
             places,
             network,
             crowd,
-            _memory: memory,
+            _map_memory: budget.hold_nothing(),
         })
     }
 

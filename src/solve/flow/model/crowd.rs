@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 
 use super::network::NodeId;
-use crate::base::{Held, index_type};
+use crate::base::{List, Table, index_type};
 use crate::map::{Cohort, Tick};
 
 index_type!(pub(crate) ZoneId);
@@ -55,16 +55,15 @@ pub(crate) struct Arrival {
 }
 
 pub(crate) struct Crowd {
-    pub zones: IndexVec<ZoneId, Zone>,
+    pub zones: Table<ZoneId, Zone>,
     /// Soonest out first.
-    pub groups: IndexVec<GroupId, Group>,
+    pub groups: Table<GroupId, Group>,
     /// For each group, the tick at which it can join the queue of each node of its zone.
-    pub arrivals: Vec<Tick>,
+    pub arrivals: List<Tick>,
     /// In reading order.
-    pub members: Vec<Member>,
+    pub members: List<Member>,
     /// Those with no way out, even if nothing closed.
-    pub trapped: Vec<Cohort>,
-    pub memory: Held,
+    pub trapped: List<Cohort>,
 }
 
 impl Crowd {

@@ -10,15 +10,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::crowd::{Column, Crowd, Group, GroupId, Member, Span, Zone, ZoneId};
 use super::legs::Approaches;
 use super::network::{Network, NodeId};
-use crate::base::{BATCH, Budget, Limited};
+use crate::base::{Budget, Limited, List, Table};
 use crate::map::{Cohort, PlaceId, Tick};
-
-/// A member, a group of its own, and that group's entry in the hash table.
-const BYTES_A_COHORT: usize = 72;
-/// A group while the groups are sorted: a copy, a key and its new number.
-const BYTES_A_SORTED_GROUP: usize = 40;
-/// A zone's node and span, the node again in the table of zones, and a link of the static flow.
-const BYTES_A_COLUMN: usize = 96;
 
 pub(crate) fn gather(
     cohorts: &[Cohort],
@@ -27,7 +20,7 @@ pub(crate) fn gather(
     budget: &Budget,
 ) -> Limited<Crowd> {
     let mut legs = 0;
-    for approach in &approaches.to {
+    for approach in approaches {
         legs += approach
             .legs
             .from_starts
@@ -37,13 +30,13 @@ pub(crate) fn gather(
         budget.spend(approach.legs.from_starts.len() / 8)?;
     }
     let crowd = Crowd {
-        memory: budget.hold(size_of::<Tick>() * legs + BYTES_A_COHORT * cohorts.len())?,
-        zones: IndexVec::new(),
-        groups: IndexVec::with_capacity(cohorts.len()),
-        arrivals: Vec::with_capacity(legs),
-        members: Vec::new(),
-        trapped: Vec::new(),
+        zones: Table::new(budget),
+        groups: List::with_capacity(cohorts.len(), budget)?.into(),
+        arrivals: List::with_capacity(legs, budget)?,
+        members: List::with_capacity(cohorts.len(), budget)?,
+        trapped: List::new(budget),
     };
+    let _index = budget.hold(2 * size_of::<Hashed>() * cohorts.len())?;
     let mut grouper = Grouper {
         crowd,
         network,
@@ -55,26 +48,21 @@ pub(crate) fn gather(
     let mut delayed = Vec::new();
     for (index, together) in cohorts.chunk_by(|a, b| a.start == b.start).enumerate() {
         rows.read(index);
-        // So far one row of arrivals is counted for each start.
-        let more_rows = size_of_val(&rows.arrivals[..]) * (together.len() - 1);
-        grouper.crowd.memory.grow(2 * more_rows)?;
         for &cohort in together {
             budget.spend(16 + rows.active.len())?;
             if rows.nodes.is_empty() {
                 grouper.crowd.trapped.push(cohort);
             } else if cohort.delay == 0 {
-                grouper.add(cohort, &rows.nodes, &rows.arrivals)?;
+                grouper.add(cohort, &rows.nodes, &rows.arrivals);
             } else {
                 delayed.clear();
                 delayed.extend(rows.arrivals.iter().map(|&tick| tick + Tick(cohort.delay)));
-                grouper.add(cohort, &rows.nodes, &delayed)?;
+                grouper.add(cohort, &rows.nodes, &delayed);
             }
         }
     }
     let mut crowd = grouper.crowd;
     drop(grouper.groups);
-    let _copy = budget
-        .hold(size_of_val(&crowd.arrivals[..]) + BYTES_A_SORTED_GROUP * crowd.groups.len())?;
     sort_soonest_out_first(&mut crowd, budget)?;
     Ok(crowd)
 }
@@ -96,8 +84,8 @@ impl<'a> Rows<'a> {
     fn new(approaches: &'a Approaches, network: &'a Network) -> Self {
         let leads_out =
             |&place: &PlaceId| network.nodes[NodeId::of_place(place)].to_go != Tick::NEVER;
-        let mut pending: Vec<PlaceId> = approaches.to.indices().filter(leads_out).collect();
-        pending.sort_by_key(|&place| Reverse((approaches.to[place].legs.first_start, place)));
+        let mut pending: Vec<PlaceId> = approaches.indices().filter(leads_out).collect();
+        pending.sort_by_key(|&place| Reverse((approaches[place].legs.first_start, place)));
         Self {
             approaches,
             network,
@@ -109,7 +97,7 @@ impl<'a> Rows<'a> {
     }
 
     fn read(&mut self, start: usize) {
-        let approaches = &self.approaches.to;
+        let approaches = self.approaches;
         while let Some(place) = self
             .pending
             .pop_if(|place| approaches[*place].legs.first_start <= start)
@@ -161,29 +149,25 @@ struct Grouper<'a> {
 }
 
 impl Grouper<'_> {
-    fn add(&mut self, cohort: Cohort, nodes: &[NodeId], arrivals: &[Tick]) -> Limited<()> {
-        let zone = self.zone_with(nodes)?;
+    fn add(&mut self, cohort: Cohort, nodes: &[NodeId], arrivals: &[Tick]) {
+        let zone = self.zone_with(nodes);
         let group = self.group_with(zone, arrivals);
         self.crowd.groups[group].people += cohort.people;
         self.crowd.zones[zone].people += u64::from(cohort.people);
         self.crowd.members.push(Member { cohort, group });
-        Ok(())
     }
 
-    fn zone_with(&mut self, nodes: &[NodeId]) -> Limited<ZoneId> {
+    fn zone_with(&mut self, nodes: &[NodeId]) -> ZoneId {
         let zones = &mut self.crowd.zones;
         if let Some(last) = self.last_zone
             && zones[last].nodes.raw == nodes
         {
-            return Ok(last);
+            return last;
         }
         let zone = match self.zones.get(nodes) {
             Some(&known) => known,
             None => {
-                self.crowd
-                    .memory
-                    .grow(2 * size_of::<Zone>() + BYTES_A_COLUMN * nodes.len())?;
-                let zone = zones.push(Zone {
+                let new = Zone {
                     nodes: IndexVec::from_vec(nodes.to_vec()),
                     first_column: zones
                         .last()
@@ -191,13 +175,18 @@ impl Grouper<'_> {
                     groups: 0,
                     people: 0,
                     spans: index_vec![Span { first: Tick::NEVER, last: Tick::ZERO }; nodes.len()],
-                });
+                };
+                // The nodes stand in the table of zones too.
+                let zone = zones.push_owning(
+                    new,
+                    2 * size_of_val(nodes) + size_of::<Span>() * nodes.len(),
+                );
                 self.zones.insert(nodes.to_vec(), zone);
                 zone
             }
         };
         self.last_zone = Some(zone);
-        Ok(zone)
+        zone
     }
 
     fn group_with(&mut self, zone: ZoneId, arrivals: &[Tick]) -> GroupId {
@@ -243,7 +232,7 @@ impl Grouper<'_> {
             }
         }
         let row = self.crowd.arrivals.len();
-        self.crowd.arrivals.extend_from_slice(arrivals);
+        self.crowd.arrivals.append(arrivals);
         self.crowd.groups.push(Group {
             zone: id,
             people: 0,
@@ -261,23 +250,24 @@ fn hash_of(zone: ZoneId, arrivals: &[Tick]) -> u64 {
 
 /// Flows take the groups in this order, so laying them out in it turns scattered reads into runs.
 fn sort_soonest_out_first(crowd: &mut Crowd, budget: &Budget) -> Limited<()> {
-    let mut order: Vec<GroupId> = crowd.groups.indices().collect();
-    order.sort_by_cached_key(|&group| crowd.groups[group].out_alone);
-    let mut groups: IndexVec<GroupId, Group> = order.iter().map(|&old| crowd.groups[old]).collect();
-    let mut arrivals = Vec::with_capacity(crowd.arrivals.len());
-    let mut renumbered: IndexVec<GroupId, GroupId> = crowd.groups.indices().collect();
-    let mut spent = 0;
-    for ((new, group), old) in groups.iter_mut_enumerated().zip(order) {
-        renumbered[old] = new;
-        let row = &crowd.arrivals[group.row..][..crowd.zones[group.zone].nodes.len()];
-        group.row = arrivals.len();
-        arrivals.extend_from_slice(row);
-        if arrivals.len() > spent + BATCH {
-            budget.spend(arrivals.len() - spent)?;
-            spent = arrivals.len();
-        }
+    let keys = crowd
+        .groups
+        .iter_enumerated()
+        .map(|(id, group)| (group.out_alone, id));
+    let mut order = List::collect(keys, budget)?;
+    order.sort_unstable();
+    let mut groups = Table::from(List::with_capacity(order.len(), budget)?);
+    let mut arrivals = List::with_capacity(crowd.arrivals.len(), budget)?;
+    let mut renumbered = Table::filled(order.len(), GroupId::new(0), budget)?;
+    for &(_, old) in &order {
+        budget.step()?;
+        renumbered[old] = groups.push(Group {
+            row: arrivals.len(),
+            ..crowd.groups[old]
+        });
+        arrivals.append(crowd.arrivals_of(old));
     }
-    for member in &mut crowd.members {
+    for member in crowd.members.iter_mut() {
         member.group = renumbered[member.group];
     }
     crowd.groups = groups;

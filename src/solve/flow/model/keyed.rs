@@ -3,19 +3,19 @@
 //! A walk has a first point of interest, and what follows depends only on that point and the keys held at
 //! the start. So one field to each point and one search from it serve everybody.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::legs::{Approach, Approaches, Legs};
+use super::legs::{Approach, Approaches};
 use crate::algo::sets::Set;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::distance::field::Ground;
 use crate::map::{Cell, Keys, Map, Parts, PlaceId, Steps, Tick};
 use crate::solve::keys::graph::builder::{Floods, GraphBuilder, GraphSpec};
 use crate::solve::keys::graph::locks::{Locks, Passage};
-use crate::solve::keys::graph::states::{Next, fastest_first};
+use crate::solve::keys::graph::states::KeySetSearch;
 use crate::solve::keys::graph::{Graph, NodeId};
 use crate::solve::keys::route;
 
@@ -86,10 +86,8 @@ pub(crate) fn approaches<'a>(
         locks,
         budget,
     };
-    let memory =
-        budget.hold((size_of::<Steps>() + size_of::<Tick>()) * exits.len() * starts.len())?;
     let mut least = if are_few {
-        vec![Steps::NEVER; exits.len() * starts.len()]
+        List::filled(exits.len() * starts.len(), Steps::NEVER, budget)?
     } else {
         search.by_first_points(starts, &points)?
     };
@@ -110,52 +108,44 @@ pub(crate) fn approaches<'a>(
                 Tick::NEVER
             }
         });
-        let legs = Legs {
-            first_start: 0,
-            from_starts: legs.collect(),
-            from_stops: Vec::new(),
-            _memory: budget.hold_nothing(),
-        };
-        to.push(Approach {
-            legs: Arc::new(legs),
-            from_places: Vec::new(),
-        });
-        budget.spend(4 * starts.len())?;
+        to.push(Approach::from_starts_alone(List::collect(legs, budget)?));
     }
-    Ok(Approaches { to, memory })
+    Ok(to)
 }
 
 impl KeyedSearch<'_> {
     /// The least time from each start to each exit, a row for each start.
-    fn by_first_points(&mut self, starts: &[Cell], points: &[Point]) -> Limited<Vec<Steps>> {
+    fn by_first_points(&mut self, starts: &[Cell], points: &[Point]) -> Limited<List<Steps>> {
         let map = self.map;
         let budget = self.budget;
         let exit_count = self.exits.len();
         // For each different holding of keys, the times on from each point.
-        let mut onward: Vec<Vec<ExitTimes>> = Vec::new();
-        let mut memory = budget.hold(size_of::<usize>() * starts.len())?;
+        let mut onward: Vec<List<ExitTimes>> = Vec::new();
         let mut known = FxHashMap::<&Keys, usize>::default();
-        let mut holdings = Vec::with_capacity(starts.len());
+        let mut holdings = List::with_capacity(starts.len(), budget)?;
         for &start in starts {
             let holding = *known
                 .entry(&map.people_on(start).holds)
                 .or_insert(onward.len());
             if holding == onward.len() {
-                memory.grow(
-                    (size_of::<ExitTimes>() + size_of::<Steps>() * (exit_count + 2)) * points.len(),
-                )?;
                 self.locks.start_with(map, &[start]);
-                onward.push(
-                    points
-                        .iter()
-                        .map(|point| self.times_on_from(point.node))
-                        .collect::<Limited<_>>()?,
-                );
+                let mut times = List::new(budget);
+                for point in points {
+                    times.push_owning(
+                        self.times_on_from(point.node)?,
+                        size_of::<Steps>() * exit_count,
+                    );
+                }
+                onward.push(times);
             }
             holdings.push(holding);
         }
 
-        let least = Mutex::new(vec![Steps::NEVER; exit_count * starts.len()]);
+        let least = Mutex::new(List::filled(
+            exit_count * starts.len(),
+            Steps::NEVER,
+            budget,
+        )?);
         let targets: Vec<&[Cell]> = points
             .iter()
             .map(|point| std::slice::from_ref(&point.cell))
@@ -171,9 +161,9 @@ impl KeyedSearch<'_> {
                 for (time, &rest) in times.iter_mut().zip(&onward[holdings[row]][point]) {
                     *time = time.min(walk + rest);
                 }
-                budget.spend(exit_count)?;
+                field.budget().spend(exit_count)?;
             }
-            budget.spend(field.span(starts).len())
+            field.budget().spend(field.span(starts).len())
         })?;
         Ok(least.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
@@ -199,27 +189,20 @@ impl KeyedSearch<'_> {
         let exit_at = |node: NodeId| self.exits.at(self.graph.nodes[node].cell);
         // With few keys, one plain search finds all the exits. With many, only a search with bounds can find one.
         let mut states_left = STATES_AN_EXIT * times.len();
-        fastest_first(
-            &self.graph,
-            &self.locks,
-            node,
-            set,
-            self.budget,
-            |node, time| {
-                if let Some(exit) = exit_at(node)
-                    && !times[exit].is_finite()
-                {
-                    times[exit] = time;
-                    missing -= 1;
-                }
-                states_left = states_left.saturating_sub(1);
-                if missing == 0 || states_left == 0 {
-                    Next::EndSearch
-                } else {
-                    Next::WalkOn
-                }
-            },
-        )?;
+        let mut search = KeySetSearch::new(&self.locks, node, set, self.budget);
+        while missing > 0
+            && states_left > 0
+            && let Some(state) = search.settle_next()?
+        {
+            if let Some(exit) = exit_at(state.node)
+                && !times[exit].is_finite()
+            {
+                times[exit] = state.time;
+                missing -= 1;
+            }
+            states_left -= 1;
+            search.expand(state, &self.graph, |_| Steps::ZERO);
+        }
         for exit in self.exits.ids() {
             if states_left == 0 && !times[exit].is_finite() {
                 let is_end = |node| exit_at(node) == Some(exit);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::legs::Legs;
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Features, Map, Parts, PlaceId, TileData};
 
 /// What a cell is to a walk, beside its own rule, which no gate or closure changes without changing this too.
@@ -25,8 +25,7 @@ enum Role {
 /// The roles of a floor's cells, as runs.
 struct Layout {
     floor: u32,
-    runs: Vec<(Role, u32)>,
-    _memory: Held,
+    runs: List<(Role, u32)>,
 }
 
 /// The number of each floor's layout. It is empty if nothing is kept.
@@ -66,7 +65,7 @@ impl LegCache {
             let known = self
                 .layouts
                 .iter()
-                .position(|known| known.floor == floor && known.runs == layout.runs);
+                .position(|known| known.floor == floor && *known.runs == *layout.runs);
             numbers.push(known.unwrap_or(self.layouts.len()));
             if known.is_none() {
                 self.layouts.push(Arc::new(layout));
@@ -101,8 +100,7 @@ impl Layouts {
 
 impl Layout {
     fn of(map: &Map, places: &Parts<PlaceId>, floor: u32, budget: &Budget) -> Limited<Self> {
-        let mut memory = budget.hold_nothing();
-        let mut runs: Vec<(Role, u32)> = Vec::new();
+        let mut runs: List<(Role, u32)> = List::new(budget);
         for y in 0..map.height() as usize {
             budget.spend(map.width() as usize)?;
             let mut cell = map.cell(0, y, floor as usize);
@@ -112,16 +110,12 @@ impl Layout {
                 });
                 match runs.last_mut() {
                     Some((last, length)) if *last == role => *length += tiles.len() as u32,
-                    _ => memory.push(&mut runs, (role, tiles.len() as u32))?,
+                    _ => runs.push((role, tiles.len() as u32)),
                 }
                 cell += tiles.len();
             }
         }
-        Ok(Self {
-            floor,
-            runs,
-            _memory: memory,
-        })
+        Ok(Self { floor, runs })
     }
 }
 

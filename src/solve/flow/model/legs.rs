@@ -6,34 +6,42 @@ use index_vec::IndexVec;
 
 use super::leg_cache::LegCache;
 use super::side_rooms;
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::distance::field::Field;
 use crate::distance::legs::ground;
 use crate::map::{Cell, Map, Parts, PlaceId, Tick};
-
-/// A leg between places, here and as an arc of the network before the needless ones are dropped.
-const BYTES_A_LEG: usize = 96;
 
 /// The legs to one place, in terms that hold for any map with the same layout of its floor.
 pub(crate) struct Legs {
     /// The index of the first start that `from_starts` covers.
     pub first_start: usize,
     /// [`Tick::NEVER`] for a start with no leg here.
-    pub from_starts: Vec<Tick>,
+    pub from_starts: List<Tick>,
     /// From gates and landings, by their first cells.
-    pub from_stops: Vec<(Cell, Tick)>,
-    pub _memory: Held,
+    pub from_stops: List<(Cell, Tick)>,
 }
 
 /// The legs to one place of this map.
 pub(crate) struct Approach {
     pub legs: Arc<Legs>,
-    pub from_places: Vec<(PlaceId, Tick)>,
+    pub from_places: List<(PlaceId, Tick)>,
 }
 
-pub(crate) struct Approaches {
-    pub to: IndexVec<PlaceId, Approach>,
-    pub memory: Held,
+pub(crate) type Approaches = IndexVec<PlaceId, Approach>;
+
+impl Approach {
+    /// One with a leg, or [`Tick::NEVER`], from every start, and none from another place.
+    pub(crate) fn from_starts_alone(from_starts: List<Tick>) -> Self {
+        let budget = from_starts.budget().clone();
+        Self {
+            legs: Arc::new(Legs {
+                first_start: 0,
+                from_starts,
+                from_stops: List::new(&budget),
+            }),
+            from_places: List::new(&budget),
+        }
+    }
 }
 
 /// The approach to each place, on a map with no doors.
@@ -60,16 +68,11 @@ pub(crate) fn approaches(
     }
     let laid = ground.fields(&targets, budget, |_, field| {
         let span = field.span(starts);
-        budget.spend(span.len() + 16 * field.met.len())?;
-        let from_stops = legs_from_stops(map, places, field);
+        let leg = |&start: &Cell| leg_from(map, field, start);
         Ok(Arc::new(Legs {
-            _memory: budget.hold(size_of::<Tick>() * span.len() + size_of_val(&from_stops[..]))?,
             first_start: span.start,
-            from_starts: starts[span]
-                .iter()
-                .map(|&start| leg_from(map, field, start))
-                .collect(),
-            from_stops,
+            from_starts: List::mapped(&starts[span], leg, field.budget())?,
+            from_stops: legs_from_stops(map, places, field)?,
         }))
     })?;
     for (place, legs) in missing.into_iter().zip(laid) {
@@ -77,21 +80,14 @@ pub(crate) fn approaches(
         known[place] = Some(legs);
     }
 
-    let mut approaches = Approaches {
-        to: IndexVec::new(),
-        memory: budget.hold_nothing(),
-    };
+    let mut approaches = Approaches::new();
     for legs in known.into_iter().flatten() {
-        budget.spend(8 * legs.from_stops.len())?;
-        approaches
-            .memory
-            .grow(BYTES_A_LEG * legs.from_stops.len())?;
         let from_places = legs
             .from_stops
             .iter()
             .filter_map(|&(cell, leg)| Some((places.at(cell)?, leg)));
-        approaches.to.push(Approach {
-            from_places: from_places.collect(),
+        approaches.push(Approach {
+            from_places: List::collect(from_places, budget)?,
             legs,
         });
     }
@@ -107,7 +103,11 @@ pub(crate) fn leg_from(map: &Map, field: &Field<'_>, cell: Cell) -> Tick {
 }
 
 /// The fastest leg from each gate and landing that a field has met, by its first cell.
-fn legs_from_stops(map: &Map, places: &Parts<PlaceId>, field: &Field<'_>) -> Vec<(Cell, Tick)> {
+fn legs_from_stops(
+    map: &Map,
+    places: &Parts<PlaceId>,
+    field: &Field<'_>,
+) -> Limited<List<(Cell, Tick)>> {
     let mut legs = Vec::new();
     for &cell in &field.met {
         if map.tile(cell).exit.is_none()
@@ -118,6 +118,5 @@ fn legs_from_stops(map: &Map, places: &Parts<PlaceId>, field: &Field<'_>) -> Vec
     }
     legs.sort_unstable();
     legs.dedup_by_key(|(first, _)| *first);
-    legs.shrink_to_fit();
-    legs
+    List::mapped(&legs, |&leg| leg, field.budget())
 }

@@ -4,7 +4,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::network::{Link, LinkId, Network, NodeId};
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Lists};
 use crate::map::Tick;
 
 /// From the start of a leg, the time to each node by one leg.
@@ -19,32 +19,28 @@ impl Network {
             .collect();
         self.keep_links(&leads_out, budget)?;
         self.drop_legs_where(Self::gate_leads_nowhere_new, budget)?;
-        let from_landings = self.legs_from_landings();
-        let _memory = budget.hold(size_of::<LinkId>() * self.links.len())?;
-        self.drop_legs_where(
-            |network, leg, direct, work| {
-                *work += from_landings[leg.to].len();
-                network.is_as_fast_by_a_landing(leg, direct, &from_landings[leg.to])
-            },
-            budget,
-        )
+        let from_landings = self.legs_from_landings(budget)?;
+        let is_needless = |network: &Self, leg: &Link, direct: &Direct| {
+            network.is_as_fast_by_a_landing(leg, direct, from_landings.of(leg.to))
+        };
+        self.drop_legs_where(is_needless, budget)
     }
 
     /// The legs into each node that begin where others end, which is at a landing. Those from gates are left out, as
     /// an exit may have thousands.
-    fn legs_from_landings(&self) -> IndexVec<NodeId, Vec<LinkId>> {
-        let mut into = self.table(Vec::new());
+    fn legs_from_landings(&self, budget: &Budget) -> Limited<Lists<NodeId, LinkId>> {
+        let mut into = Lists::new(self.nodes.len(), budget)?;
         for (id, link) in self.links.iter_enumerated() {
             if link.is_leg && link.from == NodeId::of_place(self.nodes[link.from].place) {
-                into[link.to].push(id);
+                into.push(link.to, id);
             }
         }
-        into
+        Ok(into)
     }
 
     /// A leg to a gate is needless if all that lies beyond is no further by a leg straight there.
-    fn gate_leads_nowhere_new(&self, leg: &Link, direct: &Direct, work: &mut usize) -> bool {
-        let Some(&passage) = self.nodes[leg.to].outgoing.first() else {
+    fn gate_leads_nowhere_new(&self, leg: &Link, direct: &Direct) -> bool {
+        let Some(&passage) = self.outgoing[leg.to].first() else {
             return false;
         };
         let far_side = self.links[passage].to;
@@ -53,7 +49,6 @@ impl Network {
         }
         let home = NodeId::of_place(self.nodes[leg.from].place);
         for next in self.legs_from(far_side) {
-            *work += 1;
             if next.to != home && direct[next.to] > leg.delay + next.delay {
                 return false;
             }
@@ -72,17 +67,14 @@ impl Network {
     }
 
     fn legs_from(&self, node: NodeId) -> impl Iterator<Item = &Link> {
-        let links = self.nodes[node]
-            .outgoing
-            .iter()
-            .map(|&link| &self.links[link]);
+        let links = self.outgoing.of(node).iter().map(|&link| &self.links[link]);
         links.filter(|link| link.is_leg)
     }
 
-    /// Fastest ways stay. `is_needless` adds the links that it looks at to its last argument.
+    /// Fastest ways stay.
     fn drop_legs_where(
         &mut self,
-        is_needless: impl Fn(&Self, &Link, &Direct, &mut usize) -> bool,
+        is_needless: impl Fn(&Self, &Link, &Direct) -> bool,
         budget: &Budget,
     ) -> Limited<()> {
         let mut is_kept: IndexVec<LinkId, bool> = index_vec![true; self.links.len()];
@@ -91,11 +83,10 @@ impl Network {
             for leg in self.legs_from(id) {
                 direct[leg.to] = leg.delay;
             }
-            for &link in &node.outgoing {
+            for &link in &self.outgoing[id] {
                 if link != node.fastest && self.links[link].is_leg {
-                    let mut work = 4;
-                    is_kept[link] = !is_needless(self, &self.links[link], &direct, &mut work);
-                    budget.spend(work)?;
+                    is_kept[link] = !is_needless(self, &self.links[link], &direct);
+                    budget.step()?;
                 }
             }
             for leg in self.legs_from(id) {

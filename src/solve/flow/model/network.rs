@@ -1,13 +1,11 @@
 //! The building as a network: a node wherever people can queue, and links that take whole ticks.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use index_vec::{IndexVec, index_vec};
 
 use super::legs::Approaches;
 use super::limit::Limit;
-use crate::base::{Budget, Held, Limited, index_type};
+use crate::algo::queue::Heap;
+use crate::base::{Budget, Limited, List, Lists, Table, index_type};
 use crate::map::{Map, Parts, Place, PlaceId, Tick};
 
 index_type!(
@@ -20,10 +18,8 @@ index_type!(pub(crate) LinkId);
 /// The place of the node outside.
 const NO_PLACE: PlaceId = PlaceId::from_raw_unchecked(u32::MAX);
 
-/// A link, with its entries at both ends.
-const BYTES_A_LINK: usize = size_of::<Link>() + 4 * size_of::<LinkId>();
-/// Listing a link at both its ends, which are mostly not in the cache.
-const WORK_A_LINK: usize = 4;
+/// The bytes that a place takes in the small tables of all the searches together, and in the answer.
+const IN_TABLES: usize = 640;
 
 impl NodeId {
     /// The node at which people queue for a place.
@@ -53,8 +49,6 @@ pub(crate) struct Node {
     pub exit: NodeId,
     pub gates: u32,
     pub fastest: LinkId,
-    pub outgoing: Vec<LinkId>,
-    pub incoming: Vec<LinkId>,
 }
 
 impl Node {
@@ -66,18 +60,17 @@ impl Node {
             exit: NodeId::new(0),
             gates: 0,
             fastest: LinkId::new(0),
-            outgoing: Vec::new(),
-            incoming: Vec::new(),
         }
     }
 }
 
 pub(crate) struct Network {
-    pub nodes: IndexVec<NodeId, Node>,
-    pub links: IndexVec<LinkId, Link>,
+    pub nodes: Table<NodeId, Node>,
+    pub links: Table<LinkId, Link>,
+    pub outgoing: Lists<NodeId, LinkId>,
+    pub incoming: Lists<NodeId, LinkId>,
     /// The nodes that have a way out, each after the next on its fastest way.
     pub order: Vec<NodeId>,
-    memory: Held,
 }
 
 /// A way out from a node. Ties go to the first exit in reading order, then to the fewest gates, and then to the first
@@ -104,18 +97,15 @@ impl Network {
                 .place()
                 .expect("the parts are places")
         };
-        let mut network = Self {
-            nodes: IndexVec::new(),
-            links: IndexVec::new(),
-            order: Vec::new(),
-            memory: budget.hold_nothing(),
-        };
+        let mut network = Self::empty(budget)?;
         for place in places.ids() {
             let wait = map
                 .tile(places.first(place))
                 .exit
                 .map_or(0, |exit| exit.wait);
-            network.nodes.push(Node::new(place, Tick(wait)));
+            network
+                .nodes
+                .push_owning(Node::new(place, Tick(wait)), IN_TABLES);
         }
         // Where legs from each place begin.
         let mut far_sides: IndexVec<PlaceId, NodeId> = places.ids().map(NodeId::of_place).collect();
@@ -150,7 +140,7 @@ impl Network {
                 }
             }
         }
-        for (place, approach) in approaches.to.iter_enumerated() {
+        for (place, approach) in approaches.iter_enumerated() {
             let to = NodeId::of_place(place);
             for &(from, walk) in &approach.from_places {
                 let delay = walk + network.nodes[to].wait;
@@ -162,35 +152,35 @@ impl Network {
                     is_leg: true,
                 });
             }
-            budget.spend(WORK_A_LINK * approach.from_places.len())?;
+            budget.spend(approach.from_places.len())?;
         }
         network.keep_links(&index_vec![true; network.links.len()], budget)?;
         network.find_fastest_ways(budget)?;
         network.drop_needless_legs(budget)?;
-        network.links.shrink_to_fit();
-        network.memory.resize(BYTES_A_LINK * network.links.len())?;
         Ok(network)
     }
 
     /// The same nodes with other links.
-    pub(crate) fn with_links(
-        &self,
-        links: IndexVec<LinkId, Link>,
-        budget: &Budget,
-    ) -> Limited<Self> {
+    pub(crate) fn with_links(&self, links: Table<LinkId, Link>, budget: &Budget) -> Limited<Self> {
+        let bare = |node: &Node| Node::new(node.place, node.wait);
         let mut network = Self {
-            memory: budget.hold(BYTES_A_LINK * links.len() + size_of_val(&self.nodes.raw[..]))?,
-            nodes: self
-                .nodes
-                .iter()
-                .map(|node| Node::new(node.place, node.wait))
-                .collect(),
+            nodes: List::mapped(&self.nodes.raw, bare, budget)?.into(),
             links,
-            order: Vec::new(),
+            ..Self::empty(budget)?
         };
         network.keep_links(&index_vec![true; network.links.len()], budget)?;
         network.find_fastest_ways(budget)?;
         Ok(network)
+    }
+
+    fn empty(budget: &Budget) -> Limited<Self> {
+        Ok(Self {
+            nodes: Table::new(budget),
+            links: Table::new(budget),
+            outgoing: Lists::new(0, budget)?,
+            incoming: Lists::new(0, budget)?,
+            order: Vec::new(),
+        })
     }
 
     fn add_passage(&mut self, from: NodeId, to: NodeId, delay: Tick, limit: Limit) {
@@ -233,25 +223,24 @@ impl Network {
         is_kept: &IndexVec<LinkId, bool>,
         budget: &Budget,
     ) -> Limited<()> {
-        for node in &mut self.nodes {
-            node.outgoing = Vec::new();
-            node.incoming = Vec::new();
-        }
-        let mut renumbered: IndexVec<LinkId, LinkId> = IndexVec::with_capacity(self.links.len());
+        self.outgoing = Lists::new(self.nodes.len(), budget)?;
+        self.incoming = Lists::new(self.nodes.len(), budget)?;
+        let mut renumbered: Table<LinkId, LinkId> =
+            Table::filled(self.links.len(), LinkId::new(0), budget)?;
         let mut next = LinkId::new(0);
         for old in self.links.indices() {
-            renumbered.push(next);
+            renumbered[old] = next;
             if is_kept[old] {
                 let link = self.links[old];
                 self.links[next] = link;
-                self.nodes[link.from].outgoing.push(next);
-                self.nodes[link.to].incoming.push(next);
+                self.outgoing.push(link.from, next);
+                self.incoming.push(link.to, next);
                 next += 1;
-                budget.spend(WORK_A_LINK)?;
+                budget.step()?;
             }
         }
-        self.links.truncate(next.index());
-        for node in &mut self.nodes {
+        self.links.shrink_to(next.index());
+        for node in self.nodes.iter_mut() {
             if let Some(&new) = renumbered.get(node.fastest) {
                 node.fastest = new;
             }
@@ -271,8 +260,9 @@ impl Network {
             first_link: LinkId::new(0),
         };
         let mut best: IndexVec<NodeId, Option<WayOut>> = self.table(None);
-        let mut queue = BinaryHeap::from([Reverse(first)]);
-        while let Some(Reverse(way)) = queue.pop() {
+        let mut queue = Heap::new(budget);
+        queue.push(first);
+        while let Some(way) = queue.pop()? {
             let node = &mut self.nodes[way.node];
             if node.to_go != Tick::NEVER {
                 continue;
@@ -283,8 +273,7 @@ impl Network {
             node.fastest = way.first_link;
             self.order.push(way.node);
             let node = &self.nodes[way.node];
-            budget.spend(WORK_A_LINK * (4 + node.incoming.len()))?;
-            for &first_link in &node.incoming {
+            for &first_link in self.incoming.of(way.node) {
                 let Link { from, delay, .. } = self.links[first_link];
                 let is_gate = self.nodes[from].place == node.place;
                 let longer = WayOut {
@@ -297,7 +286,7 @@ impl Network {
                 };
                 if best[from].is_none_or(|known| longer < known) {
                     best[from] = Some(longer);
-                    queue.push(Reverse(longer));
+                    queue.push(longer);
                 }
             }
         }

@@ -10,8 +10,9 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
+use crate::algo::flood::flood;
 use crate::algo::sets::Ones;
-use crate::base::{BATCH, Budget, Limited, index_type};
+use crate::base::{Budget, Limited, Table, index_type};
 use crate::map::{Cell, Map, Parts, Place, PlaceId};
 
 index_type!(
@@ -20,14 +21,12 @@ index_type!(
 );
 
 const NO_ROOM: RoomId = RoomId::from_raw_unchecked(u32::MAX);
-/// Its room, and a share of the list of open cells.
-const BYTES_A_CELL: usize = 6;
 /// No more cells than this are all within two steps of each other.
 const MOST_CELLS_BEFORE: usize = 9;
 
 struct Rooms<'a> {
     map: &'a Map,
-    of_cell: IndexVec<Cell, RoomId>,
+    of_cell: Table<Cell, RoomId>,
     /// Those of each room that a walker in it may have cause to enter.
     places: IndexVec<RoomId, Vec<PlaceId>>,
 }
@@ -45,7 +44,6 @@ pub(crate) fn fences(
     if !places.ids().any(is_gate) {
         return Ok(fences);
     }
-    let _memory = budget.hold(BYTES_A_CELL * map.cells.len())?;
     let mut rooms = Rooms {
         map,
         of_cell: map.table(budget, |_| NO_ROOM)?,
@@ -86,9 +84,10 @@ pub(crate) fn fences(
             continue;
         };
         beside[gate].retain(|&other| other != room);
-        let (true, &[corridor]) = (may_be_fenced[gate], &beside[gate][..]) else {
+        if !may_be_fenced[gate] || beside[gate].len() != 1 {
             continue;
-        };
+        }
+        let corridor = beside[gate][0];
         let mut before = cells_round(map, places.cells(gate));
         before.retain(|&cell| rooms.of_cell[cell] == corridor);
         if before.len() <= MOST_CELLS_BEFORE && are_within_two_steps(map, &before) {
@@ -146,21 +145,15 @@ impl Rooms<'_> {
             return Ok(self.of_cell[first]);
         }
         let room = self.places.push(Vec::new());
-        self.of_cell[first] = room;
-        let mut open = vec![first];
-        let mut done = 0usize;
-        while let Some(cell) = open.pop() {
-            for next in steps(self.map, cell) {
-                if self.of_cell[next] == NO_ROOM && !is_stop(self.map, next) {
-                    self.of_cell[next] = room;
-                    open.push(next);
-                }
+        let map = self.map;
+        let claim = |cell: Cell| {
+            let is_new = self.of_cell[cell] == NO_ROOM && !is_stop(map, cell);
+            if is_new {
+                self.of_cell[cell] = room;
             }
-            done += 1;
-            if done.is_multiple_of(BATCH) {
-                budget.spend(4 * BATCH)?;
-            }
-        }
+            is_new
+        };
+        flood([first], |cell| steps(map, cell), claim, budget)?;
         Ok(room)
     }
 }

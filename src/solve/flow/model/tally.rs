@@ -12,14 +12,14 @@ pub(crate) struct Tally {
 /// The same people in order of time, with one entry for each tick.
 pub(crate) fn merged(mut tallies: Vec<Tally>) -> Vec<Tally> {
     tallies.sort_unstable_by_key(|tally| tally.tick);
-    let mut merged: Vec<Tally> = Vec::new();
-    for tally in tallies {
-        match merged.last_mut() {
-            Some(last) if last.tick == tally.tick => last.people += tally.people,
-            _ => merged.push(tally),
+    tallies.dedup_by(|tally, earlier| {
+        let is_same_tick = tally.tick == earlier.tick;
+        if is_same_tick {
+            earlier.people += tally.people;
         }
-    }
-    merged
+        is_same_tick
+    });
+    tallies
 }
 
 /// `(tick, people by then)` for each tick that has any, as answers give it.

@@ -6,11 +6,11 @@ use std::ops::Range;
 use index_vec::{IndexVec, index_vec};
 use multiversion::multiversion;
 
-use crate::base::index_type;
+use crate::base::{Budget, index_type};
 use crate::map::Tick;
 use crate::solve::flow::model::crowd::{Column, Crowd, GroupId, Span, Zone, ZoneId};
 
-index_type!(pub(super) RosterId);
+index_type!(pub(super) ArrivalIndexId);
 
 /// So many people of a group.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ struct Cover {
     filled: Range<usize>,
 }
 
-pub(super) struct Roster {
+pub(super) struct ArrivalIndex {
     pub zone: ZoneId,
     pub column: Column,
     /// The zone's number of columns.
@@ -52,7 +52,7 @@ pub(super) struct Roster {
     hints: IndexVec<Column, Position>,
 }
 
-impl Roster {
+impl ArrivalIndex {
     pub(super) fn new(id: ZoneId, zone: &Zone, column: Column) -> Self {
         let Span { first, last } = zone.spans[column];
         let width = zone.nodes.len();
@@ -77,18 +77,16 @@ impl Roster {
         }
     }
 
-    /// The most memory that all the rosters of a zone take.
-    pub(super) fn bytes_for_zone(zone: &Zone) -> usize {
-        /// A group's share of one roster's tree and ties.
-        const TREE_BYTES_A_GROUP: usize = 6;
-        /// Its entries and its share of the buckets, in all the rosters together.
-        const ENTRY_BYTES_A_GROUP: usize = 48;
+    /// The most memory that one of a zone's comes to own.
+    pub(super) fn most_bytes(zone: &Zone) -> usize {
+        /// A group's share of the tree and the ties.
+        const IN_TREE: usize = 6;
+        /// Its entries and its share of the buckets, in all the zone's together.
+        const IN_BUCKETS: usize = 48;
         let width = zone.nodes.len();
-        let one = size_of::<Self>()
-            + 64
+        size_of::<Vec<Entry>>()
             + size_of::<Position>() * width
-            + TREE_BYTES_A_GROUP * zone.groups;
-        one * width + ENTRY_BYTES_A_GROUP * zone.groups
+            + (IN_TREE + IN_BUCKETS.div_ceil(width)) * zone.groups
     }
 
     fn bucket(&self, tick: Tick) -> usize {
@@ -169,16 +167,19 @@ impl Roster {
     }
 
     /// Sets `soonest` to the least arrival, for each column, of the groups that arrive here in these ticks.
-    /// Returns the rows that it has read.
     pub(super) fn soonest_elsewhere(
         &mut self,
         crowd: &Crowd,
         ticks: &Range<Tick>,
         soonest: &mut Vec<Tick>,
-    ) -> usize {
-        least_arrivals(self, crowd, ticks, soonest)
+        budget: &Budget,
+    ) {
+        let rows = least_arrivals(self, crowd, ticks, soonest);
+        // A vector instruction takes eight of a row at once.
+        budget.count(rows * (4 + self.width / 8));
     }
 
+    /// Returns the rows that it has read.
     #[inline(always)]
     fn read_least_arrivals(
         &mut self,
@@ -270,7 +271,7 @@ impl Roster {
         rows
     }
 
-    /// The entry behind a value that [`Roster::soonest_elsewhere`] has just given.
+    /// The entry behind a value that [`ArrivalIndex::soonest_elsewhere`] has just given.
     pub(super) fn find(
         &mut self,
         crowd: &Crowd,
@@ -306,12 +307,12 @@ impl Roster {
 /// The baseline has no instruction for the least of unsigned numbers, which is most of this work.
 #[multiversion(targets("x86_64+avx2"))]
 fn least_arrivals(
-    roster: &mut Roster,
+    index: &mut ArrivalIndex,
     crowd: &Crowd,
     ticks: &Range<Tick>,
     soonest: &mut Vec<Tick>,
 ) -> usize {
-    roster.read_least_arrivals(crowd, ticks, soonest)
+    index.read_least_arrivals(crowd, ticks, soonest)
 }
 
 #[inline(always)]

@@ -1,18 +1,13 @@
 //! Takes a flow apart into the ways of its people.
 
-use index_vec::IndexVec;
-
 use super::Flow;
-use crate::base::{Held, Limited, growing_bytes, index_type};
+use crate::base::{Limited, Table, index_type};
 use crate::map::Tick;
 use crate::solve::flow::model::crowd::{Arrival, Column, GroupId};
 use crate::solve::flow::model::network::LinkId;
 
 index_type!(pub(crate) JourneyId);
 index_type!(pub(crate) StepId);
-
-/// Finding a step and taking people off it, apart from the links that are looked at.
-const WORK_A_STEP: usize = 32;
 
 /// People of one group who take the same links at the same ticks.
 pub(crate) struct Journey {
@@ -30,9 +25,8 @@ pub(crate) struct Step {
 }
 
 pub(crate) struct Journeys {
-    pub all: IndexVec<JourneyId, Journey>,
-    pub steps: IndexVec<StepId, Step>,
-    memory: Held,
+    pub all: Table<JourneyId, Journey>,
+    pub steps: Table<StepId, Step>,
 }
 
 impl Flow<'_> {
@@ -40,31 +34,33 @@ impl Flow<'_> {
     /// have been of no use to them, and a later one suits anybody who could have used this.
     pub(crate) fn into_journeys(mut self) -> Limited<Journeys> {
         let mut journeys = Journeys {
-            all: IndexVec::new(),
-            steps: IndexVec::new(),
-            memory: self.budget.hold_nothing(),
+            all: Table::new(self.budget),
+            steps: Table::new(self.budget),
         };
         let mut way = Vec::new();
-        for roster in std::mem::take(&mut self.rosters) {
-            let column = roster.column;
-            for entry in roster.buckets.into_iter().flatten() {
+        for id in self.arrival_indexes.indices() {
+            let column = self.arrival_indexes[id].column;
+            for entry in std::mem::take(&mut self.arrival_indexes[id].buckets)
+                .into_iter()
+                .flatten()
+            {
                 let group = entry.group;
                 let mut left = entry.people;
                 while left > 0 {
                     self.follow(self.crowd.arrival(group, column), &mut way)?;
                     let people = self.take(&way, left);
                     left -= people;
-                    let first_step = journeys.steps.next_idx();
-                    self.append_without_loops(&way, &mut journeys.steps.raw);
+                    let first_step = journeys.steps.next_index();
+                    self.drop_loops(&mut way);
+                    for &step in &way {
+                        journeys.steps.push(step);
+                    }
                     journeys.all.push(Journey {
                         group,
                         column,
                         people,
                         first_step,
                     });
-                    journeys.memory.resize(
-                        growing_bytes(&journeys.all.raw) + growing_bytes(&journeys.steps.raw),
-                    )?;
                 }
             }
         }
@@ -74,10 +70,9 @@ impl Flow<'_> {
     /// Finds one way from a node to the outside.
     fn follow(&mut self, mut at: Arrival, way: &mut Vec<Step>) -> Limited<()> {
         way.clear();
-        let mut work = 0;
         while at.node != self.network.outside() {
-            let outgoing = &self.network.nodes[at.node].outgoing;
-            work += WORK_A_STEP + outgoing.len() + way.len();
+            let outgoing = self.network.outgoing.of(at.node);
+            self.budget.step()?;
             let departures = outgoing.iter().filter_map(|&link| {
                 let tick = self.timelines[link].next_used(at.tick)?;
                 Some(Step { tick, link })
@@ -92,7 +87,7 @@ impl Flow<'_> {
             way.push(step);
             at = self.end_of(step.link, step.tick);
         }
-        self.budget.spend(work)
+        Ok(())
     }
 
     /// Takes as many people off some steps as are on them all, and at most `most`.
@@ -102,23 +97,24 @@ impl Flow<'_> {
             people = people.min(self.timelines[step.link].count(step.tick));
         }
         for step in steps {
-            self.timelines[step.link].add(step.tick, -(people as i32));
+            self.timelines.remove(step.link, step.tick, people);
         }
         people
     }
 
     /// A way that comes back to a node is better spent waiting there.
-    fn append_without_loops(&self, way: &[Step], steps: &mut Vec<Step>) {
+    fn drop_loops(&self, way: &mut Vec<Step>) {
         let node_of = |step: &Step| self.network.links[step.link].from;
-        let first = steps.len();
-        for step in way {
-            if let Some(earlier) = steps[first..]
+        let mut kept = 0;
+        for index in 0..way.len() {
+            let step = way[index];
+            kept = way[..kept]
                 .iter()
-                .position(|other| node_of(other) == node_of(step))
-            {
-                steps.truncate(first + earlier);
-            }
-            steps.push(*step);
+                .position(|other| node_of(other) == node_of(&step))
+                .unwrap_or(kept);
+            way[kept] = step;
+            kept += 1;
         }
+        way.truncate(kept);
     }
 }

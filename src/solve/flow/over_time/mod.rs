@@ -12,22 +12,19 @@ mod tick_set;
 mod timeline;
 mod waiting;
 
-use arrival_index::{Roster, RosterId};
 use index_vec::IndexVec;
 
 use super::model::crowd::{Arrival, Column, Crowd, GroupId};
 use super::model::limit::Throughput;
 use super::model::network::{LinkId, Network, NodeId};
-use crate::base::{Budget, Held, Limited};
+use crate::base::{Budget, Limited, List, Lists, Table};
 use crate::map::Tick;
-use search::Search;
+use arrival_index::{ArrivalIndex, ArrivalIndexId};
+use search::PathSearch;
 use waiting::Waiting;
 
 pub(crate) use journeys::{JourneyId, Journeys, StepId};
-pub(crate) use timeline::Timeline;
-
-/// A change writes to a timeline, a queue or a roster, which is mostly not in the cache.
-const WORK_A_CHANGE: usize = 16;
+pub(crate) use timeline::Timelines;
 
 pub(crate) struct Flow<'a> {
     network: &'a Network,
@@ -35,18 +32,17 @@ pub(crate) struct Flow<'a> {
     budget: &'a Budget,
     /// Everyone who has been sent is out by this tick.
     pub horizon: Tick,
-    timelines: IndexVec<LinkId, Timeline>,
-    waiting: IndexVec<NodeId, Waiting>,
+    timelines: Timelines,
+    waiting: Table<NodeId, Waiting>,
     /// One for each column of each zone.
-    rosters: IndexVec<RosterId, Roster>,
-    /// The rosters of each node whose groups could go elsewhere.
-    rosters_at: IndexVec<NodeId, Vec<RosterId>>,
+    arrival_indexes: Table<ArrivalIndexId, ArrivalIndex>,
+    /// The arrival_indexes of each node whose groups could go elsewhere.
+    indexes_at: Lists<NodeId, ArrivalIndexId>,
     /// The people of each group who have no way yet.
-    unsent: IndexVec<GroupId, u32>,
+    unsent: Table<GroupId, u32>,
     /// For each node, the tick from which no more people can be got out. After [`Flow::fill`], the ticks from
     /// there on are the near side of a minimum cut.
     pub dead_from: IndexVec<NodeId, Tick>,
-    memory: Held,
 }
 
 /// A piece of an augmenting path.
@@ -77,32 +73,30 @@ impl<'a> Flow<'a> {
         budget: &'a Budget,
     ) -> Limited<Self> {
         let mut flow = Self {
-            memory: budget.hold(Self::bytes(network, crowd))?,
             network,
             crowd,
             budget,
             horizon,
-            timelines: network
-                .links
-                .iter()
-                .map(|link| Timeline::new(link.limit, horizon))
-                .collect(),
-            waiting: network
-                .nodes
-                .iter()
-                .map(|_| Waiting::new(horizon))
-                .collect(),
-            rosters: IndexVec::new(),
-            rosters_at: network.table(Vec::new()),
-            unsent: crowd.groups.iter().map(|group| group.people).collect(),
+            timelines: Timelines::new(network, horizon, budget)?,
+            waiting: List::mapped(
+                &network.nodes.raw,
+                |_| Waiting::new(horizon, budget),
+                budget,
+            )?
+            .into(),
+            arrival_indexes: Table::new(budget),
+            indexes_at: Lists::new(network.nodes.len(), budget)?,
+            unsent: List::mapped(&crowd.groups.raw, |group| group.people, budget)?.into(),
             dead_from: network.too_late_from(horizon),
         };
-        budget.spend(8 * network.links.len())?;
         for (id, zone) in crowd.zones.iter_enumerated() {
             for (column, &node) in zone.nodes.iter_enumerated() {
-                let roster = flow.rosters.push(Roster::new(id, zone, column));
+                let index = flow.arrival_indexes.push_owning(
+                    ArrivalIndex::new(id, zone, column),
+                    ArrivalIndex::most_bytes(zone),
+                );
                 if zone.nodes.len() > 1 {
-                    flow.rosters_at[node].push(roster);
+                    flow.indexes_at.push(node, index);
                 }
                 budget.spend(zone.nodes.len())?;
             }
@@ -126,14 +120,6 @@ impl<'a> Flow<'a> {
         let mut flow = Self::by_own_ways(network, crowd, horizon, budget)?;
         let left = flow.fill()?;
         Ok((flow, left))
-    }
-
-    /// The memory before anybody is sent.
-    fn bytes(network: &Network, crowd: &Crowd) -> usize {
-        /// The struct of a timeline or a queue, and the search's labels for it.
-        const FIXED_BYTES: usize = 512;
-        let rosters: usize = crowd.zones.iter().map(Roster::bytes_for_zone).sum();
-        rosters + FIXED_BYTES * (network.links.len() + network.nodes.len())
     }
 
     /// Writes the path along a group's fastest way, with each link taken as soon as it has room. Returns whether
@@ -203,6 +189,7 @@ impl<'a> Flow<'a> {
         for &change in path {
             people = people.min(self.room_for(change));
         }
+        debug_assert!(people > 0, "a path has room for somebody");
         self.unsent[group] -= people;
         let signed = |more: bool| {
             if more {
@@ -211,18 +198,13 @@ impl<'a> Flow<'a> {
                 -(people as i32)
             }
         };
-        let mut work = WORK_A_CHANGE * path.len();
         for &change in path {
             match change {
                 Change::Link { link, tick, more } => {
-                    self.timelines[link].reach(tick, &mut self.memory, self.budget)?;
-                    self.timelines[link].add(tick, signed(more));
+                    self.timelines.add(link, tick, signed(more))?;
                 }
-                Change::Wait { from, to, .. } if from == to => {}
                 Change::Wait { node, from, to } => {
-                    self.waiting[node].reach(to, &mut self.memory)?;
-                    self.waiting[node].add(from.min(to)..from.max(to), signed(from < to));
-                    work += self.waiting[node].work_to_add();
+                    self.waiting[node].add(from.min(to)..from.max(to), signed(from < to))?;
                 }
                 Change::Leg {
                     group,
@@ -230,18 +212,17 @@ impl<'a> Flow<'a> {
                     more,
                 } => {
                     let zone = self.crowd.zone_of(group);
-                    let roster = RosterId::new(zone.first_column + column.index());
-                    self.rosters[roster].add(self.crowd, group, signed(more));
-                    work += zone.nodes.len();
+                    let index = ArrivalIndexId::new(zone.first_column + column.index());
+                    self.arrival_indexes[index].add(self.crowd, group, signed(more));
                 }
             }
         }
-        self.budget.spend(work)
+        self.budget.steps(path.len())
     }
 
     /// Sends everyone who can still be got out, moving others where it must. Returns how many are left.
     pub(crate) fn fill(&mut self) -> Limited<u64> {
-        let mut search = Search::new(self);
+        let mut search = PathSearch::new(self);
         let mut path = Vec::new();
         for group in self.crowd.groups.indices() {
             while self.unsent[group] > 0 {
@@ -266,7 +247,7 @@ impl<'a> Flow<'a> {
                         - link.limit.end_of_slots(transit, old_horizon);
                     self.move_slots(id, Tick(later_by.0 % transit.0))?
                 }
-                Throughput::Any | Throughput::Rate(_) => self.timelines[id].extend_to(horizon),
+                Throughput::Any | Throughput::Rate(_) => self.timelines.extend_to(id, horizon),
             }
         }
         Ok(self)
@@ -275,21 +256,15 @@ impl<'a> Flow<'a> {
     /// An exit's slots move with the horizon, to the next that are no earlier, and their people wait for them.
     fn move_slots(&mut self, id: LinkId, shift: Tick) -> Limited<()> {
         let link = self.network.links[id];
-        let old = &self.timelines[id];
-        let mut new = Timeline::new(link.limit, self.horizon);
+        let old = self.timelines.start_afresh(id, self.horizon);
         let mut from = Tick::ZERO;
         while let Some(tick) = old.next_used(from) {
             let people = old.count(tick) as i32;
-            new.reach(tick + shift, &mut self.memory, self.budget)?;
-            new.add(tick + shift, people);
-            self.waiting[link.from].reach(tick + shift, &mut self.memory)?;
-            self.waiting[link.from].add(tick..tick + shift, people);
-            self.budget
-                .spend(WORK_A_CHANGE + self.waiting[link.from].work_to_add())?;
+            self.timelines.add(id, tick + shift, people)?;
+            self.waiting[link.from].add(tick..tick + shift, people)?;
+            self.budget.step()?;
             from = tick.next();
         }
-        self.memory.shrink(old.bytes());
-        self.timelines[id] = new;
         Ok(())
     }
 }

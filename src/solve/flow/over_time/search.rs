@@ -1,22 +1,18 @@
 //! Looks for an augmenting path: a way to get more of one group out, moving as few others as it can.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use index_vec::IndexVec;
 
-use super::arrival_index::RosterId;
+use super::arrival_index::ArrivalIndexId;
 use super::{Change, Flow};
-use crate::base::{Limited, index_type};
+use crate::algo::queue::Heap;
+use crate::base::{Limited, Table, index_type};
 use crate::map::Tick;
 use crate::solve::flow::model::crowd::{Arrival, Column, GroupId};
 use crate::solve::flow::model::network::{LinkId, NodeId};
 
 index_type!(LabelId);
-
-/// Making a label, and its turn in the queue.
-const WORK_A_LABEL: usize = 16;
 
 /// A way to be at a node at a tick.
 struct Label {
@@ -40,10 +36,10 @@ enum Via {
         parent: LabelId,
         link: LinkId,
     },
-    /// In place of people on this roster, who go by this other column.
+    /// In place of people in this index, who go by this other column.
     Resending {
         parent: LabelId,
-        roster: RosterId,
+        index: ArrivalIndexId,
         column: Column,
     },
 }
@@ -61,14 +57,14 @@ struct Task {
 impl Task {
     /// Its fields in one number, which a heap compares with no branch.
     #[inline]
-    fn packed(self) -> Reverse<u128> {
+    fn packed(self) -> u128 {
         let rank = u64::from(self.others_moved) << 32 | u64::from(self.out_at_best.0);
         let turn = u64::from(self.moves_others) << 32 | u64::from(self.label.raw());
-        Reverse(u128::from(rank) << 64 | u128::from(turn))
+        u128::from(rank) << 64 | u128::from(turn)
     }
 
     #[inline]
-    fn unpack(Reverse(packed): Reverse<u128>) -> Self {
+    fn unpack(packed: u128) -> Self {
         Self {
             others_moved: (packed >> 96) as u32,
             out_at_best: Tick((packed >> 64) as u32),
@@ -78,27 +74,24 @@ impl Task {
     }
 }
 
-pub(super) struct Search {
+pub(super) struct PathSearch {
     /// For each node, the earliest tick reached, or from which it is dead.
     reached: IndexVec<NodeId, Tick>,
     touched: Vec<NodeId>,
-    labels: IndexVec<LabelId, Label>,
-    queue: BinaryHeap<Reverse<u128>>,
-    /// A buffer for the answers of rosters.
+    labels: Table<LabelId, Label>,
+    queue: Heap<u128>,
+    /// A buffer for the answers of arrival_indexes.
     soonest: Vec<Tick>,
-    /// What has been done since it was last reported.
-    work: usize,
 }
 
-impl Search {
+impl PathSearch {
     pub(super) fn new(flow: &Flow<'_>) -> Self {
         Self {
             reached: flow.dead_from.clone(),
             touched: Vec::new(),
-            labels: IndexVec::new(),
-            queue: BinaryHeap::new(),
+            labels: Table::new(flow.budget),
+            queue: Heap::new(flow.budget),
             soonest: Vec::new(),
-            work: 0,
         }
     }
 
@@ -115,7 +108,6 @@ impl Search {
         for (column, at) in flow.crowd.legs_of(group).enumerate() {
             self.offer(flow, 0, at, Via::Leg(Column::new(column)));
         }
-        self.work += flow.crowd.zone_of(group).nodes.len();
         let Some(last) = self.run(flow)? else {
             for node in self.touched.drain(..) {
                 flow.dead_from[node] = self.reached[node];
@@ -130,16 +122,12 @@ impl Search {
 
     /// Returns the label that reaches the outside.
     fn run(&mut self, flow: &mut Flow<'_>) -> Limited<Option<LabelId>> {
-        let mut found = None;
-        while let Some(task) = self.queue.pop().map(Task::unpack) {
+        while let Some(task) = self.queue.pop()?.map(Task::unpack) {
             let Arrival { node, tick } = self.labels[task.label].at;
             if task.moves_others {
                 self.move_others(flow, task);
-                flow.budget.spend(self.work)?;
-                self.work = 0;
             } else if node == flow.network.outside() {
-                found = Some(task.label);
-                break;
+                return Ok(Some(task.label));
             } else if tick < self.reached[node] {
                 // Coming later than people who are waiting is as good as coming when they did: swap with one.
                 let first = flow.waiting[node].start_of_queue(tick);
@@ -149,10 +137,7 @@ impl Search {
                 self.go_on(flow, task);
             }
         }
-        flow.budget
-            .spend(self.work + WORK_A_LABEL * self.labels.len())?;
-        self.work = 0;
-        Ok(found)
+        Ok(None)
     }
 
     // Most offers end at the first test, so a call would cost more than they do.
@@ -181,9 +166,8 @@ impl Search {
     fn go_on(&mut self, flow: &Flow<'_>, task: Task) {
         let parent = task.label;
         let ticks = self.labels[parent].ticks.clone();
-        let node = &flow.network.nodes[self.labels[parent].at.node];
-        self.work += node.outgoing.len();
-        for &link in &node.outgoing {
+        let node = self.labels[parent].at.node;
+        for &link in flow.network.outgoing.of(node) {
             if let Some(tick) = flow.timelines[link].next_free(ticks.start)
                 && tick < ticks.end
             {
@@ -198,7 +182,7 @@ impl Search {
         self.queue.push(
             Task {
                 others_moved: task.others_moved + 1,
-                out_at_best: ticks.start + node.to_go,
+                out_at_best: ticks.start + flow.network.nodes[node].to_go,
                 moves_others: true,
                 label: parent,
             }
@@ -210,8 +194,7 @@ impl Search {
         let parent = task.label;
         let node = self.labels[parent].at.node;
         let ticks = self.labels[parent].ticks.clone();
-        self.work += 4 * (WORK_A_LABEL + flow.network.nodes[node].incoming.len());
-        for &link in &flow.network.nodes[node].incoming {
+        for &link in flow.network.incoming.of(node) {
             let from = flow.network.links[link].from;
             let delay = flow.network.links[link].delay;
             if let Some(tick) = flow.timelines[link].next_used(ticks.start.saturating_sub(delay))
@@ -225,12 +208,14 @@ impl Search {
                 );
             }
         }
-        for index in 0..flow.rosters_at[node].len() {
-            let roster = flow.rosters_at[node][index];
-            let rows =
-                flow.rosters[roster].soonest_elsewhere(flow.crowd, &ticks, &mut self.soonest);
-            let zone = &flow.crowd.zones[flow.rosters[roster].zone];
-            self.work += rows * (4 + zone.nodes.len() / 8) + zone.nodes.len();
+        for &index in flow.indexes_at.of(node) {
+            flow.arrival_indexes[index].soonest_elsewhere(
+                flow.crowd,
+                &ticks,
+                &mut self.soonest,
+                flow.budget,
+            );
+            let zone = &flow.crowd.zones[flow.arrival_indexes[index].zone];
             for (column, &node) in zone.nodes.iter_enumerated() {
                 let at = Arrival {
                     node,
@@ -242,7 +227,7 @@ impl Search {
                     at,
                     Via::Resending {
                         parent,
-                        roster,
+                        index,
                         column,
                     },
                 );
@@ -292,17 +277,17 @@ impl Search {
                 }
                 Via::Resending {
                     parent,
-                    roster,
+                    index,
                     column,
                 } => {
-                    let roster = &mut flow.rosters[roster];
+                    let index = &mut flow.arrival_indexes[index];
                     let resent =
-                        roster.find(flow.crowd, &self.labels[parent].ticks, column, arrives);
-                    let resent = resent.expect("the roster gave this arrival");
+                        index.find(flow.crowd, &self.labels[parent].ticks, column, arrives);
+                    let resent = resent.expect("the index gave this arrival");
                     most = most.min(resent.people);
                     path.push(Change::Leg {
                         group: resent.group,
-                        column: roster.column,
+                        column: index.column,
                         more: false,
                     });
                     path.push(Change::Leg {
@@ -310,7 +295,7 @@ impl Search {
                         column,
                         more: true,
                     });
-                    (parent, flow.crowd.arrival(resent.group, roster.column).tick)
+                    (parent, flow.crowd.arrival(resent.group, index.column).tick)
                 }
             };
             label = &self.labels[parent];

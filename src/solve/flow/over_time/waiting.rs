@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::{Held, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::map::Tick;
 
-/// A count, and a share of its block.
-const BYTES_A_TICK: usize = 5;
 /// A block has at least 2 to this power ticks, which is a line of the cache.
 const LEAST_SHIFT: u32 = 4;
 
@@ -15,8 +13,8 @@ pub(super) struct Waiting {
     /// A block has 2 to this power ticks.
     shift: u32,
     /// The count at a tick is its own here plus its block's `shared`. It reaches as far as anybody has waited.
-    own: Vec<i32>,
-    blocks: Vec<Block>,
+    own: List<i32>,
+    blocks: List<Block>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,28 +32,24 @@ struct Split {
 }
 
 impl Waiting {
-    pub(super) fn new(horizon: Tick) -> Self {
+    pub(super) fn new(horizon: Tick, budget: &Budget) -> Self {
         Self {
             shift: (horizon.next().0.ilog2() / 2).max(LEAST_SHIFT),
-            own: Vec::new(),
-            blocks: Vec::new(),
+            own: List::new(budget),
+            blocks: List::new(budget),
         }
     }
 
     /// Makes the tables reach a tick, so that people can wait up to it.
     #[inline]
-    pub(super) fn reach(&mut self, end: Tick, memory: &mut Held) -> Limited<()> {
+    fn reach(&mut self, end: Tick) -> Limited<()> {
         if end.index() <= self.own.len() {
             return Ok(());
         }
         // A quarter to spare makes growing rare.
         let blocks = ((end.index() + end.index() / 4) >> self.shift) + 1;
-        let more = (blocks << self.shift) - self.own.len();
-        memory.grow(BYTES_A_TICK * more)?;
-        self.own.reserve_exact(more);
-        self.own.resize(blocks << self.shift, 0);
-        self.blocks.resize(blocks, Block::default());
-        Ok(())
+        self.own.lengthen(blocks << self.shift, 0)?;
+        self.blocks.lengthen(blocks, Block::default())
     }
 
     fn split(&self, ticks: Range<Tick>) -> Split {
@@ -78,10 +72,11 @@ impl Waiting {
         }
     }
 
-    pub(super) fn add(&mut self, ticks: Range<Tick>, people: i32) {
+    pub(super) fn add(&mut self, ticks: Range<Tick>, people: i32) -> Limited<()> {
         if ticks.is_empty() {
-            return;
+            return Ok(());
         }
+        self.reach(ticks.end)?;
         let Split { blocks, ends } = self.split(ticks);
         for block in &mut self.blocks[blocks] {
             block.shared += people;
@@ -93,12 +88,14 @@ impl Waiting {
             }
             let counts = &self.own[block << self.shift..][..1 << self.shift];
             self.blocks[block].least = counts.iter().copied().fold(i32::MAX, i32::min);
+            debug_assert!(
+                self.blocks[block].least + self.blocks[block].shared >= 0,
+                "fewer than nobody wait"
+            );
         }
-    }
-
-    /// The most work that [`Waiting::add`] takes.
-    pub(super) fn work_to_add(&self) -> usize {
-        (self.blocks.len() + (2 << self.shift)) / 8
+        self.own
+            .budget()
+            .spend((self.blocks.len() + (2 << self.shift)) / 8)
     }
 
     /// The fewest who wait at any of these ticks, at all of which somebody does. No ticks set no limit.

@@ -1,7 +1,7 @@
 //! When each floor's people are out, and the longest walk on it.
 
 use crate::answer::{FloorSummary, LongestWalk, Party};
-use crate::base::{BATCH, Budget, Limited};
+use crate::base::{Budget, Limited};
 use crate::distance::field::Field;
 use crate::distance::ways_out::{read_walks, walk_from};
 use crate::geometry::Point;
@@ -56,7 +56,7 @@ pub(crate) fn summaries(
     // With doors, a walk depends on the walker's keys.
     if !map.uses(Features::DOORS) {
         let walks = read_walks(map, places, &floors, budget, |field| {
-            longest_walks(map, field, budget)
+            longest_walks(map, field)
         })?;
         for (floor, walk) in floors.iter_mut().zip(walks) {
             floor.longest_walk = walk;
@@ -65,11 +65,8 @@ pub(crate) fn summaries(
     Ok(floors)
 }
 
-fn longest_walks(
-    map: &Map,
-    field: &Field<'_>,
-    budget: &Budget,
-) -> Limited<Vec<Option<LongestWalk>>> {
+fn longest_walks(map: &Map, field: &Field<'_>) -> Limited<Vec<Option<LongestWalk>>> {
+    let budget = field.budget();
     let mut walks = Vec::new();
     for floor in 0..map.floors() as usize {
         let mut furthest = None;
@@ -79,9 +76,7 @@ fn longest_walks(
             .cell(map.width() as usize - 1, map.height() as usize - 1, floor)
             .index();
         for cell in (first..=last).map(Cell::new) {
-            if cell.index().is_multiple_of(BATCH) {
-                budget.spend(BATCH)?;
-            }
+            budget.spend(1)?;
             if field.time(cell).is_some_and(|time| time > longest)
                 && let Some(time) = walk_from(map, field, cell)
             {
@@ -90,7 +85,7 @@ fn longest_walks(
             }
         }
         let path = furthest.map(|cell| field.descend(cell)).unwrap_or_default();
-        budget.spend(16 * (1 + path.len()))?;
+        budget.steps(1 + path.len())?;
         walks.push(furthest.map(|cell| {
             LongestWalk {
                 metres: (10.0 * length_in_cells(map, &path) * map.cell_size).round() / 10.0,

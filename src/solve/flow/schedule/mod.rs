@@ -7,30 +7,23 @@
 pub(crate) mod floors;
 pub(crate) mod usage;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 
 use super::model::building::Building;
 use super::model::crowd::GroupId;
 use super::model::limit::Turnstile;
 use super::model::network::{Link, LinkId, Network, NodeId};
 use super::model::tally::Tally;
-use super::over_time::{JourneyId, Journeys, StepId, Timeline};
+use super::over_time::{JourneyId, Journeys, StepId, Timelines};
+use crate::algo::queue::Heap;
 use crate::answer::{Party, Stop};
-use crate::base::{Budget, Held, Limited, growing_bytes, index_type};
+use crate::base::{Budget, Limited, List, Lists, Table, index_type};
 use crate::map::{Cohort, PlaceId, Pos, Tick};
 
 index_type!(VisitId);
 
 /// Ends a chain of visits. An `Option` would make each of millions a word longer.
 const NO_VISIT: VisitId = VisitId::from_raw_unchecked(u32::MAX);
-
-/// A group on its way, in the queue or the list of an exit, as those grow by doubling.
-const BYTES_A_JOURNEY: usize = 64;
-/// A turn of the priority queue, and a few scattered writes.
-const WORK_A_PASSAGE: usize = 64;
 
 /// Some people's turn at a gate, flight or exit.
 #[derive(Clone, Copy)]
@@ -64,13 +57,12 @@ pub(crate) struct Schedule<'a> {
     building: &'a Building<'a>,
     journeys: &'a Journeys,
     budget: &'a Budget,
-    visits: IndexVec<VisitId, Visit>,
-    pub turns: IndexVec<LinkId, Vec<Turn>>,
+    visits: Table<VisitId, Visit>,
+    pub turns: Lists<LinkId, Turn>,
     /// Those who wait at a gate or flight, by the tick at which the flow has them pass.
-    queue: BinaryHeap<Reverse<(Tick, Travellers)>>,
-    at_exits: IndexVec<LinkId, Vec<Travellers>>,
-    out: Vec<Travellers>,
-    memory: Held,
+    queue: Heap<(Tick, Travellers)>,
+    at_exits: Lists<LinkId, Travellers>,
+    out: List<Travellers>,
 }
 
 /// Whether it is a gate or flight that has a limit.
@@ -86,18 +78,15 @@ impl<'a> Schedule<'a> {
         budget: &'a Budget,
     ) -> Limited<Self> {
         let links = building.network.links.len();
-        let _memory = budget
-            .hold(BYTES_A_JOURNEY * journeys.all.len() + (size_of::<Timeline>() + 48) * links)?;
         let mut schedule = Self {
             building,
             journeys,
             budget,
-            visits: IndexVec::new(),
-            turns: index_vec![Vec::new(); links],
-            queue: BinaryHeap::new(),
-            at_exits: index_vec![Vec::new(); links],
-            out: Vec::new(),
-            memory: budget.hold_nothing(),
+            visits: Table::new(budget),
+            turns: Lists::new(links, budget)?,
+            queue: Heap::new(budget),
+            at_exits: Lists::new(links, budget)?,
+            out: List::new(budget),
         };
         for (id, journey) in journeys.all.iter_enumerated() {
             schedule.walk_on(Travellers {
@@ -107,7 +96,7 @@ impl<'a> Schedule<'a> {
                 people: journey.people,
                 last_visit: NO_VISIT,
             });
-            schedule.account()?;
+            budget.step()?;
         }
         schedule.pass_gates_and_flights(horizon)?;
         schedule.pass_exits()?;
@@ -121,11 +110,11 @@ impl<'a> Schedule<'a> {
             let step = self.journeys.steps[travellers.step];
             let link = &network.links[step.link];
             if link.to == network.outside() {
-                self.at_exits[step.link].push(travellers);
+                self.at_exits.push(step.link, travellers);
                 return;
             }
             if holds_people_up(network, link) {
-                self.queue.push(Reverse((step.tick, travellers)));
+                self.queue.push((step.tick, travellers));
                 return;
             }
             travellers = self.pass(
@@ -140,31 +129,29 @@ impl<'a> Schedule<'a> {
 
     fn pass_gates_and_flights(&mut self, horizon: Tick) -> Limited<()> {
         let network = &self.building.network;
-        let mut memory = self.budget.hold_nothing();
-        let mut timelines: IndexVec<LinkId, Timeline> = network
-            .links
-            .iter()
-            .map(|link| Timeline::new(link.limit, horizon))
-            .collect();
-        while let Some(Reverse((planned, travellers))) = self.queue.pop() {
-            let timeline = &mut timelines[self.journeys.steps[travellers.step].link];
+        let mut timelines = Timelines::new(network, horizon, self.budget)?;
+        while let Some((planned, travellers)) = self.queue.pop()? {
+            let link = self.journeys.steps[travellers.step].link;
             let mut left = travellers.people;
             while left > 0 {
-                let tick = timeline.next_free(travellers.tick).unwrap_or(planned);
-                let people = left.min(timeline.spare(tick));
-                timeline.reach(tick, &mut memory, self.budget)?;
-                timeline.add(tick, people as i32);
+                let tick = timelines[link]
+                    .next_free(travellers.tick)
+                    .unwrap_or(planned);
+                let people = left.min(timelines[link].spare(tick));
+                debug_assert!(tick <= planned, "nobody passes later than in the flow");
+                timelines.add(link, tick, people as i32)?;
                 left -= people;
                 let passed = self.pass(travellers, Tally { tick, people });
                 self.walk_on(passed);
-                self.account()?;
+                self.budget.step()?;
             }
         }
         Ok(())
     }
 
     fn pass_exits(&mut self) -> Limited<()> {
-        for (link, mut queue) in std::mem::take(&mut self.at_exits).into_iter_enumerated() {
+        for link in self.building.network.links.indices() {
+            let mut queue = self.at_exits.take(link);
             queue.sort_unstable_by_key(|travellers| {
                 (travellers.tick, travellers.journey, travellers.last_visit)
             });
@@ -181,20 +168,11 @@ impl<'a> Schedule<'a> {
                     waiting.people -= started.people;
                     let passed = self.pass(travellers, started);
                     self.out.push(passed);
-                    self.account()?;
+                    self.budget.step()?;
                 }
             }
         }
         Ok(())
-    }
-
-    #[inline]
-    fn account(&mut self) -> Limited<()> {
-        self.budget.spend(WORK_A_PASSAGE)?;
-        // There is at most one turn for each visit.
-        let turns = 2 * size_of::<Turn>() * self.visits.raw.capacity();
-        self.memory
-            .resize(growing_bytes(&self.visits.raw) + growing_bytes(&self.out) + turns)
     }
 
     /// Sends some of the travellers along their next link.
@@ -204,11 +182,14 @@ impl<'a> Schedule<'a> {
         let link = &network.links[id];
         let node = &network.nodes[link.from];
         if !link.is_leg {
-            self.turns[id].push(Turn {
-                arrives: travellers.tick,
-                starts: started.tick,
-                people: started.people,
-            });
+            self.turns.push(
+                id,
+                Turn {
+                    arrives: travellers.tick,
+                    starts: started.tick,
+                    people: started.people,
+                },
+            );
         }
         let mut last_visit = travellers.last_visit;
         // The far side of a gate is the same stop as its near side.
@@ -229,14 +210,16 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    pub(crate) fn into_turns(self) -> Lists<LinkId, Turn> {
+        self.turns
+    }
+
     /// Deals each group's travellers out to its members, the first out to the first member.
-    pub(crate) fn plan(&mut self) -> Limited<Vec<Party>> {
+    pub(crate) fn parties(&mut self) -> Limited<List<Party>> {
         let Building {
             map, places, crowd, ..
         } = self.building;
-        self.memory
-            .grow(16 * self.out.len() + 8 * crowd.groups.len())?;
-        let mut order: Vec<(GroupId, Tick, u32)> = Vec::with_capacity(self.out.len());
+        let mut order = List::with_capacity(self.out.len(), self.budget)?;
         for (index, travellers) in self.out.iter().enumerate() {
             order.push((
                 self.journeys.all[travellers.journey].group,
@@ -246,7 +229,8 @@ impl<'a> Schedule<'a> {
         }
         order.sort_unstable();
         // For each group, the position in that order of its next travellers.
-        let mut next: IndexVec<GroupId, usize> = index_vec![order.len(); crowd.groups.len()];
+        let mut next: Table<GroupId, usize> =
+            Table::filled(crowd.groups.len(), order.len(), self.budget)?;
         for (position, &(group, ..)) in order.iter().enumerate().rev() {
             next[group] = position;
         }
@@ -255,7 +239,8 @@ impl<'a> Schedule<'a> {
             .ids()
             .map(|place| map.pos(places.first(place)))
             .collect();
-        let mut plan: Vec<Party> = Vec::with_capacity(crowd.members.len().max(order.len()));
+        let mut plan: List<Party> =
+            List::with_capacity(crowd.members.len().max(order.len()), self.budget)?;
         for member in &crowd.members {
             let Cohort {
                 start,
@@ -277,7 +262,7 @@ impl<'a> Schedule<'a> {
                     next[member.group] += 1;
                 }
                 let stops = stops_up_to(travellers.last_visit, &self.visits, &positions);
-                self.budget.spend(WORK_A_PASSAGE * stops.len())?;
+                self.budget.steps(stops.len())?;
                 match plan.last_mut() {
                     Some(last)
                         if last.from == from && last.delay == delay && last.stops == stops =>
@@ -292,8 +277,8 @@ impl<'a> Schedule<'a> {
                             stops,
                             out: out.0,
                         };
-                        self.memory.grow(party.bytes())?;
-                        plan.push(party);
+                        let bytes = party.bytes() - size_of::<Party>();
+                        plan.push_owning(party, bytes);
                     }
                 }
             }
@@ -304,7 +289,7 @@ impl<'a> Schedule<'a> {
 
 fn stops_up_to(
     last: VisitId,
-    visits: &IndexVec<VisitId, Visit>,
+    visits: &Table<VisitId, Visit>,
     positions: &IndexVec<PlaceId, Pos>,
 ) -> Vec<Stop> {
     let backwards = || std::iter::successors(visits.get(last), |visit| visits.get(visit.previous));

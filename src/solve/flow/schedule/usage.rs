@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use index_vec::IndexVec;
-
 use super::Turn;
 use crate::answer::PlaceUse;
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, Lists};
 use crate::map::Tick;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::{Limit, Throughput};
@@ -17,15 +15,16 @@ use crate::solve::flow::model::tally::Tally;
 /// order of arrival.
 pub(crate) fn of(
     building: &Building<'_>,
-    turns: &mut IndexVec<LinkId, Vec<Turn>>,
+    turns: &mut Lists<LinkId, Turn>,
     budget: &Budget,
 ) -> Limited<Vec<PlaceUse>> {
     let mut uses = Vec::new();
-    for (link, turns) in building.network.links.iter().zip(turns) {
+    for (id, link) in building.network.links.iter_enumerated() {
+        let turns = turns.get_mut(id);
         if link.is_leg {
             continue;
         }
-        budget.spend(16 * (1 + turns.len()))?;
+        budget.steps(1 + turns.len())?;
         let (at, to) = building.ends(link);
         if to.is_some() && turns.is_empty() {
             continue;

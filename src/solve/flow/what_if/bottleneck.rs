@@ -10,7 +10,7 @@ use crate::algo::cover::{self, Demand};
 use crate::answer::{Bottleneck, Evacuation, Remedy};
 use crate::base::{Budget, Limited, Result};
 use crate::map::{Cell, Tick};
-use crate::solve::flow::least_time::rounds::Model;
+use crate::solve::flow::least_time::rounds::Rounds;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::widen::{self, Extra};
 use crate::solve::flow::over_time::Flow;
@@ -37,7 +37,7 @@ struct Sets {
     is_smallest: bool,
 }
 
-struct Search<'a, 'b> {
+struct WideningSearch<'a, 'b> {
     building: &'a mut Building<'b>,
     budget: &'a Budget,
     horizon: Tick,
@@ -61,7 +61,7 @@ struct Aim {
 
 /// `cut` rules out one tick less than the answer's time. It leaves the model with whatever widths were tried last.
 pub(crate) fn find(
-    model: &mut Model<'_>,
+    model: &mut Rounds<'_>,
     answer: &Evacuation,
     cut: Cut,
     wants_choices: bool,
@@ -112,7 +112,7 @@ pub(crate) fn find(
 
 /// Tries each of some amounts of widening in turn.
 fn reach(
-    model: &mut Model<'_>,
+    model: &mut Rounds<'_>,
     mut aim: Aim,
     amounts: &[u64],
     used: &mut BTreeSet<Cell>,
@@ -126,7 +126,7 @@ fn reach(
                 place,
                 amount: (quarters * widen::size(&building.map, place)).div_ceil(4),
             };
-            let search = Search {
+            let search = WideningSearch {
                 candidates: used
                     .iter()
                     .map(extra)
@@ -152,7 +152,7 @@ fn reach(
 
 /// Finds what each set buys, and what they all do. It is `None` if none meets the aim after all.
 fn weigh(
-    model: &mut Model<'_>,
+    model: &mut Rounds<'_>,
     sets: &Sets,
     aim: &Aim,
     used: &mut BTreeSet<Cell>,
@@ -195,7 +195,7 @@ fn places_in_use(building: &Building<'_>, answer: &Evacuation) -> BTreeSet<Cell>
 
 /// `None` if it misses the aim. Adds the places that people then use.
 fn what_it_buys(
-    model: &mut Model<'_>,
+    model: &mut Rounds<'_>,
     extras: &[Extra],
     aim: &Aim,
     used: &mut BTreeSet<Cell>,
@@ -207,7 +207,7 @@ fn what_it_buys(
     Ok(sooner.map(|time| model.building.remedy(extras, time, aim.as_built)))
 }
 
-impl Search<'_, '_> {
+impl WideningSearch<'_, '_> {
     fn run(mut self, first_cut: Option<Cut>, most_choices: usize) -> Limited<Sets> {
         let mut sets = Sets {
             each: Vec::new(),

@@ -84,7 +84,7 @@ fn without(
 /// A cell of each exit, and of the lowest landing of each stair.
 fn closable(map: &Map, budget: &Budget) -> Limited<Vec<Pos>> {
     let places = map.places(budget)?;
-    let mut stairs = UnionFind::new(places.len());
+    let mut stairs = UnionFind::new(places.len(), budget)?;
     let mut has_flight = places.table(false);
     for place in places.ids() {
         budget.spend(16 * places.cells(place).len())?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::answer::Remedy;
 use crate::base::{Budget, Limited, Result};
 use crate::map::{Cell, Tick};
-use crate::solve::flow::least_time::rounds::Model;
+use crate::solve::flow::least_time::rounds::Rounds;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::widen::{self, Extra};
 use crate::solve::flow::over_time::Flow;
@@ -22,7 +22,7 @@ type Amounts = BTreeMap<Cell, u64>;
 
 /// `None` if no width is enough, because somebody has too far to walk or sets off too late.
 pub(crate) fn widening(
-    model: &mut Model<'_>,
+    model: &mut Rounds<'_>,
     horizon: Tick,
     as_built: u32,
     budget: &Budget,

@@ -12,6 +12,7 @@ use super::explore::Explorer;
 use super::level::Level;
 use super::regions::{Crossing, START};
 use super::roam::{Roamer, Variant};
+use crate::algo::flood::{flood, mark};
 use crate::algo::sets::{self, Set};
 use crate::base::Limited;
 use crate::map::{Cell, Stock};
@@ -30,9 +31,9 @@ struct Descent<'a> {
 /// The cells, in order, on which a drop ends that may lose the game.
 pub(super) fn risky_landings(level: &Level<'_>) -> Limited<Vec<Cell>> {
     let mut drops = find(level)?;
-    let mut memory = level.budget.hold_nothing();
-    memory
-        .grow(drops.len() * (size_of::<Descent<'_>>() + 2 * size_of_val(&level.first_set[..])))?;
+    let _memory = level
+        .budget
+        .hold(drops.len() * (size_of::<Descent<'_>>() + 2 * size_of_val(&level.first_set[..])))?;
     // With a door that can shut again, a walker who has done more may do worse.
     if !drops.is_empty() && !level.locks.doors.iter().any(|door| door.can_shut_again) {
         add_what_is_certain(level, &mut drops)?;
@@ -95,7 +96,7 @@ fn find<'a>(level: &'a Level<'_>) -> Limited<Vec<Descent<'a>>> {
                 least_set: level.first_set.clone(),
             });
         }
-        level.budget.spend(16)?;
+        level.budget.step()?;
     }
     Ok(drops)
 }
@@ -139,7 +140,6 @@ fn without_a_win<'a>(level: &Level<'_>, drops: Vec<Descent<'a>>) -> Limited<Vec<
         // One win speaks for every node that leads to it, so a long river takes one search and not one a cell.
         let mut wins = level.graph.table(false);
         let mut is_tried = wins.clone();
-        level.budget.spend(wins.len() / 8)?;
         if level.has_all_keys(&set) {
             let ends = wins.indices().filter(|&node| level.wins_at(node));
             mark_ways_to(level, ends.collect(), &set, &mut wins)?;
@@ -169,28 +169,24 @@ fn mark_ways_to(
     let mut stock = Stock::new();
     level.locks.take_stock(set, &mut stock);
     let is_open = |node| level.graph.passage(node, level.locks, set, &stock) == Passage::Open;
-    flood(level, &level.reversed, goals, is_open, marks)
+    mark_reached(level, &level.reversed, goals, is_open, marks)
 }
 
 /// Marks the sources and all that they lead to. It goes on only from the nodes that pass `leads_on`.
-fn flood(
+fn mark_reached(
     level: &Level<'_>,
     edges: &Edges,
-    mut open: Vec<NodeId>,
+    sources: Vec<NodeId>,
     leads_on: impl Fn(NodeId) -> bool,
     marks: &mut IndexVec<NodeId, bool>,
 ) -> Limited<()> {
-    while let Some(node) = open.pop() {
-        if marks[node] {
-            continue;
-        }
-        marks[node] = true;
-        if leads_on(node) {
-            open.extend(edges[node].iter().map(|edge| edge.to));
-            level.budget.spend(4 + edges[node].len())?;
-        }
-    }
-    Ok(())
+    let heads = |node| edges.of(node).iter().map(|edge| edge.to);
+    flood(
+        sources,
+        heads,
+        |node| mark(&mut marks[node]) && leads_on(node),
+        level.budget,
+    )
 }
 
 /// A drop is harmless if the least walker can get back, without paying, to some node of every walk that leads to
@@ -206,7 +202,7 @@ fn without_a_way_back<'a>(level: &Level<'_>, drops: Vec<Descent<'a>>) -> Limited
         }
         let mut is_cut_off = level.graph.table(false);
         let first = vec![left_behind(level, START)];
-        flood(
+        mark_reached(
             level,
             &level.graph.edges,
             first,

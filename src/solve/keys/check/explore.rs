@@ -6,12 +6,9 @@ use index_vec::IndexVec;
 use super::level::Level;
 use super::roam::{Roamer, Variant};
 use crate::algo::sets::Set;
-use crate::base::{Held, Limited};
+use crate::base::{Limited, Table};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::state_table::{StateId, StateTable};
-
-/// A state and its entry in the table, as both grow by doubling, apart from its set and choices.
-const BYTES_A_STATE: usize = 128;
 
 struct State {
     choices: Vec<NodeId>,
@@ -30,12 +27,11 @@ pub(super) struct Explorer<'a> {
     level: &'a Level<'a>,
     roamer: Roamer<'a>,
     table: StateTable,
-    states: IndexVec<StateId, State>,
+    states: Table<StateId, State>,
     /// The set in hand.
     set: Vec<u64>,
     /// The nodes that any state so far can walk to.
     pub reached: IndexVec<NodeId, bool>,
-    memory: Held,
 }
 
 impl<'a> Explorer<'a> {
@@ -43,11 +39,10 @@ impl<'a> Explorer<'a> {
         Self {
             level,
             roamer: Roamer::new(level, variant),
-            table: StateTable::new(level.locks.words()),
-            states: IndexVec::new(),
+            table: StateTable::new(level.locks.words(), level.budget),
+            states: Table::new(level.budget),
             set: level.first_set.clone(),
             reached: level.graph.table(false),
-            memory: level.budget.hold_nothing(),
         }
     }
 
@@ -68,16 +63,13 @@ impl<'a> Explorer<'a> {
                 .iter()
                 .any(|&node| self.level.wins_at(node));
         let choices = self.roamer.choices(&self.set);
-        self.memory.grow(
-            BYTES_A_STATE
-                + 2 * size_of_val(&self.set[..])
-                + size_of::<NodeId>() * choices.capacity(),
-        )?;
-        Ok(self.states.push(State {
+        let bytes = size_of::<NodeId>() * choices.capacity();
+        let state = State {
             choices,
             has_won: wins,
             can_win: wins.then_some(true),
-        }))
+        };
+        Ok(self.states.push_owning(state, bytes))
     }
 
     fn state_at(&mut self, node: NodeId, set: &Set) -> Limited<StateId> {

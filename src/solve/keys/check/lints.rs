@@ -14,9 +14,6 @@ use crate::map::Cell;
 use crate::solve::findings::Findings;
 use crate::solve::keys::graph::NodeId;
 
-/// Making a finding, with a name of its own.
-const WORK_A_FINDING: usize = 32;
-
 /// A key, button or exit, and the nodes at which a walk reaches it.
 #[derive(Clone)]
 struct Target {
@@ -46,8 +43,8 @@ pub(super) fn out_of_reach(level: &Level<'_>, findings: &mut Findings) -> Limite
         } else {
             Rule::Unreachable
         };
-        findings.add(Finding::new(rule, at))?;
-        level.budget.spend(WORK_A_FINDING)?;
+        findings.add(Finding::new(rule, at));
+        level.budget.step()?;
     }
     Ok(())
 }
@@ -94,7 +91,7 @@ fn exit_targets(level: &Level<'_>) -> Limited<Vec<Target>> {
         if exits.at(start) == Some(exit) {
             nodes.push(START);
         }
-        level.budget.spend(WORK_A_FINDING * nodes.len())?;
+        level.budget.steps(nodes.len())?;
         targets.push(Target { cell, nodes });
     }
     Ok(targets)
@@ -190,7 +187,7 @@ pub(super) fn skippable_doors(level: &Level<'_>, findings: &mut Findings) -> Lim
             findings.add(Finding::new(
                 Rule::SkippableDoor,
                 level.map.pos(doors.first(door)),
-            ))?;
+            ));
         }
     }
     Ok(())

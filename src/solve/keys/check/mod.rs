@@ -81,12 +81,12 @@ fn find_softlock(
         Err(why) => Err(why),
     };
     match found {
-        Ok(finding) => findings.list.push(finding),
+        Ok(finding) => findings.add(finding),
         Err(why) => {
             // The dead end stands, though there was no time to find the walk to it.
             if only_payments_matter {
                 let start = level.map.pos(level.start);
-                findings.list.push(Finding::new(Rule::Softlock, start));
+                findings.add(Finding::new(Rule::Softlock, start));
             }
             return Err(why);
         }

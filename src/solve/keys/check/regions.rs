@@ -3,15 +3,13 @@
 //!
 //! Each key, door, exit and portal cell is a node of its own. Edges take no time.
 
-use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
-
 use crate::algo::components;
+use crate::algo::queue::Stack;
 use crate::algo::sets::Ones;
-use crate::base::{BATCH, Budget, Held, Limited, index_type};
+use crate::base::{Budget, Dictionary, Limited, List, Table, index_type};
 use crate::map::{Cell, Features, Map, Steps, WALL};
 use crate::solve::keys::graph::locks::Locks;
-use crate::solve::keys::graph::{Edge, Finish, Graph, Node, NodeId};
+use crate::solve::keys::graph::{Edge, Finish, Graph, Node, NodeId, Nodes};
 
 index_type!(
     /// A point of interest, or plain cells that are joined by steps that go both ways.
@@ -19,13 +17,6 @@ index_type!(
 );
 
 const NO_PATCH: PatchId = PatchId::from_raw_unchecked(u32::MAX);
-/// Its patch, its moves, and a share of the list of open cells.
-const BYTES_A_CELL: usize = 9;
-/// A node here, and in the tables of the searches.
-const BYTES_A_PATCH: usize = 384;
-/// The same step again as an edge each way, between patches and between nodes.
-const BYTES_A_CROSSING: usize = 128;
-const WORK_A_PATCH: usize = 64;
 
 /// The walker before its first step. No edge leads here.
 pub(super) const START: NodeId = NodeId::from_raw_unchecked(0);
@@ -40,24 +31,22 @@ pub(super) struct Crossing {
 }
 
 pub(super) struct Regions {
-    patch_of: IndexVec<Cell, PatchId>,
-    node_of: IndexVec<PatchId, NodeId>,
+    patch_of: Table<Cell, PatchId>,
+    node_of: Table<PatchId, NodeId>,
     /// For each portal cell, the node of the step into it. To stand on it is another node.
-    portals: FxHashMap<Cell, NodeId>,
-    pub crossings: Vec<Crossing>,
-    _memory: Held,
+    portals: Dictionary<Cell, NodeId>,
+    pub crossings: List<Crossing>,
 }
 
 struct Patches<'a> {
     map: &'a Map,
     budget: &'a Budget,
-    of_cell: IndexVec<Cell, PatchId>,
+    of_cell: Table<Cell, PatchId>,
     /// The first `points` are the points of interest.
-    first_cells: IndexVec<PatchId, Cell>,
+    first_cells: Table<PatchId, Cell>,
     points: usize,
     /// The steps that may lead out of a patch, from cell to cell.
-    borders: Vec<[Cell; 2]>,
-    memory: Held,
+    borders: List<[Cell; 2]>,
 }
 
 impl Regions {
@@ -68,23 +57,18 @@ impl Regions {
         crosses_exits: bool,
         budget: &Budget,
     ) -> Limited<(Self, Graph)> {
-        let mut patches = Patches::find(map, locks, budget)?;
+        let patches = Patches::find(map, locks, budget)?;
         let leaders = patches.leaders()?;
-        let mut graph = Graph {
-            walkers: 1,
-            nodes: index_vec![plain_node(start)],
-            edges: IndexVec::new(),
-            finishes: IndexVec::new(),
-            memory: budget.hold_nothing(),
-        };
-        let mut node_of: IndexVec<PatchId, NodeId> = index_vec![START; leaders.len()];
-        let mut portals = FxHashMap::default();
+        let mut nodes = Nodes(Table::new(budget));
+        nodes.add(Node::plain(start));
+        let mut node_of = Table::filled(leaders.len(), START, budget)?;
+        let mut portals = Dictionary::new(budget);
         for (patch, &cell) in patches.first_cells.iter_enumerated() {
             if leaders[patch] != patch {
                 continue;
             }
-            budget.spend(WORK_A_PATCH)?;
-            let mut node = plain_node(cell);
+            budget.step()?;
+            let mut node = Node::plain(cell);
             if patch.index() < patches.points {
                 node.door = locks.door_parts.at(cell);
                 node.items = locks.items_at(map, cell);
@@ -94,24 +78,23 @@ impl Regions {
                     jumps: true,
                     ..node.clone()
                 };
-                portals.insert(cell, graph.nodes.push(entered));
+                portals.insert(cell, nodes.add(entered));
             }
-            node_of[patch] = graph.nodes.push(node);
+            node_of[patch] = nodes.add(node);
         }
         for (patch, &leader) in leaders.iter_enumerated() {
             node_of[patch] = node_of[leader];
         }
 
-        let borders = std::mem::take(&mut patches.borders);
         let mut regions = Self {
             patch_of: patches.of_cell,
             node_of,
             portals,
-            crossings: Vec::new(),
-            _memory: patches.memory,
+            crossings: List::new(budget),
         };
         let leads_on = |cell: Cell| crosses_exits || !map.tile(cell).ends_walks();
-        for [from, to] in borders {
+        for &[from, to] in &patches.borders {
+            budget.step()?;
             if leads_on(from) {
                 regions.add_crossing(regions.standing_on(from), to);
             }
@@ -119,6 +102,7 @@ impl Regions {
         if leads_on(start) {
             map.steps_from(start, |step| regions.add_crossing(START, step.neighbour));
         }
+        let mut graph = nodes.into_graph(1)?;
         regions.connect(map, &mut graph, budget)?;
         Ok((regions, graph))
     }
@@ -150,15 +134,13 @@ impl Regions {
         };
         self.crossings
             .sort_unstable_by_key(|crossing| (crossing.from, crossing.to, crossing.cell));
-        budget.spend(16 * self.crossings.len())?;
-        graph.edges = graph.table(Vec::new());
         for alike in self.crossings_by_edge() {
-            graph.edges[alike[0].from].push(edge(alike[0].to));
+            graph.edges.push(alike[0].from, edge(alike[0].to));
+            budget.step()?;
         }
-        graph.finishes = graph.table(None);
         for (id, node) in graph.nodes.iter_enumerated() {
             match map.kind(node.cell).jump() {
-                Some(target) if node.jumps => graph.edges[id].push(edge(self.standing_on(target))),
+                Some(target) if node.jumps => graph.edges.push(id, edge(self.standing_on(target))),
                 _ if map.tile(node.cell).exit.is_some() => {
                     graph.finishes[id] = Some(Finish {
                         exit: node.cell,
@@ -178,25 +160,15 @@ impl Regions {
     }
 }
 
-fn plain_node(cell: Cell) -> Node {
-    Node {
-        cell,
-        door: None,
-        items: Vec::new(),
-        jumps: false,
-    }
-}
-
 impl<'a> Patches<'a> {
     fn find(map: &'a Map, locks: &Locks<'_>, budget: &'a Budget) -> Limited<Self> {
         let mut patches = Self {
-            memory: budget.hold(BYTES_A_CELL * map.cells.len())?,
             map,
             budget,
             of_cell: map.table(budget, |_| NO_PATCH)?,
-            first_cells: IndexVec::new(),
+            first_cells: Table::new(budget),
             points: 0,
-            borders: Vec::new(),
+            borders: List::new(budget),
         };
         let triggers = locks
             .pickups
@@ -207,31 +179,26 @@ impl<'a> Patches<'a> {
         for cell in triggers.chain(ends).chain(doors) {
             if patches.is_unclaimed(cell) {
                 patches.begin(cell)?;
-                for neighbour in map.neighbours(cell) {
-                    patches.add_border(cell, neighbour)?;
-                }
+                patches.add_borders_round(cell)?;
             }
         }
         patches.points = patches.first_cells.len();
 
         let mut moves = map.table(budget, |_| 0)?;
-        for (index, cell) in map.grid_cells().enumerate() {
+        for cell in map.grid_cells() {
             if map.cells[cell] != WALL {
                 moves[cell] = map.moves_from(cell);
             }
-            if index % BATCH == 0 {
-                budget.spend(2 * BATCH)?;
-            }
+            budget.spend(1)?;
         }
+        let mut open = Stack::of([], budget);
         for cell in map.cells.indices() {
             if map.cells[cell] != WALL && patches.is_unclaimed(cell) {
-                patches.fill(cell, &moves)?;
+                patches.fill(cell, &mut open, &moves)?;
             }
         }
         for cell in map.cells_where(|tile| tile.features.contains(Features::STAIRS)) {
-            for neighbour in map.neighbours(cell) {
-                patches.add_border(cell, neighbour)?;
-            }
+            patches.add_borders_round(cell)?;
         }
         Ok(patches)
     }
@@ -242,25 +209,29 @@ impl<'a> Patches<'a> {
     }
 
     fn begin(&mut self, cell: Cell) -> Limited<PatchId> {
-        self.memory.grow(BYTES_A_PATCH)?;
-        self.budget.spend(WORK_A_PATCH)?;
+        self.budget.step()?;
         self.of_cell[cell] = self.first_cells.push(cell);
         Ok(self.of_cell[cell])
     }
 
-    fn add_border(&mut self, from: Cell, to: Cell) -> Limited<()> {
-        self.memory.grow(BYTES_A_CROSSING)?;
-        self.borders.push([from, to]);
-        Ok(())
+    fn add_borders_round(&mut self, cell: Cell) -> Limited<()> {
+        let neighbours = self.map.neighbours(cell).into_iter();
+        self.borders
+            .extend(neighbours.map(|neighbour| [cell, neighbour]));
+        self.budget.step()
     }
 
     /// Floods a new patch over the steps that have a step back.
-    fn fill(&mut self, first: Cell, moves: &IndexVec<Cell, u8>) -> Limited<()> {
+    fn fill(
+        &mut self,
+        first: Cell,
+        open: &mut Stack<Cell>,
+        moves: &Table<Cell, u8>,
+    ) -> Limited<()> {
         let patch = self.begin(first)?;
         let offsets = self.map.move_offsets();
-        let mut open = vec![first];
-        let mut unspent = 0;
-        while let Some(cell) = open.pop() {
+        open.push(first);
+        while let Some(cell) = open.pop()? {
             for bit in Ones(moves[cell].into()) {
                 let next = cell.shifted(offsets[bit]);
                 if self.of_cell[next] == patch {
@@ -272,29 +243,21 @@ impl<'a> Patches<'a> {
                     self.of_cell[next] = patch;
                     open.push(next);
                 } else {
-                    self.add_border(cell, next)?;
+                    self.borders.push([cell, next]);
                 }
-            }
-            unspent += 2;
-            if unspent > BATCH {
-                self.budget.spend(unspent)?;
-                unspent = 0;
             }
         }
         Ok(())
     }
 
     /// For each patch, the one that stands for its region.
-    fn leaders(&self) -> Limited<IndexVec<PatchId, PatchId>> {
-        let mut edges: IndexVec<PatchId, Vec<PatchId>> =
-            index_vec![Vec::new(); self.first_cells.len()];
-        for border in &self.borders {
-            let [from, to] = border.map(|cell| self.of_cell[cell]);
-            if from.min(to).index() >= self.points {
-                edges[from].push(to);
-            }
-        }
-        self.budget.spend(16 * (edges.len() + self.borders.len()))?;
-        Ok(components::leaders(&edges))
+    fn leaders(&self) -> Limited<Table<PatchId, PatchId>> {
+        let edges = self
+            .borders
+            .iter()
+            .map(|border| border.map(|cell| self.of_cell[cell]));
+        let joins_plain_cells = |&[from, to]: &[PatchId; 2]| from.min(to).index() >= self.points;
+        let edges = List::collect(edges.filter(joins_plain_cells), self.budget)?;
+        components::leaders(self.first_cells.len(), &edges, self.budget)
     }
 }

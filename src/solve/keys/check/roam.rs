@@ -7,8 +7,10 @@
 use index_vec::IndexVec;
 
 use super::level::Level;
+use crate::algo::flood::mark;
+use crate::algo::queue::Stack;
 use crate::algo::sets::{self, Bit, Set};
-use crate::base::Limited;
+use crate::base::{Budget, Limited};
 use crate::map::{DoorId, KeyId, Stock};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::locks::{Lock, Passage};
@@ -28,17 +30,25 @@ pub(super) struct Variant<'a> {
 const OUTWARD: usize = 0;
 const HOMEWARD: usize = 1;
 
-#[derive(Default)]
-struct Search {
+struct Frontier {
     is_met: IndexVec<NodeId, bool>,
     /// Met, and passable.
     is_passed: IndexVec<NodeId, bool>,
-    open: Vec<NodeId>,
+    open: Stack<NodeId>,
     /// Met, and shut so far.
     waiting: Vec<NodeId>,
 }
 
-impl Search {
+impl Frontier {
+    fn new(budget: &Budget) -> Self {
+        Self {
+            is_met: IndexVec::new(),
+            is_passed: IndexVec::new(),
+            open: Stack::of([], budget),
+            waiting: Vec::new(),
+        }
+    }
+
     fn restart(&mut self, anchor: NodeId, nodes: usize) {
         for flags in [&mut self.is_met, &mut self.is_passed] {
             flags.clear();
@@ -54,7 +64,7 @@ impl Search {
 pub(super) struct Roamer<'a> {
     level: &'a Level<'a>,
     variant: Variant<'a>,
-    searches: [Search; 2],
+    searches: [Frontier; 2],
     stock: Stock,
     /// The nodes that the last roam could walk to.
     pub reached: Vec<NodeId>,
@@ -76,7 +86,7 @@ impl<'a> Roamer<'a> {
         Self {
             level,
             variant,
-            searches: Default::default(),
+            searches: [(); 2].map(|()| Frontier::new(level.budget)),
             stock: Stock::new(),
             reached: Vec::new(),
         }
@@ -140,34 +150,30 @@ impl<'a> Roamer<'a> {
             first_home_node: anchor,
             has_gained: false,
         };
-        let mut work = level.graph.nodes.len() / 8;
+        level.budget.spend(level.graph.nodes.len() / 8)?;
         loop {
-            work += self.spread(OUTWARD, &mut roam);
-            work += self.spread(HOMEWARD, &mut roam);
-            level.budget.spend(work)?;
+            self.spread(OUTWARD, &mut roam)?;
+            self.spread(HOMEWARD, &mut roam)?;
             if !roam.has_gained {
                 return Ok(roam.first_home_node);
             }
-            work = 0;
             roam.has_gained = false;
             for search in &mut self.searches {
-                search.open.append(&mut search.waiting);
+                search.open.take_over(&mut search.waiting);
             }
         }
     }
 
-    /// Takes one of the searches as far as the keys in hand let it go, and returns the work done.
+    /// Takes one of the searches as far as the keys in hand let it go.
     #[inline]
-    fn spread(&mut self, direction: usize, roam: &mut Roam<'_>) -> usize {
+    fn spread(&mut self, direction: usize, roam: &mut Roam<'_>) -> Limited<()> {
         let level = self.level;
         let edges = if direction == OUTWARD {
             &level.graph.edges
         } else {
             &level.reversed
         };
-        let mut work = 0;
-        while let Some(node) = self.searches[direction].open.pop() {
-            work += 4;
+        while let Some(node) = self.searches[direction].open.pop()? {
             if node != roam.anchor && self.passage(node, roam.set) != Passage::Open {
                 self.searches[direction].waiting.push(node);
                 continue;
@@ -180,10 +186,8 @@ impl<'a> Roamer<'a> {
             }
             let search = &mut self.searches[direction];
             search.is_passed[node] = true;
-            work += edges[node].len();
-            for edge in &edges[node] {
-                if !search.is_met[edge.to] {
-                    search.is_met[edge.to] = true;
+            for edge in edges.of(node) {
+                if mark(&mut search.is_met[edge.to]) {
                     search.open.push(edge.to);
                 }
             }
@@ -192,7 +196,7 @@ impl<'a> Roamer<'a> {
                 self.pick_up(node, roam);
             }
         }
-        work
+        Ok(())
     }
 
     /// Whether a node can be reached with a way back.

@@ -1,12 +1,10 @@
 //! Builds the graph of points of interest by a flood from each, and afterwards turns its edges back into cells.
 
-use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
-
-use super::flood::{FREE, Flood, NOTABLE, Visit};
+use super::flood::{FREE, NOTABLE, NodeFlood, Visit};
 use super::locks::Locks;
-use super::{BYTES_A_NODE, BYTES_AN_EDGE, Edge, Finish, Graph, Node, NodeId, dead_ends, doorways};
-use crate::base::{Budget, Held, Limited};
+use super::{Edge, Finish, Graph, Node, NodeId, Nodes, dead_ends, doorways};
+use crate::algo::flood::mark;
+use crate::base::{Budget, Dictionary, Limited, List, Table};
 use crate::map::{Cell, ExactTime, Map, Steps};
 
 /// Below this many cells, or with so few nodes, the floods are too quick for doorways to pay.
@@ -14,8 +12,6 @@ const DOORWAYS_FROM_CELLS: usize = 1 << 16;
 const DOORWAYS_FROM_NODES: usize = 5;
 /// With fewer items the floods are few, and filling dead ends would cost more than it saves.
 const FILL_FROM_ITEMS: usize = 3;
-/// Hashing a node and finding its door and items.
-const WORK_A_NODE: usize = 32;
 
 /// What a graph is for.
 #[derive(Clone, Copy, Default)]
@@ -44,11 +40,11 @@ pub(crate) enum Floods {
 pub(crate) struct GraphBuilder<'a> {
     map: &'a Map,
     budget: &'a Budget,
-    flood: Flood<'a>,
+    flood: NodeFlood<'a>,
     /// The node that a step into a cell reaches.
-    entered: FxHashMap<Cell, NodeId>,
+    entered: Dictionary<Cell, NodeId>,
     /// The node that a jump to a cell reaches.
-    landings: FxHashMap<Cell, NodeId>,
+    landings: Dictionary<Cell, NodeId>,
     crosses_exits: bool,
     /// Whether it has left out dead ends.
     pub has_filled: bool,
@@ -71,28 +67,17 @@ impl<'a> GraphBuilder<'a> {
         let mut builder = Self {
             map,
             budget,
-            flood: Flood::new(map, budget)?,
-            entered: FxHashMap::default(),
-            landings: FxHashMap::default(),
+            flood: NodeFlood::new(map, budget)?,
+            entered: Dictionary::new(budget),
+            landings: Dictionary::new(budget),
             crosses_exits: spec.crosses_exits,
             has_filled: false,
         };
-        let mut graph = Graph {
-            walkers: spec.starts.len(),
-            nodes: IndexVec::new(),
-            edges: IndexVec::new(),
-            finishes: IndexVec::new(),
-            memory: budget.hold(BYTES_A_NODE * spec.starts.len())?,
-        };
+        let mut nodes = Nodes(Table::new(budget));
         for &cell in spec.starts {
-            graph.nodes.push(Node {
-                cell,
-                door: None,
-                items: Vec::new(),
-                jumps: false,
-            });
+            nodes.add(Node::plain(cell));
         }
-        let mut cells = points_of_interest(map, locks, spec, budget, &mut graph.memory)?;
+        let mut cells = points_of_interest(map, locks, spec, budget)?;
         for exit in map.cells_where(|tile| tile.exit.is_some()) {
             builder.flood.marks[exit] = NOTABLE;
         }
@@ -108,29 +93,33 @@ impl<'a> GraphBuilder<'a> {
         }
         let doors = locks.door_parts.all_cells().iter().copied();
         for door in doors.filter(|&door| marks[door] <= NOTABLE) {
-            graph.memory.push(&mut cells, door)?;
+            cells.push(door);
+            budget.step()?;
         }
-        builder.add_nodes(cells, locks, &mut graph)?;
-        if map.cells.len() >= DOORWAYS_FROM_CELLS && graph.nodes.len() >= DOORWAYS_FROM_NODES {
-            let cells: Vec<Cell> = graph.nodes.iter().map(|node| node.cell).collect();
+        builder.add_nodes(cells, locks, &mut nodes)?;
+        if map.cells.len() >= DOORWAYS_FROM_CELLS && nodes.0.len() >= DOORWAYS_FROM_NODES {
+            let cells: Vec<Cell> = nodes.0.iter().map(|node| node.cell).collect();
             let doorways = doorways::worthwhile(map, &mut builder.flood.marks.raw, &cells, budget)?;
-            builder.add_nodes(doorways, locks, &mut graph)?;
+            builder.add_nodes(List::collect(doorways, budget)?, locks, &mut nodes)?;
         }
-        builder.landings = builder.add_landings(locks, &mut graph);
+        builder.add_landings(locks, &mut nodes)?;
+        let mut graph = nodes.into_graph(spec.starts.len())?;
         builder.connect(&mut graph, spec.floods)?;
         Ok((builder, graph))
     }
 
-    fn add_nodes(&mut self, mut cells: Vec<Cell>, locks: &Locks, graph: &mut Graph) -> Limited<()> {
+    fn add_nodes(
+        &mut self,
+        mut cells: List<Cell>,
+        locks: &Locks,
+        nodes: &mut Nodes,
+    ) -> Limited<()> {
         cells.retain(|&cell| !self.map.kind(cell).is_solid());
-        // The stable sort is quick on a few runs that are each in order, which these are.
-        cells.sort();
-        cells.dedup();
-        graph.memory.grow(BYTES_A_NODE * cells.len())?;
-        for cell in cells {
-            self.budget.spend(WORK_A_NODE)?;
+        cells.sort_unique();
+        for &cell in &cells {
+            self.budget.step()?;
             self.flood.marks[cell] = NOTABLE;
-            let node = graph.nodes.push(Node {
+            let node = nodes.add(Node {
                 cell,
                 door: locks.door_parts.at(cell),
                 items: locks.items_at(self.map, cell),
@@ -143,29 +132,25 @@ impl<'a> GraphBuilder<'a> {
 
     /// The node that a jump to each target reaches. To land on a portal is not to enter it, so that takes a
     /// second node.
-    fn add_landings(&self, locks: &Locks, graph: &mut Graph) -> FxHashMap<Cell, NodeId> {
-        let mut landings = FxHashMap::default();
+    fn add_landings(&mut self, locks: &Locks, nodes: &mut Nodes) -> Limited<()> {
         for (_, cell) in self.map.portals() {
-            if landings.contains_key(&cell) {
+            self.budget.step()?;
+            if self.landings.contains_key(&cell) {
                 continue;
             }
             let node = match self.node_at(cell) {
-                Some(node) if !graph.nodes[node].jumps => node,
-                _ => graph.nodes.push(Node {
-                    cell,
-                    door: None,
+                Some(node) if !nodes.0[node].jumps => node,
+                _ => nodes.add(Node {
                     items: locks.items_at(self.map, cell),
-                    jumps: false,
+                    ..Node::plain(cell)
                 }),
             };
-            landings.insert(cell, node);
+            self.landings.insert(cell, node);
         }
-        landings
+        Ok(())
     }
 
     fn connect(&mut self, graph: &mut Graph, floods: Floods) -> Limited<()> {
-        graph.edges = graph.table(Vec::new());
-        graph.finishes = graph.table(None);
         let mut is_met = graph.table(floods == Floods::FromAnywhere);
         let mut open: Vec<NodeId> = match floods {
             Floods::FromStarts => graph.starts().collect(),
@@ -174,9 +159,8 @@ impl<'a> GraphBuilder<'a> {
         };
         while let Some(from) = open.pop() {
             self.add_edges(graph, from)?;
-            for edge in &graph.edges[from] {
-                if !is_met[edge.to] {
-                    is_met[edge.to] = true;
+            for edge in graph.edges.of(from) {
+                if mark(&mut is_met[edge.to]) {
                     open.push(edge.to);
                 }
             }
@@ -186,32 +170,25 @@ impl<'a> GraphBuilder<'a> {
 
     /// Floods from a node that has no edges yet.
     pub(crate) fn add_edges(&mut self, graph: &mut Graph, from: NodeId) -> Limited<()> {
-        let node = &graph.nodes[from];
-        match self.map.kind(node.cell).jump() {
-            Some(target) if node.jumps => graph.edges[from].push(Edge {
-                to: self.landings[&target],
-                time: Steps::ZERO,
-            }),
-            _ => self.find_edges(node.cell, &mut graph.edges[from], &mut graph.finishes[from])?,
-        }
-        graph.memory.grow(BYTES_AN_EDGE * graph.edges[from].len())?;
-        self.budget.spend(4 * graph.edges[from].len())
-    }
-
-    fn find_edges(
-        &mut self,
-        source: Cell,
-        edges: &mut Vec<Edge>,
-        finish: &mut Option<Finish>,
-    ) -> Limited<()> {
         let map = self.map;
-        self.explore(source, None, |Encounter { cell, node, time }| {
+        let Node { cell, jumps, .. } = graph.nodes[from];
+        if jumps && let Some(target) = map.kind(cell).jump() {
+            graph.edges.push(
+                from,
+                Edge {
+                    to: self.landings[&target],
+                    time: Steps::ZERO,
+                },
+            );
+            return self.budget.step();
+        }
+        self.explore(cell, None, |Encounter { cell, node, time }| {
             if let Some(to) = node {
-                edges.push(Edge { to, time });
+                graph.edges.push(from, Edge { to, time });
             } else if let Some(exit) = map.tile(cell).exit {
                 let time = time + map.steps(ExactTime::seconds(exit.time_to_pass()));
-                if finish.is_none_or(|best| time < best.time) {
-                    *finish = Some(Finish { exit: cell, time });
+                if graph.finishes[from].is_none_or(|best| time < best.time) {
+                    graph.finishes[from] = Some(Finish { exit: cell, time });
                 }
             }
         })
@@ -264,9 +241,9 @@ impl<'a> GraphBuilder<'a> {
         graph: &Graph,
         nodes: &[NodeId],
         exit: Option<Cell>,
-        memory: &mut Held,
-    ) -> Limited<Vec<Cell>> {
-        let mut path = vec![graph.nodes[nodes[0]].cell];
+    ) -> Limited<List<Cell>> {
+        let mut path = List::new(self.budget);
+        path.push(graph.nodes[nodes[0]].cell);
         let ends = nodes[1..]
             .iter()
             .map(|&node| graph.nodes[node].cell)
@@ -277,7 +254,7 @@ impl<'a> GraphBuilder<'a> {
                 path.push(to);
             } else if from.cell != to {
                 self.explore(from.cell, Some(to), |_| {})?;
-                self.flood.append_path(to, &mut path, memory)?;
+                self.flood.append_path(to, &mut path);
             }
         }
         Ok(path)
@@ -290,10 +267,9 @@ fn points_of_interest(
     locks: &Locks,
     spec: GraphSpec<'_>,
     budget: &Budget,
-    memory: &mut Held,
-) -> Limited<Vec<Cell>> {
+) -> Limited<List<Cell>> {
     let portals = map.portals().flat_map(|(portal, target)| [portal, target]);
-    let mut cells = budget.collect(spec.stops.iter().copied().chain(portals), memory)?;
+    let mut cells = List::collect(spec.stops.iter().copied().chain(portals), budget)?;
     for &pickup in &locks.pickups {
         if locks.item(pickup).is_some() {
             cells.extend(map.triggers(pickup));
@@ -304,9 +280,8 @@ fn points_of_interest(
     let targets = map.portals().map(|(_, target)| target);
     for cell in spec.starts.iter().copied().chain(targets) {
         if map.kind(cell).jump().is_some() {
-            for neighbour in map.neighbours(cell) {
-                memory.push(&mut cells, neighbour)?;
-            }
+            cells.extend(map.neighbours(cell));
+            budget.step()?;
         }
     }
     for &start in spec.starts {

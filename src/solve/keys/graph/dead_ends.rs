@@ -1,21 +1,18 @@
 //! The parts of a maze that are trees. Those that hold nothing are walled up, since no fastest walk enters them.
 //! In the rest the forks become nodes, so that each corridor is flooded only from its two ends.
 
-use index_vec::{IndexSlice, IndexVec};
+use index_vec::IndexSlice;
 
 use super::flood::{FREE, SEEN};
-use crate::base::{BATCH, Budget, Limited};
+use crate::base::{Budget, Limited, Table};
 use crate::map::{Cell, Map};
 
-/// A count of open sides, and a share of the list of leaves.
-const BYTES_A_CELL: usize = 3;
 /// Stands for the open sides of a cell that is wall, or has been taken off.
 const GONE: u8 = u8::MAX;
 
 struct Tree<'a> {
     map: &'a Map,
-    budget: &'a Budget,
-    open_sides: IndexVec<Cell, u8>,
+    open_sides: Table<Cell, u8>,
 }
 
 /// For a map whose steps are all alike. A cell whose mark is not [`FREE`] is kept, as are the starts. Returns the
@@ -26,15 +23,12 @@ pub(super) fn fill(
     starts: &[Cell],
     budget: &Budget,
 ) -> Limited<Vec<Cell>> {
-    let Ok(_memory) = budget.hold(BYTES_A_CELL * marks.len()) else {
+    // It only saves time, so with no room it is left undone.
+    let Ok(mut open_sides) = Table::filled(marks.len(), GONE, budget) else {
         return Ok(Vec::new());
     };
-    let mut tree = Tree {
-        map,
-        budget,
-        open_sides: count_open_sides(&marks.raw, map.stride()),
-    };
-    budget.spend(marks.len() / 8)?;
+    count_open_sides(&marks.raw, map.stride(), &mut open_sides.raw);
+    let mut tree = Tree { map, open_sides };
     if !tree.open_sides.contains(&1) {
         return Ok(Vec::new());
     }
@@ -70,8 +64,7 @@ pub(super) fn fill(
     Ok(forks)
 }
 
-fn count_open_sides(marks: &[u8], row: usize) -> IndexVec<Cell, u8> {
-    let mut counts = vec![GONE; marks.len()];
+fn count_open_sides(marks: &[u8], row: usize, counts: &mut [u8]) {
     let length = marks.len() - 2 * row;
     let [above, left, own, right, below] =
         [0, row - 1, row, row + 1, 2 * row].map(|first| &marks[first..][..length]);
@@ -87,16 +80,13 @@ fn count_open_sides(marks: &[u8], row: usize) -> IndexVec<Cell, u8> {
             GONE
         };
     }
-    IndexVec::from_vec(counts)
 }
 
 impl Tree<'_> {
     /// Takes off a leaf, and returns the cell that it hung on.
     #[inline]
     fn take_off(&mut self, leaf: Cell) -> Limited<Cell> {
-        if leaf.index().is_multiple_of(BATCH) {
-            self.budget.spend(BATCH)?;
-        }
+        self.open_sides.budget().spend(1)?;
         self.open_sides[leaf] = GONE;
         let sides = self.map.sides(leaf);
         let parent = sides

@@ -11,8 +11,8 @@ use crate::map::{Cell, Map};
 const NODE_COST: u64 = 2000;
 /// With fewer cells than this to a run of free ones, a map is a maze and has no rooms to speak of.
 const CELLS_A_RUN: usize = 8;
-/// A run, its room's figures, and the gaps and doorways beside it.
-const BYTES_A_RUN: usize = 128;
+/// The most bytes for each run: its own, its room's figures, and the gaps and doorways beside it.
+const FOR_EACH_RUN: usize = 128;
 /// Cells that are tested together for holding a gap, in a few vector instructions.
 const BLOCK: usize = 32;
 
@@ -41,7 +41,7 @@ pub(super) fn worthwhile(
     if run_count >= marks.len() / CELLS_A_RUN {
         return Ok(Vec::new());
     }
-    let Ok(_memory) = budget.hold(BYTES_A_RUN * run_count) else {
+    let Ok(_memory) = budget.hold(FOR_EACH_RUN * run_count) else {
         return Ok(Vec::new());
     };
     let gaps = mark_gaps(marks, map.stride());
@@ -61,7 +61,7 @@ pub(super) fn worthwhile(
         for room in beside {
             rooms.add_flood(room);
         }
-        budget.spend(16)?;
+        budget.step()?;
     }
     let mut doorways = Vec::new();
     for gap in &gaps {
@@ -73,7 +73,7 @@ pub(super) fn worthwhile(
                 rooms: [a, b],
             });
         }
-        budget.spend(16)?;
+        budget.step()?;
     }
 
     // The smallest rooms are merged first, as their doorways save least.

@@ -2,13 +2,11 @@
 
 use std::f64::consts::SQRT_2;
 
-use index_vec::IndexVec;
-
-use crate::algo::queue::{StepQueue, TimeQueue};
+use crate::algo::queue::TwoQueues;
 use crate::algo::sets::Ones;
-use crate::base::{BATCH, Budget, Held, Limited};
+use crate::base::{Budget, Limited, List, Table};
 use crate::distance::moves::Moves;
-use crate::map::{Cell, Features, Map, Steps, WALL};
+use crate::map::{Cell, Features, Map, Steps, TimeQueue, WALL};
 
 /// A cell's mark. The four bits above these say where the flood came from.
 pub(super) const FREE: u8 = 0;
@@ -17,14 +15,8 @@ pub(super) const NOTABLE: u8 = 1;
 pub(super) const SEEN: u8 = 2;
 const ORIGIN_SHIFT: u8 = 2;
 
-/// A mark and a place in the list of touched cells.
-const BYTES_A_CELL: usize = 5;
-/// Also a time, and a share of the queue.
-const BYTES_A_TIMED_CELL: usize = 14;
-/// A cell that goes through the priority queue costs about this many plain ones.
-const WORK_A_TIMED_CELL: usize = 16;
-/// And one that goes through the queues of straight and diagonal steps, this many.
-const WORK_A_LEVEL_CELL: usize = 4;
+/// The marks of the last flood are cleared so many at a time, with a look at the limits between.
+const CLEARED_AT_ONCE: usize = 1 << 20;
 
 /// What to do at a notable cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,16 +26,16 @@ pub(super) enum Visit {
     EndFlood,
 }
 
-pub(super) struct Flood<'a> {
+pub(super) struct NodeFlood<'a> {
     map: &'a Map,
     budget: &'a Budget,
     /// Empty unless the ground is level and not even.
     moves: Moves,
-    pub marks: IndexVec<Cell, u8>,
+    pub marks: Table<Cell, u8>,
     /// The cells that the last flood touched, its source first.
-    touched: Vec<Cell>,
+    touched: List<Cell>,
     /// Empty if all steps take as long, when breadth first is enough.
-    times: IndexVec<Cell, Steps>,
+    times: Table<Cell, Steps>,
     queue: TimeQueue<Cell>,
     /// All steps are alike, go both ways and stay on their floor.
     pub is_even: bool,
@@ -51,44 +43,27 @@ pub(super) struct Flood<'a> {
     is_level: bool,
     /// Every difference between the two cells of a step: the sides, the corners, and the flights.
     offsets: [i32; 10],
-    _memory: Held,
 }
 
-impl<'a> Flood<'a> {
+impl<'a> NodeFlood<'a> {
     pub(super) fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
         let is_level = !map.uses(Features::COSTLY_FLOOR | Features::STAIRS);
         let is_timed = map.diagonals || !is_level;
-        let bytes_a_cell = if is_timed {
-            BYTES_A_TIMED_CELL
-        } else {
-            BYTES_A_CELL
-        };
-        let mut memory = budget.hold(bytes_a_cell * map.cells.len())?;
         let mut marks = map.table(budget, |tile| if tile == WALL { SEEN } else { FREE })?;
         for cell in map.cells_where(|tile| tile.kind.is_solid()) {
             marks[cell] = SEEN;
         }
-        let times = if is_timed {
-            map.table(budget, |_| Steps::ZERO)?
-        } else {
-            IndexVec::new()
-        };
         let is_even = !is_timed && map.has_even_steps();
-        let mut moves = Moves::default();
-        if is_level && !is_even {
-            memory.grow(Moves::BYTES_A_CELL * map.cells.len())?;
-            moves = Moves::new(map, budget)?;
-        }
         let row = map.stride() as i32;
         let floor = map.plane() as i32;
         Ok(Self {
             map,
             budget,
-            moves,
+            moves: Moves::new(map, is_level && !is_even, budget)?,
+            touched: List::with_capacity(marks.len(), budget)?,
+            times: Table::filled(if is_timed { marks.len() } else { 0 }, Steps::ZERO, budget)?,
             marks,
-            touched: Vec::with_capacity(map.cells.len()),
-            times,
-            queue: TimeQueue::new(),
+            queue: TimeQueue::new(budget),
             is_even,
             is_level,
             offsets: [
@@ -103,7 +78,6 @@ impl<'a> Flood<'a> {
                 floor,
                 -floor,
             ],
-            _memory: memory,
         })
     }
 
@@ -113,13 +87,11 @@ impl<'a> Flood<'a> {
         source: Cell,
         visit: impl FnMut(Cell, Steps) -> Visit,
     ) -> Limited<()> {
-        for batch in self.touched.chunks(BATCH * BATCH) {
+        for batch in self.touched.chunks(CLEARED_AT_ONCE) {
             for &cell in batch {
                 self.marks[cell] &= NOTABLE;
             }
-            if batch.len() == BATCH * BATCH {
-                self.budget.poll()?;
-            }
+            self.budget.spend(batch.len() / 8)?;
         }
         self.touched.clear();
         self.marks[source] |= SEEN;
@@ -139,13 +111,12 @@ impl<'a> Flood<'a> {
         &mut self,
         mut visit: impl FnMut(Cell, Steps) -> Visit,
     ) -> Limited<()> {
-        let marks = self.marks.as_mut_slice();
+        let marks = &mut *self.marks;
         let touched = &mut self.touched;
         let offsets = self.offsets;
         let mut halted = Vec::new();
         let mut time = Steps::ZERO;
         let mut done = 0;
-        let mut unspent = 0;
         'flood: while done < touched.len() {
             let end = touched.len();
             time += Steps(1.0);
@@ -178,15 +149,11 @@ impl<'a> Flood<'a> {
                     }
                 }
             }
-            unspent += end - done;
-            if unspent > BATCH {
-                self.budget.spend(unspent)?;
-                unspent = 0;
-            }
+            self.budget.spend(end - done)?;
             done = end;
         }
-        touched.append(&mut halted);
-        self.budget.spend(unspent)
+        touched.extend(halted);
+        Ok(())
     }
 
     /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
@@ -195,18 +162,12 @@ impl<'a> Flood<'a> {
         source: Cell,
         mut visit: impl FnMut(Cell, Steps) -> Visit,
     ) -> Limited<()> {
-        let mut queue = StepQueue::default();
+        let mut queue = TwoQueues::new(self.budget);
         queue.push(false, Steps::ZERO, source);
         self.times[source] = Steps::ZERO;
-        let mut unspent = 0;
-        while let Some((time, cell)) = queue.pop() {
+        while let Some((time, cell)) = queue.pop()? {
             if time > self.times[cell] {
                 continue;
-            }
-            unspent += WORK_A_LEVEL_CELL;
-            if unspent > BATCH {
-                self.budget.spend(unspent)?;
-                unspent = 0;
             }
             if cell != source && self.marks[cell] & NOTABLE != 0 {
                 match visit(cell, time) {
@@ -224,7 +185,7 @@ impl<'a> Flood<'a> {
                 }
             }
         }
-        self.budget.spend(unspent)
+        Ok(())
     }
 
     fn least_time_first(
@@ -235,11 +196,10 @@ impl<'a> Flood<'a> {
         self.queue.clear();
         self.queue.push(Steps::ZERO, source);
         self.times[source] = Steps::ZERO;
-        while let Some((time, cell)) = self.queue.pop() {
+        while let Some((time, cell)) = self.queue.pop()? {
             if time > self.times[cell] {
                 continue;
             }
-            self.budget.spend(WORK_A_TIMED_CELL)?;
             if cell != source && self.marks[cell] & NOTABLE != 0 {
                 match visit(cell, time) {
                     Visit::Cross => {}
@@ -277,19 +237,13 @@ impl<'a> Flood<'a> {
     }
 
     /// Appends the way that the last flood took to a cell, without its source.
-    pub(super) fn append_path(
-        &self,
-        mut cell: Cell,
-        path: &mut Vec<Cell>,
-        memory: &mut Held,
-    ) -> Limited<()> {
+    pub(super) fn append_path(&self, mut cell: Cell, path: &mut List<Cell>) {
         let start = path.len();
         while cell != self.touched[0] {
-            memory.push(path, cell)?;
+            path.push(cell);
             let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
             cell = cell.shifted(-self.offsets[origin]);
         }
         path[start..].reverse();
-        Ok(())
     }
 }

@@ -5,13 +5,13 @@
 //! name that is never spent and never needed twice are one item, as the second changes nothing. A door that
 //! spends keys which no other door wants counts as one that spends none, as nobody can miss them.
 
-use crate::solve::question::pickups;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::algo::sets::{self, Bit, Set};
-use crate::base::{Budget, Error, Held, Result};
+use crate::base::{Budget, Error, List, Result, Table};
 use crate::map::{Cell, Condition, Door, DoorId, KeyId, Map, Parts, Stock, Undo};
+use crate::solve::question::pickups;
 
 /// The limit on spending doors. With that on keys, a set is at most 256 bytes.
 const MAX_SPENDERS: usize = 1024;
@@ -49,7 +49,7 @@ impl Lock<'_> {
 pub(crate) struct Locks<'a> {
     /// The keys that each item gives.
     pub items: IndexVec<Bit, Vec<KeyId>>,
-    pub doors: IndexVec<DoorId, Lock<'a>>,
+    pub doors: Table<DoorId, Lock<'a>>,
     pub door_parts: Parts<DoorId>,
     /// Every key and button cell, in reading order.
     pub pickups: Vec<Cell>,
@@ -60,7 +60,6 @@ pub(crate) struct Locks<'a> {
     item_of: FxHashMap<Cell, Bit>,
     /// The spending doors, in the order of their bits.
     spenders: Vec<DoorId>,
-    _memory: Held,
 }
 
 /// What the doors of a map ask of one key.
@@ -89,13 +88,12 @@ impl<'a> Locks<'a> {
         let door_parts = map.doors(budget)?;
         let mut locks = Self {
             items: IndexVec::new(),
-            doors: IndexVec::with_capacity(door_parts.len()),
+            doors: List::with_capacity(door_parts.len(), budget)?.into(),
             pickups,
             wanted: Vec::new(),
             held: map.key_names.table(0),
             item_of: FxHashMap::default(),
             spenders: Vec::new(),
-            _memory: budget.hold(size_of::<Lock<'_>>() * door_parts.len())?,
             door_parts,
         };
 

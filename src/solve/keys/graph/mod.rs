@@ -12,21 +12,20 @@ pub(crate) mod state_table;
 pub(crate) mod states;
 
 use index_vec::{IndexVec, index_vec};
-use locks::{Locks, Passage};
 
 use crate::algo::sets::{self, Bit, Set};
-use crate::base::{Budget, Held, Limited, index_type};
+use crate::base::{Budget, Limited, Lists, Table, index_type};
 use crate::map::{Cell, DoorId, Steps, Stock};
+use locks::{Locks, Passage};
 
 index_type!(
     /// A point of interest. The first nodes are the starts, and no edge leads to those.
     pub(crate) NodeId
 );
 
-/// A node here, and in the tables of the searches.
-pub(super) const BYTES_A_NODE: usize = 512;
-/// An edge in a list that grew by doubling, and again in the reversed graph.
-pub(super) const BYTES_AN_EDGE: usize = 3 * size_of::<Edge>();
+/// The bytes that a node takes in the tables of all the searches together. The graph counts them, so that a search
+/// whose memory has run out can still write out its route.
+const IN_TABLES: usize = 384;
 
 #[derive(Clone)]
 pub(crate) struct Node {
@@ -44,7 +43,7 @@ pub(crate) struct Edge {
     pub time: Steps,
 }
 
-pub(crate) type Edges = IndexVec<NodeId, Vec<Edge>>;
+pub(crate) type Edges = Lists<NodeId, Edge>;
 
 /// The fastest way out from a node that touches no other.
 #[derive(Clone, Copy)]
@@ -56,11 +55,41 @@ pub(crate) struct Finish {
 
 pub(crate) struct Graph {
     pub walkers: usize,
-    pub nodes: IndexVec<NodeId, Node>,
+    pub nodes: Table<NodeId, Node>,
     pub edges: Edges,
     pub finishes: IndexVec<NodeId, Option<Finish>>,
-    /// It covers the searches' own tables of nodes and edges too.
-    pub memory: Held,
+}
+
+/// The nodes of a graph, before it has edges.
+pub(crate) struct Nodes(pub Table<NodeId, Node>);
+
+impl Nodes {
+    pub(crate) fn add(&mut self, node: Node) -> NodeId {
+        self.0.push_owning(node, IN_TABLES)
+    }
+
+    /// The first `walkers` are the starts.
+    pub(crate) fn into_graph(self, walkers: usize) -> Limited<Graph> {
+        let Self(nodes) = self;
+        Ok(Graph {
+            walkers,
+            edges: Lists::new(nodes.len(), nodes.budget())?,
+            finishes: index_vec![None; nodes.len()],
+            nodes,
+        })
+    }
+}
+
+impl Node {
+    /// One at which nothing happens.
+    pub(crate) fn plain(cell: Cell) -> Self {
+        Self {
+            cell,
+            door: None,
+            items: Vec::new(),
+            jumps: false,
+        }
+    }
 }
 
 impl Graph {
@@ -70,6 +99,7 @@ impl Graph {
 
     /// A table with the same value for every node.
     pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<NodeId, T> {
+        self.nodes.budget().count(self.nodes.len() / 4);
         index_vec![value; self.nodes.len()]
     }
 
@@ -109,8 +139,8 @@ impl Graph {
                 if is_dropped || first.time == Steps::ZERO || self.nodes[first.to].door.is_some() {
                     continue;
                 }
-                budget.spend(self.edges[first.to].len() / 2 + 1)?;
-                for second in &self.edges[first.to] {
+                budget.spend(1)?;
+                for second in self.edges.of(first.to) {
                     if second.time > Steps::ZERO
                         && direct[second.to].is_some_and(|time| first.time + second.time <= time)
                     {
@@ -118,11 +148,10 @@ impl Graph {
                     }
                 }
             }
-            self.edges[from].retain(|edge| direct[edge.to].is_some());
+            self.edges.retain(from, |edge| direct[edge.to].is_some());
             for edge in &self.edges[from] {
                 direct[edge.to] = None;
             }
-            budget.spend(self.edges[from].len())?;
         }
         Ok(())
     }
@@ -134,52 +163,38 @@ impl Graph {
         is_end: impl Fn(NodeId) -> bool,
         budget: &Budget,
     ) -> Limited<Self> {
-        let edges: usize = self.edges.iter().map(Vec::len).sum();
-        budget.spend(16 * self.nodes.len() + edges)?;
-        let mut graph = Self {
-            memory: budget.hold(
-                BYTES_A_NODE * (self.nodes.len() + 1) + BYTES_AN_EDGE * (edges + self.nodes.len()),
-            )?,
-            walkers: 1,
-            nodes: IndexVec::new(),
-            edges: IndexVec::new(),
-            finishes: IndexVec::new(),
-        };
         // The new start comes first, so every other node moves up by one.
-        for old in [from].into_iter().chain(self.nodes.indices()) {
-            let node = &self.nodes[old];
-            graph.nodes.push(node.clone());
-            graph.edges.push(
-                self.edges[old]
-                    .iter()
-                    .map(|edge| Edge {
-                        to: edge.to + 1,
-                        ..*edge
-                    })
-                    .collect(),
-            );
-            graph.finishes.push(is_end(old).then_some(Finish {
-                exit: node.cell,
-                time: Steps::ZERO,
-            }));
+        let old_nodes = || [from].into_iter().chain(self.nodes.indices());
+        let mut nodes = Nodes(Table::new(budget));
+        nodes.add(Node {
+            jumps: self.nodes[from].jumps,
+            ..Node::plain(self.nodes[from].cell)
+        });
+        for node in &self.nodes {
+            nodes.add(node.clone());
         }
-        let start = &mut graph.nodes[NodeId::new(0)];
-        start.door = None;
-        start.items.clear();
+        let mut graph = nodes.into_graph(1)?;
+        for (new, old) in graph.nodes.indices().zip(old_nodes()) {
+            budget.step()?;
+            for &Edge { to, time } in self.edges.of(old) {
+                graph.edges.push(new, Edge { to: to + 1, time });
+            }
+            graph.finishes[new] = is_end(old).then_some(Finish {
+                exit: self.nodes[old].cell,
+                time: Steps::ZERO,
+            });
+        }
         Ok(graph)
     }
 
     /// The same edges, each listed at its head and pointing at its tail.
     pub(crate) fn reversed(&self, budget: &Budget) -> Limited<Edges> {
-        let mut reversed: Edges = self.table(Vec::new());
-        for (from, edges) in self.edges.iter_enumerated() {
-            for edge in edges {
-                reversed[edge.to].push(Edge {
-                    to: from,
-                    time: edge.time,
-                });
+        let mut reversed = Lists::new(self.nodes.len(), budget)?;
+        for from in self.nodes.indices() {
+            budget.step()?;
+            for &Edge { to, time } in self.edges.of(from) {
+                reversed.push(to, Edge { to: from, time });
             }
-            budget.spend(4 * edges.len())?;
         }
         Ok(reversed)
     }

@@ -5,6 +5,8 @@ use index_vec::IndexVec;
 
 use super::locks::Locks;
 use super::{Graph, Node, NodeId};
+use crate::algo::flood::mark;
+use crate::algo::queue::Stack;
 use crate::algo::sets::{self, Bit, Set};
 use crate::base::{Budget, Goal, Limited};
 use crate::map::{KeyId, Stock};
@@ -62,9 +64,8 @@ impl Reach {
         // The doors that wait for more of each key.
         let mut waiting: IndexVec<KeyId, Vec<NodeId>> =
             reach.stock.iter().map(|_| Vec::new()).collect();
-        let mut open: Vec<NodeId> = graph.starts().collect();
-        let mut edges_tried = 0;
-        while let Some(id) = open.pop() {
+        let mut open = Stack::of(graph.starts(), budget);
+        while let Some(id) = open.pop()? {
             let node = &graph.nodes[id];
             if reach.nodes[id] || is_barred(node) {
                 continue;
@@ -93,18 +94,15 @@ impl Reach {
                 sets::add(&mut reach.items, item);
                 for &key in &locks.items[item] {
                     reach.stock[key] += 1;
-                    open.append(&mut waiting[key]);
+                    open.take_over(&mut waiting[key]);
                 }
             }
-            edges_tried += graph.edges[id].len();
-            for edge in &graph.edges[id] {
-                if !is_met[edge.to] {
-                    is_met[edge.to] = true;
+            for edge in graph.edges.of(id) {
+                if mark(&mut is_met[edge.to]) {
                     open.push(edge.to);
                 }
             }
         }
-        budget.spend(4 * graph.nodes.len() + edges_tried / 4)?;
         reach.shut = waiting.raw.concat();
         reach.shut.retain(|&node| !reach.nodes[node]);
         Ok(reach)

@@ -20,7 +20,7 @@ pub(super) struct Rooms {
 impl Rooms {
     pub(super) fn find(marks: &[u8], stride: usize, budget: &Budget) -> Limited<Self> {
         let mut runs: Vec<Range<usize>> = Vec::new();
-        let mut joined = UnionFind::default();
+        let mut joined = UnionFind::new(0, budget)?;
         let mut first_above = 0;
         let mut done = 0;
         while let Some(run) = next_run(marks, done) {

@@ -3,7 +3,7 @@
 use super::NodeId;
 use crate::algo::interner::{Interned, Interner};
 use crate::algo::sets::Set;
-use crate::base::index_type;
+use crate::base::{Budget, index_type};
 
 index_type!(
     /// One walker's state: a node and a set.
@@ -17,9 +17,9 @@ pub(crate) struct StateTable {
 }
 
 impl StateTable {
-    pub(crate) fn new(words: usize) -> Self {
+    pub(crate) fn new(words: usize, budget: &Budget) -> Self {
         Self {
-            rows: Interner::new(words + 1),
+            rows: Interner::new(words + 1, budget),
             row: Vec::new(),
         }
     }
@@ -38,9 +38,5 @@ impl StateTable {
 
     pub(crate) fn node(&self, state: StateId) -> NodeId {
         NodeId::new(self.rows.get(state)[self.rows.width() - 1] as usize)
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.rows.bytes()
     }
 }

@@ -1,112 +1,132 @@
-//! Visits one walker's states, each a node and a set, fastest first and with no pruning.
+//! A* over one walker's states, each a node and a set, with no pruning.
 
-use index_vec::{IndexVec, index_vec};
+use crate::algo::queue::Cost;
+use std::cmp::Reverse;
 
 use super::locks::{Locks, Passage};
 use super::state_table::{StateId, StateTable};
 use super::{Graph, NodeId};
-use crate::algo::queue::TimeQueue;
+use crate::algo::queue::Heap;
 use crate::algo::sets::Set;
-use crate::base::{Budget, Limited, growing_bytes};
+use crate::base::{Budget, Limited, Table};
 use crate::map::{Steps, Stock};
-
-/// Each is mostly a look-up in a table that is too large for the cache.
-pub(crate) const WORK_A_STATE: usize = 32;
-pub(crate) const WORK_AN_EDGE: usize = 16;
-
-/// What to do after a state.
-pub(crate) enum Next {
-    WalkOn,
-    EndSearch,
-}
 
 /// The fastest way known to a state.
 #[derive(Clone, Copy)]
-pub(crate) struct Way {
-    pub time: Steps,
-    pub previous: Option<StateId>,
+struct Way {
+    time: Steps,
+    previous: Option<StateId>,
 }
 
-impl Way {
-    pub(crate) const FIRST: Self = Self {
-        time: Steps::ZERO,
-        previous: None,
-    };
+/// The least bound first, and among equals the latest state, which is nearest its end.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    bound: u64,
+    time: Reverse<u64>,
+    state: StateId,
+}
 
-    /// Takes it as the way to a state, if the state is new or has only a slower one.
-    #[inline]
-    pub(crate) fn improves(self, state: StateId, ways: &mut IndexVec<StateId, Self>) -> bool {
-        match ways.get_mut(state) {
-            Some(known) if known.time <= self.time => return false,
-            Some(known) => *known = self,
-            None => {
-                ways.push(self);
+/// A state that has been reached by its fastest way.
+#[derive(Clone, Copy)]
+pub(crate) struct Settled {
+    state: StateId,
+    pub node: NodeId,
+    pub time: Steps,
+}
+
+pub(crate) struct KeySetSearch<'a> {
+    locks: &'a Locks<'a>,
+    states: StateTable,
+    ways: Table<StateId, Way>,
+    queue: Heap<Rank>,
+    /// That of the state last settled.
+    pub set: Vec<u64>,
+    next_set: Vec<u64>,
+    stock: Stock,
+}
+
+impl<'a> KeySetSearch<'a> {
+    pub(crate) fn new(locks: &'a Locks<'a>, node: NodeId, set: &Set, budget: &Budget) -> Self {
+        let mut search = Self {
+            locks,
+            states: StateTable::new(locks.words(), budget),
+            ways: Table::new(budget),
+            queue: Heap::new(budget),
+            set: set.to_vec(),
+            next_set: set.to_vec(),
+            stock: Stock::new(),
+        };
+        search.offer(
+            node,
+            Way {
+                time: Steps::ZERO,
+                previous: None,
+            },
+            Steps::ZERO,
+        );
+        search
+    }
+
+    pub(crate) fn settle_next(&mut self) -> Limited<Option<Settled>> {
+        while let Some(Rank {
+            time: Reverse(time),
+            state,
+            ..
+        }) = self.queue.pop()?
+        {
+            let time = Steps::from_bits(time);
+            if time <= self.ways[state].time {
+                self.set.copy_from_slice(self.states.set(state));
+                return Ok(Some(Settled {
+                    state,
+                    node: self.states.node(state),
+                    time,
+                }));
             }
         }
-        true
+        Ok(None)
     }
-}
 
-/// Calls `visit` with each state's node and time.
-pub(crate) fn fastest_first(
-    graph: &Graph,
-    locks: &Locks,
-    first_node: NodeId,
-    first_set: &Set,
-    budget: &Budget,
-    mut visit: impl FnMut(NodeId, Steps) -> Next,
-) -> Limited<()> {
-    let mut memory = budget.hold_nothing();
-    let mut states = StateTable::new(locks.words());
-    let mut ways: IndexVec<StateId, Way> = index_vec![Way::FIRST];
-    let mut queue = TimeQueue::new();
-    queue.push(Steps::ZERO, states.intern(first_node, first_set).id);
-
-    let mut set = first_set.to_vec();
-    let mut next_set = first_set.to_vec();
-    let mut stock = Stock::new();
-    while let Some((time, state)) = queue.pop() {
-        if time > ways[state].time {
-            continue;
-        }
-        let node = states.node(state);
-        set.copy_from_slice(states.set(state));
-        if let Next::EndSearch = visit(node, time) {
-            break;
-        }
-        locks.take_stock(&set, &mut stock);
-        for edge in &graph.edges[node] {
-            if graph.passage(edge.to, locks, &set, &stock) == Passage::Shut {
+    /// Offers the successors of the state last settled. `to_go` is a lower bound on the time from a node to the end.
+    pub(crate) fn expand(&mut self, from: Settled, graph: &Graph, to_go: impl Fn(NodeId) -> Steps) {
+        self.locks.take_stock(&self.set, &mut self.stock);
+        for edge in graph.edges.of(from.node) {
+            let rest = to_go(edge.to);
+            if !rest.is_finite()
+                || graph.passage(edge.to, self.locks, &self.set, &self.stock) == Passage::Shut
+            {
                 continue;
             }
-            next_set.copy_from_slice(&set);
-            graph.enter(edge.to, locks, &mut next_set);
-            let next = states.intern(edge.to, &next_set);
+            self.next_set.copy_from_slice(&self.set);
+            graph.enter(edge.to, self.locks, &mut self.next_set);
             let way = Way {
-                time: time + edge.time,
-                previous: Some(state),
+                time: from.time + edge.time,
+                previous: Some(from.state),
             };
-            if way.improves(next.id, &mut ways) {
-                queue.push(way.time, next.id);
-            }
+            self.offer(edge.to, way, rest);
         }
-        budget.spend(WORK_A_STATE + WORK_AN_EDGE * graph.edges[node].len())?;
-        memory.resize(states.bytes() + growing_bytes(&ways.raw) + queue.bytes())?;
     }
-    Ok(())
-}
 
-pub(crate) fn nodes_to(
-    last: StateId,
-    states: &StateTable,
-    ways: &IndexVec<StateId, Way>,
-) -> Vec<NodeId> {
-    let mut nodes = Vec::new();
-    let mut next = Some(last);
-    while let Some(state) = next {
-        nodes.push(states.node(state));
-        next = ways[state].previous;
+    /// Takes a way to a node with `next_set`, if that state is new or has only a slower one.
+    fn offer(&mut self, node: NodeId, way: Way, rest: Steps) {
+        let state = self.states.intern(node, &self.next_set).id;
+        match self.ways.get_mut(state) {
+            Some(known) if known.time <= way.time => return,
+            Some(known) => *known = way,
+            None => _ = self.ways.push(way),
+        }
+        self.queue.push(Rank {
+            bound: (way.time + rest).to_bits(),
+            time: Reverse(way.time.to_bits()),
+            state,
+        });
     }
-    nodes.reverse();
-    nodes
+
+    /// The nodes of the way to a state, both ends included.
+    pub(crate) fn nodes_to(&self, last: Settled) -> Vec<NodeId> {
+        let states = std::iter::successors(Some(last.state), |&state| self.ways[state].previous);
+        let mut nodes: Vec<NodeId> = states.map(|state| self.states.node(state)).collect();
+        nodes.reverse();
+        nodes
+    }
 }

@@ -1,21 +1,19 @@
 //! Dynamic programming over sets of keys, one layer of events at a time.
 //!
 //! An event only ever adds to the set, so each layer is complete before it is expanded. A state is dropped
-//! when its bound cannot beat the best route, which loses nothing. Beyond that, a sweep keeps only the most
+//! when its bound cannot beat the best route, which loses nothing. Beyond that, a beam keeps only the most
 //! promising sets of each layer. If it never has to drop one, it is exhaustive; if it does, no route that it
 //! missed is faster than the least bound that it dropped.
-
-use index_vec::IndexVec;
 
 use super::bounds::Bounds;
 use super::branches::Branches;
 use super::incumbent::Incumbent;
 use super::layer::{HistoryId, Hop, Layer, NO_PARENT, Origin, SetId, Spot, State};
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use super::scan::{Arrival, Detours, Scan, Source};
 use crate::algo::interner::Interner;
 use crate::algo::sets::{self, Set};
-use crate::base::{Held, Limited, growing_bytes};
+use crate::base::{Limited, List, Table};
 use crate::map::Steps;
 use crate::solve::keys::graph::NodeId;
 
@@ -24,31 +22,26 @@ const LONE_WALKER: Walker = Walker::from_raw_unchecked(0);
 /// In a row of nodes, it stands for a walker who has had its turn.
 const RETIRED: u64 = u64::MAX;
 
-/// Hashing a successor's set and, for a team, its row of nodes.
-const WORK_AN_EVENT: usize = 16;
-const WORK_A_TEAM_EVENT: usize = 32;
-
-pub(super) struct Sweep<'a> {
-    puzzle: &'a Puzzle<'a>,
+pub(super) struct BeamSearch<'a> {
+    puzzle: &'a KeyPuzzle<'a>,
     incumbent: &'a mut Incumbent,
     scan: Scan<'a>,
     /// With no door, no walker waits for another. So each may as well walk all its way before the next sets off.
     takes_turns: bool,
     next: Layer,
     /// How each state that was expanded was reached.
-    history: IndexVec<HistoryId, Origin>,
+    history: Table<HistoryId, Origin>,
     /// For a team, the rows of nodes that its walkers stand on.
     spots: Interner<Spot>,
     /// The states of the set in hand.
-    states: Vec<State>,
+    states: List<State>,
     /// Buffers for a successor's set and row of nodes.
     successor: Vec<u64>,
     row: Vec<u64>,
-    /// The best route of this sweep. If it ends outside, its last hop is to the node that it leaves from.
+    /// The best route of this beam. If it ends outside, its last hop is to the node that it leaves from.
     found: Vec<Hop>,
-    /// The memory of the layer in hand, and of all that grows while it is expanded.
-    layer_memory: Held,
-    memory: Held,
+    /// Its time, or else the incumbent's.
+    found_time: Steps,
 }
 
 /// A set of the layer, as ranked for expansion.
@@ -58,9 +51,9 @@ struct Ranked {
     set: SetId,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> BeamSearch<'a> {
     pub(super) fn new(
-        puzzle: &'a Puzzle<'a>,
+        puzzle: &'a KeyPuzzle<'a>,
         branches: &'a Branches<'a>,
         incumbent: &'a mut Incumbent,
     ) -> Self {
@@ -68,54 +61,61 @@ impl<'a> Sweep<'a> {
         scan.branches = Some(branches);
         Self {
             puzzle,
+            found_time: incumbent.time,
             incumbent,
             scan,
             takes_turns: puzzle.graph.nodes.iter().all(|node| node.door.is_none()),
-            next: Layer::new(puzzle.locks.words()),
-            history: IndexVec::new(),
-            spots: Interner::new(puzzle.graph.walkers),
-            states: Vec::new(),
+            next: Layer::new(puzzle.locks.words(), puzzle.budget),
+            history: Table::new(puzzle.budget),
+            spots: Interner::new(puzzle.graph.walkers, puzzle.budget),
+            states: List::new(puzzle.budget),
             successor: Vec::new(),
             row: Vec::new(),
             found: Vec::new(),
-            layer_memory: puzzle.budget.hold_nothing(),
-            memory: puzzle.budget.hold_nothing(),
         }
     }
 
-    /// Sweeps once, keeping `width` sets a layer, and improves the incumbent as it goes.
+    /// Searches once, keeping `width` sets a layer, and improves the incumbent as it goes.
     pub(super) fn run(mut self, bounds: &mut Bounds<'_>, width: usize) -> Limited<()> {
-        let swept = self.sweep(bounds, width);
-        if !self.found.is_empty() {
-            self.incumbent.walks = self.puzzle.walks(&self.found);
+        let searched = self.search(bounds, width);
+        let Self {
+            puzzle,
+            incumbent,
+            found,
+            found_time,
+            next,
+            history,
+            ..
+        } = self;
+        drop((next, history));
+        if !found.is_empty() {
+            incumbent.offer(found_time, puzzle.walks(&found)?);
         }
-        swept
+        searched
     }
 
     /// A bound above this rules out beating the incumbent.
     fn cutoff(&self) -> Steps {
-        self.puzzle.cutoff(self.incumbent.time)
+        self.puzzle.cutoff(self.found_time)
     }
 
-    fn sweep(&mut self, bounds: &mut Bounds<'_>, width: usize) -> Limited<()> {
+    fn search(&mut self, bounds: &mut Bounds<'_>, width: usize) -> Limited<()> {
         let puzzle = self.puzzle;
-        let mut layer = Layer::new(puzzle.locks.words());
+        let mut layer = Layer::new(puzzle.locks.words(), puzzle.budget);
         layer.offer(&puzzle.first_set, self.first_state());
         let mut least_dropped = Steps::NEVER;
-        let mut ranked = Vec::new();
+        let mut ranked = List::new(puzzle.budget);
         while layer.sets.len() > 0 {
             self.rank(&mut layer, bounds, &mut ranked)?;
-            self.memory.resize(self.bytes())?;
-            self.layer_memory
-                .resize(layer.bytes() + size_of::<Ranked>() * ranked.capacity())?;
             let least_left = ranked
                 .iter()
                 .map(|set| set.bound)
                 .fold(least_dropped, Steps::min);
-            self.incumbent.raise_bound(puzzle.tightened(least_left));
+            self.incumbent
+                .raise_bound(puzzle.tightened(least_left).min(self.found_time));
             if !puzzle.is_alone() {
                 // A team has many states to a set, so it is they that the width counts.
-                least_dropped = least_dropped.min(layer.keep_best_states(width));
+                least_dropped = least_dropped.min(layer.keep_best_states(width)?);
             } else if ranked.len() > width {
                 ranked.select_nth_unstable_by(width, |a, b| {
                     a.bound.total_cmp(&b.bound).then(a.set.cmp(&b.set))
@@ -130,11 +130,12 @@ impl<'a> Sweep<'a> {
             self.next.clear();
         }
         let is_exhaustive = least_dropped > self.cutoff();
-        self.incumbent.raise_bound(if is_exhaustive {
+        let proven = if is_exhaustive {
             Steps::NEVER
         } else {
             puzzle.tightened(least_dropped)
-        });
+        };
+        self.incumbent.raise_bound(proven.min(self.found_time));
         Ok(())
     }
 
@@ -160,15 +161,6 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn bytes(&self) -> usize {
-        let ranking = size_of::<Ranked>() * self.next.sets.len();
-        self.next.bytes()
-            + self.spots.bytes()
-            + growing_bytes(&self.history.raw)
-            + growing_bytes(&self.states)
-            + ranking
-    }
-
     /// `None` for a walker who has had its turn.
     fn node_in(&self, spot: Spot, walker: Walker) -> Option<NodeId> {
         if self.puzzle.is_alone() {
@@ -183,22 +175,19 @@ impl<'a> Sweep<'a> {
         &self,
         layer: &mut Layer,
         bounds: &mut Bounds<'_>,
-        ranked: &mut Vec<Ranked>,
+        ranked: &mut List<Ranked>,
     ) -> Limited<()> {
         let cutoff = self.cutoff();
-        let work_a_set = bounds.work_to_prepare();
         ranked.clear();
         for set in (0..layer.sets.len()).map(SetId::new) {
             let tree = bounds.prepare(layer.sets.get(set));
-            let mut work = work_a_set;
             let mut bound = Steps::NEVER;
             layer.for_each_state(set, |state| {
                 state.bound =
                     state.time + bounds.time_left(|walker| self.node_in(state.spot, walker));
                 bound = bound.min(state.bound);
-                work += bounds.work_a_state();
             });
-            self.puzzle.budget.spend(work)?;
+            self.puzzle.budget.step()?;
             if bound <= cutoff && bound.is_finite() {
                 ranked.push(Ranked { bound, tree, set });
             }
@@ -228,9 +217,10 @@ impl<'a> Sweep<'a> {
 
     /// All the states of a set share one scan, since only the fastest way to each event matters.
     fn expand_alone(&mut self, set: &Set, tree: Steps, bounds: &Bounds<'_>) -> Limited<()> {
-        let first_parent = self.history.next_idx();
-        self.history
-            .extend(self.states.iter().map(|state| state.origin));
+        let first_parent = self.history.next_index();
+        for state in &self.states {
+            self.history.push(state.origin);
+        }
         let origin_of = |arrival: Arrival| Origin {
             parent: first_parent + arrival.source,
             hop: Hop {
@@ -248,7 +238,7 @@ impl<'a> Sweep<'a> {
             node: NodeId::new(state.spot.index()),
             time: state.time,
         });
-        let work = self.scan.run(set, sources, limit, Detours::Skip);
+        self.scan.run(set, sources, limit, Detours::Skip)?;
         if let Some(exit) = self.scan.exit {
             self.finish(exit.time, origin_of(exit));
         }
@@ -273,7 +263,7 @@ impl<'a> Sweep<'a> {
                 );
             }
         }
-        self.account(work + WORK_AN_EVENT * self.scan.events.len())
+        Ok(())
     }
 
     /// The list of states grows meanwhile, by those in which a walker has gone ahead into a door.
@@ -290,10 +280,10 @@ impl<'a> Sweep<'a> {
                     node,
                     time: state.time,
                 };
-                let mut work = self.scan.run(set, [source], self.cutoff(), Detours::Skip);
+                self.scan.run(set, [source], self.cutoff(), Detours::Skip)?;
                 for index in 0..self.scan.events.len() {
                     let moved = self.moved(state.spot, parent, walker, self.scan.events[index]);
-                    work += WORK_A_TEAM_EVENT + self.advance(set, moved);
+                    self.advance(set, moved);
                 }
                 for index in 0..self.scan.doors_to_wait_in.len() {
                     let moved = self.moved(
@@ -309,9 +299,8 @@ impl<'a> Sweep<'a> {
                     {
                         self.states.push(moved);
                     }
-                    work += WORK_A_TEAM_EVENT + self.states.len();
+                    self.puzzle.budget.spend(self.states.len())?;
                 }
-                self.account(work)?;
             }
         }
         Ok(())
@@ -339,13 +328,8 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn account(&mut self, work: usize) -> Limited<()> {
-        self.puzzle.budget.spend(work)?;
-        self.memory.resize(self.bytes())
-    }
-
-    /// Takes a state that has just come to an event on to the next layer, or to the end. Returns the work done.
-    fn advance(&mut self, set: &Set, state: State) -> usize {
+    /// Takes a state that has just come to an event on to the next layer, or to the end.
+    fn advance(&mut self, set: &Set, state: State) {
         self.successor.clear();
         self.successor.extend(set.iter().copied());
         self.puzzle.enter(state.origin.hop.to, &mut self.successor);
@@ -353,9 +337,9 @@ impl<'a> Sweep<'a> {
             && sets::is_subset(&self.puzzle.locks.wanted, &self.successor)
         {
             self.finish(state.time, state.origin);
-            return 0;
+            return;
         }
-        self.next.offer(&self.successor, state)
+        self.next.offer(&self.successor, state);
     }
 
     fn finish(&mut self, time: Steps, mut origin: Origin) {
@@ -368,6 +352,6 @@ impl<'a> Sweep<'a> {
             origin = self.history[origin.parent];
         }
         self.found.reverse();
-        self.incumbent.time = time;
+        self.found_time = time;
     }
 }

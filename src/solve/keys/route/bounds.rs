@@ -5,7 +5,7 @@ use index_vec::{IndexVec, index_vec};
 use super::forest::Forest;
 use super::landmarks::{Landmark, Landmarks};
 use super::penalties::Tuner;
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use super::tour::{Tour, Tree};
 use crate::algo::sets::{self, Bit, Set};
 use crate::algo::union_find::UnionFind;
@@ -31,10 +31,10 @@ struct Loner<'a> {
 }
 
 impl<'a> Bounds<'a> {
-    pub(super) fn new(puzzle: &Puzzle<'_>, landmarks: &'a Landmarks) -> Limited<Self> {
+    pub(super) fn new(puzzle: &KeyPuzzle<'_>, landmarks: &'a Landmarks) -> Limited<Self> {
         let can_reach =
             |walker: Walker, landmark: &Landmark| landmark.times[walker.start()].is_finite();
-        let mut sharing = UnionFind::new(puzzle.graph.walkers);
+        let mut sharing = UnionFind::new(puzzle.graph.walkers, puzzle.budget)?;
         for landmark in &landmarks.all {
             let visitors: Vec<Walker> = puzzle
                 .walkers()
@@ -57,9 +57,8 @@ impl<'a> Bounds<'a> {
             let is_theirs =
                 |landmark: &&Landmark| walkers.iter().any(|&walker| can_reach(walker, landmark));
             let stops: Vec<&Landmark> = landmarks.all.iter().filter(is_theirs).collect();
-            puzzle.budget.spend(stops.len() * stops.len())?;
             if let [walker] = walkers[..] {
-                let tour = Tour::new(walker, stops, landmarks, puzzle.locks.words());
+                let tour = Tour::new(walker, stops, landmarks, puzzle)?;
                 loners.push(Loner {
                     tuner: Tuner::new(&tour),
                     is_sharp: false,
@@ -67,7 +66,7 @@ impl<'a> Bounds<'a> {
                     tree: Tree::default(),
                 });
             } else {
-                crews.push(Forest::new(walkers, stops, puzzle));
+                crews.push(Forest::new(walkers, stops, puzzle)?);
             }
         }
         Ok(Self {
@@ -77,9 +76,9 @@ impl<'a> Bounds<'a> {
         })
     }
 
-    pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
+    pub(super) fn tune(&mut self, puzzle: &KeyPuzzle<'_>, rounds: usize) -> Limited<()> {
         let graph = puzzle.graph;
-        let work_a_leg = 4 * graph.nodes.len() + graph.edges.iter().map(Vec::len).sum::<usize>();
+        let work_a_leg = 4 * graph.nodes.len() + graph.edges.items().count();
         let has_doors = graph.nodes.iter().any(|node| node.door.is_some());
         for Loner {
             tour,
@@ -88,14 +87,14 @@ impl<'a> Bounds<'a> {
             ..
         } in &mut self.loners
         {
-            // Sharpening takes a search for each leg, so it waits until the sweeps have cost as much.
+            // Sharpening takes a search for each leg, so it waits until the beams have cost as much.
             let is_due = puzzle.budget.spent() >= (tour.stops.len().pow(2) * work_a_leg) as u64;
             if has_doors && puzzle.is_alone() && is_due && !*is_sharp {
                 *is_sharp = true;
                 tour.sharpen(puzzle)?;
                 *tuner = Tuner::new(tour);
             }
-            tuner.tune(tour, &puzzle.first_set, rounds, puzzle.budget)?;
+            tuner.tune(tour, &puzzle.first_set, rounds)?;
             if puzzle.is_alone() {
                 for (stop, &penalty) in tour.stops.iter().zip(&tour.penalties) {
                     self.penalties[stop.item] = Some(penalty);
@@ -119,19 +118,6 @@ impl<'a> Bounds<'a> {
             crew.prepare(set);
         }
         total
-    }
-
-    /// The work of [`Bounds::prepare`].
-    pub(super) fn work_to_prepare(&self) -> usize {
-        self.loners
-            .iter()
-            .map(|loner| 16 + loner.tour.stops.len().pow(2) / 8)
-            .sum()
-    }
-
-    /// The work of [`Bounds::time_left`].
-    pub(super) fn work_a_state(&self) -> usize {
-        8 * self.loners.len() + self.crews.iter().map(Forest::work).sum::<usize>()
     }
 
     /// The least penalty of a lone walker's landmarks that are not in the set.

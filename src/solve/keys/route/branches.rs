@@ -11,7 +11,7 @@ use std::ops::Range;
 use index_vec::{IndexVec, index_vec};
 
 use super::landmarks::Landmarks;
-use super::puzzle::Puzzle;
+use super::puzzle::KeyPuzzle;
 use crate::algo::sets::{self, Bit, Set};
 use crate::base::Limited;
 use crate::map::{KeyId, Steps, Stock};
@@ -46,7 +46,7 @@ const UNMET: usize = usize::MAX;
 
 impl Shape {
     /// Hopcroft and Tarjan's search for cut vertices. All the starts count as its root.
-    pub(super) fn of(puzzle: &Puzzle<'_>) -> Limited<Self> {
+    pub(super) fn of(puzzle: &KeyPuzzle<'_>) -> Limited<Self> {
         let graph = puzzle.graph;
         let mut shape = Self {
             positions: graph.table(UNMET),
@@ -56,9 +56,11 @@ impl Shape {
             return Ok(shape);
         }
         let neighbours = |node: NodeId| {
-            graph.edges[node]
+            graph
+                .edges
+                .of(node)
                 .iter()
-                .chain(&puzzle.reversed[node])
+                .chain(puzzle.reversed.of(node))
                 .map(|edge| edge.to)
         };
         // For each node, the earliest position that an edge from it or from below it leads to.
@@ -79,7 +81,7 @@ impl Shape {
                     lowest[next] = shape.order.len();
                     shape.order.push(next);
                     path.push((next, neighbours(next)));
-                    puzzle.budget.spend(8 + 2 * graph.edges[next].len())?;
+                    puzzle.budget.step()?;
                 }
                 Some(next) => lowest[node] = lowest[node].min(shape.positions[next]),
                 None => {
@@ -100,7 +102,7 @@ impl Shape {
     }
 
     /// For each item, the positions of the first and last nodes that pick it up.
-    fn spans_of_items(&self, puzzle: &Puzzle<'_>) -> IndexVec<Bit, [usize; 2]> {
+    fn spans_of_items(&self, puzzle: &KeyPuzzle<'_>) -> IndexVec<Bit, [usize; 2]> {
         let mut spans = index_vec![[UNMET, 0]; puzzle.locks.items.len()];
         for (position, &node) in self.order.iter().enumerate() {
             for &item in &puzzle.graph.nodes[node].items {
@@ -111,7 +113,7 @@ impl Shape {
     }
 
     /// For each key, the positions of the doors that it helps to open.
-    fn doors_of_keys(&self, puzzle: &Puzzle<'_>) -> IndexVec<KeyId, Vec<usize>> {
+    fn doors_of_keys(&self, puzzle: &KeyPuzzle<'_>) -> IndexVec<KeyId, Vec<usize>> {
         let mut doors = index_vec![Vec::new(); puzzle.locks.held.len()];
         for (position, &node) in self.order.iter().enumerate() {
             if let Some(door) = puzzle.graph.nodes[node].door {
@@ -125,8 +127,8 @@ impl Shape {
 
     /// The items that every route picks up in passing: each lies on the joint of a branch that holds a wanted item
     /// and all of its own doors. To have them from the start changes nothing, and the search has fewer.
-    pub(super) fn items_on_the_way(&self, puzzle: &Puzzle<'_>) -> Limited<Vec<Bit>> {
-        let Puzzle { graph, locks, .. } = puzzle;
+    pub(super) fn items_on_the_way(&self, puzzle: &KeyPuzzle<'_>) -> Limited<Vec<Bit>> {
+        let KeyPuzzle { graph, locks, .. } = puzzle;
         let spans = self.spans_of_items(puzzle);
         let doors = self.doors_of_keys(puzzle);
         let mut items = Vec::new();
@@ -156,10 +158,10 @@ impl<'a> Branches<'a> {
     /// In a team another walker might take the branch, so none is forced.
     pub(super) fn new(
         shape: &'a Shape,
-        puzzle: &Puzzle<'_>,
+        puzzle: &KeyPuzzle<'_>,
         landmarks: &Landmarks,
     ) -> Limited<Self> {
-        let Puzzle { graph, locks, .. } = puzzle;
+        let KeyPuzzle { graph, locks, .. } = puzzle;
         let mut branches = Self {
             shape,
             at_joints: graph.table(Vec::new()),
@@ -229,9 +231,9 @@ impl Branch {
         &mut self,
         joint: NodeId,
         shape: &Shape,
-        puzzle: &Puzzle<'_>,
+        puzzle: &KeyPuzzle<'_>,
     ) -> Limited<()> {
-        let Puzzle { graph, locks, .. } = puzzle;
+        let KeyPuzzle { graph, locks, .. } = puzzle;
         let nodes = self.nodes.clone();
         let is_inside = |node: NodeId| nodes.contains(&shape.positions[node]);
         let mut stock = Stock::new();
@@ -242,11 +244,9 @@ impl Branch {
         locks.take_stock(&last_set, &mut stock);
         let is_open_at_last = |node| graph.passage(node, locks, &last_set, &stock) != Passage::Shut;
 
-        let mut to_joint = graph.table(Steps::NEVER);
-        to_joint[joint] = Steps::ZERO;
-        puzzle.spread_back(&mut to_joint, |node| {
-            is_inside(node) && is_open_at_last(node)
-        })?;
+        let at_joint = [(joint, Steps::ZERO)];
+        let to_joint =
+            puzzle.times_to(at_joint, |node| is_inside(node) && is_open_at_last(node))?;
         let mut depth = Steps::ZERO;
         for &node in &shape.order[self.nodes.clone()] {
             if graph.nodes[node]
@@ -258,9 +258,7 @@ impl Branch {
             }
         }
 
-        to_joint.raw.fill(Steps::NEVER);
-        to_joint[joint] = Steps::ZERO;
-        puzzle.spread_back_within(&mut to_joint, depth, |node| !is_inside(node))?;
+        let to_joint = puzzle.times_within(at_joint, depth, |node| !is_inside(node))?;
         for (node, &time) in to_joint.iter_enumerated() {
             // With no way back, every item counts as near.
             if !is_inside(node) && (time < depth || !depth.is_finite()) {

@@ -9,18 +9,22 @@ use index_vec::{IndexVec, index_vec};
 
 use super::landmarks::Landmark;
 use super::penalties::Ascent;
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use super::tour::StopId;
 use crate::algo::sets::{self, Set};
-use crate::base::Limited;
+use crate::algo::spanning_tree::{self, Tie};
+use crate::base::{Limited, List};
 use crate::map::Steps;
 use crate::solve::keys::graph::NodeId;
+
+/// The vertex for all the walkers, and for one who stands where there is no penalty.
+const ROOT: usize = usize::MAX;
 
 pub(super) struct Forest<'a> {
     walkers: Vec<Walker>,
     stops: IndexVec<StopId, &'a Landmark>,
     /// The least time between two stops, in either order. A row for each stop.
-    legs: Vec<Steps>,
+    legs: List<Steps>,
     /// Those of the stops, and then those of the walkers.
     penalties: Vec<Steps>,
     /// The penalties that tuning has come to, which may be worse.
@@ -30,22 +34,18 @@ pub(super) struct Forest<'a> {
     penalty_at: IndexVec<NodeId, Option<usize>>,
     /// The stops that the set last prepared lacks.
     left: Vec<StopId>,
-    outside: Vec<Tie>,
-    /// The edges of the last forest at each stop and walker.
-    degrees: Vec<f64>,
-}
-
-/// The shortest edge from a stop into the forest so far.
-#[derive(Clone, Copy)]
-struct Tie {
-    stop: StopId,
-    length: Steps,
-    other_end: Option<usize>,
+    /// The vertices of the forest are numbered as the penalties are.
+    outside: Vec<Tie<usize>>,
+    joined: Vec<Tie<usize>>,
 }
 
 impl<'a> Forest<'a> {
-    pub(super) fn new(walkers: Vec<Walker>, stops: Vec<&'a Landmark>, puzzle: &Puzzle<'_>) -> Self {
-        let mut legs = Vec::with_capacity(stops.len() * stops.len());
+    pub(super) fn new(
+        walkers: Vec<Walker>,
+        stops: Vec<&'a Landmark>,
+        puzzle: &KeyPuzzle<'_>,
+    ) -> Limited<Self> {
+        let mut legs = List::with_capacity(stops.len() * stops.len(), puzzle.budget)?;
         let mut penalty_at = puzzle.graph.table(None);
         for (index, a) in stops.iter().enumerate() {
             legs.extend(
@@ -53,6 +53,7 @@ impl<'a> Forest<'a> {
                     .iter()
                     .map(|b| a.least(&b.times).min(b.least(&a.times))),
             );
+            puzzle.budget.spend(stops.len())?;
             for &node in &a.nodes {
                 penalty_at[node] = Some(index);
             }
@@ -61,7 +62,7 @@ impl<'a> Forest<'a> {
             penalty_at[walker.start()] = Some(stops.len() + index);
         }
         let count = stops.len() + walkers.len();
-        Self {
+        Ok(Self {
             walkers,
             stops: IndexVec::from_vec(stops),
             legs,
@@ -71,8 +72,8 @@ impl<'a> Forest<'a> {
             penalty_at,
             left: Vec::new(),
             outside: Vec::new(),
-            degrees: vec![0.0; count],
-        }
+            joined: Vec::new(),
+        })
     }
 
     pub(super) fn prepare(&mut self, set: &Set) {
@@ -84,60 +85,57 @@ impl<'a> Forest<'a> {
         );
     }
 
-    /// The work of one bound.
-    pub(super) fn work(&self) -> usize {
-        16 + self.left.len() * (self.left.len() / 2 + self.walkers.len())
-    }
-
     /// The bound with the set last prepared. `node_of` says where each walker stands, unless it has had its turn.
     pub(super) fn bound(&mut self, node_of: impl Fn(Walker) -> Option<NodeId>) -> Steps {
-        self.degrees.fill(0.0);
-        self.outside.clear();
+        let Self {
+            stops,
+            legs,
+            penalties,
+            outside,
+            joined,
+            ..
+        } = self;
+        outside.clear();
+        joined.clear();
         let mut total = Steps::ZERO;
-        for &stop in &self.left {
-            total -= self.penalties[stop.index()] * 2.0;
-            self.outside.push(Tie {
-                stop,
-                length: Steps::NEVER,
-                other_end: None,
+        for stop in &self.left {
+            total -= penalties[stop.index()] * 2.0;
+            outside.push(Tie {
+                nearest: ROOT,
+                ..Tie::loose(stop.index())
             });
         }
         for node in self.walkers.iter().filter_map(|&walker| node_of(walker)) {
             let own = self.penalty_at[node];
-            let penalty = own.map_or(Steps::ZERO, |index| self.penalties[index]);
+            let penalty = own.map_or(Steps::ZERO, |index| penalties[index]);
             total -= penalty;
-            for tie in &mut self.outside {
-                tie.offer(
-                    self.stops[tie.stop].times[node] + penalty + self.penalties[tie.stop.index()],
-                    own,
-                );
+            legs.budget().count(outside.len());
+            for tie in outside.iter_mut() {
+                let Steps(length) = stops[tie.vertex].times[node] + penalty + penalties[tie.vertex];
+                if length < tie.length {
+                    tie.length = length;
+                    tie.nearest = own.unwrap_or(ROOT);
+                }
             }
         }
-        // Prim's algorithm, with all the walkers as its root.
-        while let Some(closest) = (0..self.outside.len())
-            .min_by(|&a, &b| self.outside[a].length.total_cmp(&self.outside[b].length))
-        {
-            let joined = self.outside.swap_remove(closest);
-            let newest = joined.stop.index();
-            total += joined.length;
-            self.degrees[newest] += 1.0;
-            if let Some(other_end) = joined.other_end {
-                self.degrees[other_end] += 1.0;
+        let penalties = &penalties[..];
+        let lengths_from = |from: usize| {
+            let row = (from != ROOT).then(|| (&legs[from * stops.len()..], penalties[from]));
+            move |to: usize| {
+                row.map_or(f64::INFINITY, |(legs, own)| {
+                    (legs[to] + own + penalties[to]).0
+                })
             }
-            let legs = &self.legs[newest * self.stops.len()..];
-            for tie in &mut self.outside {
-                let stop = tie.stop.index();
-                tie.offer(
-                    legs[stop] + self.penalties[newest] + self.penalties[stop],
-                    Some(newest),
-                );
-            }
+        };
+        spanning_tree::grow(ROOT, outside, joined, lengths_from, legs.budget());
+        for tie in joined {
+            total += Steps(tie.length);
         }
         total.max(Steps::ZERO)
     }
 
     /// Subgradient ascent, from the start.
-    pub(super) fn tune(&mut self, puzzle: &Puzzle<'_>, rounds: usize) -> Limited<()> {
+    pub(super) fn tune(&mut self, puzzle: &KeyPuzzle<'_>, rounds: usize) -> Limited<()> {
         self.prepare(&puzzle.first_set);
         let mut most_edges: IndexVec<StopId, f64> = index_vec![2.0; self.stops.len()];
         most_edges.extend(self.walkers.iter().map(|_| 1.0));
@@ -145,19 +143,20 @@ impl<'a> Forest<'a> {
             if self.ascent.has_ended() {
                 break;
             }
-            puzzle.budget.spend(self.work())?;
+            puzzle.budget.step()?;
             std::mem::swap(&mut self.penalties, &mut self.trial);
             let bound = self.bound(|walker| Some(walker.start()));
             std::mem::swap(&mut self.penalties, &mut self.trial);
             if self.ascent.record(bound) {
                 self.penalties.clone_from(&self.trial);
             }
-            let mut excess: Vec<f64> = self
-                .degrees
-                .iter()
-                .zip(&most_edges)
-                .map(|(edges, most)| edges - most)
-                .collect();
+            let mut excess: Vec<f64> = most_edges.iter().map(|most| -most).collect();
+            for tie in &self.joined {
+                excess[tie.vertex] += 1.0;
+                if let Some(other_end) = excess.get_mut(tie.nearest) {
+                    *other_end += 1.0;
+                }
+            }
             for (excess, &penalty) in excess.iter_mut().zip(&self.trial) {
                 if penalty == Steps::ZERO {
                     *excess = excess.max(0.0);
@@ -169,15 +168,5 @@ impl<'a> Forest<'a> {
             }
         }
         Ok(())
-    }
-}
-
-impl Tie {
-    #[inline]
-    fn offer(&mut self, length: Steps, other_end: Option<usize>) {
-        if length < self.length {
-            self.length = length;
-            self.other_end = other_end;
-        }
     }
 }

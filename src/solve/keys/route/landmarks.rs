@@ -2,9 +2,9 @@
 
 use index_vec::IndexVec;
 
-use super::puzzle::Puzzle;
+use super::puzzle::KeyPuzzle;
 use crate::algo::sets::{self, Bit};
-use crate::base::{Held, Limited};
+use crate::base::{Limited, List};
 use crate::map::{Steps, Stock};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::relaxed::Reach;
@@ -23,23 +23,21 @@ pub(super) struct Landmark {
 
 pub(super) struct Landmarks {
     /// Each after all those that must precede it.
-    pub all: Vec<Landmark>,
+    pub all: List<Landmark>,
     /// From each node, the least time to be out with every door open; 0 if the goal needs no exit.
     pub to_end: IndexVec<NodeId, Steps>,
-    _memory: Held,
 }
 
 impl Landmarks {
-    pub(super) fn find(puzzle: &Puzzle<'_>) -> Limited<Self> {
-        let Puzzle {
+    pub(super) fn find(puzzle: &KeyPuzzle<'_>) -> Limited<Self> {
+        let KeyPuzzle {
             graph,
             locks,
             first_set,
             budget,
             ..
         } = puzzle;
-        let mut memory = budget.hold_nothing();
-        let mut all = Vec::new();
+        let mut all = List::new(budget);
         for item in locks
             .items
             .indices()
@@ -49,25 +47,21 @@ impl Landmarks {
             if reach.wins(locks, puzzle.goal) {
                 continue;
             }
-            // Its times, and its row in the tables of a tour.
-            memory.grow(size_of::<Steps>() * (graph.nodes.len() + 2 * locks.items.len()))?;
             let nodes: Vec<NodeId> = graph
                 .nodes
                 .indices()
                 .filter(|&node| graph.nodes[node].items.contains(&item))
                 .collect();
-            let mut times = graph.table(Steps::NEVER);
-            for &node in &nodes {
-                times[node] = Steps::ZERO;
-            }
-            puzzle.spread_back(&mut times, |node| reach.nodes[node])?;
-            all.push(Landmark {
+            let times = puzzle.times_to(at_once(&nodes), |node| reach.nodes[node])?;
+            let bytes = size_of_val(&times.raw[..]);
+            let landmark = Landmark {
                 item,
                 nodes,
                 earlier: reach.items,
                 followers: vec![0; locks.words()],
                 times,
-            });
+            };
+            all.push_owning(landmark, bytes);
         }
         // An item that must precede another has fewer that can come before it, so this order respects that.
         all.sort_by_cached_key(|landmark| sets::members(&landmark.earlier).count());
@@ -83,17 +77,19 @@ impl Landmarks {
 
         let mut to_end = graph.table(Steps::ZERO);
         if puzzle.goal.wants_exit() {
-            for (time, finish) in to_end.iter_mut().zip(&graph.finishes) {
-                *time = finish.map_or(Steps::NEVER, |finish| finish.time);
-            }
-            puzzle.spread_back(&mut to_end, |_| true)?;
+            let finishes = graph
+                .nodes
+                .indices()
+                .filter_map(|node| Some((node, graph.finishes[node]?.time)));
+            to_end = puzzle.times_to(finishes, |_| true)?;
         }
-        Ok(Self {
-            all,
-            to_end,
-            _memory: memory,
-        })
+        Ok(Self { all, to_end })
     }
+}
+
+/// Ends of a walk that take no time of their own.
+fn at_once(nodes: &[NodeId]) -> impl Iterator<Item = (NodeId, Steps)> {
+    nodes.iter().map(|&node| (node, Steps::ZERO))
 }
 
 impl Landmark {
@@ -103,25 +99,20 @@ impl Landmark {
 
     /// A lower bound on the time to another landmark that is the very next. The keys that need either of the two
     /// cannot have been taken yet, so their doors are shut.
-    pub(super) fn time_straight_to(&self, next: &Self, puzzle: &Puzzle<'_>) -> Limited<Steps> {
-        let Puzzle { graph, locks, .. } = puzzle;
+    pub(super) fn time_straight_to(&self, next: &Self, puzzle: &KeyPuzzle<'_>) -> Limited<Steps> {
+        let KeyPuzzle { graph, locks, .. } = puzzle;
         let mut most = next.earlier.clone();
         for (word, followers) in most.iter_mut().zip(&self.followers) {
             *word &= !followers;
         }
         let mut stock = Stock::new();
         locks.take_stock(&most, &mut stock);
-        let mut times = graph.table(Steps::NEVER);
-        for &node in &next.nodes {
-            times[node] = Steps::ZERO;
-        }
         let is_open = |node: NodeId| {
             graph.nodes[node]
                 .door
                 .is_none_or(|door| locks.doors[door].condition.lacking(&stock).is_none())
         };
-        puzzle.spread_back(&mut times, is_open)?;
-        Ok(self.least(&times))
+        Ok(self.least(&puzzle.times_to(at_once(&next.nodes), is_open)?))
     }
 
     /// The least of `times` over the nodes that pick it up.

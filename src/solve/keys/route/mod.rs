@@ -21,11 +21,11 @@ use super::graph::locks::Locks;
 use super::graph::relaxed::Reach;
 use super::graph::{Graph, NodeId};
 use crate::algo::sets::{self, Set};
-use crate::base::{Budget, Goal, Limited, Result};
-use crate::map::{Pos, Steps};
+use crate::base::{Budget, Goal, Limited, List, Result};
+use crate::map::{Cell, Pos, Steps};
 use crate::solve::question::{CellWalk, Question, Solution};
 use incumbent::Incumbent;
-use puzzle::Puzzle;
+use puzzle::KeyPuzzle;
 use walks::Walk;
 
 pub(crate) fn solve(question: Question<'_>, budget: &Budget, found: &mut Solution) -> Result<()> {
@@ -54,7 +54,7 @@ fn search_graph(
     };
     let (mut builder, mut graph) = GraphBuilder::build(map, locks, spec, budget)?;
     graph.drop_implied_edges(budget)?;
-    let puzzle = Puzzle::new(&graph, locks, goal, budget)?;
+    let puzzle = KeyPuzzle::new(&graph, locks, goal, budget)?;
     let reach = Reach::of(&graph, locks, &puzzle.first_set, None, budget)?;
     if !reach.wins(locks, goal) {
         if builder.has_filled {
@@ -97,7 +97,7 @@ pub(crate) fn least_time_between(
 ) -> Limited<Steps> {
     let mut graph = whole.for_one_walk(from, is_end, budget)?;
     graph.drop_implied_edges(budget)?;
-    let mut puzzle = Puzzle::new(&graph, locks, Goal::Exit, budget)?;
+    let mut puzzle = KeyPuzzle::new(&graph, locks, Goal::Exit, budget)?;
     puzzle.first_set = set.to_vec();
     let mut incumbent = Incumbent::none();
     if Reach::of(&graph, locks, set, None, budget)?.wins(locks, Goal::Exit) {
@@ -108,26 +108,28 @@ pub(crate) fn least_time_between(
 
 /// Turns walks over nodes into walks over cells.
 fn trace(
-    puzzle: &Puzzle<'_>,
+    puzzle: &KeyPuzzle<'_>,
     builder: &mut GraphBuilder<'_>,
     walks: &[Walk],
 ) -> Limited<Vec<CellWalk>> {
-    let mut memory = puzzle.budget.hold_nothing();
-    let mut traced = Vec::new();
+    let mut traced = List::new(puzzle.budget);
     for walk in walks {
         let last = walk.nodes[walk.nodes.len() - 1];
         let mut exit = None;
         if puzzle.goal.wants_exit() {
             exit = puzzle.graph.finishes[last].map(|finish| finish.exit);
         }
-        let cells = builder.path(puzzle.graph, &walk.nodes, exit, &mut memory)?;
-        // This is for the answer, which lists them as positions and adds up their times.
-        memory.grow(size_of::<Pos>() * cells.len())?;
-        puzzle.budget.spend(8 * cells.len())?;
-        traced.push(CellWalk {
-            walker: walk.walker.index(),
-            cells,
-        });
+        let cells = builder.path(puzzle.graph, &walk.nodes, exit)?.into_vec();
+        // The answer lists them again as positions.
+        let bytes = (size_of::<Cell>() + size_of::<Pos>()) * cells.len();
+        traced.push_owning(
+            CellWalk {
+                walker: walk.walker.index(),
+                cells,
+            },
+            bytes,
+        );
+        puzzle.budget.step()?;
     }
-    Ok(traced)
+    Ok(traced.into_vec())
 }

@@ -2,19 +2,18 @@
 
 use index_vec::IndexVec;
 
-use super::puzzle::Puzzle;
+use super::puzzle::KeyPuzzle;
 use crate::algo::sets;
 use crate::answer::{Cause, Obstacle};
-use crate::base::Limited;
+use crate::base::{Limited, List};
 use crate::map::{Cell, DoorId, KeyId, Map, Pos};
 use crate::solve::keys::graph::locks::Locks;
 use crate::solve::keys::graph::relaxed::Reach;
 
 /// Thousands of doors may each lack the same thousand keys, so a door lists only the first few.
 const MOST_LISTED: usize = 4;
-/// An obstacle and its sentence.
-const BYTES_AN_OBSTACLE: usize = 400;
-const WORK_AN_OBSTACLE: usize = 200;
+/// The bytes of a door's list of keys, and of the sentence that it gets later.
+const SENTENCE: usize = 256;
 
 /// For a map on which each part of the goal can be reached, though no order of them works.
 pub(super) fn of_order(locks: &Locks) -> Obstacle {
@@ -29,8 +28,8 @@ pub(super) fn of_order(locks: &Locks) -> Obstacle {
 }
 
 /// For a map on which the goal is out of even the relaxed reach.
-pub(super) fn find(map: &Map, puzzle: &Puzzle<'_>, reach: &Reach) -> Limited<Vec<Obstacle>> {
-    let Puzzle {
+pub(super) fn find(map: &Map, puzzle: &KeyPuzzle<'_>, reach: &Reach) -> Limited<Vec<Obstacle>> {
+    let KeyPuzzle {
         graph,
         locks,
         goal,
@@ -66,30 +65,26 @@ pub(super) fn find(map: &Map, puzzle: &Puzzle<'_>, reach: &Reach) -> Limited<Vec
         .collect();
     shut_doors.sort_unstable();
     shut_doors.dedup();
-    let mut memory = budget.hold_nothing();
-    let mut obstacles = Vec::new();
+    let mut obstacles = List::new(budget);
     for door in shut_doors {
         let Some(key) = locks.doors[door].condition.lacking(&reach.stock) else {
             continue;
         };
         let out_of_reach = &missed_by_key[key];
-        memory.grow(BYTES_AN_OBSTACLE)?;
-        budget.spend(WORK_AN_OBSTACLE)?;
+        budget.step()?;
         let cause = Cause::DoorStaysShut {
             key: map.key_name(key).to_owned(),
             available: reach.stock[key] as u64,
             out_of_reach: out_of_reach.iter().copied().take(MOST_LISTED).collect(),
             more_out_of_reach: out_of_reach.len().saturating_sub(MOST_LISTED),
         };
-        obstacles.push(Obstacle::new(
-            Some(map.pos(locks.door_parts.first(door))),
-            cause,
-        ));
+        let at = map.pos(locks.door_parts.first(door));
+        obstacles.push_owning(Obstacle::new(Some(at), cause), SENTENCE);
     }
     for pickup in missed {
         if goal.wants_keys() && map.kind(pickup).is_key() {
             obstacles.push(Obstacle::new(Some(map.pos(pickup)), Cause::KeyOutOfReach));
         }
     }
-    Ok(obstacles)
+    Ok(obstacles.into_vec())
 }

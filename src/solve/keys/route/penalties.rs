@@ -7,7 +7,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::tour::{Penalties, StopId, Tour, Tree, is_far};
 use crate::algo::sets::Set;
-use crate::base::{Budget, Limited};
+use crate::base::Limited;
 use crate::map::Steps;
 
 /// Polyak's step size needs the gap to the optimum, which is guessed as this share of the bound.
@@ -22,7 +22,7 @@ const MOMENTUM: f64 = 0.4;
 /// A smaller gain is rounding.
 const LEAST_GAIN: Steps = Steps(1e-9);
 
-/// The length of the steps of an ascent, which goes on from one sweep to the next.
+/// The length of the steps of an ascent, which goes on from one beam to the next.
 pub(super) struct Ascent {
     step_scale: f64,
     best_bound: Steps,
@@ -82,13 +82,7 @@ impl Tuner {
         }
     }
 
-    pub(super) fn tune(
-        &mut self,
-        tour: &mut Tour<'_>,
-        set: &Set,
-        rounds: usize,
-        budget: &Budget,
-    ) -> Limited<()> {
+    pub(super) fn tune(&mut self, tour: &mut Tour<'_>, set: &Set, rounds: usize) -> Limited<()> {
         let count = tour.stops.len();
         let mut tree = Tree::default();
         let mut direction: IndexVec<StopId, f64> = index_vec![0.0; count];
@@ -97,7 +91,7 @@ impl Tuner {
             if self.ascent.has_ended() || count < 3 {
                 break;
             }
-            budget.spend(count * count / 2)?;
+            tour.budget().steps(count)?;
             tour.span(&self.penalties, set, &mut tree);
             let approach =
                 |stop: StopId| tour.stops[stop].times[tour.walker.start()] + self.penalties[stop];
@@ -126,7 +120,7 @@ impl Tuner {
 fn excess_degrees(tree: &Tree, first: StopId, count: usize) -> IndexVec<StopId, f64> {
     let mut excess: IndexVec<StopId, f64> = index_vec![-2.0; count];
     for edge in &tree.edges {
-        excess[edge.stop] += 1.0;
+        excess[edge.vertex] += 1.0;
         excess[edge.nearest] += 1.0;
     }
     excess[first] += 1.0;

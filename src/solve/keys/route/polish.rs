@@ -1,24 +1,23 @@
 //! Good routes with no proof: a greedy one at once, and better ones by local search. They give a stopped search
-//! something to show, and the sweeps a time to beat.
+//! something to show, and the beams a time to beat.
 
 use index_vec::IndexVec;
 
 use super::incumbent::Incumbent;
 use super::landmarks::Landmarks;
 use super::layer::Hop;
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use super::scan::{Detours, Scan, Source};
 use super::walks::Walk;
 use crate::algo::local_search::Order;
-use crate::algo::queue::TimeQueue;
 use crate::algo::sets::{self, Set};
 use crate::base::Limited;
-use crate::map::{Steps, Stock};
+use crate::map::{Steps, Stock, TimeQueue};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::locks::Passage;
 
 /// Always takes the nearest event next. It finds no route if that spends a key wrongly or takes a drop too soon.
-pub(super) fn nearest_first(puzzle: &Puzzle<'_>, incumbent: &mut Incumbent) -> Limited<()> {
+pub(super) fn nearest_first(puzzle: &KeyPuzzle<'_>, incumbent: &mut Incumbent) -> Limited<()> {
     let mut scan = Scan::new(puzzle);
     let mut set = puzzle.first_set.clone();
     let mut standing_on: Vec<NodeId> = puzzle.graph.starts().collect();
@@ -33,9 +32,7 @@ pub(super) fn nearest_first(puzzle: &Puzzle<'_>, incumbent: &mut Incumbent) -> L
                 node: standing_on[walker.index()],
                 time: Steps::ZERO,
             };
-            puzzle
-                .budget
-                .spend(scan.run(&set, [source], least, Detours::Skip))?;
+            scan.run(&set, [source], least, Detours::Skip)?;
             if let Some(arrival) = scan.exit.or(scan.events.first().copied()) {
                 nearest = Some(Hop {
                     walker,
@@ -55,19 +52,19 @@ pub(super) fn nearest_first(puzzle: &Puzzle<'_>, incumbent: &mut Incumbent) -> L
         puzzle.enter(hop.to, &mut set);
         standing_on[hop.walker.index()] = hop.to;
     }
-    incumbent.offer(total, puzzle.walks(&hops));
+    incumbent.offer(total, puzzle.walks(&hops)?);
     Ok(())
 }
 
 /// Improves the order of a lone walker's landmarks, by their least times, and then walks them in that order.
 pub(super) struct Polisher<'a> {
-    puzzle: &'a Puzzle<'a>,
+    puzzle: &'a KeyPuzzle<'a>,
     landmarks: &'a Landmarks,
     order: Order,
 }
 
 impl<'a> Polisher<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle<'a>, landmarks: &'a Landmarks) -> Limited<Self> {
+    pub(super) fn new(puzzle: &'a KeyPuzzle<'a>, landmarks: &'a Landmarks) -> Limited<Self> {
         let stops = &landmarks.all;
         // The start is stop 0, the landmarks follow, and the end is the last.
         let time = |from: usize, to: usize| {
@@ -75,8 +72,8 @@ impl<'a> Polisher<'a> {
                 .get(to - 1)
                 .map_or(&landmarks.to_end, |stop| &stop.times);
             match from.checked_sub(1) {
-                Some(from) => stops[from].least(times),
-                None => times[NodeId::new(0)],
+                Some(from) => stops[from].least(times).0,
+                None => times[NodeId::new(0)].0,
             }
         };
         let precedes = |first: usize, second: usize| stops[first - 1].precedes(&stops[second - 1]);
@@ -130,7 +127,7 @@ impl<'a> Polisher<'a> {
 
     /// `None` if a door is shut that the least times took for open, and there is no way round.
     fn walk_in_order(&self) -> Limited<Option<(Steps, Vec<NodeId>)>> {
-        let Puzzle { graph, goal, .. } = self.puzzle;
+        let KeyPuzzle { graph, goal, .. } = self.puzzle;
         let mut set = self.puzzle.first_set.clone();
         let mut nodes = vec![NodeId::new(0)];
         let mut total = Steps::ZERO;
@@ -165,7 +162,7 @@ impl<'a> Polisher<'a> {
         least_times: &IndexVec<NodeId, Steps>,
         rest: impl Fn(NodeId) -> Option<Steps>,
     ) -> Limited<Option<Steps>> {
-        let Puzzle {
+        let KeyPuzzle {
             graph,
             locks,
             budget,
@@ -176,11 +173,10 @@ impl<'a> Polisher<'a> {
         locks.take_stock(set, &mut stock);
         let mut ways = graph.table((Steps::NEVER, first));
         ways[first].0 = Steps::ZERO;
-        let mut queue = TimeQueue::new();
+        let mut queue = TimeQueue::new(budget);
         queue.push(Steps::ZERO, first);
         let (mut best, mut last) = (Steps::NEVER, first);
-        budget.spend(ways.len() / 4)?;
-        while let Some((bound, node)) = queue.pop()
+        while let Some((bound, node)) = queue.pop()?
             && bound < best
         {
             let time = ways[node].0;
@@ -188,8 +184,7 @@ impl<'a> Polisher<'a> {
                 best = time + rest;
                 last = node;
             }
-            budget.spend(8 + graph.edges[node].len())?;
-            for edge in &graph.edges[node] {
+            for edge in graph.edges.of(node) {
                 let later = time + edge.time;
                 if later < ways[edge.to].0
                     && graph.passage(edge.to, locks, set, &stock) == Passage::Open

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 
-use crate::algo::queue::TimeQueue;
+use crate::algo::dijkstra::Dijkstra;
 use crate::algo::sets::Set;
-use crate::base::{BATCH, Budget, Goal, Limited, index_type};
+use crate::base::{Budget, Goal, Limited, index_type};
 use crate::map::{Cell, Steps};
 use crate::solve::keys::graph::locks::Locks;
 use crate::solve::keys::graph::{Edges, Graph, NodeId};
@@ -29,7 +29,7 @@ const ABSOLUTE_SLACK: Steps = Steps(1e-4);
 const TIE: Steps = Steps(1e-10);
 
 #[derive(Clone)]
-pub(super) struct Puzzle<'a> {
+pub(super) struct KeyPuzzle<'a> {
     pub graph: &'a Graph,
     pub reversed: Rc<Edges>,
     pub locks: &'a Locks<'a>,
@@ -40,7 +40,7 @@ pub(super) struct Puzzle<'a> {
     is_whole: bool,
 }
 
-impl<'a> Puzzle<'a> {
+impl<'a> KeyPuzzle<'a> {
     pub(super) fn new(
         graph: &'a Graph,
         locks: &'a Locks,
@@ -48,11 +48,7 @@ impl<'a> Puzzle<'a> {
         budget: &'a Budget,
     ) -> Limited<Self> {
         let starts: Vec<Cell> = graph.starts().map(|node| graph.nodes[node].cell).collect();
-        let has_whole_edges = graph
-            .edges
-            .iter()
-            .flatten()
-            .all(|edge| edge.time.is_whole());
+        let has_whole_edges = graph.edges.items().all(|edge| edge.time.is_whole());
         let has_whole_finishes = graph
             .finishes
             .iter()
@@ -99,49 +95,34 @@ impl<'a> Puzzle<'a> {
         Steps::ZERO.max(bound)
     }
 
-    /// Lowers each node's time to that of walking to another and taking its time. A walk may only pass
-    /// through nodes that are passable, but may start anywhere and end on any node that has a time.
-    pub(super) fn spread_back(
+    /// From each node, the least time to walk to one of `ends` and then take its own time. A walk may start anywhere, but
+    /// passes only through nodes that are passable.
+    pub(super) fn times_to(
         &self,
-        times: &mut IndexVec<NodeId, Steps>,
+        ends: impl IntoIterator<Item = (NodeId, Steps)>,
         is_passable: impl Fn(NodeId) -> bool,
-    ) -> Limited<()> {
-        self.spread_back_within(times, Steps::NEVER, is_passable)
+    ) -> Limited<IndexVec<NodeId, Steps>> {
+        self.times_within(ends, Steps::NEVER, is_passable)
     }
 
-    /// As [`Puzzle::spread_back`], for a caller who needs only the times below `reach`.
-    pub(super) fn spread_back_within(
+    /// As [`KeyPuzzle::times_to`], for a caller who needs only the times below `reach`.
+    pub(super) fn times_within(
         &self,
-        times: &mut IndexVec<NodeId, Steps>,
+        ends: impl IntoIterator<Item = (NodeId, Steps)>,
         reach: Steps,
         is_passable: impl Fn(NodeId) -> bool,
-    ) -> Limited<()> {
-        let mut queue = TimeQueue::new();
-        for (node, &time) in times.iter_enumerated() {
-            if time.is_finite() {
-                queue.push(time, node);
-            }
+    ) -> Limited<IndexVec<NodeId, Steps>> {
+        let mut times = self.graph.table(Steps::NEVER);
+        let mut search = Dijkstra::new(&mut times, self.budget);
+        for (node, time) in ends {
+            search.offer(node, time);
         }
-        let mut work = times.len();
-        while let Some((time, node)) = queue.pop() {
-            if time > times[node] {
-                continue;
-            }
-            work += 4 + self.reversed[node].len();
-            if work > BATCH {
-                self.budget.spend(work)?;
-                work = 0;
-            }
-            for edge in &self.reversed[node] {
+        while let Some((time, node)) = search.settle_next()? {
+            for edge in self.reversed.of(node) {
                 let total = time + edge.time;
-                if total < times[edge.to] {
-                    times[edge.to] = total;
-                    if total < reach && is_passable(edge.to) {
-                        queue.push(total, edge.to);
-                    }
-                }
+                search.offer_if(edge.to, total, || total < reach && is_passable(edge.to));
             }
         }
-        self.budget.spend(work)
+        Ok(times)
     }
 }

@@ -3,10 +3,10 @@
 use index_vec::IndexVec;
 
 use super::branches::Branches;
-use super::puzzle::Puzzle;
-use crate::algo::queue::TimeQueue;
+use super::puzzle::KeyPuzzle;
 use crate::algo::sets::{self, Set};
-use crate::map::{Steps, Stock};
+use crate::base::Limited;
+use crate::map::{Steps, Stock, TimeQueue};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::locks::Passage;
 
@@ -53,7 +53,7 @@ const UNREACHED: Label = Label {
 
 /// Dijkstra's search over the graph with one set, from several sources at once.
 pub(super) struct Scan<'a> {
-    puzzle: &'a Puzzle<'a>,
+    puzzle: &'a KeyPuzzle<'a>,
     /// With these, it takes no way but into a branch that is due.
     pub branches: Option<&'a Branches<'a>>,
     labels: IndexVec<NodeId, Label>,
@@ -69,13 +69,13 @@ pub(super) struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle<'a>) -> Self {
+    pub(super) fn new(puzzle: &'a KeyPuzzle<'a>) -> Self {
         Self {
             puzzle,
             branches: None,
             labels: puzzle.graph.table(UNREACHED),
             touched: Vec::new(),
-            queue: TimeQueue::new(),
+            queue: TimeQueue::new(puzzle.budget),
             direct_in_queue: 0,
             stock: Stock::new(),
             events: Vec::new(),
@@ -88,22 +88,21 @@ impl<'a> Scan<'a> {
         self.puzzle.locks.take_stock(set, &mut self.stock);
     }
 
-    /// Searches as far as `limit`, with the set last given to `take_stock`, and returns the work done.
+    /// Searches as far as `limit`, with the set last given to `take_stock`.
     pub(super) fn run(
         &mut self,
         set: &Set,
         sources: impl IntoIterator<Item = Source>,
         limit: Steps,
         detours: Detours,
-    ) -> usize {
-        let Puzzle {
+    ) -> Limited<()> {
+        let KeyPuzzle {
             graph, locks, goal, ..
         } = self.puzzle;
         self.begin(sources);
         let may_leave = goal.wants_exit() && sets::is_subset(&locks.wanted, set);
-        let mut work = 16;
         while self.direct_in_queue > 0
-            && let Some((time, id)) = self.queue.pop()
+            && let Some((time, id)) = self.queue.pop()?
         {
             let mut label = self.labels[id];
             if time > label.time {
@@ -142,10 +141,9 @@ impl<'a> Scan<'a> {
                     self.doors_to_wait_in.push(arrival);
                 }
             }
-            work += 8 + graph.edges[id].len();
             self.relax_edges(id, label, set, limit);
         }
-        work
+        Ok(())
     }
 
     #[inline]
@@ -182,11 +180,11 @@ impl<'a> Scan<'a> {
 
     #[inline]
     fn relax_edges(&mut self, from: NodeId, own: Label, set: &Set, limit: Steps) {
-        let Puzzle { graph, locks, .. } = self.puzzle;
+        let KeyPuzzle { graph, locks, .. } = self.puzzle;
         let forced = self
             .branches
             .and_then(|branches| branches.forced(from, set));
-        for edge in &graph.edges[from] {
+        for edge in graph.edges.of(from) {
             let time = own.time + edge.time;
             let known = &mut self.labels[edge.to];
             // A tie matters only if it shows that a direct way is no faster than a detour.

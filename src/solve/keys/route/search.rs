@@ -1,41 +1,41 @@
-//! Runs ever wider sweeps, until one proves that the best route is least.
+//! Runs ever wider beam searches, until one proves that the best route is least.
 //!
 //! Keys that the goal can do without would double the states each, though few of them matter. So after the
-//! first sweeps the walker is *lent* them all from the start. That can only make routes faster, so bounds on
+//! first beams the walker is *lent* them all from the start. That can only make routes faster, so bounds on
 //! the relaxed puzzle hold for the real one. If its route is a real one too, good; if it passes a door with a
 //! lent key, that key is taken back and the search goes on.
 
-use super::beam::Sweep;
+use super::beam::BeamSearch;
 use super::bounds::Bounds;
 use super::branches::{Branches, Shape};
 use super::incumbent::Incumbent;
 use super::landmarks::Landmarks;
 use super::polish::{self, Polisher};
-use super::puzzle::Puzzle;
+use super::puzzle::KeyPuzzle;
 use crate::algo::sets::{self, Bit};
 use crate::base::Limited;
 
-/// The first sweep finds a route, and the second a good one.
+/// The first beam finds a route, and the second a good one.
 const FIRST_WIDTH: usize = 1;
 const SECOND_WIDTH: usize = 32;
 const THIRD_WIDTH: usize = 1024;
 /// From there on each is so much wider than the last that all the others cost a third of the final one.
 const WIDENING: usize = 4;
 
-/// While keys are lent, the real puzzle is swept this many times as narrowly, so that a search that is
+/// While keys are lent, the real puzzle is searched this many times as narrowly, so that a search that is
 /// stopped has a good route to show.
 const REAL_SHARE: usize = 8;
 
-/// Tuning gets a round for so many sets of a layer, which is a small part of the sweep's work, and a few more, so
-/// that even the first sweep has a useful bound.
+/// Tuning gets a round for so many sets of a layer, which is a small part of the beam's work, and a few more, so
+/// that even the first beam has a useful bound.
 const SETS_A_TUNING_ROUND: usize = 8;
 const EXTRA_TUNING_ROUNDS: usize = 20;
-/// A sweep's work grows faster with the landmarks than a round's does, so their square over this multiplies the rounds.
+/// With n landmarks it gets 1 + n² / this times as many rounds, since a closer bound saves more the more there are.
 const LANDMARKS_SQUARED_A_ROUND: usize = 500;
 
-/// With fewer items than this, the first sweeps find good routes as soon as local search would.
+/// With fewer items than this, the first beams find good routes as soon as local search would.
 const POLISH_FROM: usize = 40;
-/// Local search gets so many kicks for each landmark before the first sweep, and twice as many before each next.
+/// Local search gets so many kicks for each landmark before the first beam, and twice as many before each next.
 const FIRST_KICKS: usize = 20;
 
 fn wider(width: usize) -> usize {
@@ -46,30 +46,30 @@ fn wider(width: usize) -> usize {
     }
 }
 
-/// What the sweeps of one puzzle share.
-struct Sweeper<'a> {
-    puzzle: &'a Puzzle<'a>,
+/// What the beams of one puzzle share.
+struct Beams<'a> {
+    puzzle: &'a KeyPuzzle<'a>,
     bounds: Bounds<'a>,
     branches: Branches<'a>,
     landmarks: usize,
 }
 
-struct Search<'a, F> {
-    puzzle: &'a Puzzle<'a>,
+struct WideningBeams<'a, F> {
+    puzzle: &'a KeyPuzzle<'a>,
     shape: &'a Shape,
-    real: Sweeper<'a>,
+    real: Beams<'a>,
     polisher: Option<Polisher<'a>>,
     kicks: usize,
     incumbent: &'a mut Incumbent,
-    /// The widest sweep of the real puzzle so far.
+    /// The widest beam of the real puzzle so far.
     widest: usize,
     report: F,
 }
 
 /// Improves the incumbent until its bound meets its time, which is never if there is no route. `report` is
-/// called after each sweep, even one that is stopped.
+/// called after each beam, even one that is stopped.
 pub(super) fn solve(
-    puzzle: &Puzzle<'_>,
+    puzzle: &KeyPuzzle<'_>,
     incumbent: &mut Incumbent,
     report: impl Fn(&Incumbent),
 ) -> Limited<()> {
@@ -98,10 +98,10 @@ pub(super) fn solve(
     if landmarks.all.len() >= POLISH_FROM && puzzle.is_alone() && !puzzle.locks.spends() {
         polisher = Some(Polisher::new(puzzle, &landmarks)?);
     }
-    let mut search = Search {
+    let mut search = WideningBeams {
         puzzle,
         shape: &shape,
-        real: Sweeper::new(puzzle, &shape, &landmarks)?,
+        real: Beams::new(puzzle, &shape, &landmarks)?,
         polisher,
         kicks: FIRST_KICKS * landmarks.all.len(),
         incumbent,
@@ -109,20 +109,20 @@ pub(super) fn solve(
         report,
     };
 
-    search.sweep_real(FIRST_WIDTH)?;
+    search.search_real(FIRST_WIDTH)?;
     while !lent.is_empty() && search.incumbent.is_open() {
-        search.sweep_relaxed(&mut lent)?;
+        search.search_relaxed(&mut lent)?;
     }
     let mut width = FIRST_WIDTH;
     while search.incumbent.is_open() {
         width = wider(width);
-        search.sweep_real(width)?;
+        search.search_real(width)?;
     }
     Ok(())
 }
 
-impl<F: Fn(&Incumbent)> Search<'_, F> {
-    fn sweep_real(&mut self, width: usize) -> Limited<()> {
+impl<F: Fn(&Incumbent)> WideningBeams<'_, F> {
+    fn search_real(&mut self, width: usize) -> Limited<()> {
         if width <= self.widest || !self.incumbent.is_open() {
             return Ok(());
         }
@@ -132,35 +132,35 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
             polisher.improve(self.incumbent, self.kicks)?;
             self.kicks = self.kicks.saturating_mul(2);
         }
-        let swept = self.real.sweep(width, self.incumbent);
+        let searched = self.real.search(width, self.incumbent);
         (self.report)(self.incumbent);
-        swept
+        searched
     }
 
-    /// Sweeps ever wider with these items lent, until the incumbent is proven or some have to be taken back.
-    fn sweep_relaxed(&mut self, lent: &mut Vec<Bit>) -> Limited<()> {
+    /// Searches with ever wider beams and with these items lent, until the incumbent is proven or some have to be taken back.
+    fn search_relaxed(&mut self, lent: &mut Vec<Bit>) -> Limited<()> {
         let mut relaxed = self.puzzle.clone();
         for &item in lent.iter() {
             sets::add(&mut relaxed.first_set, item);
         }
         let landmarks = Landmarks::find(&relaxed)?;
-        let mut sweeper = Sweeper::new(&relaxed, self.shape, &landmarks)?;
+        let mut beams = Beams::new(&relaxed, self.shape, &landmarks)?;
         let mut width = FIRST_WIDTH;
         while self.incumbent.is_open() {
             width = wider(width);
-            self.sweep_real(width / REAL_SHARE)?;
+            self.search_real(width / REAL_SHARE)?;
             let mut trial = Incumbent {
                 walks: Vec::new(),
                 ..*self.incumbent
             };
-            let swept = sweeper.sweep(width, &mut trial);
+            let searched = beams.search(width, &mut trial);
             self.incumbent.lower_bound = trial.lower_bound;
             let lacking = self.puzzle.keys_lacking(&trial.walks);
             if lacking.is_empty() && trial.time < self.incumbent.time {
                 *self.incumbent = trial;
             }
             (self.report)(self.incumbent);
-            swept?;
+            searched?;
             if !lacking.is_empty() {
                 let items = &self.puzzle.locks.items;
                 lent.retain(|&item| !items[item].iter().any(|key| lacking.contains(key)));
@@ -171,8 +171,8 @@ impl<F: Fn(&Incumbent)> Search<'_, F> {
     }
 }
 
-impl<'a> Sweeper<'a> {
-    fn new(puzzle: &'a Puzzle<'a>, shape: &'a Shape, landmarks: &'a Landmarks) -> Limited<Self> {
+impl<'a> Beams<'a> {
+    fn new(puzzle: &'a KeyPuzzle<'a>, shape: &'a Shape, landmarks: &'a Landmarks) -> Limited<Self> {
         Ok(Self {
             puzzle,
             bounds: Bounds::new(puzzle, landmarks)?,
@@ -188,7 +188,7 @@ impl<'a> Sweeper<'a> {
         incumbent.raise_bound(self.puzzle.tightened(bound));
     }
 
-    fn sweep(&mut self, width: usize, incumbent: &mut Incumbent) -> Limited<()> {
+    fn search(&mut self, width: usize, incumbent: &mut Incumbent) -> Limited<()> {
         if !incumbent.is_open() {
             return Ok(());
         }
@@ -202,6 +202,6 @@ impl<'a> Sweeper<'a> {
             self.raise_bound(incumbent);
             return tuned;
         }
-        Sweep::new(self.puzzle, &self.branches, incumbent).run(&mut self.bounds, width)
+        BeamSearch::new(self.puzzle, &self.branches, incumbent).run(&mut self.bounds, width)
     }
 }

@@ -4,14 +4,13 @@
 //! one. A penalty on each landmark is added to its edges and taken off twice: a path's length stays as it
 //! was, while trees that branch get dearer. Any penalties give a true bound; tuning makes it a close one.
 
-use std::hint::select_unpredictable;
-
-use index_vec::{IndexSlice, IndexVec, index_vec};
+use index_vec::{IndexVec, index_vec};
 
 use super::landmarks::{Landmark, Landmarks};
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use crate::algo::sets::{self, Set};
-use crate::base::{Limited, index_type};
+use crate::algo::spanning_tree::{self, Tie};
+use crate::base::{Budget, Limited, List, index_type};
 use crate::map::Steps;
 use crate::solve::keys::graph::NodeId;
 
@@ -37,7 +36,7 @@ pub(super) struct Tour<'a> {
     pub penalties: Penalties,
     to_end: &'a IndexVec<NodeId, Steps>,
     /// The least time between two stops that follow one another, in either order. A row for each stop.
-    legs: Vec<Steps>,
+    legs: List<Steps>,
     /// The least time from a stop to the end, if it is the last.
     ends: IndexVec<StopId, Steps>,
     /// The least time from a stop to the end, through the longest chain of stops that must follow it.
@@ -52,20 +51,13 @@ pub(super) struct Tree {
     /// With the penalties taken off. A lone walker who stands on a stop that is not in the set has at least
     /// this, plus that stop's penalty, still to go.
     pub length: Steps,
-    pub edges: Vec<TreeEdge>,
+    pub edges: Vec<Tie<StopId>>,
     /// The stops that can be next.
     pub firsts: Vec<StopId>,
     /// The stop that is joined to the end.
     pub last: Option<StopId>,
     /// The stops that are not in the tree yet, each with its shortest edge into it.
-    outside: Vec<TreeEdge>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct TreeEdge {
-    pub stop: StopId,
-    pub nearest: StopId,
-    length: Steps,
+    outside: Vec<Tie<StopId>>,
 }
 
 impl<'a> Tour<'a> {
@@ -73,8 +65,9 @@ impl<'a> Tour<'a> {
         walker: Walker,
         stops: Vec<&'a Landmark>,
         landmarks: &'a Landmarks,
-        words: usize,
-    ) -> Self {
+        puzzle: &KeyPuzzle<'_>,
+    ) -> Limited<Self> {
+        let words = puzzle.locks.words();
         let stops: IndexVec<StopId, &Landmark> = IndexVec::from_vec(stops);
         let mut required: IndexVec<StopId, Vec<u64>> = index_vec![vec![0; words]; stops.len()];
         let mut following = required.clone();
@@ -95,8 +88,9 @@ impl<'a> Tour<'a> {
                 time(a, b)
             }
         };
-        let mut legs = Vec::with_capacity(stops.len() * stops.len());
+        let mut legs = List::with_capacity(stops.len() * stops.len(), puzzle.budget)?;
         for a in stops.indices() {
+            puzzle.budget.spend(stops.len())?;
             for b in stops.indices() {
                 legs.push(straight(a, b).min(straight(b, a)));
             }
@@ -117,7 +111,7 @@ impl<'a> Tour<'a> {
                 }
             }
         }
-        Self {
+        Ok(Self {
             walker,
             penalties: index_vec![Steps::ZERO; stops.len()],
             stops,
@@ -126,11 +120,15 @@ impl<'a> Tour<'a> {
             ends,
             tails,
             required,
-        }
+        })
+    }
+
+    pub(super) fn budget(&self) -> &Budget {
+        self.legs.budget()
     }
 
     /// Lengthens the legs by what doors must be shut on them.
-    pub(super) fn sharpen(&mut self, puzzle: &Puzzle<'_>) -> Limited<()> {
+    pub(super) fn sharpen(&mut self, puzzle: &KeyPuzzle<'_>) -> Limited<()> {
         let count = self.stops.len();
         for a in 0..count {
             for b in 0..a {
@@ -162,11 +160,7 @@ impl<'a> Tour<'a> {
             if sets::has(set, landmark.item) {
                 continue;
             }
-            tree.outside.push(TreeEdge {
-                stop,
-                nearest: stop,
-                length: Steps::NEVER,
-            });
+            tree.outside.push(Tie::loose(stop));
             if sets::is_subset(&self.required[stop], set) {
                 tree.firsts.push(stop);
             }
@@ -180,32 +174,21 @@ impl<'a> Tour<'a> {
             tree.length = Steps::ZERO;
             return;
         };
-        self.grow(penalties, root.stop, tree);
-        tree.length = taken_off + to_end + tree.edges.iter().map(|edge| edge.length).sum();
-    }
-
-    /// Prim's algorithm. No processor can predict its comparisons, so they select and do not branch.
-    fn grow(&self, penalties: &Penalties, root: StopId, tree: &mut Tree) {
         let count = self.stops.len();
         let penalties = &penalties[..];
-        let mut newest = root;
-        while !tree.outside.is_empty() {
-            let legs =
-                IndexSlice::<StopId, [Steps]>::new(&self.legs[newest.index() * count..][..count]);
-            let penalty = penalties[newest];
-            let mut closest = 0;
-            let mut shortest = Steps::NEVER;
-            for (index, edge) in tree.outside.iter_mut().enumerate() {
-                let length = legs[edge.stop] + penalty + penalties[edge.stop];
-                edge.nearest = select_unpredictable(length < edge.length, newest, edge.nearest);
-                edge.length = edge.length.min(length);
-                closest = select_unpredictable(edge.length < shortest, index, closest);
-                shortest = shortest.min(edge.length);
-            }
-            let joined = tree.outside.swap_remove(closest);
-            tree.edges.push(joined);
-            newest = joined.stop;
-        }
+        let lengths_from = |from: StopId| {
+            let legs = &self.legs[from.index() * count..][..count];
+            let penalty = penalties[from];
+            move |to: StopId| (legs[to.index()] + penalty + penalties[to]).0
+        };
+        spanning_tree::grow(
+            root.vertex,
+            &mut tree.outside,
+            &mut tree.edges,
+            lengths_from,
+            self.budget(),
+        );
+        tree.length = taken_off + to_end + tree.edges.iter().map(|edge| Steps(edge.length)).sum();
     }
 
     /// The bound for a set with this tree, and the walker on this node.

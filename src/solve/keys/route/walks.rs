@@ -3,8 +3,9 @@
 use index_vec::IndexVec;
 
 use super::layer::Hop;
-use super::puzzle::{Puzzle, Walker};
+use super::puzzle::{KeyPuzzle, Walker};
 use super::scan::{Detours, Scan, Source};
+use crate::base::Limited;
 use crate::map::{KeyId, Steps, Stock};
 use crate::solve::keys::graph::NodeId;
 use crate::solve::keys::graph::locks::Passage;
@@ -16,9 +17,14 @@ pub(super) struct Walk {
     pub nodes: Vec<NodeId>,
 }
 
-impl Puzzle<'_> {
+impl KeyPuzzle<'_> {
     /// Fills in the nodes between events.
-    pub(super) fn walks(&self, hops: &[Hop]) -> Vec<Walk> {
+    pub(super) fn walks(&self, hops: &[Hop]) -> Limited<Vec<Walk>> {
+        // A route that was found is worth writing out, even past the limit.
+        self.budget.finishing(|| self.follow(hops))
+    }
+
+    fn follow(&self, hops: &[Hop]) -> Limited<Vec<Walk>> {
         let mut scan = Scan::new(self);
         let mut set = self.first_set.clone();
         let mut standing_on: IndexVec<Walker, NodeId> = self.graph.starts().collect();
@@ -34,7 +40,7 @@ impl Puzzle<'_> {
                 }],
                 Steps::NEVER,
                 Detours::Report,
-            );
+            )?;
             let mut nodes = scan.nodes_to(to);
             self.enter(to, &mut set);
             standing_on[walker] = to;
@@ -50,7 +56,7 @@ impl Puzzle<'_> {
                 _ => walks.push(Walk { walker, nodes }),
             }
         }
-        walks
+        Ok(walks)
     }
 
     /// The keys that some walks would lack at the doors they pass.

@@ -5,7 +5,7 @@ use crate::base::Limited;
 use crate::map::{Cell, Map};
 use crate::solve::findings::Findings;
 use crate::solve::states::puzzle::Puzzle;
-use crate::solve::states::search::{Aim, Search, Tools};
+use crate::solve::states::search::{Aim, StateSearch, Tools};
 
 /// An exploration looks at its targets after this much work.
 const EFFORT_A_LOOK: u64 = 50_000;
@@ -73,7 +73,7 @@ pub(super) fn out_of_reach<'a>(
                 rule = Rule::LockedInKey;
             }
         }
-        findings.add(Finding::new(rule, at))?;
+        findings.add(Finding::new(rule, at));
     }
     Ok(is_settled)
 }
@@ -94,10 +94,10 @@ fn never_reached(
     };
     let (mut doubtful, mut missed): (Vec<Target>, Vec<Target>) =
         targets.into_iter().partition(is_possible);
-    let mut search = Search::new(puzzle, &puzzle.first, Aim::Everywhere);
+    let mut search = StateSearch::new(puzzle, &puzzle.first, Aim::Everywhere);
     let mut has_ended = false;
     loop {
-        puzzle.budget.spend(4 * doubtful.len())?;
+        puzzle.budget.spend(doubtful.len())?;
         doubtful.retain(|target| {
             !target
                 .triggers
@@ -135,10 +135,10 @@ pub(super) fn skippable_doors(
         let share = end.saturating_sub(puzzle.budget.spent()) / 2;
         puzzle.barred = Some(door);
         tools.relaxed.forget();
-        let mut search = Search::new(puzzle, &puzzle.first, Aim::AnyWin);
+        let mut search = StateSearch::new(puzzle, &puzzle.first, Aim::AnyWin);
         is_settled &= search.run(puzzle, tools, share)?;
         if search.has_won() {
-            findings.add(Finding::new(Rule::SkippableDoor, map.pos(cell)))?;
+            findings.add(Finding::new(Rule::SkippableDoor, map.pos(cell)));
         }
     }
     Ok(is_settled)

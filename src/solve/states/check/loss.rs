@@ -4,16 +4,12 @@
 //! lose, so those are the suspects. One that is hard to judge is put off, so that a loss which is easy to prove is
 //! known first.
 
-use index_vec::IndexVec;
-
-use super::solvability::Referee;
-use crate::algo::queue::TimeQueue;
-use crate::base::{Held, Limited, growing_bytes};
+use super::solvability::Solvability;
+use crate::base::{Limited, Table};
 use crate::map::game::State;
-use crate::map::{Cell, Steps};
-use crate::solve::states::flood::{Choice, End, Flood, Move};
-use crate::solve::states::packing::StateId;
-use crate::solve::states::packing::States;
+use crate::map::{Cell, Steps, TimeQueue};
+use crate::solve::states::flood::{Choice, End, EventFlood, Move};
+use crate::solve::states::packing::{PackedStates, StateId};
 use crate::solve::states::puzzle::Puzzle;
 
 /// A suspect that takes more work than this, a few milliseconds, is put off. Each later try gets four times as much.
@@ -40,11 +36,11 @@ struct Node {
     is_judged: bool,
 }
 
-struct Search<'a> {
+struct LossSearch<'a> {
     puzzle: &'a Puzzle<'a>,
-    flood: Flood,
-    states: States,
-    nodes: IndexVec<StateId, Node>,
+    flood: EventFlood,
+    states: PackedStates,
+    nodes: Table<StateId, Node>,
     to_visit: TimeQueue<StateId>,
     to_judge: TimeQueue<StateId>,
     put_off: Vec<StateId>,
@@ -53,32 +49,30 @@ struct Search<'a> {
     state: State,
     /// The work at which the search gives up.
     end: u64,
-    memory: Held,
 }
 
 /// Sets `witness` to the cells of the fastest losing walk that it has proven, even if a limit ends it. Returns
 /// whether it has settled the matter within so much work. The first state can win.
 pub(super) fn nearest(
     puzzle: &Puzzle<'_>,
-    referee: &mut Referee,
+    solvability: &mut Solvability,
     effort: u64,
     witness: &mut Option<Vec<Cell>>,
 ) -> Limited<bool> {
     if puzzle.win(&puzzle.first).is_some() && puzzle.ends_game(&puzzle.first) {
         return Ok(true);
     }
-    let mut search = Search {
+    let mut search = LossSearch {
         puzzle,
-        flood: Flood::new(puzzle)?,
-        states: States::new(puzzle),
-        nodes: IndexVec::new(),
-        to_visit: TimeQueue::new(),
-        to_judge: TimeQueue::new(),
+        flood: EventFlood::new(puzzle)?,
+        states: PackedStates::new(puzzle),
+        nodes: Table::new(puzzle.budget),
+        to_visit: TimeQueue::new(puzzle.budget),
+        to_judge: TimeQueue::new(puzzle.budget),
         put_off: Vec::new(),
         loss: None,
         state: puzzle.first.clone(),
         end: puzzle.budget.spent().saturating_add(effort),
-        memory: puzzle.budget.hold_nothing(),
     };
     search.states.intern(&puzzle.first, None);
     let first = search.nodes.push(Node {
@@ -89,14 +83,14 @@ pub(super) fn nearest(
     });
     search.to_visit.push(Steps::ZERO, first);
 
-    let searched = search.run(referee);
+    let searched = search.run(solvability);
     if let Some(loss) = search.loss {
         *witness = Some(puzzle.budget.finishing(|| search.path_to(loss))?);
     }
     searched
 }
 
-impl Search<'_> {
+impl LossSearch<'_> {
     fn is_out_of_effort(&self) -> bool {
         self.puzzle.budget.spent() > self.end
     }
@@ -105,10 +99,10 @@ impl Search<'_> {
         self.loss.map_or(Steps::NEVER, |loss| loss.time)
     }
 
-    fn run(&mut self, referee: &mut Referee) -> Limited<bool> {
+    fn run(&mut self, solvability: &mut Solvability) -> Limited<bool> {
         loop {
-            let visit_at = self.to_visit.least_time().unwrap_or(Steps::NEVER);
-            let judge_at = self.to_judge.least_time().unwrap_or(Steps::NEVER);
+            let visit_at = self.to_visit.least_cost().unwrap_or(Steps::NEVER);
+            let judge_at = self.to_judge.least_cost().unwrap_or(Steps::NEVER);
             if visit_at.min(judge_at) >= self.loss_time() {
                 break;
             }
@@ -116,13 +110,13 @@ impl Search<'_> {
                 return Ok(false);
             }
             if judge_at <= visit_at {
-                if let Some((_, id)) = self.to_judge.pop()
+                if let Some((_, id)) = self.to_judge.pop()?
                     && !self.nodes[id].is_judged
                 {
                     self.nodes[id].is_judged = true;
-                    self.judge(id, referee, FIRST_EFFORT)?;
+                    self.judge(id, solvability, FIRST_EFFORT)?;
                 }
-            } else if let Some((time, id)) = self.to_visit.pop()
+            } else if let Some((time, id)) = self.to_visit.pop()?
                 && !self.nodes[id].is_visited
             {
                 self.nodes[id].is_visited = true;
@@ -139,7 +133,7 @@ impl Search<'_> {
                 }
                 self.judge(
                     id,
-                    referee,
+                    solvability,
                     effort.min(self.end - self.puzzle.budget.spent()),
                 )?;
             }
@@ -147,7 +141,7 @@ impl Search<'_> {
         Ok(true)
     }
 
-    fn judge(&mut self, id: StateId, referee: &mut Referee, effort: u64) -> Limited<()> {
+    fn judge(&mut self, id: StateId, solvability: &mut Solvability, effort: u64) -> Limited<()> {
         let Some(way) = self.nodes[id]
             .soonest
             .filter(|way| way.time < self.loss_time())
@@ -155,7 +149,7 @@ impl Search<'_> {
             return Ok(());
         };
         self.states.unpack(id, self.puzzle, &mut self.state);
-        match referee.can_win(self.puzzle, &self.state, effort)? {
+        match solvability.can_win(self.puzzle, &self.state, effort)? {
             Some(true) => {}
             Some(false) => {
                 self.loss = Some(way);
@@ -196,7 +190,6 @@ impl Search<'_> {
             {
                 return Ok(());
             }
-            puzzle.budget.spend(64)?;
             let next = states.intern(made.after, None);
             if next.is_new {
                 nodes.push(Node {
@@ -217,10 +210,7 @@ impl Search<'_> {
                 to_visit.push(time, next.id);
             }
             Ok(())
-        })?;
-        let queues = self.to_visit.bytes() + self.to_judge.bytes();
-        self.memory
-            .resize(self.states.bytes() + growing_bytes(&self.nodes.raw) + queues)
+        })
     }
 
     fn path_to(&mut self, last: Way) -> Limited<Vec<Cell>> {

@@ -11,7 +11,7 @@ use crate::base::{Budget, Result};
 use crate::solve::fast::sokoban;
 use crate::solve::findings::{Findings, Scope, missing_keys, witnessed};
 use crate::solve::question::{Question, Solution};
-use solvability::Referee;
+use solvability::Solvability;
 
 /// The work, about a second, that a search may take if its answer fails no level: that for a softlock that is
 /// allowed, and that for all the warnings or all the notes.
@@ -31,16 +31,16 @@ pub(crate) fn examine(
     let Question { map, starts, goal } = question;
     let mut puzzle = Puzzle::new(map, starts[0], goal, budget)?;
     missing_keys(map, starts[0], &puzzle.game.doors, findings, budget)?;
-    let mut referee = Referee::new(&puzzle)?;
+    let mut solvability = Solvability::new(&puzzle)?;
     let beatable = if is_sokoban {
         let mut found = Solution::default();
         sokoban::solve(question, sokoban::Aim::AnyWin, budget, &mut found)?;
         for walk in found.walks.iter().flatten() {
-            referee.learn_win(&puzzle, &walk.cells[1..])?;
+            solvability.learn_win(&puzzle, &walk.cells[1..])?;
         }
         found.walks.is_some()
     } else {
-        referee.can_win(&puzzle, &puzzle.first, u64::MAX)? == Some(true)
+        solvability.can_win(&puzzle, &puzzle.first, u64::MAX)? == Some(true)
     };
     findings.set_beatable(beatable, map.pos(starts[0]), scope);
 
@@ -51,17 +51,15 @@ pub(crate) fn examine(
         } else {
             u64::MAX
         };
-        let searched = loss::nearest(&puzzle, &mut referee, effort, &mut witness);
+        let searched = loss::nearest(&puzzle, &mut solvability, effort, &mut witness);
         if let Some(cells) = witness {
-            findings
-                .list
-                .push(budget.finishing(|| witnessed(map, &cells, budget))?);
+            findings.add(budget.finishing(|| witnessed(map, &cells, budget))?);
         }
         if searched? {
             findings.settle(&[Rule::Softlock]);
         }
     }
-    let mut tools = referee.into_tools();
+    let mut tools = solvability.into_tools();
     if lints::out_of_reach(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)? {
         findings.settle(&[Rule::LockedInKey, Rule::Unreachable]);
     }

@@ -1,44 +1,37 @@
 //! Says whether a state can still win, and remembers it. A search ends as soon as it comes to a state that is known
 //! to, so most take one flood.
 
-use index_vec::IndexVec;
-
-use crate::base::{Held, Limited};
+use crate::base::{Limited, List, Table};
 use crate::map::Cell;
 use crate::map::game::State;
-use crate::solve::states::packing::StateId;
-use crate::solve::states::packing::States;
+use crate::solve::states::packing::{PackedStates, StateId};
 use crate::solve::states::puzzle::Puzzle;
-use crate::solve::states::search::{Aim, Search, Tools};
+use crate::solve::states::search::{Aim, StateSearch, Tools};
 
 /// The cell that stands for the walker in a state that says only how the rest of the level is.
 const ANYWHERE: Cell = Cell::from_raw_unchecked(0);
-/// A list of cells, and a few in it.
-const BYTES_A_SITUATION: usize = 96;
 
-pub(super) struct Referee {
+pub(super) struct Solvability {
     tools: Tools,
     known: Knowledge,
 }
 
 struct Knowledge {
     /// How the level can be, wherever the walker is.
-    situations: States,
+    situations: PackedStates,
     /// For each of those, cells from which the walker can win.
-    winning: IndexVec<StateId, Vec<Cell>>,
-    lost: States,
+    winning: Table<StateId, List<Cell>>,
+    lost: PackedStates,
     scratch: State,
-    memory: Held,
 }
 
-impl Referee {
+impl Solvability {
     pub(super) fn new(puzzle: &Puzzle<'_>) -> Limited<Self> {
         let known = Knowledge {
-            situations: States::new(puzzle),
-            winning: IndexVec::new(),
-            lost: States::new(puzzle),
+            situations: PackedStates::new(puzzle),
+            winning: Table::new(puzzle.budget),
+            lost: PackedStates::new(puzzle),
             scratch: puzzle.first.clone(),
-            memory: puzzle.budget.hold_nothing(),
         };
         Ok(Self {
             tools: Tools::new(puzzle)?,
@@ -58,7 +51,7 @@ impl Referee {
             puzzle.game.step(&mut state, cell);
             self.known.add_winning(&state);
         }
-        self.known.account()
+        puzzle.budget.step()
     }
 
     /// `None` if that takes more than so much work. The state is at rest.
@@ -69,13 +62,13 @@ impl Referee {
         effort: u64,
     ) -> Limited<Option<bool>> {
         let Self { tools, known } = self;
-        puzzle.budget.spend(64)?;
+        puzzle.budget.step()?;
         if known.winning_cells(first).contains(&first.walker) {
             return Ok(Some(true));
         }
         let end = puzzle.budget.spent().saturating_add(effort);
-        let mut search = Search::new(puzzle, first, Aim::AnyWin);
-        while let Some(next) = search.next(puzzle) {
+        let mut search = StateSearch::new(puzzle, first, Aim::AnyWin);
+        while let Some(next) = search.next(puzzle)? {
             if puzzle.budget.spent() > end {
                 return Ok(None);
             }
@@ -89,7 +82,6 @@ impl Referee {
                     .any(|&cell| tools.flood.reaches(cell))
             {
                 search.trace_back(puzzle, next.0, |state| known.add_winning(state));
-                known.account()?;
                 return Ok(Some(true));
             }
         }
@@ -99,8 +91,7 @@ impl Referee {
         // All that a lost state leads to is lost too.
         search.visit_all(puzzle, |state| {
             known.lost.intern(state, None);
-            puzzle.budget.spend(48)?;
-            known.account()
+            puzzle.budget.step()
         })?;
         Ok(Some(false))
     }
@@ -124,14 +115,8 @@ impl Knowledge {
         self.situation_of(state);
         let situation = self.situations.intern(&self.scratch, None);
         if situation.is_new {
-            self.winning.push(Vec::new());
+            self.winning.push(List::new(self.winning.budget()));
         }
         self.winning[situation.id].push(state.walker);
-    }
-
-    fn account(&mut self) -> Limited<()> {
-        self.memory.resize(
-            self.situations.bytes() + self.lost.bytes() + BYTES_A_SITUATION * self.winning.len(),
-        )
     }
 }
