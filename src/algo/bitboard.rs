@@ -83,3 +83,25 @@ impl<const N: usize> Board<N> {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn a_cell_has_its_four_neighbours_across_vectors_and_lanes() {
+        for (x, y) in (0..SIDE * 20).map(|cell| (cell % SIDE, cell / SIDE)) {
+            let mut board = Board::<5>::EMPTY;
+            board.add(x, y);
+            assert_eq!(board.first(), Some((x, y)));
+            let round = board.neighbours();
+            for (other_x, other_y) in (0..SIDE * 20).map(|cell| (cell % SIDE, cell / SIDE)) {
+                assert_eq!(
+                    round.has(other_x, other_y),
+                    x.abs_diff(other_x) + y.abs_diff(other_y) == 1
+                );
+            }
+        }
+    }
+}

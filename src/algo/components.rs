@@ -64,3 +64,36 @@ fn finishing_order<I: Idx>(
     }
     Ok(order)
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::base::index_type;
+
+    index_type!(Vertex);
+
+    #[test]
+    fn two_vertices_share_a_leader_just_if_each_leads_to_the_other() {
+        let budget = Budget::ample();
+        for seed in 0..200 {
+            let mut rng = Rng::with_seed(seed);
+            let edges: Vec<[Vertex; 2]> = (0..rng.usize(..16))
+                .map(|_| [(); 2].map(|()| Vertex::new(rng.usize(..8))))
+                .collect();
+            let mut leads_to: [u8; 8] = std::array::from_fn(|vertex| 1 << vertex);
+            for [from, to] in edges.iter().cycle().take(8 * edges.len()) {
+                leads_to[from.index()] |= leads_to[to.index()];
+            }
+            let leaders = leaders(8, &edges, &budget).unwrap();
+            for (a, b) in (0..64).map(|pair| (pair / 8, pair % 8)) {
+                assert_eq!(
+                    leaders[a] == leaders[b],
+                    leads_to[a] == leads_to[b],
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}

@@ -128,3 +128,23 @@ impl CoverSearch<'_> {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn it_finds_fewer_places_than_a_greedy_choice() {
+        let demand = |gains: &[(usize, i64)]| Demand {
+            lacking: 2,
+            gains: gains.to_vec(),
+        };
+        let demands = [demand(&[(0, 3), (2, 2)]), demand(&[(1, 3), (2, 2), (3, 2)])];
+        assert_eq!(greedy(&demands), Some(vec![0, 1]));
+        let cover = smallest(&demands).unwrap();
+        assert_eq!((cover.places, cover.is_smallest), (vec![2], true));
+        assert_eq!(another(&demands, &[vec![2]]), None);
+        assert!(smallest(&[demand(&[(0, 1)])]).is_none());
+    }
+}

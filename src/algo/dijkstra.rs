@@ -47,3 +47,48 @@ impl<'a, I: Idx, C: Cost> Dijkstra<'a, I, C> {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use index_vec::{IndexVec, index_vec};
+
+    use super::*;
+    use crate::base::index_type;
+
+    index_type!(Node);
+
+    impl Cost for u64 {
+        fn to_bits(self) -> u64 {
+            self
+        }
+
+        fn from_bits(bits: u64) -> Self {
+            bits
+        }
+    }
+
+    #[test]
+    fn it_agrees_with_bellman_and_ford() {
+        for seed in 0..200 {
+            let mut rng = Rng::with_seed(seed);
+            let edges: Vec<_> = (0..rng.usize(..30))
+                .map(|_| (rng.usize(..9), rng.usize(..9), rng.u64(..5)))
+                .collect();
+            let mut expected = vec![u64::MAX; 9];
+            expected[0] = 0;
+            for &(from, to, length) in edges.iter().cycle().take(9 * edges.len()) {
+                expected[to] = expected[to].min(expected[from].saturating_add(length));
+            }
+            let mut costs: IndexVec<Node, u64> = index_vec![u64::MAX; 9];
+            let mut search = Dijkstra::new(&mut costs, &Budget::ample());
+            search.offer(Node::new(0), 0);
+            while let Some((cost, node)) = search.settle_next().unwrap() {
+                for &(_, to, length) in edges.iter().filter(|edge| edge.0 == node.index()) {
+                    search.offer(Node::new(to), cost + length);
+                }
+            }
+            assert_eq!(costs.raw, expected, "seed {seed}");
+        }
+    }
+}

@@ -106,3 +106,27 @@ impl<I: Idx> Interner<I> {
 fn same(a: &[u64], b: &[u64]) -> bool {
     a.iter().zip(b).all(|(a, b)| a == b)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::index_type;
+
+    index_type!(Row);
+
+    #[test]
+    fn a_row_keeps_its_number_as_the_table_grows() {
+        let mut rows = Interner::<Row>::new(2, &Budget::ample());
+        for round in 0..2 {
+            for number in 0..1000 {
+                let row = rows.intern(&[number % 7, number / 7]);
+                assert_eq!((row.id.index() as u64, row.is_new), (number, round == 0));
+            }
+        }
+        assert_eq!(rows.get(Row::new(15)), [1, 2]);
+        assert_eq!(
+            (rows.find(&[1, 2]), rows.find(&[7, 0])),
+            (Some(Row::new(15)), None)
+        );
+    }
+}

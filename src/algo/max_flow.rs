@@ -144,3 +144,47 @@ impl MaxFlow {
         self.supply[source] -= amount;
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn what_is_sent_fills_the_cut() {
+        let budget = Budget::ample();
+        for seed in 0..300 {
+            let mut rng = Rng::with_seed(seed);
+            let mut flow = MaxFlow::new(8, Vertex::new(7), &budget).unwrap();
+            let supply: Vec<u64> = (0..3).map(|_| rng.u64(..20)).collect();
+            flow.supply.raw[..3].copy_from_slice(&supply);
+            let edges: Vec<_> = (0..20)
+                .map(|_| {
+                    (
+                        Vertex::new(rng.usize(..7)),
+                        Vertex::new(rng.usize(..8)),
+                        rng.u64(..9),
+                    )
+                })
+                .collect();
+            for &(from, to, capacity) in &edges {
+                flow.add_edge(from, to, capacity);
+            }
+            let is_stuck = flow.fill(&budget).unwrap();
+            let out_of_cut = edges
+                .iter()
+                .filter(|&&(from, to, _)| is_stuck[from] && !is_stuck[to]);
+            let behind_cut = (0..3)
+                .filter(|&source| is_stuck[source])
+                .map(|source| supply[source]);
+            let passes: u64 = out_of_cut.map(|edge| edge.2).sum();
+            assert_eq!(
+                flow.supply.iter().sum::<u64>(),
+                behind_cut.sum::<u64>() - passes,
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -199,3 +199,41 @@ impl<C: Cost, I> TwoQueues<C, I> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Stopped;
+
+    #[test]
+    fn each_queue_has_its_order() {
+        let budget = Budget::ample();
+        let (mut heap, mut fifo) = (Heap::new(&budget), Fifo::new(&budget));
+        let mut stack = Stack::of([], &budget);
+        for item in [2, 1, 3] {
+            heap.push(item);
+            fifo.push(item);
+            stack.push(item);
+        }
+        assert_eq!(
+            [heap.pop(), fifo.pop(), stack.pop()],
+            [1, 2, 3].map(|item| Ok(Some(item)))
+        );
+    }
+
+    #[test]
+    fn a_search_that_never_ends_is_stopped_by_its_queue() {
+        let mut heap = Heap::new(&Budget::with_room(4096));
+        heap.push(0u64);
+        let ended = loop {
+            match heap.pop() {
+                Ok(item) => [1, 2]
+                    .into_iter()
+                    .for_each(|more| heap.push(item.unwrap() + more)),
+                Err(why) => break why,
+            }
+        };
+        assert_eq!(ended, Stopped::MemoryLimit);
+        assert!(heap.items.capacity() < 600);
+    }
+}

@@ -22,6 +22,7 @@ pub(crate) fn add(set: &mut Set, bit: Bit) {
 
 #[inline]
 pub(crate) fn is_subset(part: &Set, whole: &Set) -> bool {
+    debug_assert_eq!(part.len(), whole.len());
     part.iter()
         .zip(whole)
         .all(|(part, whole)| part & !whole == 0)

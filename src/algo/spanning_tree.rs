@@ -57,3 +57,48 @@ impl<V: Copy> Tie<V> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::algo::union_find::UnionFind;
+
+    #[test]
+    fn it_agrees_with_kruskal() {
+        let budget = Budget::ample();
+        for seed in 0..100 {
+            let mut rng = Rng::with_seed(seed);
+            let points: Vec<[i32; 2]> = (0..8)
+                .map(|_| [rng.i32(..9), rng.i32(..9)].map(|at| at.rem_euclid(9)))
+                .collect();
+            let length = |a: usize, b: usize| {
+                f64::from((points[a][0] - points[b][0]).abs() + (points[a][1] - points[b][1]).abs())
+            };
+            let mut pairs: Vec<_> = (0..64).map(|pair| (pair / 8, pair % 8)).collect();
+            pairs.sort_by_key(|&(a, b)| length(a, b) as i32);
+            let mut trees = UnionFind::new(8, &budget).unwrap();
+            let mut expected = 0.0;
+            for (a, b) in pairs {
+                if trees.find(a) != trees.find(b) {
+                    trees.join(a, b);
+                    expected += length(a, b);
+                }
+            }
+            let mut joined = Vec::new();
+            grow(
+                0,
+                &mut (1..8).map(Tie::loose).collect(),
+                &mut joined,
+                |a| move |b| length(a, b),
+                &budget,
+            );
+            let total: f64 = joined
+                .iter()
+                .map(|tie| length(tie.vertex, tie.nearest))
+                .sum();
+            assert_eq!(total, expected, "seed {seed}");
+        }
+    }
+}

@@ -24,6 +24,10 @@ impl UnionFind {
     pub(crate) fn find(&mut self, mut member: usize) -> usize {
         while self.parents[member] as usize != member {
             let grandparent = self.parents[self.parents[member] as usize];
+            debug_assert!(
+                grandparent as usize <= member,
+                "a set is named by its least member"
+            );
             self.parents[member] = grandparent;
             member = grandparent as usize;
         }

@@ -70,7 +70,7 @@ pub struct Obstacle {
     pub at: Option<Pos>,
     /// The reason, in words.
     pub message: String,
-    /// The reason, as data. A result of the first release has none.
+    /// The reason, as data. A result of 0.1.0 has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
 }

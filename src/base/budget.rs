@@ -137,6 +137,16 @@ impl Budget {
         work(&Self::for_io(&Limits::default(), 0)).expect("nothing stops work that has no limits")
     }
 
+    #[cfg(test)]
+    pub(crate) fn with_room(bytes: usize) -> Self {
+        Self(Arc::new(Account::new(&Limits::default(), bytes)))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn ample() -> Self {
+        Self::with_room(usize::MAX)
+    }
+
     /// Counts so many items of a tight loop, for the next look at the limits.
     #[inline]
     pub(crate) fn count(&self, units: usize) {
@@ -276,6 +286,11 @@ impl Held {
         self.bytes -= bytes;
     }
 
+    #[cfg(feature = "cad")]
+    pub(crate) fn take_over(&mut self, mut other: Self) {
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+
     pub(crate) fn resize(&mut self, bytes: usize) -> Limited<()> {
         self.shrink(self.bytes.saturating_sub(bytes));
         self.grow(bytes - self.bytes)
@@ -317,5 +332,33 @@ impl Drop for Held {
         if self.bytes > 0 {
             self.shrink(self.bytes);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn work_stops_just_past_its_limit_but_a_last_step_goes_on() {
+        let budget = Budget::ample();
+        budget.allow_only(10);
+        assert_eq!(budget.spend(10), Ok(()));
+        assert_eq!(budget.spend(1), Err(Stopped::WorkLimit));
+        assert_eq!(budget.finishing(|| budget.poll()), Ok(()));
+        assert_eq!(budget.finishing(|| budget.fork().steps(1 << 20)), Ok(()));
+    }
+
+    #[test]
+    fn shares_divide_the_work_and_have_one_memory() {
+        let budget = Budget::with_room(100);
+        budget.allow_only(40);
+        let share = budget.share(4);
+        assert_eq!(share.spend(11), Err(Stopped::WorkLimit));
+        let held = share.hold(60);
+        assert!(budget.hold(60).is_err());
+        drop(held);
+        assert_eq!(budget.room(), 100);
     }
 }

@@ -196,3 +196,32 @@ impl<'a, T> IntoIterator for &'a List<T> {
         self.items.iter()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Stopped;
+
+    #[test]
+    fn a_list_that_outgrows_the_limit_keeps_its_items_and_stops_the_next_step() {
+        let budget = Budget::with_room(64);
+        let mut list = List::new(&budget);
+        list.extend(0..8u64);
+        assert_eq!((budget.room(), budget.step()), (0, Ok(())));
+        list.push(8);
+        assert_eq!(budget.step(), Err(Stopped::MemoryLimit));
+        assert_eq!(list[..], Vec::from_iter(0..9));
+        drop(list);
+        assert_eq!(budget.room(), 64);
+    }
+
+    #[test]
+    fn a_list_that_would_not_fit_is_never_made() {
+        let budget = Budget::with_room(1000);
+        assert!(List::filled(usize::MAX / 2, 0u32, &budget).is_err());
+        assert!(List::collect(0u32.., &budget).is_err());
+        let mut list = List::filled(200, 0u32, &budget).unwrap();
+        list.shrink_to(50);
+        assert_eq!(budget.room(), 800);
+    }
+}

@@ -206,3 +206,39 @@ impl<K, V> Deref for Dictionary<K, V> {
         &self.entries
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::index_type;
+
+    index_type!(Id);
+
+    #[test]
+    fn lists_count_what_is_read_and_free_what_is_taken() {
+        let budget = Budget::with_room(1 << 20);
+        let mut lists = Lists::new(2, &budget).unwrap();
+        let room = budget.room();
+        for item in 0..100u32 {
+            lists.push(Id::new(1), item);
+        }
+        let spent = budget.spent();
+        assert_eq!(lists.of(Id::new(1)).len(), 100);
+        assert_eq!(budget.spent() - spent, 100);
+        assert!(budget.room() <= room - 400);
+        assert_eq!(lists.take(Id::new(1)).len(), 100);
+        assert_eq!(budget.room(), room);
+    }
+
+    #[test]
+    fn a_dictionary_stops_its_work_while_it_still_fits() {
+        let budget = Budget::with_room(1 << 16);
+        let mut seen = Dictionary::new(&budget);
+        let mut key = 0u64;
+        while budget.step().is_ok() {
+            assert!(seen.mark(key) && !seen.mark(key));
+            key += 1;
+        }
+        assert!((1 << 12..1 << 16).contains(&(size_of::<u64>() * seen.capacity())));
+    }
+}

@@ -1,5 +1,7 @@
 //! Small pieces of wording that messages and reports share.
 
+use std::fmt::Write;
+
 /// Whether a character is safe to show: a terminal does not obey it, and it does not reorder a line.
 pub(crate) fn is_printable(c: char) -> bool {
     let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -18,6 +20,19 @@ pub fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+/// A TOML string that is safe on a terminal too.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\') || !is_printable(c) {
+            _ = write!(quoted, "\\u{:04X}", c as u32);
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
 }
 
 /// A time to at most six decimals, with no trailing zeros.

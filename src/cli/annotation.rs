@@ -125,8 +125,7 @@ impl Annotation {
             }],
         });
         if let Some(reason) = &self.accepted {
-            result["suppressions"] =
-                json!([{ "kind": "external", "status": "accepted", "justification": reason }]);
+            result["suppressions"] = json!([{ "kind": "external", "status": "accepted", "justification": printable(reason) }]);
         }
         result
     }

@@ -1,6 +1,7 @@
 //! Many maps, answered on threads. Each is reported as soon as it and all before it are done.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Instant;
@@ -234,8 +235,13 @@ impl Batch<'_> {
             Err(failure @ Failure::Unread(why)) => {
                 let answered = Answered {
                     outcome: Outcome::Undecided,
-                    report: unread::result(&entry.settings, self.asked, &entry.path, why)
-                        .unwrap_or_default(),
+                    report: unread::result(
+                        &entry.settings,
+                        self.asked,
+                        &entry.path,
+                        job.number(),
+                        why,
+                    ),
                     stopped: Some(why),
                     annotations: vec![Annotation::of_failure(
                         &failure,
@@ -324,12 +330,11 @@ impl Batch<'_> {
 
     pub fn annotate(&self, annotations: Vec<Annotation>, tally: &mut Tally) -> Result<(), Failure> {
         if self.prints_annotations {
-            output::print(
-                &annotations
-                    .iter()
-                    .filter_map(Annotation::for_github)
-                    .collect::<String>(),
-            )?;
+            let commands: String = annotations
+                .iter()
+                .filter_map(Annotation::for_github)
+                .collect();
+            output::stream(|out| out.write_all(commands.as_bytes()))?;
         }
         if self.keeps_annotations {
             tally.annotations.extend(annotations);
@@ -355,9 +360,9 @@ impl Tally {
     }
 }
 
-pub fn json_line(view: &View<'_>) -> Result<String, Failure> {
+/// The JSON that `write` writes.
+pub fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
     let mut line = Vec::new();
-    view.write_json(&mut line)
-        .map_err(|cause| Failure::Usage(cause.to_string()))?;
-    Ok(String::from_utf8(line).expect("JSON is UTF-8"))
+    write(&mut line).expect("memory takes all that is written");
+    String::from_utf8(line).expect("JSON is UTF-8")
 }

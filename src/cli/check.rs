@@ -15,7 +15,7 @@ use super::failure::Failure;
 use super::input::{bytes_of, name_of};
 use super::output::{self, Outcome};
 use super::project::Project;
-use super::save::Promised;
+use super::save::Kind;
 use super::settings::{Settings, needs_rules};
 use super::unread::Asked;
 
@@ -23,7 +23,6 @@ struct Checker<'a> {
     settings: &'a Settings,
     args: &'a CheckArgs,
     project: Project,
-    sarif: Option<Arc<Promised>>,
     deny: Vec<Rule>,
     allow: Vec<Rule>,
     has_colour: bool,
@@ -48,7 +47,6 @@ pub fn run(settings: &Settings, args: &CheckArgs) -> Result<Outcome, Failure> {
         deny: merged(&args.deny, &project.deny, &args.allow),
         allow: merged(&args.allow, &project.allow, &args.deny),
         project,
-        sarif: args.sarif.as_deref().map(Promised::new).map(Arc::new),
         has_colour: output::has_colour(),
     };
     if let Some(rule) = checker
@@ -64,12 +62,10 @@ pub fn run(settings: &Settings, args: &CheckArgs) -> Result<Outcome, Failure> {
 impl Checker<'_> {
     fn entries(&self) -> Result<Vec<Entry>, Failure> {
         let args = self.args;
-        let mut settings = self.settings.clone();
-        settings.sarif.clone_from(&self.sarif);
         let mut entries = if args.maps.is_empty() {
-            self.project.entries(&settings, args.walker)?
+            self.project.entries(self.settings, args.walker)?
         } else {
-            let settings = Arc::new(settings);
+            let settings = Arc::new(self.settings.clone());
             args.maps
                 .iter()
                 .map(|path| Entry::new(path, &settings, args.walker))
@@ -97,14 +93,12 @@ impl Checker<'_> {
 
     fn check_all(&self, entries: &[Entry]) -> Result<Outcome, Failure> {
         let settings = self.settings;
-        if let Some(sarif) = &self.sarif {
-            let mut inputs = vec![self.project.path.as_path()];
-            for entry in entries {
-                inputs.push(&entry.path);
-                inputs.extend(entry.settings.flags.rules.as_deref());
-            }
-            sarif.protect(&inputs)?;
+        let mut inputs = vec![self.project.path.as_path()];
+        for entry in entries {
+            inputs.push(&entry.path);
+            inputs.extend(entry.settings.flags.rules.as_deref());
         }
+        settings.outputs.protect(&inputs)?;
         let batch = Batch {
             settings,
             closures: &Closures::default(),
@@ -137,9 +131,9 @@ impl Checker<'_> {
         {
             output::print(&summary(&tally, &unused))?;
         }
-        if let Some(sarif) = &self.sarif {
-            sarif.save(&annotation::sarif(&tally.annotations))?;
-        }
+        settings
+            .outputs
+            .save(Kind::Sarif, &annotation::sarif(&tally.annotations))?;
         Ok(outcome)
     }
 
@@ -265,7 +259,7 @@ impl Checker<'_> {
         options: &Options,
     ) -> Result<String, Failure> {
         if self.settings.flags.json {
-            batch::json_line(view)
+            Ok(batch::written(|out| view.write_json(out)))
         } else if !self.settings.flags.quiet {
             Ok(view.text_within(options))
         } else if outcome == Outcome::Yes {

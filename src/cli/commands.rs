@@ -1,96 +1,20 @@
-//! The commands that take one map.
+//! The commands `show`, `verify` and `judge`.
 
 use std::path::Path;
 
+use crate::Options;
 use crate::judge::Judge;
-use crate::render::{View, decimal, printable};
+use crate::render::{View, printable, write_json_line};
 use crate::verify::Verdict;
-use crate::{Options, Status};
 
-use super::args::{Closures, Deadline, Walker};
 use super::failure::{Failure, limit_name};
 use super::input::{bytes_of, name_of};
 use super::output::{self, Outcome};
-use super::progress;
 use super::settings::{Changes, Settings, mention};
 
 const NO_PICTURES: &str = "are for route, check, evacuate and show";
 
-pub fn route(
-    settings: &Settings,
-    path: &Path,
-    walker: &Walker,
-    deadline: &Deadline,
-) -> Result<Outcome, Failure> {
-    let map = settings.open(path, Changes::by(walker))?;
-    let name = name_of(path);
-    let options = settings.question(walker, deadline, settings.limits);
-    let route = progress::shown(&options, |options| crate::route(&map, options))
-        .map_err(|error| error.in_file(&name))?;
-    present(
-        settings,
-        View::new(&map).name(&name).route(&route),
-        route.status,
-        route.time,
-    )
-}
-
-pub fn evacuate(
-    settings: &Settings,
-    path: &Path,
-    deadline: &Deadline,
-    closures: &Closures,
-    sweeps: bool,
-) -> Result<Outcome, Failure> {
-    let map = settings.open(path, Changes::default().closing(closures))?;
-    let name = name_of(path);
-    let mut options = settings.question(&Walker::default(), deadline, settings.limits);
-    if sweeps {
-        options = options.sweep();
-    } else if settings.flags.quiet && !settings.wants_files() {
-        options = options.time_only();
-    }
-    let result = progress::shown(&options, |options| crate::evacuate(&map, options))
-        .map_err(|error| error.in_file(&name))?;
-    if settings.flags.quiet {
-        for warning in result.audit.iter().filter(|warning| warning.bears_on_time) {
-            output::complain(&printable(&format!("warning: {name}: {}", warning.message)));
-        }
-    }
-    let view = View::new(&map).name(&name).evacuation(&result);
-    let outcome = present(settings, view, result.status, result.time.map(f64::from))?;
-    if sweeps && result.unfinished.is_some() {
-        return Ok(outcome.max(Outcome::Undecided));
-    }
-    Ok(outcome)
-}
-
-fn present(
-    settings: &Settings,
-    view: View<'_>,
-    status: Status,
-    time: Option<f64>,
-) -> Result<Outcome, Failure> {
-    let options = settings.options(settings.limits);
-    let outcome = Outcome::from(status);
-    if settings.flags.quiet {
-        output::print(&bare_time(outcome, time))?;
-    } else {
-        print_view(settings, view, &options)?;
-    }
-    Ok(outcome.max(settings.save_files(&view, &options)?))
-}
-
-pub fn bare_time(outcome: Outcome, time: Option<f64>) -> String {
-    let line = match (outcome, time) {
-        (Outcome::Yes, Some(time)) => decimal(time),
-        (Outcome::No, _) => "-1".to_owned(),
-        _ => "?".to_owned(),
-    };
-    line + "\n"
-}
-
-fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Result<(), Failure> {
+pub fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Result<(), Failure> {
     if settings.flags.json {
         output::stream(|out| view.write_json(out))
     } else {
@@ -148,7 +72,7 @@ pub fn verify(
     if settings.flags.json {
         let verified = (outcome != Outcome::Undecided).then_some(outcome == Outcome::Yes);
         let line = serde_json::json!({ "verified": verified, "message": message });
-        output::print(&format!("{line}\n"))?;
+        output::stream(|out| write_json_line(&line, out))?;
     } else if !settings.flags.quiet {
         output::print(&format!("{opening} {}\n", printable(&message)))?;
     }

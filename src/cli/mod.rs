@@ -4,7 +4,6 @@ mod accepted;
 mod annotation;
 mod args;
 mod batch;
-mod cases;
 mod check;
 mod commands;
 mod failure;
@@ -13,14 +12,13 @@ mod ordered;
 mod output;
 mod progress;
 mod project;
+mod questions;
 mod save;
 mod settings;
 mod unread;
 
 use std::ffi::OsString;
-use std::path::Path;
 
-use crate::Goal;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use failure::Failure;
@@ -33,13 +31,19 @@ use unread::Asked;
 /// It prints, takes over Ctrl-C and may end the process, so call it once and from a `main`.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     let Cli { command, shared } = Cli::parse_from(words);
-    let outcome = match Settings::new(shared).and_then(|settings| answer(&command, &settings)) {
-        Ok(outcome) => outcome,
-        Err(failure) => {
-            output::complain(&failure);
-            Outcome::BadInput
-        }
-    };
+    let mut sarif = None;
+    if let Command::Check(args) = &command {
+        sarif.clone_from(&args.sarif);
+        output::set_for_github(args.github);
+    }
+    let outcome =
+        match Settings::new(shared, sarif).and_then(|settings| answer(&command, &settings)) {
+            Ok(outcome) => outcome,
+            Err(failure) => {
+                output::complain(&failure);
+                Outcome::BadInput
+            }
+        };
     outcome.code()
 }
 
@@ -49,19 +53,16 @@ fn answer(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
         Err(Failure::Unread(why)) => why,
         other => return other,
     };
-    let (asked, path): (Asked, &Path) = match command {
-        Command::Route { map, walker, .. } => (
-            Asked::Route(walker.goal.map_or(Goal::Exit, Goal::from)),
-            map,
-        ),
+    let (asked, path) = match command {
+        Command::Route { map, walker, .. } => (Asked::route(walker), map),
         Command::Evacuate { map, .. } => (Asked::Evacuate, map),
         Command::Verify { map, .. } => (Asked::Verify, map),
-        _ => (Asked::Other, Path::new("")),
+        _ => {
+            output::complain(&Failure::Unread(why));
+            return Ok(Outcome::Undecided);
+        }
     };
-    match unread::result(settings, asked, path, why) {
-        Some(result) => output::print(&result)?,
-        None => output::complain(&Failure::Unread(why)),
-    }
+    output::print(&unread::result(settings, asked, path, None, why))?;
     Ok(Outcome::Undecided)
 }
 
@@ -71,17 +72,6 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
     }
     let wants_all = settings.wants_all_cases();
     match command {
-        Command::Route {
-            map,
-            walker,
-            deadline,
-        } if wants_all => cases::route(settings, map, walker, deadline),
-        Command::Evacuate {
-            map,
-            deadline,
-            closures,
-            sweep,
-        } if wants_all => cases::evacuate(settings, map, deadline, closures, *sweep),
         Command::Verify { .. } | Command::Show { .. } if wants_all => Err(Failure::Usage(
             "--case all is for route, check and evacuate".to_owned(),
         )),
@@ -89,14 +79,14 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
             map,
             walker,
             deadline,
-        } => commands::route(settings, map, walker, deadline),
+        } => questions::route(settings, map, walker, deadline),
         Command::Check(args) => check::run(settings, args),
         Command::Evacuate {
             map,
             deadline,
             closures,
             sweep,
-        } => commands::evacuate(settings, map, deadline, closures, *sweep),
+        } => questions::evacuate(settings, map, deadline, closures, *sweep),
         Command::Verify {
             map,
             result,

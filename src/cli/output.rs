@@ -1,7 +1,9 @@
 //! Where results and complaints go, and the exit codes.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Status;
 
@@ -40,9 +42,31 @@ impl From<Status> for Outcome {
     }
 }
 
+/// Whether GitHub Actions reads the output.
+static IS_FOR_GITHUB: AtomicBool = AtomicBool::new(false);
+
+pub fn set_for_github(is_for_github: bool) {
+    IS_FOR_GITHUB.store(is_for_github, Ordering::Relaxed);
+}
+
+/// GitHub obeys a line that begins with `::` or holds `##[`, and a file's name or a label could make one.
+fn defused(text: &str) -> Cow<'_, str> {
+    if !IS_FOR_GITHUB.load(Ordering::Relaxed) {
+        return text.into();
+    }
+    let mut safe = String::new();
+    for line in text.split_inclusive('\n') {
+        let commands = usize::from(line.trim_start().starts_with("::"));
+        safe += &line
+            .replacen(':', r"\u{3a}", commands)
+            .replace("##[", r"##\u{5b}");
+    }
+    safe.into()
+}
+
 /// Writes a line to standard error. If that is closed there is nobody left to tell.
 pub fn complain(message: &impl fmt::Display) {
-    _ = writeln!(io::stderr(), "{message}");
+    _ = writeln!(io::stderr(), "{}", defused(&message.to_string()));
 }
 
 /// Whether standard output takes colour: it is a terminal, and `NO_COLOR` and its like allow it.
@@ -51,6 +75,7 @@ pub fn has_colour() -> bool {
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {
+    let text = defused(text);
     // The adapter makes colour work on older Windows consoles, and costs time where there is none.
     if text.contains('\x1b') {
         settled(anstream::stdout().write_all(text.as_bytes()))

@@ -1,7 +1,8 @@
-//! Writes the files that flags name, and loses nothing that is there: no input, link, log or permission.
+//! Writes the files that flags name, and loses nothing that is there: no input, file of another kind, link, log
+//! or permission.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,29 +12,139 @@ use super::failure::Failure;
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
+/// So much of a file shows what kind it is.
+const HEAD_BYTES: u64 = 1024;
 
-/// Refuses to write over an input, or over another output. `-` among the inputs is standard input.
-pub fn protect(outputs: &[&Path], inputs: &[&Path]) -> Result<(), Failure> {
-    for (index, &output) in outputs.iter().enumerate() {
-        let target = follow_links(output).ok();
-        let is_same = |other: &Path| {
-            follow_links(other).ok() == target || is_file_of(output, regular_file(other))
-        };
-        let is_input = |&input: &&Path| {
-            if input == "-" {
-                is_file_of(output, Handle::stdin().ok())
-            } else {
-                is_same(input)
-            }
-        };
-        if inputs.iter().any(is_input) || outputs[..index].iter().any(|&other| is_same(other)) {
-            let name = output.display();
-            return Err(Failure::Usage(format!(
-                "{name} is in use for something else; give the output another name"
-            )));
+/// What an output is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Svg,
+    Html,
+    Csv,
+    Sarif,
+}
+
+impl Kind {
+    /// As its flag and its extension have it.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Svg => "svg",
+            Self::Html => "html",
+            Self::Csv => "csv",
+            Self::Sarif => "sarif",
         }
     }
-    Ok(())
+
+    /// Whether a file that begins so is one of this kind, by its content or by its name.
+    fn is_of(self, path: &Path, head: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(head).trim_start().to_lowercase();
+        let has_content = match self {
+            Self::Svg => text.starts_with("<svg"),
+            Self::Html => text.starts_with("<!doctype html"),
+            Self::Csv => {
+                text.starts_with(r#""name","label","#) || text.starts_with(r#""closed","label","#)
+            }
+            Self::Sarif => text.starts_with('{') && text.contains("sarif-2.1.0"),
+        };
+        let has_name = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(self.name()));
+        let is_text = !head.contains(&0);
+        text.is_empty() || has_content || (has_name && is_text)
+    }
+}
+
+/// The files that a run is to write.
+pub struct Outputs {
+    files: Vec<(Kind, PathBuf)>,
+    /// One of them has turned out to be an input, so none is written.
+    is_refused: AtomicBool,
+}
+
+impl Outputs {
+    /// Refuses two outputs in one file, and one that would replace a file of another kind.
+    pub fn new(files: Vec<(Kind, PathBuf)>) -> Result<Self, Failure> {
+        for (index, (kind, path)) in files.iter().enumerate() {
+            if files[..index]
+                .iter()
+                .any(|(_, other)| is_same_file(path, other))
+            {
+                return Err(in_use(path));
+            }
+            if !may_replace(*kind, path) {
+                let (name, flag) = (path.display(), kind.name());
+                return Err(Failure::Usage(format!(
+                    "{name} is in use for something else, and --{flag} replaces only a file of its own kind; give the output another name, such as out.{flag}"
+                )));
+            }
+        }
+        Ok(Self {
+            files,
+            is_refused: AtomicBool::new(false),
+        })
+    }
+
+    pub fn path(&self, kind: Kind) -> Option<&Path> {
+        let (_, path) = self.files.iter().find(|(own, _)| *own == kind)?;
+        Some(path)
+    }
+
+    /// Refuses to write over an input. `-` among them is standard input.
+    pub fn protect(&self, inputs: &[&Path]) -> Result<(), Failure> {
+        for (_, output) in &self.files {
+            let is_input = |&input: &&Path| {
+                if input == "-" {
+                    is_file_of(output, Handle::stdin().ok())
+                } else {
+                    is_same_file(output, input)
+                }
+            };
+            if inputs.iter().any(is_input) {
+                self.is_refused.store(true, Ordering::Relaxed);
+                return Err(in_use(output));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the output of a kind, if one is wanted.
+    pub fn save(&self, kind: Kind, content: &str) -> Result<(), Failure> {
+        match self.path(kind) {
+            Some(path) if !self.is_refused.load(Ordering::Relaxed) => {
+                write(path, content.as_bytes()).map_err(|cause| {
+                    Failure::Usage(format!("cannot write {}: {cause}", path.display()))
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn in_use(path: &Path) -> Failure {
+    let name = path.display();
+    Failure::Usage(format!(
+        "{name} is in use for something else; give the output another name"
+    ))
+}
+
+/// Whether writing would lose nothing but an earlier output.
+fn may_replace(kind: Kind, path: &Path) -> bool {
+    let is_added_to = [Handle::stdout(), Handle::stderr()]
+        .into_iter()
+        .any(|stream| is_file_of(path, stream.ok()));
+    let target = follow_links(path).unwrap_or(path.to_owned());
+    if is_added_to || !target.is_file() || is_descriptor(&target) {
+        return true;
+    }
+    let mut head = Vec::new();
+    let read = File::open(&target).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    read.is_ok() && kind.is_of(&target, &head)
+}
+
+fn is_same_file(path: &Path, other: &Path) -> bool {
+    let has_same_name =
+        follow_links(path).is_ok_and(|name| follow_links(other).is_ok_and(|other| other == name));
+    has_same_name || is_file_of(path, regular_file(other))
 }
 
 /// Opening anything else, such as a named pipe, may block.
@@ -47,11 +158,6 @@ fn regular_file(path: &Path) -> Option<Handle> {
 
 fn is_file_of(path: &Path, other: Option<Handle>) -> bool {
     other.is_some() && regular_file(path) == other
-}
-
-pub fn save(path: &Path, content: &str) -> Result<(), Failure> {
-    write(path, content.as_bytes())
-        .map_err(|cause| Failure::Usage(format!("cannot write {}: {cause}", path.display())))
 }
 
 fn write(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -76,9 +182,6 @@ fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     }
     // Renaming would get round a file that may not be written.
     OpenOptions::new().write(true).open(&target)?;
-    if has_other_names(&known) {
-        return fs::write(&target, content);
-    }
     replace(&target, content, Some(&known))
 }
 
@@ -93,8 +196,25 @@ fn replace(path: &Path, content: &[u8], old: Option<&fs::Metadata>) -> io::Resul
     }
     draft.write_all(content)?;
     draft.as_file().sync_all()?;
+    if old.is_some_and(has_other_names) {
+        // A new name would part it from its hard links. The draft has shown that the content can be written.
+        drop(draft);
+        return overwrite(path, content);
+    }
     draft.persist(path).map_err(|failed| failed.error)?;
     Ok(())
+}
+
+/// Writes over a file in place, and puts back what it held if that fails.
+fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
+    let old = fs::read(path)?;
+    let set = |bytes: &[u8]| {
+        let mut file = OpenOptions::new().write(true).open(path)?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    set(content).inspect_err(|_| _ = set(&old))
 }
 
 /// The name that a path ends at, whether or not there is a file of that name yet.
@@ -144,30 +264,3 @@ fn keep_owner(draft: &File, old: &fs::Metadata) {
 
 #[cfg(not(unix))]
 fn keep_owner(_: &File, _: &fs::Metadata) {}
-
-/// A file that is written once many maps have been read, unless it has turned out to be one that they are made from.
-pub struct Promised {
-    path: PathBuf,
-    is_an_input: AtomicBool,
-}
-
-impl Promised {
-    pub fn new(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            is_an_input: AtomicBool::new(false),
-        }
-    }
-
-    pub fn protect(&self, inputs: &[&Path]) -> Result<(), Failure> {
-        protect(&[&self.path], inputs)
-            .inspect_err(|_| self.is_an_input.store(true, Ordering::Relaxed))
-    }
-
-    pub fn save(&self, content: &str) -> Result<(), Failure> {
-        if self.is_an_input.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        save(&self.path, content)
-    }
-}

@@ -7,13 +7,13 @@ use std::time::Instant;
 
 use crate::read::{Loaded, Reader};
 use crate::render::{View, printable};
-use crate::{ErrorKind, Map, Options, Pos, Stopped};
+use crate::{ErrorKind, Map, Options, Pos};
 
 use super::args::{Case, Closures, Deadline, Shared, Walker};
 use super::failure::{Failure, limit_name};
 use super::input::{bytes_of, name_of};
 use super::output::{self, Outcome};
-use super::save;
+use super::save::{Kind, Outputs};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -24,8 +24,7 @@ pub struct Settings {
     pub reader: Reader,
     /// Whether its rules serve other maps of this run too.
     pub shares_rules: bool,
-    /// A file that is written once all maps are checked.
-    pub sarif: Option<Arc<save::Promised>>,
+    pub outputs: Arc<Outputs>,
     stop: Arc<AtomicBool>,
 }
 
@@ -80,7 +79,17 @@ impl<'a> Changes<'a> {
 
 impl Settings {
     /// From now on Ctrl-C stops the work in hand, and a second one ends the program.
-    pub fn new(flags: Shared) -> Result<Self, Failure> {
+    pub fn new(flags: Shared, sarif: Option<PathBuf>) -> Result<Self, Failure> {
+        let named = [
+            (Kind::Svg, flags.svg.clone()),
+            (Kind::Html, flags.html.clone()),
+            (Kind::Csv, flags.csv.clone()),
+            (Kind::Sarif, sarif),
+        ];
+        let files = named
+            .into_iter()
+            .filter_map(|(kind, path)| Some((kind, path?)));
+        let outputs = Arc::new(Outputs::new(files.collect())?);
         let limits = Limits {
             started: Instant::now(),
             memory: flags.memory_limit,
@@ -124,7 +133,7 @@ impl Settings {
             limits,
             reader,
             shares_rules: false,
-            sarif: None,
+            outputs,
             stop,
         })
     }
@@ -206,10 +215,7 @@ impl Settings {
             .map(PathBuf::as_path)
             .collect();
         inputs.push(path);
-        save::protect(&self.outputs(), &inputs)?;
-        if let Some(sarif) = &self.sarif {
-            sarif.protect(&inputs)?;
-        }
+        self.outputs.protect(&inputs)?;
         Ok(loaded)
     }
 
@@ -248,15 +254,8 @@ impl Settings {
         }
     }
 
-    fn outputs(&self) -> Vec<&Path> {
-        [&self.flags.svg, &self.flags.html, &self.flags.csv]
-            .into_iter()
-            .filter_map(Option::as_deref)
-            .collect()
-    }
-
     pub fn wants_files(&self) -> bool {
-        !self.outputs().is_empty()
+        self.flags.svg.is_some() || self.flags.html.is_some() || self.flags.csv.is_some()
     }
 
     /// Refuses flags that a command would otherwise ignore.
@@ -271,16 +270,30 @@ impl Settings {
     /// The outcome is undecided if a limit has kept one from being drawn.
     pub fn save_files(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
         let mut outcome = Outcome::Yes;
-        if let Some(path) = &self.flags.svg {
-            outcome = outcome.max(save_drawing(path, view.svg_within(options))?);
+        for kind in [Kind::Svg, Kind::Html] {
+            let Some(path) = self.outputs.path(kind) else {
+                continue;
+            };
+            let drawing = if kind == Kind::Svg {
+                view.svg_within(options)
+            } else {
+                view.html_within(options)
+            };
+            match drawing {
+                Ok(content) => self.outputs.save(kind, &content)?,
+                Err(why) => {
+                    let (name, limit) = (path.display(), limit_name(why));
+                    output::complain(&printable(&format!(
+                        "note: {name} is not written: {limit} ended its drawing"
+                    )));
+                    outcome = Outcome::Undecided;
+                }
+            }
         }
-        if let Some(path) = &self.flags.html {
-            outcome = outcome.max(save_drawing(path, view.html_within(options))?);
-        }
-        if let Some(path) = &self.flags.csv
+        if self.flags.csv.is_some()
             && let Some(table) = view.csv()
         {
-            save::save(path, &table)?;
+            self.outputs.save(Kind::Csv, &table)?;
         }
         Ok(outcome)
     }
@@ -290,24 +303,6 @@ pub fn needs_rules(name: &str) -> Failure {
     Failure::Usage(format!(
         "{name} needs rules that say what its layers and entities mean; save the starter printed on standard output, correct it, and pass it with --rules FILE"
     ))
-}
-
-fn save_drawing(path: &Path, drawing: Result<String, Stopped>) -> Result<Outcome, Failure> {
-    match drawing {
-        Ok(content) => {
-            save::save(path, &content)?;
-            Ok(Outcome::Yes)
-        }
-        Err(why) => {
-            let note = format!(
-                "note: {} is not written: {} ended its drawing",
-                path.display(),
-                limit_name(why)
-            );
-            output::complain(&printable(&note));
-            Ok(Outcome::Undecided)
-        }
-    }
 }
 
 /// Says what a reader passed over.

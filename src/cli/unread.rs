@@ -1,56 +1,62 @@
-//! The result of a command whose input a limit has kept from being read. It has the fields of any other
-//! undecided result, so that programs need no case for it.
+//! The result of a command whose input a limit has kept from being read.
 
 use std::path::Path;
 
-use crate::render::printable;
+use crate::render::{Unread, printable, write_json_line};
 use crate::{Goal, Stopped};
-use serde_json::json;
 
+use super::args::Walker;
+use super::batch::written;
 use super::failure::Failure;
 use super::input::name_of;
 use super::settings::Settings;
 
-/// With no map there is no default goal, so a route has the one that was asked for or else `exit`.
 #[derive(Clone, Copy)]
 pub enum Asked {
     Route(Goal),
     Check,
     Evacuate,
     Verify,
-    Other,
 }
 
-/// What goes to standard output, or `None` if the command has no result but its answer.
-pub fn result(settings: &Settings, asked: Asked, path: &Path, why: Stopped) -> Option<String> {
-    let name = name_of(path);
-    let sentence = Failure::Unread(why).to_string();
-    let mut fields = match asked {
-        Asked::Route(goal) => {
-            json!({ "command": "route", "status": "unknown", "time": null, "lower_bound": 0, "goal": goal, "path": [] })
-        }
-        Asked::Check => {
-            json!({ "command": "check", "beatable": null, "time": null, "goal": null, "findings": [] })
-        }
-        Asked::Evacuate => json!({
-            "command": "evacuate", "status": "unknown", "time": null, "lower_bound": 0, "people": 0,
-            "trapped": [], "left_behind": null, "nearest_exit_time": null, "proof": null, "places": [], "out_over_time": [],
-            "nearest_out_over_time": [], "warnings": [], "caveat": "", "plan": [],
-        }),
-        Asked::Verify => json!({ "verified": null, "message": sentence }),
-        Asked::Other => return None,
-    };
-    if settings.flags.json {
-        fields["version"] = json!(1);
-        fields["file"] = json!(name);
-        fields["stopped"] = json!(why);
-        fields["unread"] = json!(true);
-        return Some(format!("{fields}\n"));
+impl Asked {
+    /// With no map there is no default goal, so it is the one that was asked for or else `exit`.
+    pub fn route(walker: &Walker) -> Self {
+        Self::Route(walker.goal.map_or(Goal::Exit, Goal::from))
     }
-    Some(match asked {
-        Asked::Check => format!("{}: {sentence}\n", printable(&name)),
-        Asked::Verify if settings.flags.quiet => String::new(),
-        _ if settings.flags.quiet => "?\n".to_owned(),
-        _ => sentence + "\n",
+}
+
+/// What goes to standard output.
+pub fn result(
+    settings: &Settings,
+    asked: Asked,
+    path: &Path,
+    case: Option<usize>,
+    why: Stopped,
+) -> String {
+    let file = name_of(path);
+    let sentence = Failure::Unread(why).to_string();
+    if !settings.flags.json {
+        return match asked {
+            Asked::Check => format!("{}: {sentence}\n", printable(&file)),
+            Asked::Verify if settings.flags.quiet => String::new(),
+            _ if settings.flags.quiet => "?\n".to_owned(),
+            _ => sentence + "\n",
+        };
+    }
+    let unread = Unread {
+        file: &file,
+        case,
+        level: settings.flags.level.as_deref(),
+        why,
+    };
+    written(|out| match asked {
+        Asked::Route(goal) => unread.write_route(goal, out),
+        Asked::Check => unread.write_check(out),
+        Asked::Evacuate => unread.write_evacuation(out),
+        Asked::Verify => {
+            let line = serde_json::json!({ "version": 1, "file": file, "stopped": why, "unread": true, "verified": null, "message": sentence });
+            write_json_line(&line, out)
+        }
     })
 }

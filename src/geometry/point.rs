@@ -223,3 +223,27 @@ impl Bounds {
         (first <= last).then(|| Segment::new(segment.at(first), segment.at(last)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn a_segment_is_clipped_to_a_rectangle() {
+        let square = Bounds::round(Point::new(2.0, 2.0), Point::new(0.0, 0.0));
+        let level = |y: f64| Segment::new(Point::new(-2.0, y), Point::new(6.0, y));
+        assert_eq!(
+            square.clip(level(1.0)),
+            Some(Segment::new(Point::new(0.0, 1.0), Point::new(2.0, 1.0)))
+        );
+        assert_eq!(square.clip(level(3.0)), None);
+    }
+
+    #[test]
+    fn a_walk_that_stops_on_a_line_crosses_it_once() {
+        let line = Segment::new(Point::new(1.0, -1.0), Point::new(1.0, 1.0));
+        let step = |from: f64| Segment::new(Point::new(from, 0.0), Point::new(from + 1.0, 0.0));
+        assert_ne!(line.crosses(step(0.0)), line.crosses(step(1.0)));
+    }
+}

@@ -103,3 +103,43 @@ pub(crate) fn convex_hull(points: &[Point]) -> Vec<Point> {
     }
     hull
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn the_least_rectangle_round_a_turned_one_is_that_one() {
+        for degrees in (0..180).step_by(7) {
+            let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+            let axis = Point::new(cosine, sine);
+            let at = |[along, across]: [f64; 2]| axis * along + axis.normal() * across;
+            let points = [[0.0, 0.0], [4.0, 0.0], [2.0, 0.5], [4.0, 1.0], [0.0, 1.0]].map(at);
+            assert_eq!(convex_hull(&points).len(), 4);
+            let rect = RotatedRect::round(&points);
+            assert!((rect.length - 4.0).abs() < 1e-9 && (rect.breadth - 1.0).abs() < 1e-9);
+            assert!(rect.centre.distance(at([2.0, 0.5])) < 1e-9);
+        }
+    }
+
+    #[test]
+    fn an_outline_holds_its_arms_and_not_the_notch_between_them() {
+        let outline = [
+            [0, 0],
+            [3, 0],
+            [3, 3],
+            [2, 3],
+            [2, 1],
+            [1, 1],
+            [1, 3],
+            [0, 3],
+        ]
+        .map(|[x, y]| Point::new(x.into(), y.into()));
+        assert_eq!(crossings(&outline, 2.0), [0.0, 1.0, 2.0, 3.0]);
+        let held = [0.5, 1.5, 2.5, 3.5].map(|x| holds(&outline, Point::new(x, 2.0)));
+        assert_eq!(held, [true, false, true, false]);
+        // A row through corners is met once by each side.
+        assert_eq!(crossings(&outline, 1.0).len(), 4);
+    }
+}

@@ -106,3 +106,33 @@ impl Stencil {
             .filter_map(|(pixel, &is_inside)| is_inside.then_some(pixel))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::geometry::polygon;
+
+    #[test]
+    fn a_stencil_has_the_pixels_whose_centres_its_outline_holds() {
+        let budget = Budget::ample();
+        for seed in 0..100 {
+            let mut rng = Rng::with_seed(seed);
+            let outline: Vec<Point> = (0..6)
+                .map(|_| Point::new(rng.f64(), rng.f64()) * 12.0)
+                .collect();
+            let mut stencil =
+                Stencil::new(Bounds::of(outline.clone()).unwrap(), [10, 10], &budget).unwrap();
+            stencil.add(polygon::edges(&outline), &budget).unwrap();
+            for (x, y) in (0..100).map(|pixel| (pixel % 10, pixel / 10)) {
+                let centre = Point::new(x as f64 + 0.5, y as f64 + 0.5);
+                assert_eq!(
+                    stencil.has(x, y),
+                    polygon::holds(&outline, centre),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}

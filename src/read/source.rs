@@ -62,6 +62,17 @@ impl<'a> Sources<'a> {
         }
     }
 
+    #[cfg(feature = "cad")]
+    pub(super) fn into_memory(self) -> Held {
+        self.memory.into_inner()
+    }
+
+    /// Counts what another reading holds, until this one ends.
+    #[cfg(feature = "cad")]
+    pub(super) fn keep(&self, memory: Held) {
+        self.memory.borrow_mut().take_over(memory);
+    }
+
     pub(super) fn into_inputs(self) -> Vec<PathBuf> {
         self.inputs.into_inner()
     }

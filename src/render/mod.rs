@@ -3,6 +3,7 @@
 mod context;
 mod csv;
 pub(crate) mod explain;
+mod json;
 mod legend;
 mod page;
 mod picture;
@@ -13,11 +14,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::answer::{Evacuation, Party, RESULT_VERSION, Report, Route};
+use crate::answer::{Evacuation, Party, Report, Route};
 use crate::base::{Budget, Limits, Options, Stopped};
-use crate::map::{Doubt, Map, Pos};
+use crate::map::{Map, Pos};
 use context::Context;
+use json::Line;
 use legend::Outline;
+
+pub use json::{Unread, write_json_line};
 
 pub use crate::base::text::{decimal, printable};
 
@@ -136,41 +140,20 @@ impl<'a> View<'a> {
     ///
     /// # Errors
     /// If writing fails.
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            version: u32,
-            file: &'a str,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            case: Option<usize>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            level: Option<&'a str>,
-            #[serde(skip_serializing_if = "<[Doubt]>::is_empty")]
-            doubts: &'a [Doubt],
-            #[serde(flatten)]
-            answer: Answer<'a>,
-            #[serde(flatten)]
-            map: Option<Outline<'a>>,
-        }
+    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
         let mut line = Line {
-            version: RESULT_VERSION,
-            file: self.name,
             case: self.case,
             level: self.level,
-            // A check has them among its findings.
-            doubts: if let Answer::Check(_) = self.answer {
-                &[]
-            } else {
-                self.map.doubts()
-            },
-            answer: self.answer,
-            map: None,
+            ..Line::new(self.name, self.answer)
         };
+        // A check has them among its findings.
+        if !matches!(self.answer, Answer::Check(_)) {
+            line.doubts = self.map.doubts();
+        }
         if let Answer::Show = self.answer {
             line.map = Some(Outline::of(self.map));
         }
-        serde_json::to_writer(&mut out, &line)?;
-        writeln!(out)
+        write_json_line(&line, out)
     }
 
     /// An evacuation as CSV: the rows of its sweep if it has one, and else those of its places. It is `None` for any

@@ -98,8 +98,13 @@ pub(super) fn evacuation(
                 "{checked} The proof holds: one second less is impossible. The other figures, such as those for places and widenings, are not checked."
             ))
         }
+        None if result.status == Status::Feasible && result.lower_bound == Some(time) => {
+            Err(Halt::Open(format!(
+                "{checked} But its lower bound says that no plan is faster, and that has no proof."
+            )))
+        }
         None if result.status == Status::Feasible => Ok(format!(
-            "{checked} The result does not claim that this is least."
+            "{checked} The result does not claim that this is least. Its lower bound has no proof, and is not checked."
         )),
         None => Err(Halt::False(
             "the time is called least, but there is no proof".to_owned(),

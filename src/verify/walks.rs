@@ -163,7 +163,7 @@ pub(super) fn route(
     );
     check_deadline(map, options, route.before, route.status, claimed)?;
     Ok(format!(
-        "The walk keeps every rule, reaches the goal and takes {}. This checks the walk and its time, not that it is least.",
+        "The walk keeps every rule, reaches the goal and takes {}. This checks the walk and its time, not that it is least or that its lower bound holds.",
         decimal(claimed)
     ))
 }
@@ -187,14 +187,14 @@ fn no_route(game: &Game<'_>, first: &State, status: Status, budget: &Budget) -> 
 }
 
 /// Confirms the claims of a check by trying states.
-struct Referee<'a> {
+struct ClaimChecker<'a> {
     game: Game<'a>,
     budget: &'a Budget,
     /// Whether the states have been few enough each time.
     is_settled: bool,
 }
 
-impl Referee<'_> {
+impl ClaimChecker<'_> {
     fn confirm(&mut self, state: &State, can_win: bool, otherwise: &str) -> Checked<()> {
         match self.game.can_win(state, self.budget)? {
             Some(found) => require!(found == can_win, "{otherwise}"),
@@ -265,12 +265,12 @@ pub(super) fn report(
         people == 1,
         "a check is for one walker, and the map has {people}"
     );
-    let mut referee = Referee {
+    let mut checker = ClaimChecker {
         game: Game::new(map, goal, budget)?,
         budget,
         is_settled: true,
     };
-    let first = referee.game.first_state(&map.starts().collect::<Vec<_>>());
+    let first = checker.game.first_state(&map.starts().collect::<Vec<_>>());
 
     let mut witnesses = 0;
     for finding in &report.findings {
@@ -283,7 +283,7 @@ pub(super) fn report(
                 require!(report.stopped.is_some(), "a softlock has no witness")
             }
             (Rule::Softlock, Some(witness)) => {
-                referee.confirm_witness(
+                checker.confirm_witness(
                     &first,
                     witness,
                     !report.unsettled.contains(&Rule::Softlock),
@@ -301,9 +301,9 @@ pub(super) fn report(
     } else {
         "a walk reaches the goal"
     };
-    referee.confirm(&first, beatable, otherwise)?;
+    checker.confirm(&first, beatable, otherwise)?;
 
-    let confirmed = match (referee.is_settled, witnesses) {
+    let confirmed = match (checker.is_settled, witnesses) {
         (true, 0) => "a search of the states agrees on whether the level can be won",
         (true, _) => {
             "a search of the states agrees that the level can be won and that the last step loses it"

@@ -421,3 +421,44 @@ fn real_drawings_evacuate_with_a_density_alone() {
         inches.out
     );
 }
+
+#[test]
+fn blocks_that_multiply_are_refused_before_they_are_written_out() {
+    for file in ["nested-blocks", "huge-array"] {
+        let error = Reader::new()
+            .open(format!("tests/cases/hard/{file}.dxf"))
+            .unwrap_err();
+        assert!(
+            error.message().contains("limit of 5,000,000 entities"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_ends_the_reading_within_one_element() {
+    let ran = crate::program::run(
+        "show tests/cases/hard/nested-booleans.ifc --time-limit 0.1",
+        "",
+    );
+    assert!(
+        ran.code == 3 && ran.err.contains("the time limit"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn a_starter_is_toml_whatever_a_layer_is_named() {
+    let drawing = std::fs::read_to_string("examples/drawings/hall.dxf").unwrap();
+    let odd = drawing.replace("WALL", "WALL\u{1}\u{9b}\u{202e}'\"\\");
+    assert_ne!(odd, drawing);
+    let starter = Reader::new()
+        .starter_rules(odd.as_bytes(), "hall.dxf")
+        .unwrap();
+    assert!(
+        starter.parse::<toml::Table>().is_ok()
+            && !starter.contains(['\u{1}', '\u{9b}', '\u{202e}']),
+        "{starter}"
+    );
+}

@@ -133,7 +133,6 @@ fn stored_results_still_verify() {
         ("tests/cases/route/team.txt", "team"),
         ("tests/cases/check/wrong-door-first.toml", "check"),
         ("tests/cases/evacuate/mixed-2.toml", "evacuate"),
-        ("examples/library/library.toml", "library"),
         ("tests/cases/plans/two-doors.toml", "measured"),
         ("tests/cases/evacuate/two-stairs.toml", "sweep"),
         ("tests/cases/timed/late-starters.toml", "delays"),
@@ -160,6 +159,19 @@ fn stored_results_still_verify() {
         );
         assert_eq!(ran.code, 0, "{result}: {}{}", ran.out, ran.err);
     }
+}
+
+#[test]
+fn a_stored_result_for_a_picture_that_is_now_read_better_is_told_to_be_run_again() {
+    let ran = run(
+        "verify examples/library/library.toml tests/stored/version-1/library.json",
+        "",
+    );
+    assert!(
+        ran.code == 3 && ran.out.contains("Run it again"),
+        "{}",
+        ran.out
+    );
 }
 
 #[test]

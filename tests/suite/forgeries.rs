@@ -1,5 +1,7 @@
 //! Each way in which a result can be false, and that `verify` says so.
 
+use exeunt::Options;
+use exeunt::verify::{self, Verdict};
 use serde_json::{Value, json};
 
 use crate::program::run;
@@ -276,4 +278,23 @@ fn what_is_no_result_is_bad_input() {
     ] {
         assert_eq!(run("verify examples/vault.txt -", text).code, 2, "{text}");
     }
+}
+
+#[test]
+fn a_lower_bound_with_no_proof_is_not_called_verified() {
+    let map: exeunt::Map = "@..^".parse().unwrap();
+    let mut result = exeunt::evacuate(&map, &Options::new()).unwrap();
+    result.status = exeunt::Status::Feasible;
+    result.proof = None;
+    let verdict = verify::evacuation(&map, &result, &Options::new());
+    assert!(
+        matches!(&verdict, Verdict::Undecided(why) if why.contains("no proof")),
+        "{verdict:?}"
+    );
+    result.lower_bound = Some(2);
+    let verdict = verify::evacuation(&map, &result, &Options::new());
+    assert!(
+        matches!(&verdict, Verdict::Holds(what) if what.contains("is not checked")),
+        "{verdict:?}"
+    );
 }

@@ -45,7 +45,7 @@ fn assert_stopped_with_a_route(result: &serde_json::Value, map: &str, why: &str)
 #[test]
 fn a_memory_limit_gives_the_best_so_far() {
     let ran = run(
-        "route - --format scenario --json --memory-limit 14M",
+        "route - --format scenario --json --memory-limit 11M",
         hard_map(),
     );
     assert_eq!(ran.code, 3);
@@ -251,11 +251,13 @@ fn a_stopped_evacuation_brackets_the_optimum() {
                 assert_eq!(result.status, Status::Feasible, "{}", context());
                 assert_eq!(building.most_out_by(time), free, "{}", context());
                 let verdict = verify::evacuation(&map, &result, &Options::new());
-                assert!(
-                    matches!(verdict, Verdict::Holds(_)),
-                    "{verdict:?} {}",
-                    context()
-                );
+                // A bound that meets the time claims that it is least, which takes a proof.
+                let is_as_expected = match verdict {
+                    Verdict::Holds(_) => bound < time || time == 0 || result.proof.is_some(),
+                    Verdict::Undecided(_) => bound == time && result.proof.is_none(),
+                    _ => false,
+                };
+                assert!(is_as_expected, "{verdict:?} {}", context());
                 feasible += 1;
             }
         }
@@ -317,4 +319,51 @@ fn sizes_are_read_in_both_kinds_of_unit() {
         let line = format!("evacuate tests/cases/evacuate/slow-door.toml --memory-limit={size}");
         assert_eq!(run(&line, "").code, code, "{size}");
     }
+}
+
+#[test]
+fn a_result_that_is_unread_has_the_fields_of_any_other() {
+    let large = format!("@{}^\n", ".".repeat(3 << 20));
+    for command in ["route", "check", "evacuate"] {
+        let unread = run(&format!("{command} - --json --memory-limit 1M"), &large).json();
+        let whole = run(&format!("{command} - --json"), "@.^").json();
+        assert_eq!(unread["unread"], true);
+        for field in whole.as_object().unwrap().keys() {
+            assert!(unread.get(field).is_some(), "{command} lacks {field}");
+        }
+    }
+}
+
+#[test]
+fn a_tiled_map_cannot_multiply_itself() {
+    let map = |prolog: &str, object: &str| {
+        format!(
+            r#"{prolog}<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8"><objectgroup name="a">{object}</objectgroup></map>"#
+        )
+    };
+    let read = |text: String, project: &str| {
+        let mut files = exeunt::read::MemoryFiles::new();
+        files
+            .insert("game.tiled-project", project)
+            .insert("map.tmx", text);
+        exeunt::read::Reader::new().resolver(files).open("map.tmx")
+    };
+    assert!(read(map(r#"<!DOCTYPE map SYSTEM "map.dtd">"#, ""), "{}").is_ok());
+    let error = read(map(r#"<!DOCTYPE map [<!ENTITY a "b">]>"#, ""), "{}").unwrap_err();
+    assert!(error.message().contains("declares an entity"), "{error}");
+
+    let class = |level: usize| {
+        let member = |index| serde_json::json!({ "name": format!("m{index}"), "type": "class", "propertyType": format!("c{}", level + 1), "value": {} });
+        serde_json::json!({ "name": format!("c{level}"), "type": "class", "members": Vec::from_iter((0..30).map(member)) })
+    };
+    let project = serde_json::json!({ "propertyTypes": Vec::from_iter((0..7).map(class)) });
+    let error = read(
+        map("", r#"<object id="1" type="c0" x="0" y="0"/>"#),
+        &project.to_string(),
+    )
+    .unwrap_err();
+    assert!(
+        error.message().contains("limit of 10,000 fields"),
+        "{error}"
+    );
 }

@@ -125,3 +125,120 @@ fn a_link_stays_a_link_and_a_file_keeps_its_mode() {
         0o600
     );
 }
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = folder_with(&[
+        "examples/library/library.toml",
+        "examples/library/ground.png",
+    ]);
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("other.txt"), "@..^").unwrap();
+    fs::write(path("level.json"), "{}").unwrap();
+    fs::copy(path("ground.png"), path("picture.svg")).unwrap();
+    symlink("other.txt", path("link.svg")).unwrap();
+    for (line, victim) in [
+        ("check map.txt --sarif", "other.txt"),
+        ("check map.txt --sarif", "level.json"),
+        ("check library.toml --sarif", "ground.png"),
+        ("show map.txt --svg", "level.json"),
+        ("show map.txt --svg", "picture.svg"),
+        ("show map.txt --svg", "link.svg"),
+        ("route map.txt --html", "library.toml"),
+        ("evacuate map.txt --csv", "other.txt"),
+    ] {
+        let before = fs::read(path(victim)).unwrap();
+        let ran = run_in(folder.path(), &format!("{line} {victim}"), "");
+        assert!(
+            ran.code == 2 && ran.err.contains("its own kind") && ran.out.is_empty(),
+            "{line} {victim}: {}",
+            ran.err
+        );
+        assert_eq!(fs::read(path(victim)).unwrap(), before);
+    }
+    // Under any name, an output takes the place of an empty file or an earlier one.
+    for line in [
+        "check map.txt --sarif",
+        "show map.txt --svg",
+        "show map.txt --html",
+        "evacuate map.txt --csv",
+        "evacuate map.txt --sweep --csv",
+    ] {
+        fs::write(path("out"), "").unwrap();
+        for _ in 0..2 {
+            assert_eq!(
+                run_in(folder.path(), &format!("{line} out"), "").code,
+                0,
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_with_two_names_is_written_whole_or_not_at_all() {
+    let folder = folder_with(&[]);
+    let path = |name: &str| folder.path().join(name);
+    let old = "<!DOCTYPE html>".to_owned() + &"old ".repeat(1000);
+    fs::write(path("page.html"), &old).unwrap();
+    fs::hard_link(path("page.html"), path("twin.html")).unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" show map.txt --quiet --html page.html"#;
+    let mut limited = std::process::Command::new("sh");
+    limited
+        .args(["-c", script, env!("CARGO_BIN_EXE_exeunt")])
+        .current_dir(folder.path());
+    assert_eq!(limited.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_to_string(path("page.html")).unwrap(), old);
+
+    assert_eq!(
+        run_in(folder.path(), "show map.txt --html page.html", "").code,
+        0
+    );
+    assert!(
+        fs::read_to_string(path("twin.html"))
+            .unwrap()
+            .ends_with("</html>\n")
+    );
+}
+
+#[test]
+fn github_obeys_no_file_name() {
+    let folder = folder_with(&[]);
+    for name in ["::stop-commands::x", "##[error]x"] {
+        fs::write(folder.path().join(name), "@#^").unwrap();
+        let ran = run_in(
+            folder.path(),
+            &format!("check --github {name} {name}.missing"),
+            "",
+        );
+        for line in ran.out.lines().chain(ran.err.lines()) {
+            let is_ours = line.starts_with("::error file=") || line.starts_with("::warning file=");
+            assert!(
+                is_ours || !(line.trim_start().starts_with("::") || line.contains("##[")),
+                "{line}"
+            );
+        }
+        assert!(ran.out.contains("title=exeunt unbeatable::"));
+    }
+}
+
+#[test]
+fn json_has_nothing_that_a_terminal_obeys() {
+    let label = "a\u{9b}b\u{202e}c\u{7f}é";
+    let scenario = "[[floors]]\ngrid = '@^'\n[legend]\n'^' = { kind = 'exit', label = \"a\\u009Bb\\u202Ec\\u007Fé\" }";
+    for line in ["evacuate", "show"] {
+        let ran = run_in(
+            Path::new("."),
+            &format!("{line} - --format scenario --json"),
+            scenario,
+        );
+        assert!(
+            !ran.out.contains(['\u{9b}', '\u{202e}', '\u{7f}']),
+            "{}",
+            ran.out
+        );
+        // A legend is for reading, and spells such characters out.
+        let expected = if line == "show" { "202e" } else { label };
+        assert!(ran.json().to_string().contains(expected), "{}", ran.out);
+    }
+}

@@ -398,7 +398,6 @@ fn a_result_cannot_make_up_an_opening() {
     assert!(reason(|result| result.openings[0].ends[0][0] = 1e300).contains("wall to wall"));
     assert!(reason(|result| result.openings[0].at.floor = 7).contains("no measured plan"));
     assert!(reason(|result| result.openings.clear()).contains("no gate"));
-    reason(|result| result.measured = false);
     let unmeasured = room_and_hall().map("cell = 0.25\nmeasure = false", CROWD_AND_EXIT);
     assert!(matches!(
         verify::evacuation(&unmeasured, &honest, &Options::new()),

@@ -69,6 +69,7 @@ impl<'a> Ground<'a> {
         budget: &Budget,
     ) -> Limited<Self> {
         let stops = List::collect(stops, budget)?;
+        debug_assert!(stops.is_sorted());
         let is_no_stop = |(portal, _): &(Cell, Cell)| stops.binary_search(portal).is_err();
         let portals = Portals::new(map.portals().filter(is_no_stop), budget)?;
         let is_even = portals.is_empty() && map.has_even_steps();

@@ -49,3 +49,32 @@ pub(crate) fn free_space(
         budget,
     )
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    /// Two rooms of 3 m, with a gap of so many pixels in the wall between them.
+    fn rooms(gap: usize) -> Mesh {
+        let is_dark = |pixel: usize| {
+            (60..64).contains(&(pixel % 124)) && !(20..20 + gap).contains(&(pixel / 124))
+        };
+        let bitmap = Bitmap {
+            width: 124,
+            dark: (0..124 * 60).map(is_dark).collect(),
+        };
+        free_space(&bitmap, 0.05, 0.4, &Budget::ample()).unwrap()
+    }
+
+    #[test]
+    fn a_doorway_joins_two_rooms_and_a_crack_does_not() {
+        assert_eq!((rooms(18).regions, rooms(6).regions), (1, 2));
+        let found = narrowings::find(&rooms(18), 0, 0.05, &Budget::ample()).unwrap();
+        let doorways = found
+            .notable
+            .iter()
+            .filter(|narrowing| narrowing.shape == narrowings::Shape::Doorway);
+        assert_eq!(Vec::from_iter(doorways.map(|doorway| doorway.width)), [0.9]);
+    }
+}

@@ -7,8 +7,11 @@ mod ifc;
 mod site;
 mod units;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use super::MemoryFiles;
+use crate::base::ErrorKind;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use super::source::Sources;
 use crate::base::syntax::shortened;
@@ -29,6 +32,10 @@ enum Content {
     Layers(dxf::Layers),
 }
 
+/// How often the limits are looked at while a parser runs, and the bytes of its thread's stack.
+const PATIENCE: Duration = Duration::from_millis(20);
+const STACK: usize = 16 << 20;
+
 impl Drawing {
     pub(super) fn open(
         bytes: &[u8],
@@ -38,15 +45,17 @@ impl Drawing {
     ) -> Result<Self> {
         match format {
             Format::Ifc => {
-                let (model, bounds) =
-                    guarded(|| ifc::Model::read(bytes, amendments.units, sources))?;
+                let units = amendments.units;
+                let (model, bounds) = guarded(bytes, sources, move |bytes, sources| {
+                    ifc::Model::read(bytes, units, sources)
+                })?;
                 Ok(Self {
                     bounds,
                     content: Content::Model(model),
                 })
             }
             Format::Dxf | Format::Dwg => {
-                let sketch = guarded(|| dxf::Sketch::read(bytes, format, sources))?;
+                let sketch = sketch(bytes, format, sources)?;
                 let (layers, bounds) = dxf::Layers::new(sketch, amendments)?;
                 Ok(Self {
                     bounds,
@@ -76,17 +85,52 @@ pub(super) fn starter(
     format: Format,
     sources: &Sources<'_>,
 ) -> Result<String> {
-    let sketch = guarded(|| dxf::Sketch::read(bytes, format, sources))?;
+    let sketch = sketch(bytes, format, sources)?;
     Ok(dxf::starter(
         &sketch,
         &path.file_name().unwrap_or_default().to_string_lossy(),
     ))
 }
 
-/// The parsers are large and not ours. If a damaged file trips one up, that is an error like any other.
-fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(damaged("its geometry cannot be read")))
+fn sketch(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<dxf::Sketch> {
+    guarded(bytes, sources, move |bytes, sources| {
+        dxf::Sketch::read(bytes, format, sources)
+    })
+}
+
+/// The parsers are large and not ours, and cannot be stopped. So they run on a thread that is left behind if a limit
+/// comes first. If a damaged file trips one up, that is an error like any other.
+fn guarded<T: Send + 'static>(
+    bytes: &[u8],
+    sources: &Sources<'_>,
+    read: impl FnOnce(&[u8], &Sources<'_>) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    sources.reserve(bytes.len())?;
+    let bytes = bytes.to_vec();
+    let budget = sources.budget.fork();
+    let (sender, receiver) = mpsc::channel();
+    let work = move || {
+        let no_files = MemoryFiles::new();
+        let own = Sources::new(&no_files, &budget);
+        _ = sender.send(read(&bytes, &own).map(|value| (value, own.into_memory())));
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK).spawn(work);
+    thread.map_err(|cause| {
+        Error::of_kind(ErrorKind::Io, format!("cannot start a thread: {cause}"))
+    })?;
+    loop {
+        match receiver.recv_timeout(PATIENCE) {
+            Ok(read) => {
+                let (value, memory) = read?;
+                sources.keep(memory);
+                return Ok(value);
+            }
+            Err(RecvTimeoutError::Timeout) => sources.budget.poll()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(damaged("its geometry cannot be read"));
+            }
+        }
+    }
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {

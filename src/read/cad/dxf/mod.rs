@@ -1,5 +1,6 @@
 //! A DXF or DWG drawing as one storey. Its layers say what its shapes are.
 
+mod blocks;
 mod curves;
 mod sketch;
 mod starter;

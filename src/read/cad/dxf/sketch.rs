@@ -7,6 +7,7 @@ use acadrust::entities::{BoundaryEdge, EntityType, Insert};
 use acadrust::notification::NotificationType;
 use acadrust::{CadDocument, DwgReader, DxfReader};
 
+use super::blocks;
 use super::curves::{self, Transform, flat, plane};
 use crate::base::{Error, Format, Result};
 use crate::geometry::polygon::edges;
@@ -17,8 +18,6 @@ use crate::read::source::Sources;
 /// The parsed document, for each byte of its file. A DWG file is packed.
 const BYTES_A_DXF_BYTE: usize = 8;
 const BYTES_A_DWG_BYTE: usize = 64;
-/// Blocks within blocks. Any deeper, and one holds itself.
-const DEEPEST_BLOCK: usize = 32;
 /// The ends of an outline meet if they are no further apart than this share of its length.
 const CLOSED_WITHIN: f64 = 1e-6;
 
@@ -90,6 +89,7 @@ impl Sketch {
         sources: &Sources<'_>,
     ) -> Result<Self> {
         let document = parse(bytes, format, sources)?;
+        blocks::check(&document, sources.budget)?;
         let mut collector = Collector {
             document: &document,
             sources,
@@ -97,7 +97,7 @@ impl Sketch {
             counts: Vec::new(),
         };
         for entity in document.model_space_entities() {
-            collector.add(entity, Transform::NONE, "0", 0)?;
+            collector.add(entity, Transform::NONE, "0")?;
         }
         // These are the codes of `$INSUNITS`.
         let metres_a_unit = match document.header.insertion_units {
@@ -160,13 +160,7 @@ fn parse(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<CadDocum
 
 impl Collector<'_> {
     /// Within a block, what is on layer 0 takes the layer of the block's reference.
-    fn add(
-        &mut self,
-        entity: &EntityType,
-        transform: Transform,
-        inherited: &str,
-        depth: usize,
-    ) -> Result<()> {
+    fn add(&mut self, entity: &EntityType, transform: Transform, inherited: &str) -> Result<()> {
         self.sources.budget.step()?;
         let common = entity.common();
         let name = if common.layer == "0" {
@@ -176,7 +170,7 @@ impl Collector<'_> {
         };
         match entity {
             _ if common.invisible => return Ok(()),
-            EntityType::Insert(insert) => return self.add_block(insert, transform, name, depth),
+            EntityType::Insert(insert) => return self.add_block(insert, transform, name),
             EntityType::MText(text) => {
                 self.add_count(&text.value, transform.apply(flat(text.insertion_point)))
             }
@@ -220,30 +214,10 @@ impl Collector<'_> {
         }
     }
 
-    fn add_block(
-        &mut self,
-        insert: &Insert,
-        outer: Transform,
-        layer: &str,
-        depth: usize,
-    ) -> Result<()> {
+    fn add_block(&mut self, insert: &Insert, outer: Transform, layer: &str) -> Result<()> {
         let document = self.document;
         let name = &insert.block_name;
-        let Some(block) = document.block_records.get(name) else {
-            return Err(damaged(format!(
-                "it refers to a block {name}, which it does not have"
-            )));
-        };
-        if depth == DEEPEST_BLOCK {
-            return Err(damaged(format!("the block {name} holds itself")));
-        }
-        if !block.xref_path.is_empty() && block.entity_handles.is_empty() {
-            return Err(Error::new(format!(
-                "part of the drawing is in another file, {}",
-                block.xref_path
-            ))
-            .with_help("bind the external references, and export it again"));
-        }
+        let block = blocks::named(document, name)?;
         let (sine, cosine) = insert.rotation.sin_cos();
         let turned = Transform {
             x_axis: Point::new(cosine, sine),
@@ -266,7 +240,7 @@ impl Collector<'_> {
                 };
                 self.sources.budget.step()?;
                 for entity in document.entities_in_block(name) {
-                    self.add(entity, placed.after(own), layer, depth + 1)?;
+                    self.add(entity, placed.after(own), layer)?;
                 }
             }
         }

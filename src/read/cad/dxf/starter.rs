@@ -1,7 +1,7 @@
 //! A scenario to start from, with a guess for each layer.
 
 use super::sketch::{Layer, Sketch};
-use crate::base::text::{counted, decimal, printable};
+use crate::base::text::{counted, decimal, quoted};
 use crate::geometry::Bounds;
 use crate::read::cad::units;
 
@@ -35,7 +35,6 @@ fn guess(layer: &Layer) -> &'static str {
 }
 
 pub(in crate::read::cad) fn starter(sketch: &Sketch, file_name: &str) -> String {
-    let quoted = |text: &str| printable(&toml::Value::from(text).to_string());
     let layers: Vec<&Layer> = sketch
         .layers
         .iter()

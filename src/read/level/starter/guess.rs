@@ -1,10 +1,8 @@
 //! Guesses rules from the names of entities, layers, tiles and properties. Each is the inside of a TOML table.
 
-use std::fmt::Write;
-
 use super::Seen;
 use super::mechanic_names::guess_mechanic;
-use crate::base::text::is_printable;
+use crate::base::text::quoted;
 use crate::read::level::{Entity, Terrain, Value};
 
 const WALL_WORDS: [&str; 7] = [
@@ -13,19 +11,6 @@ const WALL_WORDS: [&str; 7] = [
 const FLOOR_WORDS: [&str; 4] = ["floor", "ground", "path", "walkable"];
 /// Values of a property that say that a tile lacks it.
 const DENIALS: [&str; 6] = ["false", "no", "none", "off", "never", "null"];
-
-/// A TOML string that is safe on a terminal too.
-pub(super) fn quoted(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        if matches!(c, '"' | '\\') || !is_printable(c) {
-            _ = write!(quoted, "\\u{:04X}", c as u32);
-        } else {
-            quoted.push(c);
-        }
-    }
-    quoted + "\""
-}
 
 fn mentions(name: &str, words: &[&str]) -> bool {
     let name = name.to_lowercase();

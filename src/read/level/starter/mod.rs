@@ -8,9 +8,9 @@ use std::fmt::Write;
 
 use super::{Entity, Fields, Level, Outline, Rules, Terrain, Value};
 use crate::base::Result;
-use crate::base::text::{listed, printable};
+use crate::base::text::{listed, printable, quoted};
 use crate::read::source::Sources;
-use guess::{guess_entity, guess_layer, guess_properties, quoted};
+use guess::{guess_entity, guess_layer, guess_properties};
 
 /// The values that each field takes.
 type Seen<'a> = BTreeMap<&'a str, BTreeSet<&'a Value>>;

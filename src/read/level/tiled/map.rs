@@ -46,6 +46,8 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
                 .map_or(&[], |(_, project)| &project.property_types),
             sources: files.sources,
             unknown_classes: RefCell::default(),
+            made: 0.into(),
+            made_earlier: 0.into(),
         },
         files,
         line_ends: text

@@ -1,6 +1,7 @@
 //! Turns Tiled's properties into fields, with the defaults and enums that a project defines.
 
-use std::cell::RefCell;
+use crate::base::text::thousands;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
@@ -13,6 +14,11 @@ use crate::read::source::Sources;
 
 /// A field's name, its list and a value, in a tree.
 const BYTES_A_FIELD: usize = 256;
+
+/// Classes whose members are classes multiply. These are the limits on the fields that the properties of one thing
+/// come to, and on those of a whole map.
+const MAX_FIELDS_A_THING: u64 = 10_000;
+const MAX_FIELDS: u64 = 4_000_000;
 
 /// A class or an enum of a project.
 #[derive(Default, Deserialize)]
@@ -30,6 +36,9 @@ pub(super) struct FieldMaker<'a> {
     pub sources: &'a Sources<'a>,
     /// The classes that properties have and the project lacks.
     pub unknown_classes: RefCell<BTreeSet<String>>,
+    /// The fields made so far, and those of them that are of earlier things.
+    pub made: Cell<u64>,
+    pub made_earlier: Cell<u64>,
 }
 
 impl FieldMaker<'_> {
@@ -50,6 +59,7 @@ impl FieldMaker<'_> {
 
     /// Later properties override earlier ones. The members of a class become `name.member`.
     pub(super) fn add(&self, properties: &[Property], fields: &mut Fields) -> Result<()> {
+        self.made_earlier.set(self.made.get());
         for property in properties {
             self.add_as(&property.name, property, fields, 0)?;
         }
@@ -58,9 +68,28 @@ impl FieldMaker<'_> {
 
     /// Counts the memory of fields that are copied from a layer.
     pub(super) fn copy(&self, fields: &Fields) -> Result<Fields> {
-        self.sources.reserve(BYTES_A_FIELD * fields.len())?;
-        self.sources.budget.spend(BYTES_A_FIELD * fields.len())?;
+        self.made_earlier.set(self.made.get());
+        self.count(fields.len())?;
         Ok(fields.clone())
+    }
+
+    fn count(&self, fields: usize) -> Result<()> {
+        let made = self.made.get() + fields as u64;
+        self.made.set(made);
+        let passed = |limit: u64, scope: &str| {
+            let limit = thousands(limit);
+            Err(Error::too_large(format!(
+                "the properties of {scope} pass the limit of {limit} fields, with their classes written out"
+            )))
+        };
+        if made - self.made_earlier.get() > MAX_FIELDS_A_THING {
+            return passed(MAX_FIELDS_A_THING, "one tile, object or layer");
+        }
+        if made > MAX_FIELDS {
+            return passed(MAX_FIELDS, "the map");
+        }
+        self.sources.reserve(BYTES_A_FIELD * fields)?;
+        Ok(self.sources.budget.steps(fields + self.types.len())?)
     }
 
     fn add_as(
@@ -75,10 +104,7 @@ impl FieldMaker<'_> {
                 "classes nest deeper than the limit of {MAX_DEPTH}"
             )));
         }
-        self.sources.reserve(BYTES_A_FIELD)?;
-        self.sources
-            .budget
-            .spend(BYTES_A_FIELD + self.types.len())?;
+        self.count(1)?;
         if property.kind == "class" || property.value.is_object() {
             self.add_members(name, property, fields, depth)
         } else if property.kind == "list" || property.value.is_array() {

@@ -19,7 +19,16 @@ pub(super) const NODES: NodeBytes = &[('<', 384), ('=', 96), (',', 12)];
 
 /// Parses XML and reads its root, which must have this tag.
 pub(super) fn parse<T>(text: &str, tag: &str, read: fn(Node<'_, '_>) -> Result<T>) -> Result<T> {
-    // Tiled before 1.0 wrote a DOCTYPE.
+    // Tiled before 1.0 wrote a DOCTYPE. It never declared entities, with which a small file can fill any memory.
+    if let Some(doctype) = text.find("<!DOCTYPE")
+        && let Some(entity) = text[doctype..].find("<!ENTITY")
+    {
+        return Err(
+            Error::new("the XML declares an entity, which is not allowed")
+                .with_help("save the file again from Tiled")
+                .at(text, doctype + entity),
+        );
+    }
     let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()

@@ -223,3 +223,56 @@ impl Turnstile {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    fn limits() -> Vec<Limit> {
+        let rate = |thousandths| Throughput::Rate(Rate { thousandths });
+        let capacity = Throughput::Capacity {
+            people: 2,
+            transit: Tick(3),
+        };
+        let mut limits = Vec::new();
+        for throughput in [rate(250), rate(910), rate(2600), capacity] {
+            limits.push(Limit::new(throughput, Timetable::default()));
+            limits.push(Limit::new(
+                throughput,
+                Timetable {
+                    opens: 4,
+                    closes: Some(17),
+                },
+            ));
+        }
+        limits
+    }
+
+    #[test]
+    fn the_first_tick_with_room_is_found_without_trying_each() {
+        let horizon = Tick(30);
+        for limit in limits() {
+            for from in Tick::each(Tick::ZERO..horizon) {
+                let expected =
+                    Tick::each(from..horizon.next()).find(|&tick| limit.room(tick, horizon) > 0);
+                assert_eq!(limit.first_room(from, horizon), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn a_queue_that_never_ends_passes_just_what_the_limit_allows() {
+        for limit in limits() {
+            let mut turnstile = Turnstile::new(limit);
+            let crowd = Tally {
+                tick: Tick::ZERO,
+                people: 1000,
+            };
+            let turns = std::iter::from_fn(|| turnstile.admit(crowd))
+                .take_while(|turn| turn.tick < Tick(30));
+            let passed: u64 = turns.map(|turn| u64::from(turn.people)).sum();
+            assert_eq!(passed, limit.within(Tick::ZERO..Tick(30)));
+        }
+    }
+}

@@ -145,6 +145,7 @@ impl Cut {
                 capacity,
             });
         }
+        debug_assert!(proof.people > proof.capacity, "a cut holds somebody back");
         proof.windows.sort_by_key(|window| Reverse(window.capacity));
         proof
     }

@@ -49,3 +49,36 @@ impl TickSet {
         Some(Tick(64 * word as u32 + self.words[word].trailing_zeros()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use std::collections::BTreeSet;
+
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn it_finds_its_next_member_across_words_and_blocks() {
+        let mut rng = Rng::with_seed(1);
+        let mut set = TickSet::default();
+        set.grow_to(Tick(20_000));
+        let mut members = BTreeSet::new();
+        for _ in 0..2000 {
+            let tick = 499 * rng.u32(..40);
+            let is_member = rng.u8(..4) == 0;
+            set.set(Tick(tick), is_member);
+            if is_member {
+                members.insert(tick);
+            } else {
+                members.remove(&tick);
+            }
+            let from = rng.u32(..21_000);
+            assert_eq!(
+                set.next(Tick(from)),
+                members.range(from..).next().copied().map(Tick)
+            );
+        }
+    }
+}

@@ -139,3 +139,44 @@ impl Waiting {
         Tick::ZERO
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_count_for_each_tick() {
+        for seed in 0..50 {
+            let mut rng = Rng::with_seed(seed);
+            let mut waiting = Waiting::new(Tick(200), &Budget::ample());
+            let mut counts = [0; 200];
+            for _ in 0..40 {
+                let first = rng.usize(..199);
+                let end = rng.usize(first + 1..200.min(first + 60));
+                let ticks = Tick(first as u32)..Tick(end as u32);
+                let fewest = *counts[first..end].iter().min().unwrap();
+                if fewest > 0 {
+                    assert_eq!(waiting.least(ticks.clone()), fewest as u32);
+                }
+                let people = rng.i32(-fewest..3);
+                waiting.add(ticks, people).unwrap();
+                counts[first..end]
+                    .iter_mut()
+                    .for_each(|count| *count += people);
+                let tick = rng.usize(..200);
+                let start = counts[..tick]
+                    .iter()
+                    .rposition(|&count| count == 0)
+                    .map_or(0, |gap| gap + 1);
+                assert_eq!(
+                    waiting.start_of_queue(Tick(tick as u32)).index(),
+                    start,
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
