@@ -52,7 +52,7 @@ impl Features {
         .union(Self::CAPACITY_EXITS)
         .union(Self::SLOW_EXITS);
 
-    /// All that the floods of `walk/` handle: whatever bears on where a step leads and how long it takes.
+    /// All that the floods of `distance/` handle: whatever bears on where a step leads and how long it takes.
     pub(crate) const GROUND: Self = Self::WALLS
         .union(Self::THIN_WALLS)
         .union(Self::SIDES)

@@ -10,8 +10,6 @@ use super::walker::{self, Game};
 use crate::base::{Budget, Goal, Held, Limited, List, Lists, Table};
 use crate::map::{Cell, Cohort, Map, Parts, Place, PlaceId, Pos, Rate, Timetable};
 
-/// A time, and a share of the queue and of the list of touched cells.
-
 /// An entry of a tree whose nodes are half full.
 const BYTES_A_LEG: usize = 32;
 

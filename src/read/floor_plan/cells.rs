@@ -17,7 +17,6 @@ use crate::map::{Anchors, Cell, FLOOR, Map, Placement, Square};
 const NARROW_CELLS: f64 = 2.0;
 /// The middle line is followed this many cells past a narrow rung, to where centres take over.
 const LEAD_CELLS: f64 = 1.5;
-/// An entry of a hash table that is half full.
 
 /// The region of each cell of a floor.
 pub(super) struct Regions {

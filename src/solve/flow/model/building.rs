@@ -12,8 +12,6 @@ use crate::map::{Cell, Features, Map, Opening, Parts, PlaceId, Pos};
 use crate::solve::flow::question::Question;
 use crate::solve::keys::graph::locks::Locks;
 
-/// A place in the network and its tables, and its row in the answer.
-
 pub(crate) struct Building<'a> {
     /// With a gate on each of the openings.
     pub map: Cow<'a, Map>,

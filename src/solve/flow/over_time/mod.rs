@@ -36,7 +36,7 @@ pub(crate) struct Flow<'a> {
     waiting: Table<NodeId, Waiting>,
     /// One for each column of each zone.
     arrival_indexes: Table<ArrivalIndexId, ArrivalIndex>,
-    /// The arrival_indexes of each node whose groups could go elsewhere.
+    /// An index of the arrivals at each node whose groups could go elsewhere.
     indexes_at: Lists<NodeId, ArrivalIndexId>,
     /// The people of each group who have no way yet.
     unsent: Table<GroupId, u32>,
