@@ -124,7 +124,7 @@ pub(super) fn panel(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
 }
 
 fn row_text(context: &Context<'_>, text: &str) -> Limited<String> {
-    context.charge_elements(1, &text)?;
+    context.charge_elements(1, text)?;
     Ok(printable(text))
 }
 

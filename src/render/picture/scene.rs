@@ -70,7 +70,7 @@ fn ring(
     let Some(cell) = at.and_then(|at| layout.map.cell_at(at)) else {
         return Ok(html! {});
     };
-    layout.context.charge_elements(2, &title)?;
+    layout.context.charge_elements(2, title)?;
     let centre = layout.centre(cell);
     Ok(layout.sign(
         centre,
