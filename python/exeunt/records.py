@@ -117,11 +117,12 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    """A gate, landing or exit on somebody's way, with when they come and leave."""
+    """A gate, opening, landing or exit on somebody's way, with when they come and leave."""
 
     at: Position
     arrive: int
     tick: int
+    crossing: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +145,7 @@ class Window:
     first: int
     last: int
     capacity: int
+    crossing: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

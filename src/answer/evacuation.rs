@@ -1,5 +1,7 @@
 //! The answer of `evacuate`, as plain data. Times are ticks: whole seconds from 0.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Bottleneck, Closure, Remedy, Status, whole_if_possible};
@@ -79,7 +81,10 @@ pub struct Evacuation {
     /// Whether the map's plans were measured, so that every narrowing limits the flow.
     #[serde(default)]
     pub measured: bool,
-    /// The measured openings that hold people up. Each counts as a gate.
+    /// For a map with a plan, the edition of the rules by which that was read. A result of another is to be run again.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reading: u32,
+    /// The measured openings that hold people up, and so are among the `places`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Opening>,
     /// The parts of the IFC model that the map was read from.
@@ -139,6 +144,7 @@ impl Evacuation {
             out_over_time: Vec::new(),
             nearest_out_over_time: Vec::new(),
             measured: map.is_measured(),
+            reading: map.reading(),
             openings: Vec::new(),
             elements: Vec::new(),
             warnings: Vec::new(),
@@ -154,8 +160,8 @@ impl Evacuation {
     }
 }
 
-fn is_zero(seconds: &u32) -> bool {
-    *seconds == 0
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 /// People who start on one cell and stay together.
@@ -182,12 +188,15 @@ impl Party {
     }
 }
 
-/// A gate, stairs landing or exit on somebody's way.
+/// A gate, measured opening, stairs landing or exit on somebody's way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stop {
     /// A cell of the place.
     pub at: Pos,
+    /// At a gate or opening of a measured plan: which of its floor's crossings they take. A corridor has many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crossing: Option<NonZeroU32>,
     /// The tick at which they get there.
     #[serde(default)]
     pub arrive: u32,
@@ -222,6 +231,9 @@ pub struct Window {
     /// For a flight, a cell of the landing that it leads to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<Pos>,
+    /// At a gate or opening of a measured plan: which of its floor's crossings, as in a [`Stop`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crossing: Option<NonZeroU32>,
     /// The first tick.
     pub first: u32,
     /// The last tick.

@@ -4,7 +4,7 @@ use index_vec::IndexVec;
 
 use super::field::Ground;
 use crate::base::{Budget, Limited};
-use crate::map::{Cell, Map, Parts, PlaceId, Steps};
+use crate::map::{Cell, Map, Parts, PlaceId};
 
 /// A walk from a start, or from the place that a cell belongs to, to a place.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,12 +29,11 @@ pub(crate) fn ground<'a>(
 }
 
 /// What `read` makes of the cells of each leg, in order. They are none if no walk joins its ends, as for a flight
-/// of stairs. Doors count as open, so a detour for a key is not followed. No leg to a place is longer than `longest`.
+/// of stairs. Doors count as open, so a detour for a key is not followed.
 pub(crate) fn follow_legs<T: Send>(
     map: &Map,
     places: &Parts<PlaceId>,
     legs: &[Leg],
-    longest: impl Fn(PlaceId) -> Steps + Sync,
     budget: &Budget,
     read: impl Fn(Leg, &[Cell]) -> T + Sync,
 ) -> Limited<Vec<T>> {
@@ -47,31 +46,26 @@ pub(crate) fn follow_legs<T: Send>(
         .filter(|&place| !legs_to[place].is_empty())
         .collect();
     let targets: Vec<&[Cell]> = used.iter().map(|&place| places.cells(place)).collect();
-    let by_place = ground(map, places, budget)?.fields_within(
-        &targets,
-        |target| longest(used[target]),
-        budget,
-        |target, field| {
-            let mut results = Vec::new();
-            for &index in &legs_to[used[target]] {
-                let leg = legs[index];
-                let ends = match places.at(leg.from) {
-                    Some(place) => places.cells(place),
-                    None => std::slice::from_ref(&leg.from),
-                };
-                let reached = ends
-                    .iter()
-                    .filter_map(|&cell| Some((field.time(cell)?, cell)));
-                let nearest = reached.min_by(|a, b| a.0.total_cmp(&b.0));
-                let cells = nearest
-                    .map(|(_, cell)| field.descend(cell))
-                    .unwrap_or_default();
-                field.budget().steps(ends.len() + cells.len())?;
-                results.push((index, read(leg, &cells)));
-            }
-            Ok(results)
-        },
-    )?;
+    let by_place = ground(map, places, budget)?.fields(&targets, budget, |target, field| {
+        let mut results = Vec::new();
+        for &index in &legs_to[used[target]] {
+            let leg = legs[index];
+            let ends = match places.at(leg.from) {
+                Some(place) => places.cells(place),
+                None => std::slice::from_ref(&leg.from),
+            };
+            let reached = ends
+                .iter()
+                .filter_map(|&cell| Some((field.time(cell)?, cell)));
+            let nearest = reached.min_by(|a, b| a.0.total_cmp(&b.0));
+            let cells = nearest
+                .map(|(_, cell)| field.descend(cell))
+                .unwrap_or_default();
+            field.budget().steps(ends.len() + cells.len())?;
+            results.push((index, read(leg, &cells)));
+        }
+        Ok(results)
+    })?;
     let mut results: Vec<(usize, T)> = by_place.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     Ok(results.into_iter().map(|(_, result)| result).collect())

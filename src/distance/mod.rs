@@ -3,4 +3,5 @@
 pub(crate) mod field;
 pub(crate) mod legs;
 pub(crate) mod moves;
+pub(crate) mod shortest_lines;
 pub(crate) mod ways_out;

@@ -109,6 +109,19 @@ impl Segment {
             && other.has_on_right(self.from) != other.has_on_right(self.to)
     }
 
+    /// To within 25 degrees.
+    pub(crate) fn is_parallel_to(self, other: Self) -> bool {
+        self.direction().dot(other.direction()).abs() >= 0.9
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        Self::new(self.to, self.from)
+    }
+
+    pub(crate) fn bounds(self) -> Bounds {
+        Bounds::round(self.from, self.to)
+    }
+
     /// Where its line is at a height.
     pub(crate) fn x_at(self, y: f64) -> f64 {
         let Self { from, to } = self;
@@ -199,6 +212,13 @@ impl Bounds {
 
     pub(crate) fn contains(self, point: Point) -> bool {
         self.nearest_to(point) == point
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.least.x <= other.most.x
+            && other.least.x <= self.most.x
+            && self.least.y <= other.most.y
+            && other.least.y <= self.most.y
     }
 
     /// The part of a segment that lies inside.

@@ -1,6 +1,6 @@
 //! Names cells in words, for errors and reports.
 
-use super::{Cell, Condition, KeyId, Map, Mechanic, Origin};
+use super::{Cell, Condition, KeyId, Map, Mechanic};
 use crate::base::text::listed;
 
 /// A list of keys is cut after this many, which is about a line.
@@ -12,9 +12,6 @@ impl Map {
         let tile = self.tile(cell);
         let noun = tile.kind.noun();
         if let Some(label) = &tile.label {
-            if tile.origin == Origin::Opening {
-                return format!("the {label}");
-            }
             return labelled(label, noun);
         }
         if tile.kind.is_key() {
@@ -33,12 +30,7 @@ impl Map {
 
     /// `key a at 3,0`.
     pub(crate) fn describe(&self, cell: Cell) -> String {
-        match self.tile(cell).origin {
-            Origin::Opening => self.name(cell),
-            Origin::Drawn | Origin::Separate | Origin::Mark => {
-                format!("{} at {}", self.name(cell), self.spot(self.pos(cell)))
-            }
-        }
+        format!("{} at {}", self.name(cell), self.spot(self.pos(cell)))
     }
 
     /// `floor 1`, or its own name.

@@ -253,6 +253,7 @@ impl Map {
             self.repaint_part(cell, WALL);
         } else {
             self.cells[cell] = WALL;
+            self.walled.push(cell);
         }
         self.edits.closed.push(at);
         Ok(())
@@ -266,7 +267,7 @@ impl Map {
         while let Some((cell, old)) = open.pop_front() {
             let family = self.tiles[old].family;
             let mut joined = self.sides(cell).to_vec();
-            if self.tiles[old].origin.is_of_a_floor_plan() && marks_seen.insert(family) {
+            if self.tiles[old].origin == Origin::Mark && marks_seen.insert(family) {
                 joined = self.cells_where(|tile| tile.family == family).collect();
             }
             joined.retain(|&side| self.tile(side).family == family);

@@ -3,14 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use index_vec::IndexVec;
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::{Cell, Element, Map, Placement, Survey, TileId, Warning};
+use crate::geometry::{Bitmap, Bounds, Point};
 
-use super::{Cell, Element, Map, Narrowing, Placement, TileId, Warning};
-use crate::base::index_type;
-use crate::geometry::{Bitmap, Bounds, Point, Segment};
-
-index_type!(pub(crate) NarrowingId);
+/// It rises with each release that reads some plan differently, so that `verify` knows a result from before.
+const READING: u32 = 1;
 
 #[derive(Default, PartialEq)]
 pub(crate) struct FloorPlans {
@@ -41,27 +38,8 @@ pub(crate) struct Mark {
     pub floor: u32,
     /// In pixels.
     pub bounds: Bounds,
-    /// The opening that a gate or exit spans.
-    pub span: Option<Segment>,
-    /// Stairs that do not say how long their flight takes.
-    pub lacks_transit: bool,
     /// The index of the door or stairs of a model that it stands for.
     pub element: Option<usize>,
-}
-
-/// What measuring has found.
-#[derive(Default, PartialEq)]
-pub(crate) struct Survey {
-    /// In metres.
-    pub min_width: f64,
-    /// A cell stands for one point of the plan, its anchor. That is its centre, unless it is listed here.
-    pub anchors: FxHashMap<Cell, Point>,
-    /// Those that no mark spans.
-    pub narrowings: IndexVec<NarrowingId, Narrowing>,
-    /// The narrowings that each straight step crosses, by its two cells in reading order.
-    pub crossings: FxHashMap<[Cell; 2], Vec<NarrowingId>>,
-    /// The cells from which the picture's edge is reached through no opening.
-    pub outdoors: FxHashSet<Cell>,
 }
 
 /// The files, for drawing on and for reading again without measuring.
@@ -89,9 +67,6 @@ impl fmt::Debug for FloorPlans {
 }
 
 impl FloorPlans {
-    /// An entry of a hash table that is half full, with a short list of its own.
-    const BYTES_AN_ENTRY: usize = 96;
-
     pub(super) fn bytes(&self) -> usize {
         let pixels: usize = self
             .sheets
@@ -103,29 +78,10 @@ impl FloorPlans {
     }
 }
 
-impl Survey {
-    pub(crate) fn crossed_by(&self, [from, to]: [Cell; 2]) -> impl Iterator<Item = NarrowingId> {
-        self.crossings
-            .get(&[from.min(to), from.max(to)])
-            .into_iter()
-            .flatten()
-            .copied()
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        let entries = self.anchors.len() + self.crossings.len() + self.narrowings.len();
-        FloorPlans::BYTES_AN_ENTRY * entries + 2 * size_of::<Cell>() * self.outdoors.capacity()
-    }
-}
-
 impl Map {
-    /// Whether it has a plan on which every narrowing limits the flow, marked or not.
-    pub fn is_measured(&self) -> bool {
-        self.survey().is_some()
-    }
-
-    pub(crate) fn survey(&self) -> Option<&Survey> {
-        self.plans.as_ref()?.survey.as_ref()
+    /// The edition of the rules by which its plans were read, or 0 if it has none.
+    pub(crate) fn reading(&self) -> u32 {
+        if self.plans.is_some() { READING } else { 0 }
     }
 
     pub(crate) fn sheet(&self, floor: u32) -> Option<&Sheet> {
@@ -149,14 +105,19 @@ impl Map {
         Some(placement.rect(squares.reduce(Bounds::union)?))
     }
 
-    /// The pixel that a cell of a plan stands for.
-    pub(crate) fn pixel_of(&self, cell: Cell) -> Option<[u32; 2]> {
+    /// The point that a cell of a plan stands for.
+    pub(crate) fn anchor(&self, cell: Cell) -> Option<Point> {
         let placement = self.sheet(self.pos(cell).floor)?.placement;
         let moved = self
             .survey()
             .and_then(|survey| survey.anchors.get(&cell).copied());
-        let anchor = moved.unwrap_or(placement.centre(self.square(cell)));
-        Some([anchor.x as u32, anchor.y as u32])
+        Some(moved.unwrap_or(placement.centre(self.square(cell))))
+    }
+
+    /// The pixel of that point.
+    pub(crate) fn pixel_of(&self, cell: Cell) -> Option<[u32; 2]> {
+        self.anchor(cell)
+            .map(|anchor| [anchor.x as u32, anchor.y as u32])
     }
 
     /// A cell of the marked place whose area overlaps this cell.

@@ -1,9 +1,9 @@
 //! The validated map, and all that a cell does.
 
+mod anchors;
 mod build;
 mod cohort;
 mod condition;
-mod crossing;
 mod define;
 mod describe;
 mod edit;
@@ -27,6 +27,7 @@ mod scan;
 mod sides;
 mod spec;
 mod step;
+mod survey;
 mod tick;
 mod tile;
 mod tile_data;
@@ -42,16 +43,15 @@ use crate::base::text::thousands;
 use crate::base::{Budget, Error, ErrorKind, Result, index_type};
 use grid::Grid;
 
-pub(crate) use crate::geometry::free_space::narrowings::{Narrowing, Shape};
+pub(crate) use anchors::Anchors;
 pub use build::MapBuilder;
 pub(crate) use cohort::{Cohort, Delay, scattered};
 pub(crate) use condition::Condition;
-pub(crate) use crossing::Anchors;
 pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub use element::{Element, ElementKind};
 pub(crate) use features::{Census, Features};
-pub(crate) use floor_plans::{FloorPlans, Mark, NarrowingId, Sheet, Source, Survey};
+pub(crate) use floor_plans::{FloorPlans, Mark, Sheet, Source};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
 pub(crate) use kind::{Button, Door, Footprint, Kind, People, Plate, Switch, Undo};
@@ -69,6 +69,7 @@ pub(crate) use sides::Sides;
 pub use spec::Sets;
 pub(crate) use spec::{DelaySpec, KeysSpec, KindSpec, NamesSpec, Spec};
 pub(crate) use step::Step;
+pub(crate) use survey::{Gauge, Ground, Lane, Marked, Survey, SurveyedFloor};
 pub(crate) use tick::Tick;
 pub use tile::Tile;
 pub(crate) use tile_data::{Origin, TileData};
@@ -114,6 +115,8 @@ pub struct Map {
     pub(crate) edits: Edits,
     /// What has been closed, by name.
     pub(crate) closed: Vec<String>,
+    /// The cells that have been closed one by one, and not as a place.
+    pub(crate) walled: Vec<Cell>,
     pub(crate) provenance: Provenance,
 }
 
@@ -199,6 +202,7 @@ impl Map {
             start: None,
             edits: Edits::default(),
             closed: Vec::new(),
+            walled: Vec::new(),
             provenance: Provenance::default(),
         }
     }

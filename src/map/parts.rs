@@ -123,7 +123,7 @@ fn join_touching(map: &Map, members: &[Cell], budget: &Budget) -> Limited<UnionF
     let mut above = 0;
     let mut first_members = FxHashMap::default();
     for (member, &cell) in members.iter().enumerate() {
-        if map.tile(cell).origin.is_of_a_floor_plan() {
+        if map.tile(cell).origin == Origin::Mark {
             let first = *first_members.entry(map.tile(cell).family).or_insert(member);
             touching.join(first, member);
         }

@@ -81,6 +81,11 @@ impl Placement {
         (point + Point::new(self.offset[0], self.offset[1])) * self.cells_a_pixel
     }
 
+    /// In cells from the first one's centre, so that centres are whole numbers.
+    pub(crate) fn to_centres(self, point: Point) -> Point {
+        self.to_cells(point) - self.to_cells(self.centre([0, 0]))
+    }
+
     fn to_pixels(self, point: Point) -> Point {
         point * self.pixels_a_cell() - Point::new(self.offset[0], self.offset[1])
     }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, ErrorKind};
 
+use crate::geometry::Point;
+
 /// A cell of a map, counted from 0. In JSON it is `[x, y, floor]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[u32; 3]", into = "[u32; 3]")]
@@ -95,6 +97,16 @@ pub enum Direction {
 impl Direction {
     /// Clockwise from north.
     pub(crate) const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    /// A step of one pixel this way.
+    pub(crate) fn on_a_plan(self) -> Point {
+        match self {
+            Self::North => Point::new(0.0, -1.0),
+            Self::East => Point::new(1.0, 0.0),
+            Self::South => Point::new(0.0, 1.0),
+            Self::West => Point::new(-1.0, 0.0),
+        }
+    }
 
     #[inline]
     pub(crate) fn opposite(self) -> Self {

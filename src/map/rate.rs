@@ -7,6 +7,9 @@ use crate::base::{Error, Result};
 const NANOMETRES_A_METRE: u64 = 1_000_000_000;
 const NANOMETRES_A_CENTIMETRE: u64 = 10_000_000;
 
+/// A long passage is a corridor from this many metres up.
+pub(super) const LEAST_CORRIDOR: f64 = 0.8;
+
 /// People a second, in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rate {
@@ -27,6 +30,8 @@ pub(crate) struct SpecificFlow {
 pub(crate) struct Flows {
     pub door: SpecificFlow,
     pub stair: SpecificFlow,
+    /// In nanometres. A corridor is otherwise as a door.
+    corridor_boundary: u64,
 }
 
 impl Default for Flows {
@@ -39,6 +44,7 @@ impl Default for Flows {
         Self {
             door: flow(1300),
             stair: flow(1010),
+            corridor_boundary: 40 * NANOMETRES_A_CENTIMETRE,
         }
     }
 }
@@ -50,7 +56,28 @@ impl Flows {
         }
         self.door.boundary = nanometres(metres);
         self.stair.boundary = nanometres(metres);
+        self.corridor_boundary = nanometres(metres);
         Ok(())
+    }
+
+    pub(crate) fn corridor(self) -> SpecificFlow {
+        SpecificFlow {
+            boundary: self.corridor_boundary,
+            ..self.door
+        }
+    }
+
+    /// The rate of a measured width in metres. A long passage that is too narrow for a corridor passes no more than
+    /// the narrowest corridor, or narrowing it would help.
+    pub(crate) fn of_passage(self, width: f64, is_long: bool) -> Rate {
+        let as_door = self.door.rate_of_measured(width);
+        if !is_long {
+            return as_door;
+        }
+        let as_corridor = self.corridor().rate_of_measured(width.max(LEAST_CORRIDOR));
+        Rate {
+            thousandths: as_corridor.thousandths.min(as_door.thousandths),
+        }
     }
 }
 

@@ -127,7 +127,7 @@ pub(crate) enum KindSpec {
     },
     /// Floor with a flight to the stairs above or below it. The upper cell describes the flight.
     Stairs {
-        /// Seconds for the flight down. Default 1.
+        /// Seconds for the flight down. Default 1 on a grid, and on a plan the time for a storey 3.5 m high.
         transit: Option<u32>,
         /// Seconds to come up that flight. By default, `transit`.
         transit_up: Option<u32>,
@@ -321,9 +321,20 @@ impl KindSpec {
         }
     }
 
-    /// Whether it is stairs that do not say how long their flight takes.
-    pub(crate) fn lacks_transit(&self) -> bool {
-        matches!(self, Self::Stairs { transit: None, .. })
+    /// Gives stairs that lead down, and do not say how long that takes, these seconds down and up. Says whether it did.
+    pub(crate) fn fill_in_transit(&mut self, [down, up]: [u32; 2]) -> bool {
+        let Self::Stairs {
+            transit: transit @ None,
+            transit_up,
+            down: None | Some(true),
+            ..
+        } = self
+        else {
+            return false;
+        };
+        *transit = Some(down);
+        transit_up.get_or_insert(up);
+        true
     }
 
     /// The width that a gate or exit gives.

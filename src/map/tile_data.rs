@@ -33,17 +33,6 @@ pub(crate) enum Origin {
     Separate,
     /// An area of a measured plan. All its cells are one place, even where they touch only by their corners.
     Mark,
-    /// As a mark, for an opening that was measured.
-    Opening,
-}
-
-impl Origin {
-    pub(crate) fn is_of_a_floor_plan(self) -> bool {
-        match self {
-            Self::Mark | Self::Opening => true,
-            Self::Drawn | Self::Separate => false,
-        }
-    }
 }
 
 impl TileData {

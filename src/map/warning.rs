@@ -76,7 +76,7 @@ pub enum Concern {
         /// How many they are.
         people: u64,
     },
-    /// People use a flight on a plan that gives no `transit`, and so takes 1 s.
+    /// In stored results alone: a flight on a plan gave no `transit`, and took 1 s.
     #[non_exhaustive]
     UntimedFlight {
         /// How many they are.
@@ -104,13 +104,13 @@ pub enum Concern {
         /// The floor that it has.
         square_metres: f64,
     },
-    /// A crowd's area holds floor the size of a room that is sealed off, and so got nobody.
+    /// In stored results alone: floor the size of a room was sealed off, and got nobody.
     #[non_exhaustive]
     SealedFloor {
         /// The part of it that lies in the area.
         square_metres: f64,
     },
-    /// A gap is wide enough to pass, but the cells are too coarse to lead through it.
+    /// In stored results alone: the cells were too coarse to lead through a gap.
     #[non_exhaustive]
     LostGap {
         /// Its width.
@@ -146,7 +146,7 @@ pub enum DrawingIssue {
     NoGeometry,
     /// A stair does not reach from one storey to the next.
     StairJoinsNothing,
-    /// No door or opening leads from a room to a way out, and it got nobody.
+    /// No door or opening leads from a room to a way out. Its people are trapped.
     RoomWithoutDoor,
     /// By its name, a room is a roof, a shaft, a lift or outdoors, and got nobody.
     RoomLeftEmpty,

@@ -20,7 +20,6 @@ const NUMBER: usize = 8;
 
 pub(super) struct Context<'a> {
     pub view: &'a View<'a>,
-    /// The view's map, with a gate on each opening that the answer lists.
     pub map: &'a Map,
     pub symbols: Symbols,
     pub budget: &'a Budget,
@@ -30,7 +29,8 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(view: &'a View<'a>, map: &'a Map, budget: &'a Budget) -> Self {
+    pub(super) fn new(view: &'a View<'a>, budget: &'a Budget) -> Self {
+        let map = view.map;
         Self {
             view,
             map,

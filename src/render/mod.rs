@@ -202,19 +202,7 @@ impl<'a> View<'a> {
 
     fn render<T>(&self, limits: &Limits, draw: impl FnOnce(&Context<'_>) -> T) -> T {
         let budget = Budget::for_drawing(limits, self.map.bytes() + self.answer.bytes());
-        budget.finishing(|| {
-            // An answer names its openings as places. If they do not fit this map, it is drawn without them.
-            let mut openings = match self.answer {
-                Answer::Evacuate(result) => result.openings.clone(),
-                Answer::Show | Answer::Route(_) | Answer::Check(_) => Vec::new(),
-            };
-            let with_gates = self.map.with_openings(&mut openings, &budget);
-            draw(&Context::new(
-                self,
-                with_gates.as_deref().unwrap_or(self.map),
-                &budget,
-            ))
-        })
+        budget.finishing(|| draw(&Context::new(self, &budget)))
     }
 }
 

@@ -7,7 +7,7 @@ use super::refusal::{require_somebody, require_straight_pushes, unsupported};
 use crate::answer::Evacuation;
 use crate::base::text::thousands;
 use crate::base::{Budget, Error, ErrorKind, Options, Result};
-use crate::map::{Census, Features, Map};
+use crate::map::{Census, Concern, Features, Map};
 
 /// The people of any part of the crowd then fit a signed 32-bit count.
 const MAX_PEOPLE: u64 = 1_000_000_000;
@@ -67,6 +67,7 @@ pub(crate) fn answer(
             thousands(MAX_PEOPLE)
         )));
     }
+    require_plans_understood(map)?;
     let known_time = match EvacuationEngine::pick(engines, map, &census)? {
         EvacuationEngine::SmallRoom => Some(small_room::least_time(map, map.special_cells())),
         EvacuationEngine::Flow => None,
@@ -84,6 +85,32 @@ pub(crate) fn answer(
         wants_sweep: options.wants_sweep,
     };
     flow::solve(question, budget)
+}
+
+/// Refuses a plan on which people would walk through something that holds them up.
+fn require_plans_understood(map: &Map) -> Result<()> {
+    let mut warnings = map.plans.iter().flat_map(|plans| &plans.warnings);
+    if warnings.any(|warning| warning.concern == Concern::NotMeasured { has_keys: true }) {
+        let message = "a picture with keys, buttons or doors cannot be measured, so its doorways would hold nobody up";
+        return Err(Error::of_kind(ErrorKind::Unsupported, message).with_help(
+            "mark each door as a gate or a wall, or set `measure = false` so that only what is marked limits the flow",
+        ));
+    }
+    if !map.is_measured() || !map.uses(Features::SIDES) {
+        return Ok(());
+    }
+    let mut with_sides = map.cells_where(|tile| tile.sides.is_given);
+    match with_sides.find(|&cell| map.is_surveyed(map.pos(cell).floor)) {
+        None => Ok(()),
+        Some(cell) => {
+            let message = format!(
+                "{} has `walls`, `enter` or `leave`, which are rules for cells, and a measured plan is not evacuated on those",
+                map.describe(cell)
+            );
+            Err(Error::of_kind(ErrorKind::Unsupported, message)
+                .with_help("use areas of the kinds `wall` and `oneway`, or set `measure = false`"))
+        }
+    }
 }
 
 fn not_evacuable(map: &Map) -> Error {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::legs::Building;
 use super::proof::{self, ANY_TIME, Shut};
-use super::{Checked, Halt, check_deadline, openings, require, schedule};
+use super::{Checked, Halt, check_deadline, require, schedule};
 use crate::answer::{Evacuation, Status};
 use crate::base::text::{counted, thousands};
 use crate::base::{Budget, Options};
@@ -34,13 +34,7 @@ pub(super) fn evacuation(
         );
         return Err(Halt::Open("The result has no plan to replay.".to_owned()));
     }
-    let _copy = budget.hold(if result.openings.is_empty() {
-        0
-    } else {
-        map.bytes_of_a_copy()
-    })?;
-    let with_gates = openings::add(map, &result.openings, budget)?;
-    let building = Building::measure(&with_gates, map, budget)?;
+    let building = Building::measure(map, budget)?;
     let people: u64 = building
         .cohorts
         .iter()
@@ -77,12 +71,6 @@ pub(super) fn evacuation(
         "The plan gets {moved} out within every limit, and takes exactly {}.",
         in_words(last_out)
     );
-    if result.measured {
-        checked += &format!(
-            " Of the measured openings, that is for the {} that it lists.",
-            result.openings.len()
-        );
-    }
     if stranded > 0 {
         checked += " No more can leave.";
     }

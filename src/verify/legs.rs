@@ -1,14 +1,19 @@
-//! Measures the legs of an evacuation with plain searches over cells. Times are in ticks.
+//! The places and legs of an evacuation. Those over cells are measured here, with plain searches. Times are in ticks.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::num::NonZeroU32;
+use std::sync::Arc;
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{self, around, step_time};
 use super::walker::{self, Game};
-use crate::base::{Budget, Goal, Held, Limited, List, Lists, Table};
-use crate::map::{Cell, Cohort, Map, Parts, Place, PlaceId, Pos, Rate, Timetable};
+use crate::base::{Budget, Goal, Held, Limited, List, Table};
+use crate::map::{
+    Cell, Cohort, Gate, Lane, Map, Parts, Place, PlaceId, Pos, Rate, SurveyedFloor, Timetable,
+};
 
 /// An entry of a tree whose nodes are half full.
 const BYTES_A_LEG: usize = 32;
@@ -20,14 +25,26 @@ pub(super) struct Flight {
     pub timetable: Timetable,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub lane: Lane,
+    /// Its rate has its turns as if it had begun so many ticks early.
+    pub phase: u64,
+}
+
 pub(super) struct Building<'a> {
     pub map: &'a Map,
     pub places: Parts<PlaceId>,
+    pub surveyed: BTreeMap<u32, Arc<SurveyedFloor>>,
+    /// They count as places too, after those.
+    crossings: Vec<Crossing>,
+    /// By floor and number.
+    crossing_places: FxHashMap<(u32, NonZeroU32), PlaceId>,
     pub starts: List<Cell>,
     /// In the order of their starts.
     pub cohorts: List<Cohort>,
     /// For each place: the starts that have a leg to it, in reading order, and its ticks.
-    pub from_starts: Lists<PlaceId, (Cell, u32)>,
+    pub from_starts: IndexVec<PlaceId, Vec<(Cell, u32)>>,
     /// By `(from, to)`.
     pub legs: BTreeMap<(PlaceId, PlaceId), u32>,
     pub flights: BTreeMap<(PlaceId, PlaceId), Flight>,
@@ -53,15 +70,17 @@ fn ticks(seconds: f64) -> u32 {
 }
 
 impl<'a> Building<'a> {
-    /// The people are those of `peopled`: the same map, before openings became gates on some of their cells.
-    pub(super) fn measure(map: &'a Map, peopled: &Map, budget: &Budget) -> Limited<Self> {
+    pub(super) fn measure(map: &'a Map, budget: &Budget) -> Limited<Self> {
         let places = Parts::of(map, |tile| rules::of_tile(tile).place.is_some(), budget)?;
         let mut building = Self {
             map,
-            starts: List::collect(peopled.starts(), budget)?,
-            cohorts: peopled.cohorts(budget)?,
-            from_starts: Lists::new(places.len(), budget)?,
+            starts: List::collect(map.starts(), budget)?,
+            cohorts: map.cohorts(budget)?,
+            from_starts: places.table(Vec::new()),
             places,
+            surveyed: map.surveyed_floors(budget)?,
+            crossings: Vec::new(),
+            crossing_places: FxHashMap::default(),
             legs: BTreeMap::new(),
             flights: BTreeMap::new(),
             memory: budget.hold_nothing(),
@@ -76,7 +95,32 @@ impl<'a> Building<'a> {
         } else {
             building.walk_back_from_each_place(budget)?;
         }
+        for floor in building.surveyed.clone().values() {
+            building.add_floor(floor, budget)?;
+        }
+        for legs in &mut building.from_starts {
+            legs.sort_unstable();
+        }
         Ok(building)
+    }
+
+    pub(super) fn add_crossing(&mut self, crossing: Crossing, floor: u32) -> PlaceId {
+        let place = self.from_starts.push(Vec::new());
+        self.crossing_places
+            .insert((floor, crossing.lane.number), place);
+        self.crossings.push(crossing);
+        place
+    }
+
+    pub(super) fn add_first_leg(&mut self, start: Cell, to: PlaceId, ticks: u32) -> Limited<()> {
+        self.from_starts[to].push((start, ticks));
+        self.memory.grow(2 * size_of::<(Cell, u32)>())
+    }
+
+    /// The first that is added between two places stays.
+    pub(super) fn add_leg(&mut self, from: PlaceId, to: PlaceId, ticks: u32) -> Limited<()> {
+        self.legs.entry((from, to)).or_insert(ticks);
+        self.memory.grow(BYTES_A_LEG)
     }
 
     pub(super) fn first_leg(&self, start: Cell, place: PlaceId) -> Option<u32> {
@@ -85,14 +129,41 @@ impl<'a> Building<'a> {
         Some(legs[index].1)
     }
 
-    pub(super) fn kind(&self, place: PlaceId) -> Place {
-        rules::at(self.map, self.places.first(place))
-            .place
-            .expect("the parts are places")
+    pub(super) fn crossing(&self, place: PlaceId) -> Option<Crossing> {
+        Some(self.crossings[place.index().checked_sub(self.places.len())?])
     }
 
-    pub(super) fn place_at(&self, at: Pos) -> Option<PlaceId> {
-        self.places.at(self.map.cell_at(at)?)
+    /// A crossing is a gate that goes one way.
+    pub(super) fn kind(&self, place: PlaceId) -> Place {
+        match self.crossing(place) {
+            Some(Crossing { lane, .. }) => Place::Gate(Gate {
+                rate: lane.rate(self.map.flows, 0),
+                timetable: lane.timetable,
+            }),
+            None => rules::at(self.map, self.places.first(place))
+                .place
+                .expect("the parts are places"),
+        }
+    }
+
+    pub(super) fn describe(&self, place: PlaceId) -> String {
+        match self.crossing(place) {
+            Some(Crossing { lane, .. }) => format!(
+                "crossing {} of the opening at {}",
+                lane.number,
+                self.map.pos(lane.cell)
+            ),
+            None => self.map.describe(self.places.first(place)),
+        }
+    }
+
+    pub(super) fn place_at(&self, at: Pos, crossing: Option<NonZeroU32>) -> Option<PlaceId> {
+        let cell = self.map.cell_at(at)?;
+        let Some(number) = crossing else {
+            return self.places.at(cell);
+        };
+        let place = *self.crossing_places.get(&(at.floor, number))?;
+        (self.crossing(place)?.lane.cell == cell).then_some(place)
     }
 
     pub(super) fn start_at(&self, at: Pos) -> Option<Cell> {
@@ -127,7 +198,7 @@ impl<'a> Building<'a> {
             for &cell in self.places.cells(upper) {
                 let at = self.map.pos(cell);
                 if let Some(floor) = at.floor.checked_sub(1)
-                    && let Some(lower) = self.place_at(Pos { floor, ..at })
+                    && let Some(lower) = self.place_at(Pos { floor, ..at }, None)
                     && let Place::Landing(_) = self.kind(lower)
                 {
                     self.flights.insert((upper, lower), down);
@@ -152,12 +223,15 @@ impl<'a> Building<'a> {
             }
         }
         for to in self.places.ids() {
+            if map.is_surveyed(map.pos(self.places.first(to)).floor) {
+                continue;
+            }
             search.restart(self.places.cells(to));
             while let Some((cell, seconds)) = search.next() {
                 budget.step()?;
                 let may_be_start = map.is_start(cell) || rules::at(map, cell).place.is_some();
                 if may_be_start && self.starts.binary_search(&cell).is_ok() {
-                    self.from_starts.push(to, (cell, ticks(seconds)));
+                    self.add_first_leg(cell, to, ticks(seconds))?;
                 }
                 let place = if seconds > 0.0 {
                     rules::at(map, cell).place
@@ -166,14 +240,12 @@ impl<'a> Building<'a> {
                 };
                 match (place, self.places.at(cell)) {
                     (Some(Place::Gate(_) | Place::Landing(_)), Some(from)) => {
-                        self.memory.grow(BYTES_A_LEG)?;
-                        self.legs.entry((from, to)).or_insert(ticks(seconds));
+                        self.add_leg(from, to, ticks(seconds))?
                     }
                     (Some(Place::Exit(exit)), _) if !exit.crossable => {}
                     _ => search.go_on(cell, seconds),
                 }
             }
-            self.from_starts.get_mut(to).sort_unstable();
         }
         Ok(())
     }
@@ -181,7 +253,8 @@ impl<'a> Building<'a> {
     /// With doors, each person has their own keys, and so their own search.
     fn walk_from_each_start(&mut self, budget: &Budget) -> Limited<()> {
         let game = Game::new(self.map, Goal::Exit, budget)?;
-        for &start in &self.starts {
+        for index in 0..self.starts.len() {
+            let start = self.starts[index];
             let mut memory = budget.hold_nothing();
             let mut states = vec![game.first_state(&[start])];
             let mut queue = BinaryHeap::from([(Soonest::new(0.0), 0)]);
@@ -205,7 +278,7 @@ impl<'a> Building<'a> {
                 }
             }
             for (exit, leg) in found {
-                self.from_starts.push(exit, (start, leg));
+                self.add_first_leg(start, exit, leg)?;
             }
         }
         Ok(())

@@ -2,8 +2,9 @@
 //! of the rules.
 
 mod evacuation;
+mod floor_legs;
 mod legs;
-mod openings;
+mod lines;
 mod proof;
 mod rules;
 mod schedule;
@@ -18,6 +19,8 @@ use serde::de::IgnoredAny;
 use crate::answer::{Evacuation, RESULT_VERSION, Report, Route, Status};
 use crate::base::{Budget, Error, Held, Options, Result, Stopped, decode_within, from_json};
 use crate::map::{Edits, Map};
+
+const RUN_AGAIN: &str = "The result is from a release that read plans differently, and whose times could be too short. Run it again.";
 
 /// What came of a verification. Each case says in words what was checked, or what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,8 +94,7 @@ fn map_of<'a>(map: &'a Map, premises: Premises<'_>, memory: &mut Held) -> Checke
         "the result is for a measured plan, and this map is not measured"
     );
     if map.is_measured() && !premises.measured {
-        let advice = "The result is from before pictures were measured, when their times came out too short. Run it again.";
-        return Err(Halt::Open(advice.to_owned()));
+        return Err(Halt::Open(RUN_AGAIN.to_owned()));
     }
     let edits = premises.edits;
     let mut copy = Cow::Borrowed(map);
@@ -183,6 +185,9 @@ pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verd
         before: evacuation.before,
     };
     verdict(map, premises, options, |map, budget| {
+        if map.reading() != evacuation.reading && map.reading() > 0 {
+            return Err(Halt::Open(RUN_AGAIN.to_owned()));
+        }
         evacuation::evacuation(map, evacuation, options, budget)
     })
 }

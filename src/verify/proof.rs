@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
+use super::floor_legs::check_pixels;
 use super::legs::Building;
 use super::{Checked, Halt, require};
 use crate::answer::{Proof, Window};
@@ -37,8 +39,11 @@ pub(super) const ANY_TIME: i64 = i64::MAX / 2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
-    /// In thousandths of a person a tick.
-    Rate(u64),
+    Rate {
+        /// Of a person a tick.
+        thousandths: u64,
+        phase: u64,
+    },
     Capacity {
         people: u64,
         transit: u64,
@@ -62,13 +67,20 @@ impl Limit {
             },
             (Place::Landing(_), None) | (Place::Gate(_) | Place::Exit(_), Some(_)) => return None,
         };
-        Some(Self::Rate(rate.thousandths.into()))
+        Some(Self::Rate {
+            thousandths: rate.thousandths.into(),
+            phase: building
+                .crossing(place)
+                .map_or(0, |crossing| crossing.phase),
+        })
     }
 
     /// The most people who can start from the first tick to the last.
     pub(super) fn passes(self, first: u64, last: u64) -> u64 {
         match self {
-            Self::Rate(rate) => (last + 1) * rate / 1000 - first * rate / 1000,
+            Self::Rate { thousandths, phase } => {
+                (last + 1 + phase) * thousandths / 1000 - (first + phase) * thousandths / 1000
+            }
             Self::Capacity { people, transit } => people * (last + 1 - first).div_ceil(transit),
         }
     }
@@ -82,8 +94,8 @@ impl Shut {
     /// The ticks before each passage opens, and from when it closes.
     fn by_timetables(building: &Building<'_>) -> Self {
         let places = building
-            .places
-            .ids()
+            .from_starts
+            .indices()
             .map(|place| Passage { place, to: None });
         let flights = building.flights.keys().map(|&(place, to)| Passage {
             place,
@@ -127,8 +139,8 @@ pub(super) fn last_departures(
     budget: &Budget,
 ) -> Limited<Table<Cell, i32>> {
     // The last tick at which one can come to each place and still be out.
-    let mut latest = building.places.table(-1);
-    for place in building.places.ids() {
+    let mut latest: IndexVec<PlaceId, i64> = index_vec![-1; building.from_starts.len()];
+    for place in building.from_starts.indices() {
         if let Place::Exit(exit) = building.kind(place) {
             let last_start = shut.last_open(
                 Passage { place, to: None },
@@ -185,7 +197,7 @@ pub(super) fn check(
     let mut shut = Shut::by_timetables(building);
     let mut capacity = 0u64;
     for window in &proof.windows {
-        let passage = check_window(building, window)?;
+        let passage = check_window(building, window, budget)?;
         capacity = capacity.saturating_add(window.capacity);
         shut.add(passage, window.first.into()..=window.last.into());
     }
@@ -227,7 +239,7 @@ pub(super) fn check(
 }
 
 /// Checks what a window passes, and returns where it is.
-fn check_window(building: &Building<'_>, window: &Window) -> Checked<Passage> {
+fn check_window(building: &Building<'_>, window: &Window, budget: &Budget) -> Checked<Passage> {
     let at = window.at;
     let no_limit = || {
         Halt::False(format!(
@@ -235,17 +247,27 @@ fn check_window(building: &Building<'_>, window: &Window) -> Checked<Passage> {
         ))
     };
     let mut passage = Passage {
-        place: building.place_at(at).ok_or_else(no_limit)?,
+        place: building
+            .place_at(at, window.crossing)
+            .ok_or_else(no_limit)?,
         to: None,
     };
     if let Some(to) = window.to {
-        passage.to = Some(building.place_at(to).ok_or_else(no_limit)?);
+        passage.to = Some(building.place_at(to, None).ok_or_else(no_limit)?);
     }
     require!(
         window.first <= window.last,
         "the window at {at} ends before it begins"
     );
     let limit = Limit::of(building, passage).ok_or_else(no_limit)?;
+    if let (Some(floor), Some(number)) = (building.surveyed.get(&at.floor), window.crossing) {
+        check_pixels(
+            building.map,
+            floor,
+            floor.crossing_numbered(number).ok_or_else(no_limit)?,
+            budget,
+        )?;
+    }
     let passes = limit.passes(window.first.into(), window.last.into());
     require!(
         passes == window.capacity,

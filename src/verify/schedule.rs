@@ -91,8 +91,8 @@ impl Replay<'_> {
     ) -> Result<Departure, String> {
         let building = self.building;
         let place = building
-            .place_at(stop.at)
-            .ok_or("which is no gate, stairs or exit")?;
+            .place_at(stop.at, stop.crossing)
+            .ok_or("which is no gate, opening, stairs or exit")?;
         let tick = u64::from(stop.tick);
         let exit = match building.kind(place) {
             Place::Exit(exit) => Some(exit),
@@ -152,10 +152,10 @@ impl Replay<'_> {
 }
 
 fn check_load(building: &Building<'_>, passage: Passage, load: &Load) -> Checked<()> {
-    let name = building.map.describe(building.places.first(passage.place));
+    let name = building.describe(passage.place);
     match Limit::of(building, passage) {
         None => {}
-        Some(limit @ Limit::Rate(_)) => {
+        Some(limit @ Limit::Rate { .. }) => {
             for (&tick, &people) in load {
                 let room = limit.passes(tick, tick);
                 require!(

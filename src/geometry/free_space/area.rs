@@ -5,7 +5,7 @@ use std::ops::Range;
 use index_vec::IndexVec;
 
 use super::lattice;
-use super::mesh::{Mesh, RegionId};
+use super::mesh::{EnclosureId, Mesh};
 use crate::algo::flood::flood;
 use crate::base::{Budget, Limited, List};
 use crate::geometry::{Bitmap, Point};
@@ -13,7 +13,7 @@ use crate::geometry::{Bitmap, Point};
 #[derive(Clone, Copy, PartialEq)]
 enum Pixel {
     Dark,
-    /// Light, in no region: a corner, a crack, or the inside of something small.
+    /// Light, in no enclosure: a corner, a crack, or the inside of something small.
     Nook,
     Sealed,
     Free,
@@ -25,18 +25,18 @@ pub(crate) struct FreeFloor {
 }
 
 impl FreeFloor {
-    /// The regions that have a way out, and the nooks that open on them.
+    /// The enclosures that are rooms, and the nooks that open on them.
     pub(crate) fn new(
         bitmap: &Bitmap,
         mesh: &Mesh,
-        has_way_out: &IndexVec<RegionId, bool>,
+        is_room: &IndexVec<EnclosureId, bool>,
         budget: &Budget,
     ) -> Limited<Self> {
         let width = bitmap.width;
         let unsorted = |&is_dark: &bool| if is_dark { Pixel::Dark } else { Pixel::Nook };
         let mut pixels = List::mapped(&bitmap.dark, unsorted, budget)?;
         for triangle in &mesh.triangles {
-            let kind = if has_way_out[triangle.region] {
+            let kind = if is_room[triangle.enclosure] {
                 Pixel::Free
             } else {
                 Pixel::Sealed

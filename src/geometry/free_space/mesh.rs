@@ -5,13 +5,13 @@ use spade::handles::{FaceHandle, InnerTag};
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use crate::algo::flood::{flood, mark};
-use crate::base::{Budget, Limited, Table, index_type};
-use crate::geometry::{Point, Segment};
+use crate::base::{Budget, Limited, index_type};
+use crate::geometry::{Bounds, Point, Segment};
 
 index_type!(pub(crate) TriangleId);
 index_type!(
     /// A stretch of floor within which people can walk anywhere, and which they cannot leave.
-    pub(crate) RegionId
+    pub(crate) EnclosureId
 );
 
 /// Loading points in bulk cannot be stopped, and takes about a tenth of a second for this many.
@@ -24,11 +24,13 @@ const SLACK: f64 = 1e-6;
 type Delaunay = DelaunayTriangulation<Point2<f64>>;
 type Face<'a> = FaceHandle<'a, InnerTag, Point2<f64>, (), (), ()>;
 
+/// Its inside is on the right of each side.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Triangle {
     pub corners: [Point; 3],
     /// The triangle beyond each side, or `None` if that side is wall. A side begins at the corner of its number.
     pub beyond: [Option<TriangleId>; 3],
-    pub region: RegionId,
+    pub enclosure: EnclosureId,
 }
 
 impl Triangle {
@@ -49,15 +51,33 @@ impl Triangle {
     pub(crate) fn centroid(&self) -> Point {
         centroid(self.corners)
     }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.side(0).bounds().union(self.side(1).bounds())
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a) / 2.0
+    }
+
+    /// How far a point lies inside the nearest side. It is below 0 outside.
+    pub(crate) fn depth_of(&self, point: Point) -> f64 {
+        let inside = |side: Segment| side.direction().cross(point - side.from);
+        (0..3)
+            .map(|side| inside(self.side(side)))
+            .fold(f64::INFINITY, f64::min)
+    }
 }
 
 fn centroid([a, b, c]: [Point; 3]) -> Point {
     (a + b + c) * (1.0 / 3.0)
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Mesh {
-    pub triangles: Table<TriangleId, Triangle>,
-    pub regions: usize,
+    pub triangles: IndexVec<TriangleId, Triangle>,
+    pub enclosures: usize,
 }
 
 impl Mesh {
@@ -71,30 +91,35 @@ impl Mesh {
         let _memory = budget.hold(FOR_EACH_POINT * points.len())?;
         let delaunay = triangulate(points, budget)?;
         let mut mesh = Self {
-            triangles: Table::new(budget),
-            regions: 0,
+            triangles: IndexVec::new(),
+            enclosures: 0,
         };
         let mut is_seen = vec![false; delaunay.num_all_faces()];
         let mut numbers = vec![TriangleId::new(0); is_seen.len()];
         for first in delaunay.inner_faces() {
-            let faces = region(first, least_gap, &mut is_seen, budget)?;
+            let faces = enclosure(first, least_gap, &mut is_seen, budget)?;
             // Two triangles alone are the diagonal of a gap that is just too narrow.
             if faces.len() <= 2 || !is_free(deepest_point(&faces)) {
                 continue;
             }
             for (offset, face) in faces.iter().enumerate() {
-                numbers[face.index()] = mesh.triangles.next_index() + offset;
+                numbers[face.index()] = mesh.triangles.next_idx() + offset;
             }
             for &face in &faces {
                 mesh.triangles.push(Triangle {
                     corners: corners(face),
                     beyond: neighbours(face, least_gap).map(|other| Some(numbers[other?.index()])),
-                    region: RegionId::new(mesh.regions),
+                    enclosure: EnclosureId::new(mesh.enclosures),
                 });
             }
-            mesh.regions += 1;
+            mesh.enclosures += 1;
         }
+        mesh.triangles.raw.shrink_to_fit();
         Ok(mesh)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Triangle>() * self.triangles.raw.capacity()
     }
 
     /// The triangle beyond an open side, and its own number for that side.
@@ -105,6 +130,24 @@ impl Mesh {
             .iter()
             .position(|&other| other == Some(id));
         (next, back.expect("neighbours know each other"))
+    }
+
+    /// Makes a wall of the side that two triangles share.
+    pub(crate) fn sever(&mut self, [one, other]: [TriangleId; 2]) {
+        for (id, next) in [(one, other), (other, one)] {
+            for beyond in &mut self.triangles[id].beyond {
+                beyond.take_if(|beyond| *beyond == next);
+            }
+        }
+    }
+
+    /// Undoes [`Mesh::sever`]. `span` is the side as the first triangle has it.
+    pub(crate) fn rejoin(&mut self, [one, other]: [TriangleId; 2], span: Segment) {
+        for (id, next, span) in [(one, other, span), (other, one, span.reversed())] {
+            let triangle = &mut self.triangles[id];
+            let side = (0..3).find(|&side| triangle.side(side) == span);
+            triangle.beyond[side.expect("they shared this side")] = Some(next);
+        }
     }
 
     /// Whether an open side has no point inside the circle of which it is the diameter. It is enough that the
@@ -142,9 +185,9 @@ impl Mesh {
         is_corner
     }
 
-    /// A table with the same value for every region.
-    pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<RegionId, T> {
-        index_vec![value; self.regions]
+    /// A table with the same value for every enclosure.
+    pub(crate) fn table<T: Clone>(&self, value: T) -> IndexVec<EnclosureId, T> {
+        index_vec![value; self.enclosures]
     }
 }
 
@@ -182,7 +225,7 @@ fn neighbours(face: Face<'_>, least_gap: f64) -> [Option<Face<'_>>; 3] {
 }
 
 /// The faces that can be reached from one, or none if it has been seen.
-fn region<'a>(
+fn enclosure<'a>(
     first: Face<'a>,
     least_gap: f64,
     is_seen: &mut [bool],
@@ -205,5 +248,5 @@ fn region<'a>(
 /// The middle of the largest face, which is well clear of any outline.
 fn deepest_point(faces: &[Face<'_>]) -> Point {
     let largest = faces.iter().max_by(|a, b| a.area().total_cmp(&b.area()));
-    centroid(corners(*largest.expect("a region has faces")))
+    centroid(corners(*largest.expect("an enclosure has faces")))
 }

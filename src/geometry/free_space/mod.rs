@@ -6,9 +6,11 @@
 
 pub(crate) mod area;
 pub(crate) mod lattice;
+pub(crate) mod locate;
 pub(crate) mod mesh;
 pub(crate) mod narrowings;
 mod outline;
+pub(crate) mod passages;
 
 use super::Bitmap;
 use crate::base::{Budget, Limited};
@@ -69,11 +71,11 @@ mod tests {
 
     #[test]
     fn a_doorway_joins_two_rooms_and_a_crack_does_not() {
-        assert_eq!((rooms(18).regions, rooms(6).regions), (1, 2));
-        let found = narrowings::find(&rooms(18), 0, 0.05, &Budget::ample()).unwrap();
-        let doorways = found
-            .notable
+        assert_eq!((rooms(18).enclosures, rooms(6).enclosures), (1, 2));
+        let chains = narrowings::find(&rooms(18), 0.05, &Budget::ample()).unwrap();
+        let doorways = chains
             .iter()
+            .map(|chain| narrowings::narrowest(chain))
             .filter(|narrowing| narrowing.shape == narrowings::Shape::Doorway);
         assert_eq!(Vec::from_iter(doorways.map(|doorway| doorway.width)), [0.9]);
     }

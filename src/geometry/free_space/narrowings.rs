@@ -1,14 +1,13 @@
 //! Finds where the free space narrows.
 //!
 //! A rung is a side that two free triangles share, and a sleeve is a row of rungs with no branch between them.
-//! Along a corridor nearly every rung is a narrowing, so a chain of them that are about as wide keeps only its
-//! ends and its narrowest.
+//! Along a corridor nearly every rung is a narrowing, so those that are about as wide make one chain.
 
 use index_vec::{IndexVec, index_vec};
 
 use super::mesh::{Mesh, TriangleId};
 use crate::base::{Budget, Limited};
-use crate::geometry::Segment;
+use crate::geometry::{Bitmap, Bounds, Segment};
 
 /// Rungs within this factor and a pixel of each other are one chain. Rough walls vary by less.
 const ALIKE: f64 = 1.1;
@@ -20,15 +19,18 @@ const OPENS_OUT: f64 = 1.25;
 /// A line from wall to wall, at which the free space is narrower than it is just beside it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Narrowing {
-    pub floor: u32,
     /// In pixels.
     pub span: Segment,
+    /// The triangle that has the span as a side, and the one beyond it.
+    pub between: [TriangleId; 2],
     /// In metres, to the centimetre.
     pub width: f64,
+    /// That of its chain.
     pub shape: Shape,
-    /// It is neither outdoors nor inside something that is sealed.
-    pub is_indoors: bool,
 }
+
+/// Narrowings of about one width, in the order in which they follow each other with no branch between.
+pub(crate) type Chain = Vec<Narrowing>;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Shape {
@@ -40,16 +42,10 @@ pub(crate) enum Shape {
     Doorway,
 }
 
-pub(crate) struct Narrowings {
-    /// The ends and the narrowest of each chain.
-    pub notable: Vec<Narrowing>,
-    /// Every one, with the shape of its chain. A mark takes the one that it lies on.
-    pub all: Vec<Narrowing>,
-}
-
 #[derive(Clone, Copy)]
 struct Rung {
     span: Segment,
+    between: [TriangleId; 2],
     length: f64,
     is_narrowing: bool,
 }
@@ -62,24 +58,19 @@ struct Sleeve {
 
 struct Finder<'a> {
     mesh: &'a Mesh,
-    floor: u32,
     scale: f64,
     /// For each side of each triangle.
     is_walked: IndexVec<TriangleId, [bool; 3]>,
-    found: Narrowings,
+    chains: Vec<Chain>,
 }
 
-/// `scale` is metres a pixel. The mesh has counted the memory: there are fewer narrowings than triangles.
-pub(crate) fn find(mesh: &Mesh, floor: u32, scale: f64, budget: &Budget) -> Limited<Narrowings> {
+/// `scale` is metres a pixel. They take less memory than the mesh.
+pub(crate) fn find(mesh: &Mesh, scale: f64, budget: &Budget) -> Limited<Vec<Chain>> {
     let mut finder = Finder {
         mesh,
-        floor,
         scale,
         is_walked: index_vec![[false; 3]; mesh.triangles.len()],
-        found: Narrowings {
-            notable: Vec::new(),
-            all: Vec::new(),
-        },
+        chains: Vec::new(),
     };
     // Sleeves begin at branches and dead ends. What is left after those are rings, which begin anywhere.
     for takes_rings in [false, true] {
@@ -96,7 +87,7 @@ pub(crate) fn find(mesh: &Mesh, floor: u32, scale: f64, budget: &Budget) -> Limi
             }
         }
     }
-    Ok(finder.found)
+    Ok(finder.chains)
 }
 
 impl Finder<'_> {
@@ -114,6 +105,7 @@ impl Finder<'_> {
             let is_narrowing = self.mesh.is_narrowing(id, side);
             sleeve.rungs.push(Rung {
                 span,
+                between: [id, next_id],
                 length: span.length(),
                 is_narrowing,
             });
@@ -161,55 +153,64 @@ impl Finder<'_> {
 
     /// `beside` is how wide the way gets before the chain, and after it.
     fn add_chain(&mut self, rungs: &[Rung], beside: [f64; 2]) {
-        let mut chain: Vec<Narrowing> = Vec::new();
+        let mut chain = Chain::new();
         for rung in rungs.iter().filter(|rung| rung.is_narrowing) {
-            let width = (100.0 * rung.length * self.scale).round() / 100.0;
             chain.push(Narrowing {
-                floor: self.floor,
                 span: rung.span,
-                width,
+                between: rung.between,
+                width: (100.0 * rung.length * self.scale).round() / 100.0,
                 shape: Shape::Breadth,
-                is_indoors: true,
             });
         }
-        let last = chain.len() - 1;
-        let key = |index: &usize| (chain[*index].width.to_bits(), index.abs_diff(last / 2));
-        let narrowest = chain[(0..=last).min_by_key(key).unwrap_or(0)];
-        let ratios = beside.map(|length| length / narrowest.span.length());
-
-        let shape;
-        if chain[0].span.middle().distance(chain[last].span.middle()) * self.scale <= SHORT_CHAIN {
-            shape = match ratios[0].min(ratios[1]) {
-                OPENS_OUT.. => Shape::Doorway,
-                1.0.. => Shape::Passage,
-                _ => Shape::Breadth,
-            };
-            self.found.notable.push(Narrowing { shape, ..narrowest });
+        let [before, after] = beside.map(|length| length / narrowest(&chain).span.length());
+        let is_short = length(&chain) * self.scale <= SHORT_CHAIN;
+        let shape = if is_short && before.min(after) >= OPENS_OUT {
+            Shape::Doorway
+        } else if before.min(after) >= 1.0 || (!is_short && before.max(after) >= 1.0) {
+            Shape::Passage
         } else {
-            let of_end = |ratio: f64| {
-                if ratio >= 1.0 {
-                    Shape::Passage
-                } else {
-                    Shape::Breadth
-                }
-            };
-            shape = of_end(ratios[0].max(ratios[1]));
-            self.found.notable.push(Narrowing {
-                shape: of_end(ratios[0]),
-                ..chain[0]
-            });
-            if narrowest.width < chain[0].width.min(chain[last].width) {
-                self.found.notable.push(Narrowing { shape, ..narrowest });
-            }
-            self.found.notable.push(Narrowing {
-                shape: of_end(ratios[1]),
-                ..chain[last]
-            });
+            Shape::Breadth
+        };
+        for narrowing in &mut chain {
+            narrowing.shape = shape;
         }
-        for narrowing in chain {
-            self.found.all.push(Narrowing { shape, ..narrowing });
-        }
+        self.chains.push(chain);
     }
+}
+
+/// Of several, the one nearest the middle.
+pub(crate) fn narrowest(chain: &[Narrowing]) -> Narrowing {
+    let last = chain.len() - 1;
+    let key = |index: &usize| (chain[*index].width.to_bits(), (2 * index).abs_diff(last));
+    chain[(0..=last).min_by_key(key).unwrap_or(0)]
+}
+
+pub(crate) fn bounds(chain: &[Narrowing]) -> Bounds {
+    let spans = chain.iter().map(|narrowing| narrowing.span.bounds());
+    spans.reduce(Bounds::union).unwrap_or_default()
+}
+
+/// Along its middle line, in pixels.
+pub(crate) fn length(chain: &[Narrowing]) -> f64 {
+    let step = |pair: &[Narrowing]| pair[0].span.middle().distance(pair[1].span.middle());
+    chain.windows(2).map(step).sum()
+}
+
+/// Whether two lengths in pixels count as one width.
+pub(crate) fn are_alike(a: f64, b: f64) -> bool {
+    a.max(b) <= ALIKE * a.min(b) + 1.0
+}
+
+/// Whether two lines run across one opening. `scale` is metres a pixel.
+pub(crate) fn is_same_opening(span: Segment, other: Segment, bitmap: &Bitmap, scale: f64) -> bool {
+    let between = Segment::new(span.middle(), other.middle());
+    // Pixels make two readings of one width differ a little. A clearly narrower line is an opening of its own.
+    let is_as_wide = || (span.length() - 0.5..=1.25 * span.length()).contains(&other.length());
+    between.length() * scale <= SHORT_CHAIN
+        && is_as_wide()
+        && span.is_parallel_to(other)
+        && (0.0..=1.0).contains(&span.share_of(other.middle()))
+        && bitmap.is_clear(between)
 }
 
 /// The rungs of the chain that begins with the first, up to its last narrowing.
@@ -220,7 +221,7 @@ fn chain_length(rungs: &[Rung]) -> usize {
     for (index, rung) in rungs.iter().enumerate() {
         shortest = shortest.min(rung.length);
         longest = longest.max(rung.length);
-        if longest > ALIKE * shortest + 1.0 {
+        if !are_alike(shortest, longest) {
             break;
         }
         if rung.is_narrowing {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Budget, Limited, List};
 use crate::geometry::free_space::lattice;
-use crate::geometry::free_space::mesh::{Mesh, RegionId, Triangle, TriangleId};
+use crate::geometry::free_space::mesh::{EnclosureId, Mesh, Triangle, TriangleId};
 use crate::geometry::{Point, Segment};
 use crate::map::{Anchors, Cell, FLOOR, Map, Placement, Square};
 
@@ -18,14 +18,14 @@ const NARROW_CELLS: f64 = 2.0;
 /// The middle line is followed this many cells past a narrow rung, to where centres take over.
 const LEAD_CELLS: f64 = 1.5;
 
-/// The region of each cell of a floor.
-pub(super) struct Regions {
+/// The enclosure of each cell of a floor.
+pub(super) struct Enclosures {
     columns: usize,
-    of_cells: List<Option<RegionId>>,
+    of_cells: List<Option<EnclosureId>>,
 }
 
-impl Regions {
-    pub(super) fn of(&self, [x, y]: Square) -> Option<RegionId> {
+impl Enclosures {
+    pub(super) fn of(&self, [x, y]: Square) -> Option<EnclosureId> {
         self.of_cells[y * self.columns + x]
     }
 }
@@ -35,7 +35,7 @@ struct Layer<'a> {
     floor: u32,
     placement: Placement,
     moved: &'a mut FxHashMap<Cell, Point>,
-    regions: Regions,
+    enclosures: Enclosures,
 }
 
 /// Paints the floor and its thin walls, and adds the anchors that have moved.
@@ -46,9 +46,9 @@ pub(super) fn lay(
     map: &mut Map,
     moved: &mut FxHashMap<Cell, Point>,
     budget: &Budget,
-) -> Limited<Regions> {
+) -> Limited<Enclosures> {
     let [columns, rows] = placement.extent();
-    let regions = Regions {
+    let enclosures = Enclosures {
         columns,
         of_cells: List::filled(columns * rows, None, budget)?,
     };
@@ -57,7 +57,7 @@ pub(super) fn lay(
         floor,
         placement,
         moved,
-        regions,
+        enclosures,
     };
     for triangle in &mesh.triangles {
         layer.cover_centres(triangle, budget)?;
@@ -72,7 +72,7 @@ pub(super) fn lay(
     for y in 0..rows {
         budget.spend(columns)?;
         for x in 0..columns {
-            if layer.regions.of([x, y]).is_some() {
+            if layer.enclosures.of([x, y]).is_some() {
                 layer.map.row_mut(y, floor as usize)[x] = FLOOR;
             }
         }
@@ -80,22 +80,21 @@ pub(super) fn lay(
     for triangle in &mesh.triangles {
         layer.add_walls(triangle, budget)?;
     }
-    Ok(layer.regions)
+    Ok(layer.enclosures)
 }
 
 impl Layer<'_> {
     fn cover_centres(&mut self, triangle: &Triangle, budget: &Budget) -> Limited<()> {
-        let first_centre = self.placement.to_cells(self.placement.centre([0, 0]));
         let corners = triangle
             .corners
-            .map(|corner| self.placement.to_cells(corner) - first_centre);
-        let Regions {
+            .map(|corner| self.placement.to_centres(corner));
+        let Enclosures {
             columns: width,
             of_cells,
             ..
-        } = &mut self.regions;
+        } = &mut self.enclosures;
         lattice::rows_in(corners, budget, |row, columns| {
-            of_cells[row * *width..][columns].fill(Some(triangle.region));
+            of_cells[row * *width..][columns].fill(Some(triangle.enclosure));
         })
     }
 
@@ -125,7 +124,7 @@ impl Layer<'_> {
                     self.offer_anchor(
                         square,
                         inside.nearest_to(placement.centre(square)),
-                        triangle.region,
+                        triangle.enclosure,
                     );
                 }
             });
@@ -133,7 +132,7 @@ impl Layer<'_> {
     }
 
     /// Of the points of middle lines in a cell, the nearest to its centre wins.
-    fn offer_anchor(&mut self, [x, y]: Square, anchor: Point, region: RegionId) {
+    fn offer_anchor(&mut self, [x, y]: Square, anchor: Point, enclosure: EnclosureId) {
         let centre = self.placement.centre([x, y]);
         let known = self
             .moved
@@ -141,7 +140,7 @@ impl Layer<'_> {
             .or_insert(anchor);
         if anchor.distance(centre) <= known.distance(centre) {
             *known = anchor;
-            self.regions.of_cells[y * self.regions.columns + x] = Some(region);
+            self.enclosures.of_cells[y * self.enclosures.columns + x] = Some(enclosure);
         }
     }
 

@@ -4,6 +4,7 @@ use super::Patch;
 use super::floor::Floor;
 use super::spans::{self, DoorMark};
 use crate::base::{Budget, Result};
+use crate::geometry::free_space::narrowings::is_same_opening;
 use crate::geometry::{Bounds, Point, Segment};
 use crate::map::{Cell, Concern, ExitLimit, Flows, Kind, Origin, Place, Sheet, TileId, Warning};
 
@@ -43,14 +44,14 @@ pub(super) fn share_openings(
     for fixture in fixtures {
         if let (Some(span), None) = (fixture.span, &fixture.patch.area.outline) {
             budget.spend(whole.len())?;
-            let sharers = whole
-                .iter()
-                .filter(|&&(other, _)| spans::is_same_opening(span, other, sheet));
-            fixture.span = Some(spans::own_part(
-                span,
-                fixture.patch.rect.bounds(),
-                sharers.map(|&(_, bounds)| bounds),
-            ));
+            let is_same =
+                |other: Segment| is_same_opening(span, other, &sheet.bitmap, sheet.placement.scale);
+            let sharers: Vec<_> = whole.iter().filter(|&&(other, _)| is_same(other)).collect();
+            // They all take the line of the first, so that their parts meet.
+            let line = sharers.first().map_or(span, |&&(first, _)| first);
+            let own = fixture.patch.rect.bounds();
+            let part = spans::own_part(line, own, sharers.iter().map(|&&(_, bounds)| bounds));
+            fixture.span = Some(if part == line { span } else { part });
         }
     }
     Ok(())
@@ -116,8 +117,8 @@ impl Floor<'_> {
     }
 
     /// Spreads a fixture over the free cells that it needs besides: a gate or exit across its whole opening, and
-    /// stairs over all that they touch, so that landings line up from floor to floor.
-    pub(super) fn complete(&mut self, fixture: &Fixture<'_>, tile: TileId) -> Result<()> {
+    /// stairs over all that they touch, so that landings line up from floor to floor. Returns its first cell.
+    pub(super) fn complete(&mut self, fixture: &Fixture<'_>, tile: TileId) -> Result<Option<Cell>> {
         let bounds = fixture.patch.rect.bounds();
         let mut own: Vec<Cell> = self
             .squares_in(fixture.patch)?
@@ -150,7 +151,7 @@ impl Floor<'_> {
             if fixture.kind.place().is_some() {
                 self.warn(Concern::AreaWithoutFloor, bounds, true);
             }
-            return Ok(());
+            return Ok(None);
         };
         let drawn = fixture.drawn_width(self.sheet.placement.scale);
         if let (Some(given), Some(_)) = (fixture.patch.area.spec.kind.door_width(), fixture.span)
@@ -165,6 +166,6 @@ impl Floor<'_> {
                 true,
             ));
         }
-        Ok(())
+        Ok(Some(first))
     }
 }

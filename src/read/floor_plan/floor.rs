@@ -3,9 +3,7 @@
 use super::Patch;
 use crate::base::{Budget, Result};
 use crate::geometry::{Bounds, Segment};
-use crate::map::{
-    Anchors, Cell, Concern, Element, Map, Narrowing, Pos, Shape, Sheet, Square, Warning,
-};
+use crate::map::{Anchors, Cell, Concern, Element, Map, Pos, Sheet, Square, Warning};
 
 pub(super) struct Floor<'a> {
     pub map: &'a mut Map,
@@ -77,19 +75,5 @@ impl Floor<'_> {
             Some(placement.rect(bounds)),
             bears_on_time,
         ));
-    }
-
-    /// Any other narrowing that no step crosses leads into a nook with no cell.
-    pub(super) fn warn_of_lost_gap(&mut self, narrowing: &Narrowing) {
-        if narrowing.shape == Shape::Doorway {
-            let bounds = Bounds::round(narrowing.span.from, narrowing.span.to);
-            self.warn(
-                Concern::LostGap {
-                    metres: narrowing.width,
-                },
-                bounds,
-                true,
-            );
-        }
     }
 }

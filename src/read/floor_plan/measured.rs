@@ -1,15 +1,22 @@
 //! Reads a plan by measuring it: its floor, the places that are marked on it, and the narrowings that are not.
 
-use index_vec::IndexVec;
+use std::sync::Arc;
 
-use super::cells::{self, Regions};
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+use super::cells::{self, Enclosures};
 use super::fixtures::{Fixture, door_mark, share_openings};
 use super::floor::Floor;
-use super::{FloorPlan, outdoors, spans, spread};
-use crate::base::{Budget, Result};
-use crate::geometry::free_space::mesh::{Mesh, RegionId};
-use crate::geometry::free_space::{self, narrowings};
-use crate::map::{Anchors, FloorPlans, Map, Mark, Survey, TileId};
+use super::{FloorPlan, spread};
+use crate::base::{Budget, Limited, Result};
+use crate::geometry::free_space::mesh::{EnclosureId, Mesh};
+use crate::geometry::free_space::narrowings::{self, Chain};
+use crate::geometry::free_space::{self, lattice, locate::locate};
+use crate::geometry::navmesh::NavMesh;
+use crate::map::{
+    Anchors, Cell, FloorPlans, Ground, Kind, Map, Mark, Marked, SurveyedFloor, TileId,
+};
 
 pub(super) fn paint(
     plan: &FloorPlan<'_>,
@@ -31,118 +38,148 @@ pub(super) fn paint(
     let sheet = &plan.sheet;
     let placement = sheet.placement;
     let mesh = free_space::free_space(&sheet.bitmap, placement.scale, survey.min_width, budget)?;
-    let regions = cells::lay(&mesh, placement, number, map, &mut survey.anchors, budget)?;
-    let mut found = narrowings::find(&mesh, number, placement.scale, budget)?;
+    let _memory = budget.hold(2 * mesh.bytes())?;
+    let enclosures = cells::lay(&mesh, placement, number, map, &mut survey.anchors, budget)?;
+    let chains = narrowings::find(&mesh, placement.scale, budget)?;
+    let fixtures = fixtures(plan, map, &chains, budget)?;
 
-    let mut fixtures = Vec::new();
-    for patch in &plan.fixtures {
-        budget.spend(found.all.len() + found.notable.len())?;
-        let kind = map.kind_of(&patch.area.spec.kind)?;
-        let span = door_mark(&kind, patch).and_then(|mark| {
-            match (&patch.area.outline, patch.area.element) {
-                (None, _) => mark.span(sheet, &found.all),
-                (Some(outline), None) => mark.span_along(sheet, outline.rect.middle_line()),
-                (Some(outline), Some(_)) => Some(outline.rect.middle_line()),
-            }
-        });
-        if let Some(span) = span {
-            found
-                .notable
-                .retain(|other| !spans::is_same_opening(span, other.span, sheet));
-        }
-        fixtures.push(Fixture { patch, kind, span });
-    }
-    share_openings(&mut fixtures, sheet, budget)?;
-
-    let Survey {
-        min_width,
-        anchors: moved,
-        narrowings,
-        crossings,
-        outdoors,
-    } = survey;
     let mut floor = Floor {
         map,
         sheet,
         anchors: Anchors {
             floor: number,
             placement,
-            moved,
+            moved: &survey.anchors,
         },
         warnings,
         elements,
         budget,
     };
-    let mut first_steps = Vec::new();
-    for narrowing in found.notable {
-        let steps = floor.anchors.crossings(floor.map, narrowing.span);
-        budget.steps(1 + steps.len())?;
-        if steps.is_empty() {
-            floor.warn_of_lost_gap(&narrowing);
-            continue;
-        }
-        let id = narrowings.push(narrowing);
-        first_steps.push((id, steps[0]));
-        for [left, right] in steps {
-            crossings
-                .entry([left.min(right), left.max(right)])
-                .or_default()
-                .push(id);
-        }
-    }
-
     let mut tiles = Vec::new();
     for fixture in &fixtures {
-        tiles.push(floor.cover(fixture, *min_width)?);
+        tiles.push(floor.cover(fixture, survey.min_width)?);
     }
     // Gates and exits go first, as they have gaps to close.
     let mut order: Vec<(&Fixture<'_>, TileId)> = fixtures.iter().zip(tiles).collect();
     order.sort_by_key(|(fixture, _)| fixture.span.is_none());
+    let mut marked = Marked::default();
     for (fixture, tile) in order {
-        floor.complete(fixture, tile)?;
-        if fixture.kind.place().is_some() {
-            let lacks_transit = fixture.patch.area.spec.kind.lacks_transit();
-            let bounds = fixture.patch.area.rect.bounds();
-            marks.insert(
-                tile,
-                Mark {
-                    floor: number,
-                    bounds,
-                    span: fixture.span,
-                    lacks_transit,
-                    element: fixture.patch.area.element,
-                },
-            );
+        let first = floor.complete(fixture, tile)?;
+        let kind = &floor.map.tiles[tile].kind;
+        let area = &fixture.patch.area;
+        if let (Some(place), Some(first)) = (kind.place(), first) {
+            marked.add(first, place, fixture.patch.figure(), fixture.span);
+            let mark = Mark {
+                floor: number,
+                bounds: area.rect.bounds(),
+                element: area.element,
+            };
+            marks.insert(tile, mark);
+        } else if let Some(ground) = ground_of(kind) {
+            marked.grounds.push((fixture.patch.figure(), ground));
         }
     }
-    outdoors::find(&floor, narrowings, crossings, outdoors)?;
-    let has_way_out = regions_with_a_way_out(&floor, &mesh, &regions);
-    // Before any exit is marked, nothing counts as sealed.
-    let is_unmarked = !has_way_out.contains(&true);
-    for (id, step) in first_steps {
-        let is_open = regions
-            .of(floor.map.square(step[0]))
-            .is_some_and(|region| has_way_out[region]);
-        narrowings[id].is_indoors =
-            (is_open || is_unmarked) && !step.iter().all(|cell| outdoors.contains(cell));
+    let has_way_out = enclosures_with_a_way_out(&floor, &mesh, &enclosures, &marked)?;
+    spread::crowds(plan, &mut floor, &mesh, &enclosures, has_way_out)?;
+
+    let surveyed = SurveyedFloor::new(floor.map, number, sheet, mesh, &chains, marked, budget)?;
+    add_outdoors(&floor, &surveyed.navmesh, &mut survey.outdoors)?;
+    survey.floors.insert(number, Arc::new(surveyed));
+    Ok(())
+}
+
+/// The areas that are no crowds, each gate and exit with the opening that it spans.
+fn fixtures<'a>(
+    plan: &'a FloorPlan<'_>,
+    map: &mut Map,
+    chains: &[Chain],
+    budget: &Budget,
+) -> Result<Vec<Fixture<'a>>> {
+    let sheet = &plan.sheet;
+    let chains: Vec<_> = chains
+        .iter()
+        .map(|chain| (narrowings::bounds(chain), &chain[..]))
+        .collect();
+    let mut fixtures = Vec::new();
+    for patch in &plan.fixtures {
+        budget.spend(chains.len())?;
+        let kind = map.kind_of(&patch.area.spec.kind)?;
+        let span = door_mark(&kind, patch).and_then(|mark| {
+            match (&patch.area.outline, patch.area.element) {
+                (None, _) => mark.span(sheet, &chains),
+                (Some(outline), None) => mark.span_along(sheet, outline.rect.middle_line()),
+                (Some(outline), Some(_)) => Some(outline.rect.middle_line()),
+            }
+        });
+        fixtures.push(Fixture { patch, kind, span });
     }
-    spread::crowds(plan, &mut floor, &mesh, &regions, has_way_out)
+    share_openings(&mut fixtures, sheet, budget)?;
+    Ok(fixtures)
+}
+
+fn ground_of(kind: &Kind) -> Option<Ground> {
+    match *kind {
+        Kind::Floor { cost } if cost > 1 => Some(Ground::Costly(cost)),
+        Kind::Oneway(way) => Some(Ground::OneWay(way)),
+        _ => None,
+    }
+}
+
+/// Adds the cells whose anchors are outdoors.
+fn add_outdoors(
+    floor: &Floor<'_>,
+    navmesh: &NavMesh,
+    outdoors: &mut FxHashSet<Cell>,
+) -> Limited<()> {
+    let Anchors {
+        placement, moved, ..
+    } = floor.anchors;
+    let triangles = navmesh.mesh.triangles.iter().zip(&navmesh.is_outdoors);
+    for (triangle, _) in triangles.filter(|(_, is_outdoors)| **is_outdoors) {
+        let corners = triangle.corners.map(|corner| placement.to_centres(corner));
+        lattice::rows_in(corners, floor.budget, |row, columns| {
+            let cells = columns.map(|column| floor.cell([column, row]));
+            outdoors.extend(cells.filter(|cell| !moved.contains_key(cell)));
+        })?;
+    }
+    let is_here = |(cell, _): &(&Cell, _)| floor.map.pos(**cell).floor == floor.anchors.floor;
+    let (cells, anchors): (Vec<Cell>, Vec<_>) = moved.iter().filter(is_here).unzip();
+    for (cell, triangle) in cells
+        .into_iter()
+        .zip(&locate(&navmesh.mesh, &anchors, floor.budget)?)
+    {
+        if triangle.is_some_and(|triangle| navmesh.is_outdoors[triangle]) {
+            outdoors.insert(cell);
+        }
+    }
+    Ok(())
 }
 
 /// Those with an exit or stairs.
-fn regions_with_a_way_out(
+fn enclosures_with_a_way_out(
     floor: &Floor<'_>,
     mesh: &Mesh,
-    regions: &Regions,
-) -> IndexVec<RegionId, bool> {
+    enclosures: &Enclosures,
+    marked: &Marked,
+) -> Limited<IndexVec<EnclosureId, bool>> {
     let mut has_way_out = mesh.table(false);
-    let map = &*floor.map;
-    for cell in map.cells_where(|tile| tile.exit.is_some() || tile.kind.stairs().is_some()) {
-        if map.pos(cell).floor == floor.anchors.floor
-            && let Some(region) = regions.of(map.square(cell))
-        {
-            has_way_out[region] = true;
+    let placement = floor.sheet.placement;
+    for fixture in marked
+        .fixtures
+        .iter()
+        .filter(|fixture| fixture.is_destination)
+    {
+        // A thin mark takes cells beside it.
+        let near = fixture.figure.bounds.grown(2.0 * placement.pixels_a_cell());
+        for square in placement.squares_under(near) {
+            floor.budget.spend(1)?;
+            let tile = floor.map.tile(floor.cell(square));
+            if (tile.exit.is_some() || tile.kind.stairs().is_some())
+                && let Some(enclosure) = enclosures.of(square)
+            {
+                has_way_out[enclosure] = true;
+            }
         }
     }
-    has_way_out
+    Ok(has_way_out)
 }

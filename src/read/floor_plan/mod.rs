@@ -5,10 +5,10 @@ mod area;
 mod cells;
 mod crowd;
 mod fixtures;
+pub(super) mod flights;
 mod floor;
 mod jambs;
 mod measured;
-mod outdoors;
 pub(super) mod png;
 mod spans;
 mod spread;
@@ -17,7 +17,7 @@ mod unmeasured;
 use std::rc::Rc;
 
 use crate::base::{Budget, Error, Result};
-use crate::geometry::{Bitmap, Point};
+use crate::geometry::{Bitmap, Figure, Point};
 use crate::map::{FloorPlans, Flows, Kind, Map, Place, Placement, Sheet, TileData};
 
 pub(super) use area::{Area, Marked, Rect};
@@ -45,6 +45,15 @@ impl Patch {
             .outline
             .as_ref()
             .is_none_or(|outline| outline.stencil.holds(point))
+    }
+
+    fn figure(&self) -> Figure {
+        match &self.area.outline {
+            Some(outline) => {
+                Figure::masked(self.rect.bounds(), |point| outline.stencil.holds(point))
+            }
+            None => Figure::rectangle(self.rect.bounds()),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finds the opening that a marked gate or exit spans, however it was drawn.
 
+use crate::geometry::free_space::narrowings::{Narrowing, Shape};
 use crate::geometry::{Bounds, Point, Segment};
-use crate::map::{Narrowing, Shape, Sheet};
+use crate::map::Sheet;
 
 /// A mark may be drawn this many metres beside its opening.
 const BESIDE: f64 = 0.3;
@@ -9,13 +10,11 @@ const BESIDE: f64 = 0.3;
 const SQUARISH: f64 = 1.5;
 /// The cosine of 50 degrees. A doorway at 45 degrees runs along either side of the rectangle round it.
 const ROUGHLY_PARALLEL: f64 = 0.64;
-/// The cosine of 25 degrees.
-const PARALLEL: f64 = 0.9;
 /// An exit that is drawn short spreads over at most this many metres, unless it is in a doorway. More is likely to
 /// be the breadth of a room, and the answer would then be too hopeful.
 const WIDEST_GUESS: f64 = 3.0;
-/// Within this many metres, a line that is about as wide is the same opening.
-const SAME_OPENING: f64 = 1.0;
+/// An exit within this many metres of the picture's edge may stand in a doorway there.
+const NEAR_EDGE: f64 = 1.0;
 
 const RIGHT: Point = Point::new(1.0, 0.0);
 const DOWN: Point = Point::new(0.0, 1.0);
@@ -40,12 +39,13 @@ impl DoorMark {
         is_squarish || axis.dot(direction).abs() >= ROUGHLY_PARALLEL
     }
 
-    /// `None` for an exit that stands in no opening, such as a strip along a wall.
-    pub(super) fn span(self, sheet: &Sheet, narrowings: &[Narrowing]) -> Option<Segment> {
+    /// `None` for an exit that stands in no opening, such as a strip along a wall. Each chain comes with its bounds.
+    pub(super) fn span(self, sheet: &Sheet, chains: &[(Bounds, &[Narrowing])]) -> Option<Segment> {
         let centre = self.bounds.centre();
         let beside = BESIDE / sheet.placement.scale;
         let near = self.bounds.grown(beside);
-        let candidates = narrowings.iter().filter(|narrowing| {
+        let chains = chains.iter().filter(|(bounds, _)| bounds.overlaps(near));
+        let candidates = chains.flat_map(|&(_, chain)| chain).filter(|narrowing| {
             near.clip(narrowing.span).is_some() && self.can_span(sheet, narrowing)
         });
         let best = candidates.min_by_key(|narrowing| {
@@ -125,25 +125,13 @@ impl DoorMark {
         // A doorway in the picture's very edge has no floor beyond it, and so is no narrowing.
         let is_near_edge = |end: Point| {
             bitmap.is_on_edge(end)
-                && self.bounds.nearest_to(end).distance(end) * placement.scale <= SAME_OPENING
+                && self.bounds.nearest_to(end).distance(end) * placement.scale <= NEAR_EDGE
         };
         let has_jambs = !bitmap.is_on_edge(along.from) && !bitmap.is_on_edge(along.to);
         let is_in_edge = has_jambs && (is_near_edge(across.from) || is_near_edge(across.to));
         let is_filled = along.length() <= self.bounds.extent(axis) + 2.0;
         (is_in_edge || is_filled).then_some(along)
     }
-}
-
-/// Whether two lines run across one opening.
-pub(super) fn is_same_opening(span: Segment, other: Segment, sheet: &Sheet) -> bool {
-    let between = Segment::new(span.middle(), other.middle());
-    // Pixels make two readings of one width differ a little. A clearly narrower line is an opening of its own.
-    let is_as_wide = (span.length() - 0.5..=1.25 * span.length()).contains(&other.length());
-    is_as_wide
-        && between.length() * sheet.placement.scale <= SAME_OPENING
-        && span.direction().dot(other.direction()).abs() >= PARALLEL
-        && (0.0..=1.0).contains(&span.share_of(other.middle()))
-        && sheet.bitmap.is_clear(between)
 }
 
 /// The part of an opening that is a mark's own, where others stand beside it in the same one.

@@ -1,33 +1,32 @@
 //! Spreads the crowds of a measured plan evenly over their free floor.
 
-use std::collections::BTreeMap;
-
 use index_vec::IndexVec;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::Regions;
+use super::cells::Enclosures;
 use super::crowd::{self, POCKET_AREA};
 use super::floor::Floor;
 use super::{FloorPlan, Patch};
 use crate::base::Result;
-use crate::geometry::Bounds;
 use crate::geometry::free_space::area::FreeFloor;
-use crate::geometry::free_space::mesh::{Mesh, RegionId};
-use crate::map::{Cell, Concern, DrawingIssue, Element, Map, Square};
+use crate::geometry::free_space::mesh::{EnclosureId, Mesh};
+use crate::map::{Cell, Concern, DrawingIssue, Element, Square};
 
-/// Cells that are cut off from their region, and make up less than this many square metres, are scraps in its
-/// corners. More is a room whose doorway the cells have lost, and its people are rightly reported as trapped.
-const SCRAP_AREA: f64 = 1.0;
-/// However fine the cells, a scrap has only a few.
-const MOST_SCRAP_CELLS: usize = 32;
-/// A square, its cell, and a share of the search for scraps.
+/// A sealed room gets people of a crowd whose area takes in so many square metres of it. Less is an area that was
+/// drawn a little over its wall.
+const LEAST_OVERLAP: f64 = 2.0;
+/// The mesh leaves out the corners of a room, which are about so many square metres.
+const CORNERS: f64 = 0.15;
+/// A square, its cell, and a copy.
 const BYTES_A_CELL: usize = 64;
 
 struct Spreader<'a, 'b> {
     floor: &'a mut Floor<'b>,
-    regions: &'a Regions,
-    /// Whether each region has an exit or stairs.
-    has_way_out: IndexVec<RegionId, bool>,
+    enclosures: &'a Enclosures,
+    /// Whether each enclosure has an exit or stairs.
+    has_way_out: IndexVec<EnclosureId, bool>,
+    /// Whether it has, or is too large for a pocket.
+    is_room: IndexVec<EnclosureId, bool>,
     /// Only a density needs it.
     free_floor: Option<FreeFloor>,
 }
@@ -36,22 +35,32 @@ pub(super) fn crowds(
     plan: &FloorPlan<'_>,
     floor: &mut Floor<'_>,
     mesh: &Mesh,
-    regions: &Regions,
-    has_way_out: IndexVec<RegionId, bool>,
+    enclosures: &Enclosures,
+    has_way_out: IndexVec<EnclosureId, bool>,
 ) -> Result<()> {
+    let mut areas = mesh.table(CORNERS);
+    for triangle in &mesh.triangles {
+        areas[triangle.enclosure] += triangle.area() * floor.sheet.placement.scale.powi(2);
+    }
+    let is_room = areas
+        .iter()
+        .zip(&has_way_out)
+        .map(|(&area, &leads_out)| leads_out || area >= POCKET_AREA)
+        .collect();
     let mut free_floor = None;
     if plan.crowds.iter().any(|patch| patch.area.density.is_some()) {
         free_floor = Some(FreeFloor::new(
             &floor.sheet.bitmap,
             mesh,
-            &has_way_out,
+            &is_room,
             floor.budget,
         )?);
     }
     let mut spreader = Spreader {
         floor,
-        regions,
+        enclosures,
         has_way_out,
+        is_room,
         free_floor,
     };
     for patch in &plan.crowds {
@@ -85,34 +94,15 @@ impl Spreader<'_, '_> {
         let _memory = self.floor.budget.hold(BYTES_A_CELL * squares.len())?;
         self.floor.budget.steps(squares.len())?;
 
-        let is_open = |square: &Square| {
-            self.regions
-                .of(*square)
-                .is_some_and(|region| self.has_way_out[region])
-        };
-        let (open, sealed): (Vec<Square>, Vec<Square>) = squares.into_iter().partition(is_open);
-        let is_all_sealed = open.is_empty();
-        if let Some(element) = area
-            .element
-            .filter(|_| is_all_sealed && self.has_way_out.contains(&true))
-        {
-            let Element {
-                name, global_id, ..
-            } = self.floor.elements[element].clone();
-            let concern = Concern::Drawing {
-                issue: DrawingIssue::RoomWithoutDoor,
-                name,
-                global_id: Some(global_id),
-            };
-            self.floor.warn(concern, patch.rect.bounds(), true);
+        self.warn_if_shut_in(patch, &squares);
+        let in_rooms = self.in_rooms(&squares);
+        let is_all_sealed = in_rooms.is_empty();
+        if !is_all_sealed {
+            squares = in_rooms;
+        } else if area.element.is_some() && area.density.is_some() {
+            // It is a duct or a cupboard.
             return Ok(());
         }
-        let mut squares = if is_all_sealed {
-            sealed
-        } else {
-            self.warn_of_sealed_rooms(&sealed);
-            self.without_scraps(open)
-        };
         if squares.is_empty() {
             return Err(crowd::no_floor());
         }
@@ -156,60 +146,47 @@ impl Spreader<'_, '_> {
         )
     }
 
-    /// A door's arc can seal a room, whose people would then stand elsewhere without a word.
-    fn warn_of_sealed_rooms(&mut self, sealed: &[Square]) {
-        let mut rooms = BTreeMap::<Option<RegionId>, (usize, Bounds)>::new();
-        for &square in sealed {
-            let bounds = self.floor.sheet.placement.bounds(square);
-            let (cells, round_all) = rooms.entry(self.regions.of(square)).or_insert((0, bounds));
-            *cells += 1;
-            *round_all = round_all.union(bounds);
+    /// Those in pockets and in small sealed outlines get nobody. In a sealed room, people are trapped.
+    fn in_rooms(&self, squares: &[Square]) -> Vec<Square> {
+        let mut counts = FxHashMap::<Option<EnclosureId>, usize>::default();
+        for &square in squares {
+            *counts.entry(self.enclosures.of(square)).or_default() += 1;
         }
-        for (cells, bounds) in rooms.into_values() {
-            let square_metres = cells as f64 * self.floor.map.cell_size.powi(2);
-            if square_metres >= POCKET_AREA {
-                self.floor.warn(
-                    Concern::SealedFloor {
-                        square_metres: square_metres.round(),
-                    },
-                    bounds,
-                    true,
-                );
-            }
-        }
+        let is_in_room = |square: &Square| {
+            let enclosure = self.enclosures.of(*square);
+            let overlap = counts[&enclosure] as f64 * self.floor.map.cell_size.powi(2);
+            enclosure.is_some_and(|id| {
+                self.has_way_out[id] || (self.is_room[id] && overlap >= LEAST_OVERLAP)
+            })
+        };
+        squares.iter().copied().filter(is_in_room).collect()
     }
 
-    fn without_scraps(&self, squares: Vec<Square>) -> Vec<Square> {
-        let mut known_whole = FxHashSet::default();
-        let mut kept = squares.clone();
-        kept.retain(|&square| !is_scrap(self.floor.map, self.floor.cell(square), &mut known_whole));
-        if kept.is_empty() { squares } else { kept }
-    }
-}
-
-fn is_scrap(map: &Map, first: Cell, known_whole: &mut FxHashSet<Cell>) -> bool {
-    let most_cells = (SCRAP_AREA / map.cell_size.powi(2)).ceil() as usize;
-    let mut seen = vec![first];
-    let mut done = 0;
-    while let Some(&cell) = seen.get(done) {
-        done += 1;
-        if seen.len() > most_cells.min(MOST_SCRAP_CELLS)
-            || known_whole.contains(&cell)
-            || map.kind(cell).place().is_some()
+    /// Of a model's room that has no way out, on a floor that has one.
+    fn warn_if_shut_in(&mut self, patch: &Patch, squares: &[Square]) {
+        let is_open = |&square: &Square| {
+            self.enclosures
+                .of(square)
+                .is_some_and(|id| self.has_way_out[id])
+        };
+        if let Some(element) = patch.area.element
+            && !squares.iter().any(is_open)
+            && self.has_way_out.contains(&true)
         {
-            known_whole.extend(seen);
-            return false;
-        }
-        for other in map.open_sides(cell) {
-            if !seen.contains(&other) {
-                seen.push(other);
-            }
+            let Element {
+                name, global_id, ..
+            } = self.floor.elements[element].clone();
+            let concern = Concern::Drawing {
+                issue: DrawingIssue::RoomWithoutDoor,
+                name,
+                global_id: Some(global_id),
+            };
+            self.floor.warn(concern, patch.rect.bounds(), true);
         }
     }
-    true
 }
 
-/// Halves the squares across their longer extent again and again, with `count` in proportion, and picks the
+/// Splits the squares across their longer extent again and again, with `count` in proportion, and picks the
 /// middle of each piece that is left with one.
 fn pick_evenly(squares: &mut [Square], count: usize, picked: &mut Vec<Square>) {
     if count == 0 {
@@ -237,10 +214,20 @@ fn pick_evenly(squares: &mut [Square], count: usize, picked: &mut Vec<Square>) {
         along.clone().max().unwrap_or(0) - along.min().unwrap_or(0)
     };
     let axis = usize::from(extent(1) > extent(0));
-    let first_count = count / 2;
-    let split = (squares.len() * first_count + count / 2) / count;
-    squares.select_nth_unstable_by_key(split, |square| (square[axis], square[1 - axis]));
-    let (first, second) = squares.split_at_mut(split);
-    pick_evenly(first, first_count, picked);
-    pick_evenly(second, count - first_count, picked);
+    // An odd count makes three pieces, so that the mirror image of a room is split alike.
+    let outer = if count.is_multiple_of(2) {
+        count / 2
+    } else {
+        (count + 1) / 3
+    };
+    let length = squares.len() * outer / count;
+    let key = |square: &Square| (square[axis], square[1 - axis]);
+    squares.select_nth_unstable_by_key(length, key);
+    let (first, rest) = squares.split_at_mut(length);
+    let split = rest.len() - length;
+    rest.select_nth_unstable_by_key(split, key);
+    let (middle, last) = rest.split_at_mut(split);
+    pick_evenly(first, outer, picked);
+    pick_evenly(middle, count - 2 * outer, picked);
+    pick_evenly(last, outer, picked);
 }

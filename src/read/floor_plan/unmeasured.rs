@@ -77,14 +77,11 @@ fn place(
         map.cells[cell] = tile;
     }
     if is_place {
-        let lacks_transit = area.spec.kind.lacks_transit();
         plans.marks.insert(
             tile,
             Mark {
                 floor,
                 bounds,
-                span: None,
-                lacks_transit,
                 element: None,
             },
         );

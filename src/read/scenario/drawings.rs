@@ -83,6 +83,7 @@ impl<'a> ScenarioReader<'a> {
             for area in &mut areas {
                 area.fill_in(amendments.density);
             }
+            self.time_flights(&mut areas, number);
             let marks = Marks {
                 areas,
                 text: self.text,

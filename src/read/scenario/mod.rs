@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::floor_plan::{self, FloorPlan, Marks, Rect, png};
+use super::floor_plan::{self, FloorPlan, Marked, Marks, Rect, flights, png};
 use super::source::Sources;
 use super::text::glyphs::Glyphs;
 use super::text::grid::{Drawing, drop_margins};
@@ -321,7 +321,7 @@ impl<'a> ScenarioReader<'a> {
                 return Err(Error::new("a floor needs a grid or an image"));
             }
         };
-        let plan = self.plan(&png, floor)?;
+        let plan = self.plan(&png, floor, number)?;
         self.plans.source.pngs.insert(number, png);
         Ok(Layout::Planned(plan))
     }
@@ -341,7 +341,7 @@ impl<'a> ScenarioReader<'a> {
         }
     }
 
-    fn plan(&self, png: &[u8], floor: &'a Floor) -> Result<FloorPlan<'a>> {
+    fn plan(&mut self, png: &[u8], floor: &'a Floor, number: u32) -> Result<FloorPlan<'a>> {
         let Some(scale) = floor
             .scale
             .filter(|scale| scale.is_finite() && *scale > 0.0)
@@ -391,6 +391,7 @@ impl<'a> ScenarioReader<'a> {
             marked.fill_in(self.plans.source.density);
             marks.areas.push(marked);
         }
+        self.time_flights(&mut marks.areas, number);
         let min_width = self.plans.survey.as_ref().map(|survey| survey.min_width);
         FloorPlan::new(
             bitmap,
@@ -400,6 +401,15 @@ impl<'a> ScenarioReader<'a> {
             min_width,
             self.sources.budget,
         )
+    }
+
+    fn time_flights(&mut self, areas: &mut [Marked], floor: u32) {
+        if floor > 0
+            && let Some(assumption) = flights::time_flights(areas, self.map.speed)
+            && !self.plans.assumptions.contains(&assumption)
+        {
+            self.plans.assumptions.push(assumption);
+        }
     }
 
     fn link(&mut self, portal: &Portal) -> Result<()> {

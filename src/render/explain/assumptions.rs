@@ -10,18 +10,30 @@ use crate::render::legend::meaning;
 const MOST_LISTED: usize = 100;
 
 pub(super) fn of(map: &Map) -> Vec<String> {
-    let mut lines = vec![format!(
-        "Everyone walks at {} m a second, on cells of {} m with steps to {} neighbours, and follows the plan.",
-        decimal(map.speed),
+    let is_all_surveyed = (0..map.floors()).all(|floor| map.is_surveyed(floor));
+    let on_cells = format!(
+        "on cells of {} m with steps to {} neighbours",
         decimal(map.cell_size),
         map.moves()
+    );
+    let how = match map.survey() {
+        None => on_cells,
+        Some(_) if is_all_surveyed => "along shortest lines from opening to opening".to_owned(),
+        Some(_) => format!("along shortest lines on plans and else {on_cells}"),
+    };
+    let mut lines = vec![format!(
+        "Everyone walks at {} m a second, {how}, and follows the plan.",
+        decimal(map.speed)
     )];
     lines.push(format!(
         "A metre of width passes {} people a second in a doorway and {} on stairs, after {} m that goes unused.",
         decimal(map.flows.door.per_metre()), decimal(map.flows.stair.per_metre()), decimal(map.flows.door.boundary())
     ));
     lines.push(match map.survey() {
-        Some(survey) => format!("Every narrowing of the plan limits the flow, and a gap under {} m is wall. A queue takes no room.", decimal(survey.min_width)),
+        Some(survey) => format!(
+            "Every narrowing of the plan limits the flow, and a gap under {} m is wall. In a corridor {} m goes unused. A queue takes no room.",
+            decimal(survey.min_width), decimal(map.flows.corridor().boundary())
+        ),
         None => "Only gates, stairs and exits limit the flow. A queue takes no room.".to_owned(),
     });
     for (&floor, sheet) in map.plans.iter().flat_map(|plans| &plans.sheets) {

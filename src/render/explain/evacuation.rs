@@ -1,5 +1,7 @@
 //! The names, proofs and what-ifs of an evacuation, in words.
 
+use rustc_hash::FxHashSet;
+
 use super::names::Names;
 use super::{assumptions, warning, write_each};
 use crate::answer::{Bottleneck, Evacuation, Proof, Remedy, Widening};
@@ -129,19 +131,22 @@ fn bottleneck_summary(bottleneck: &Bottleneck) -> String {
 /// `between 3 s and 145 s, the east exit and the gate at 3,4 can pass only 248 of the 250 people who need them`
 fn windows_clause(proof: &Proof, names: &Names<'_>) -> String {
     let windows = &proof.windows;
-    let subject = listed(
-        windows
-            .iter()
-            .map(|window| names.passage(window.at, window.to)),
-        MOST_NAMED,
-    );
+    // A corridor or a wide door may have several.
+    let mut seen = FxHashSet::default();
+    let places = windows
+        .iter()
+        .filter(|window| seen.insert((window.at, window.to)));
+    let places: Vec<String> = places
+        .map(|window| names.passage(window.at, window.to))
+        .collect();
     let first = windows.iter().map(|window| window.first).min().unwrap_or(0);
     let last = windows.iter().map(|window| window.last).max().unwrap_or(0);
-    let them = if windows.len() > 1 || windows[0].to.is_some() {
+    let them = if places.len() > 1 || windows[0].to.is_some() {
         "them"
     } else {
         "it"
     };
+    let subject = listed(places, MOST_NAMED);
     let need = if proof.people == 1 { "needs" } else { "need" };
     format!(
         "between {} and {}, {subject} can pass only {} of the {} who {need} {them}",

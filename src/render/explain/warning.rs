@@ -24,15 +24,13 @@ pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> Strin
         Concern::StairsLeadNowhere => format!("{subject}: no flight to the same cells of the floor above or below, so they lead nowhere."),
         Concern::UnlimitedExit { people: count } => format!("{subject}: no limit, and {} leave by it. Give it a width or a rate.", people(count)),
         Concern::UnlimitedFlight { people: count } => format!("{subject}: the flight down has no limit, and {} take it. Give it a width, or `down = false` if these landings line up by accident.", people(count)),
-        Concern::UntimedFlight { people: count } => format!("{subject}: the flight down has no `transit`, so it takes 1 s for {}. Give it one, or `down = false` if these landings line up by accident.", people(count)),
         Concern::WayOutdoors { people: count } => format!("{subject}: no exit, but the way outdoors for {}, who then walk round to one. Mark it as an exit, or as wall.", people(count)),
         Concern::WidthDiffers { given, drawn } => format!("{subject}: its width is given as {} m, which counts, but it is drawn {} m wide.", decimal(given), decimal(drawn)),
         Concern::QueueDoesNotFit { people: count, square_metres } => format!("{subject}: a queue of {} has only {} m² to stand on, which is over {QUEUE_DENSITY} a square metre.", people(count), decimal(square_metres)),
-        Concern::SealedFloor { square_metres } => format!("The floor at {pixels}: {} m² of a crowd's area is sealed off, and got nobody. If it is a room, erase what closes its door.", decimal(square_metres)),
-        Concern::LostGap { metres } => format!("The gap of {} m at {pixels}: the cells are too coarse to lead through it. Set a smaller `cell`.", decimal(metres)),
         Concern::AreaWithoutFloor => format!("The area at {pixels}: it has no floor wide enough to stand on, and is left out."),
         Concern::NotMeasured { has_keys: true } => "A plan with keys, buttons or doors is not measured, so only what is marked limits the flow.".to_owned(),
         Concern::NotMeasured { has_keys: false } => "With `measure = false`, only what is marked limits the flow.".to_owned(),
+        Concern::UntimedFlight { .. } | Concern::SealedFloor { .. } | Concern::LostGap { .. } => warning.message.clone(),
     }
 }
 
@@ -42,9 +40,7 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
         DrawingIssue::StairJoinsNothing => {
             "this stair does not reach from one storey to the next, and nobody uses it."
         }
-        DrawingIssue::RoomWithoutDoor => {
-            "no door leads from this room to a way out, so it got nobody."
-        }
+        DrawingIssue::RoomWithoutDoor => "no door leads from this room to a way out.",
         DrawingIssue::RoomLeftEmpty => {
             "by its name it is a roof, a shaft, a lift or outdoors, and got nobody. An entry in `rooms` can fill it."
         }

@@ -6,9 +6,9 @@ mod replay;
 mod ruler;
 mod scenery;
 mod walk;
+mod ways;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Answer;
@@ -133,16 +133,9 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
 
 fn names(layout: &Layout<'_>) -> Limited<Vec<(Point, String)>> {
     let Layout { context, map, .. } = layout;
-    let mut openings = FxHashSet::default();
-    if let Answer::Evacuate(result) = context.view.answer {
-        for opening in &result.openings {
-            openings.extend(context.place_at(opening.at)?);
-        }
-    }
     let places = context.places()?;
     let mut names = Vec::new();
-    // An opening has its width written on it already.
-    for place in places.ids().filter(|place| !openings.contains(place)) {
+    for place in places.ids() {
         if let Some(label) = &map.tile(places.first(place)).label {
             context.charge(16 + label.len())?;
             names.push((

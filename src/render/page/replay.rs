@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::ways::{End, Walks, Way};
 use crate::answer::{Evacuation, Party, PlaceUse};
 use crate::base::Limited;
-use crate::distance::legs::{Leg, follow_legs};
-use crate::map::{Cell, Map, Pos, Steps};
 use crate::render::context::Context;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::symbols::Colour;
@@ -27,8 +26,7 @@ pub(super) struct Replay {
     end: u32,
     people: u64,
     colours: Vec<&'static str>,
-    /// The corners of each: `x`, `y`, and the cells walked up to it. A way of one corner is a flight of stairs.
-    ways: Vec<Vec<f64>>,
+    ways: Vec<Way>,
     /// The exit, the tick out, the delay, and then for each stop its way, arrival and departure.
     parties: Vec<Vec<u32>>,
     /// For each row of the table: where it is, and its queue.
@@ -36,23 +34,6 @@ pub(super) struct Replay {
     longest_queue: u64,
     out: Curve,
     nearest: Curve,
-}
-
-/// Numbers the legs that the sampled people walk.
-#[derive(Default)]
-struct Legs {
-    list: Vec<Leg>,
-    numbers: FxHashMap<Leg, u32>,
-}
-
-impl Legs {
-    fn number(&mut self, leg: Leg) -> u32 {
-        let number = *self.numbers.entry(leg).or_insert(self.list.len() as u32);
-        if number as usize == self.list.len() {
-            self.list.push(leg);
-        }
-        number
-    }
 }
 
 /// Of so many parties, the page moves one.
@@ -69,10 +50,10 @@ pub(super) fn one_in(result: &Evacuation) -> usize {
 impl Replay {
     pub(super) fn of(layout: &Layout<'_>, result: &Evacuation) -> Limited<Self> {
         let context = layout.context;
-        let mut legs = Legs::default();
+        let mut walks = Walks::default();
         let mut parties = Vec::new();
         for party in result.plan.iter().step_by(one_in(result)) {
-            if let Some(row) = encode(context, party, &mut legs)? {
+            if let Some(row) = encode(context, party, &mut walks)? {
                 parties.push(row);
             }
         }
@@ -84,7 +65,7 @@ impl Replay {
                 .ids()
                 .map(|exit| Colour::of_exit(exit).fill)
                 .collect(),
-            ways: ways(layout, &legs.list)?,
+            ways: walks.ways(layout)?,
             parties,
             queues: queues(layout, result)?,
             longest_queue: result
@@ -101,7 +82,7 @@ impl Replay {
 }
 
 /// `None` for a party that does not fit the map.
-fn encode(context: &Context<'_>, party: &Party, legs: &mut Legs) -> Limited<Option<Vec<u32>>> {
+fn encode(context: &Context<'_>, party: &Party, walks: &mut Walks) -> Limited<Option<Vec<u32>>> {
     context.charge(16 * (1 + party.stops.len()))?;
     let Some(last) = party.stops.last() else {
         return Ok(None);
@@ -110,79 +91,30 @@ fn encode(context: &Context<'_>, party: &Party, legs: &mut Legs) -> Limited<Opti
         return Ok(None);
     };
     let mut row = vec![exit.raw(), party.out, party.delay];
-    let mut previous = party.from;
+    let Some(mut from) = context.map.cell_at(party.from).map(End::Start) else {
+        return Ok(None);
+    };
     for stop in &party.stops {
-        let (Some(from), Some(to)) = (context.map.cell_at(previous), context.place_at(stop.at)?)
-        else {
+        let Some(cell) = context.map.cell_at(stop.at) else {
             return Ok(None);
         };
-        row.extend([legs.number(Leg { from, to }), stop.arrive, stop.tick]);
-        previous = stop.at;
+        let to = stop
+            .crossing
+            .map_or(End::Place(cell), |number| End::Crossing(cell, number));
+        row.extend([walks.number([from, to]), stop.arrive, stop.tick]);
+        from = to;
     }
     Ok(Some(row))
-}
-
-fn ways(layout: &Layout<'_>, legs: &[Leg]) -> Limited<Vec<Vec<f64>>> {
-    let context = layout.context;
-    let places = context.places()?;
-    let map = context.map;
-    let ways = follow_legs(
-        map,
-        places,
-        legs,
-        |_| Steps::NEVER,
-        context.budget,
-        |_, cells| corners_of(map, cells),
-    )?;
-    let mut encoded = Vec::new();
-    for (leg, corners) in legs.iter().zip(ways) {
-        context.charge(24 * (1 + corners.len()))?;
-        let mut way = Vec::new();
-        for (cell, walked) in corners {
-            way.extend(layout.centre(cell));
-            way.push(short(walked));
-        }
-        if way.is_empty() {
-            way.extend(layout.middle(places.cells(leg.to)).map(short));
-            way.push(0.0);
-        }
-        encoded.push(way);
-    }
-    Ok(encoded)
-}
-
-/// The ends of a walk and the cells at which it turns or jumps, each with the distance walked up to it.
-fn corners_of(map: &Map, cells: &[Cell]) -> Vec<(Cell, f64)> {
-    let mut corners = Vec::new();
-    let mut walked = 0.0;
-    for (index, &cell) in cells.iter().enumerate() {
-        let before = cells[index.saturating_sub(1)];
-        let length = step_length(map.pos(before), map.pos(cell));
-        walked += length;
-        let goes_straight = cells
-            .get(index + 1)
-            .is_some_and(|next| before.index() + next.index() == 2 * cell.index());
-        if length == 0.0 || !goes_straight {
-            corners.push((cell, walked));
-        }
-    }
-    corners
-}
-
-/// In cells, and 0 for a jump.
-fn step_length(from: Pos, to: Pos) -> f64 {
-    let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
-    if from.floor != to.floor || across > 1 || down > 1 {
-        return 0.0;
-    }
-    f64::from(across + down).sqrt()
 }
 
 pub(super) fn middle_of(layout: &Layout<'_>, place: &PlaceUse) -> Limited<Point> {
     let context = layout.context;
     Ok(match context.place_at(place.at)? {
         Some(id) => layout.middle(context.places()?.cells(id)).map(short),
-        None => [0.0; 2],
+        None => context
+            .map
+            .cell_at(place.at)
+            .map_or([0.0; 2], |cell| layout.centre(cell)),
     })
 }
 

@@ -13,13 +13,13 @@ use rustc_hash::FxHashSet;
 
 use crate::answer::{Evacuation, Status};
 use crate::base::text::thousands;
-use crate::base::{Budget, Error, Result, stop_or_error};
+use crate::base::{Budget, Error, Limited, Result, stop_or_error};
 use crate::map::{Features, Pos, Tick};
 use audit::Audit;
-use least_time::rounds::Rounds;
 use least_time::search::{self, LeastTime};
+use model::building::Building;
 use model::leg_cache::LegCache;
-use schedule::floors;
+use schedule::{floors, usage};
 use what_if::{bottleneck, closures, deadline};
 
 pub(crate) use question::{Effort, Question};
@@ -42,14 +42,13 @@ pub(crate) const HANDLES_WITH_KEYS: Features = Features::GROUND
 
 /// The answer, with its sentences and names still empty.
 pub(crate) fn solve(question: Question<'_>, budget: &Budget) -> Result<Evacuation> {
-    let builds_again = question.wants_sweep || question.map.is_measured();
-    solve_from(question, LegCache::new(builds_again), budget)
+    solve_from(question, LegCache::new(question.wants_sweep), budget)
 }
 
-fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Result<Evacuation> {
+fn solve_from(question: Question<'_>, mut cache: LegCache, budget: &Budget) -> Result<Evacuation> {
     let mut answer = question.undecided();
     let mut audit = Audit::new(question.map, budget);
-    let solved = find_least_time(question, cache, &mut audit, budget, &mut answer);
+    let solved = find_least_time(question, &mut cache, &mut audit, budget, &mut answer);
     if solved
         .as_ref()
         .is_err_and(|error| error.stopped().is_some())
@@ -70,7 +69,7 @@ fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Resul
         ))
         .with_help("check the counts, rates and units: rates are people a second"));
     }
-    let (model, found) = match solved {
+    let (mut building, found) = match solved {
         Ok(solved) => solved,
         Err(error) => {
             answer.stopped = stop_or_error(Err(error))?;
@@ -87,59 +86,67 @@ fn solve_from(question: Question<'_>, cache: LegCache, budget: &Budget) -> Resul
         _ => Status::Trapped,
     };
     if question.effort == Effort::TimeOnly {
-        answer.plan = Vec::new();
-        answer.proof = None;
-        answer.places = Vec::new();
         return Ok(answer);
     }
     // The time is proven by now, and stays so if a limit ends the rest.
-    let looked_further = look_further(question, model, found, &budget.share(1), &mut answer);
+    let budget = &budget.share(1);
+    let mut looked_further =
+        look_further(question, &mut building, found, budget, &mut answer).map_err(Error::from);
+    usage::list_openings(&building, &mut answer);
+    drop(building);
+    if looked_further.is_ok() && question.effort == Effort::Full && question.wants_sweep {
+        let solve_row = |row: Question<'_>, budget: &Budget| solve_from(row, cache.clone(), budget);
+        looked_further = closures::study(question, solve_row, budget, &mut answer);
+    }
     answer.unfinished = stop_or_error(looked_further)?.or(answer.unfinished);
     Ok(answer)
 }
 
 fn find_least_time<'a>(
     question: Question<'a>,
-    cache: LegCache,
+    cache: &mut LegCache,
     audit: &mut Audit,
     budget: &Budget,
     answer: &mut Evacuation,
-) -> Result<(Rounds<'a>, LeastTime)> {
-    let mut model = Rounds::new(question, cache, budget)?;
-    let found = model.solve(budget, answer);
+) -> Result<(Building<'a>, LeastTime)> {
+    let building = Building::new(question.map, cache, budget)?;
+    let found = search::search(question, &building, budget, answer);
     // A time that is given must come with its warnings, so they may run past the limit as its plan may.
-    let examined = budget.finishing(|| audit.examine(&model, answer, found.as_ref().ok(), budget));
+    let examined =
+        budget.finishing(|| audit.examine(&building, answer, found.as_ref().ok(), budget));
+    if found.is_err() || examined.is_err() {
+        usage::list_openings(&building, answer);
+    }
     let found = found?;
     examined?;
-    Ok((model, found))
+    Ok((building, found))
 }
 
-/// Adds all that follows from a proven time.
+/// Adds all that follows from a proven time, but for a sweep.
 fn look_further(
     question: Question<'_>,
-    mut model: Rounds<'_>,
+    building: &mut Building<'_>,
     mut found: LeastTime,
     budget: &Budget,
     answer: &mut Evacuation,
-) -> Result<()> {
-    let is_full = question.effort == Effort::Full;
-    if is_full {
+) -> Limited<()> {
+    if question.effort == Effort::Full {
         if let Some(before) = question.before {
             answer.most_out_in_time = Some(search::most_out_before(
-                &model.building,
+                building,
                 &found,
                 before,
                 answer.time,
                 budget,
             )?);
         }
-        answer.floors = floors::summaries(question.map, &model.building, &answer.plan, budget)?;
+        answer.floors = floors::summaries(building, &answer.plan, budget)?;
     }
     // Where a place closes on people, more width gets more of them out, and the times are not to be compared.
     if let Some(cut) = found.cut.take()
         && found.stranded == 0
     {
-        answer.bottleneck = bottleneck::find(&mut model, answer, cut, is_full, budget)?;
+        answer.bottleneck = bottleneck::find(question, building, answer, cut, budget)?;
         flag_bottleneck(answer);
     }
     if question.wants_sweep
@@ -147,13 +154,7 @@ fn look_further(
         && let Some(time) = answer.time
         && let Some(horizon) = question.before.and_then(Tick::last_before)
     {
-        answer.to_meet_deadline = deadline::widening(&mut model, horizon, time, budget)?;
-    }
-    if is_full && question.wants_sweep {
-        let cache = model.cache.clone();
-        drop((model, found));
-        let solve_row = |row: Question<'_>, budget: &Budget| solve_from(row, cache.clone(), budget);
-        closures::study(question, solve_row, budget, answer)?;
+        answer.to_meet_deadline = deadline::widening(question, building, horizon, time, budget)?;
     }
     Ok(())
 }

@@ -30,11 +30,6 @@ impl Question<'_> {
         Evacuation::undecided(self.map, self.people, self.before)
     }
 
-    /// On a measured map, only a schedule shows which narrowings count.
-    pub(crate) fn needs_schedule(self) -> bool {
-        self.effort != Effort::TimeOnly || self.map.is_measured()
-    }
-
     /// For the time alone, with other widths than the map's.
     pub(crate) fn as_trial(self) -> Self {
         Self {

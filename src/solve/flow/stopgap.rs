@@ -6,7 +6,7 @@
 use index_vec::IndexVec;
 
 use super::audit::Audit;
-use super::least_time::rounds::Rounds;
+use super::least_time::search::search;
 use super::least_time::static_flow::first_after;
 use super::least_time::stranded;
 use super::model::building::Building;
@@ -42,7 +42,7 @@ pub(super) fn add(
         return Ok(());
     }
     let approaches = to_nearest_exits(map, &exits, &starts, budget)?;
-    let building = Building::with_legs(question, exits, &approaches, budget)?;
+    let building = Building::with_legs(map, exits, &approaches, budget)?;
     if stranded::anything_closes(&building.network) {
         return Ok(());
     }
@@ -50,11 +50,10 @@ pub(super) fn add(
     answer.lower_bound = lower_bound;
 
     // The proof of this building is none of the real one, in which people have more ways to go.
-    let mut model = Rounds::of_building(question, building, budget);
     let mut draft = question.undecided();
-    model.solve(budget, &mut draft)?;
+    search(question, &building, budget, &mut draft)?;
     if draft.time.is_some() {
-        audit.examine(&model, &draft, None, budget)?;
+        audit.examine(&building, &draft, None, budget)?;
         draft.nearest_exit_time = None;
         draft.nearest_out_over_time = Vec::new();
         *answer = Evacuation {

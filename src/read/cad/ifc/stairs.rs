@@ -15,11 +15,9 @@ use crate::geometry::{Bounds, Point};
 use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::site::Site;
+use crate::read::floor_plan::flights::{SHARE_DOWN, SHARE_UP};
 use crate::read::floor_plan::{Marked, Outline};
 
-/// The speed along a stair, as shares of that on the level. Down, the SFPE Handbook has 0.95 m a second to 1.19.
-const SHARE_DOWN: f64 = 0.8;
-const SHARE_UP: f64 = 0.6;
 /// Pieces that are in no stair make one run if they are within so many metres of each other.
 const NEAR: f64 = 1.5;
 /// In metres. One can walk under what is higher.

@@ -49,7 +49,7 @@ fn write_details(context: &Context<'_>, result: &Evacuation, out: &mut String) -
                 result
                     .plan
                     .iter()
-                    .map(|party| ways::party_line(context.map, party)),
+                    .map(|party| ways::party_line(context.map, &result.openings, party)),
             );
         } else {
             *out += &ways::summed_up(context, &result.plan)?;

@@ -2,7 +2,7 @@
 
 use crate::answer::{Evacuation, Remedy, Status};
 use crate::base::text::{capitalised, decimal, listed, people, seconds, thousands};
-use crate::map::{Map, Pos};
+use crate::map::{Map, Pos, TOLERANCE};
 use crate::render::text::{LIST_LENGTH, cause};
 
 /// The starts with no way out that a sentence names, which is about two lines.
@@ -74,16 +74,47 @@ fn outcome(result: &Evacuation) -> String {
             people(result.people)
         ),
         (Status::Late, Some(before)) => format!(
-            "Late: {everyone} out in {time} at best, and the deadline is strictly before {} s.",
-            decimal(before)
+            "Late: {everyone} out in {time} at best, and the deadline is strictly before {} s.{}",
+            decimal(before),
+            margin(result, before)
         ),
         (Status::Feasible, _) => format!(
             "{stopped}: {everyone} out in {time} so far, and no plan takes less than {bound}."
         ),
         _ => format!(
-            "{} out in {time}. No plan is faster.",
-            capitalised(&everyone)
+            "{} out in {time}. No plan is faster.{}",
+            capitalised(&everyone),
+            result
+                .before
+                .map(|before| margin(result, before))
+                .unwrap_or_default()
         ),
+    }
+}
+
+/// By how much a deadline is met or missed, and whether that takes guidance.
+fn margin(result: &Evacuation, before: f64) -> String {
+    let to_spare = before - f64::from(result.time.unwrap_or(0));
+    if result.status == Status::Late {
+        return if to_spare < 0.0 {
+            format!(" That is {} s over.", decimal(-to_spare))
+        } else {
+            String::new()
+        };
+    }
+    let met = format!(
+        " That is {} s under the deadline of {} s",
+        decimal(to_spare),
+        decimal(before)
+    );
+    match result.nearest_exit_time {
+        Some(own) if f64::from(own) < before - TOLERANCE => format!("{met}."),
+        Some(own) => format!(
+            "{met}, but only with guidance: everyone's own way takes {}.",
+            seconds(own)
+        ),
+        None if result.people == 0 => format!("{met}."),
+        None => format!("{met}, but only with guidance: on their own ways, some do not get out."),
     }
 }
 

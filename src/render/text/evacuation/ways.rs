@@ -5,17 +5,26 @@ use std::collections::BTreeMap;
 use crate::answer::Party;
 use crate::base::Limited;
 use crate::base::text::{people, seconds};
-use crate::map::Map;
+use crate::map::{Map, Opening, Place};
 use crate::render::context::Context;
 use crate::render::explain::describe;
 use crate::render::text::list;
 
-pub(super) fn party_line(map: &Map, party: &Party) -> String {
-    let stops: Vec<String> = party
-        .stops
-        .iter()
-        .map(|stop| format!("{} ({})", describe(map, stop.at), seconds(stop.tick)))
-        .collect();
+/// Of the measured openings on its way, it names those that hold people up.
+pub(super) fn party_line(map: &Map, openings: &[Opening], party: &Party) -> String {
+    let mut stops = Vec::new();
+    for crossings in party.stops.chunk_by(|a, b| a.at == b.at) {
+        let stop = crossings[crossings.len() - 1];
+        let is_gate = map
+            .cell_at(stop.at)
+            .is_some_and(|cell| matches!(map.kind(cell).place(), Some(Place::Gate(_))));
+        let name = match openings.iter().find(|opening| opening.at == stop.at) {
+            Some(opening) => opening.name.clone(),
+            None if stop.crossing.is_none() || is_gate => describe(map, stop.at),
+            None => continue,
+        };
+        stops.push(format!("{name} ({})", seconds(stop.tick)));
+    }
     let after = if party.delay > 0 {
         format!(" after {}", seconds(party.delay))
     } else {

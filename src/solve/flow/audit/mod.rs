@@ -2,12 +2,12 @@
 
 mod passages;
 mod places;
-mod walks;
+mod regions;
 
 use std::cmp::Reverse;
 
-use super::least_time::rounds::Rounds;
 use super::least_time::search::LeastTime;
+use super::model::building::Building;
 use crate::answer::Evacuation;
 use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Concern, Map, Warning};
@@ -28,19 +28,18 @@ impl Audit {
         Self { warnings }
     }
 
-    /// Adds the warnings about a model and its plan. `found` is `None` if the search did not end.
+    /// Adds the warnings about a building and its plan. `found` is `None` if the search did not end.
     pub(super) fn examine(
         &mut self,
-        model: &Rounds<'_>,
+        building: &Building<'_>,
         answer: &Evacuation,
         found: Option<&LeastTime>,
         budget: &Budget,
     ) -> Limited<()> {
-        let building = &model.building;
         places::examine(building, answer, self, budget)?;
         if let (Some(found), Some(time)) = (found, answer.time) {
             passages::examine(building, found, time, self, budget)?;
-            walks::examine(building, &model.walks, answer, self, budget)?;
+            regions::examine(building, answer, self, budget)?;
         }
         Ok(())
     }

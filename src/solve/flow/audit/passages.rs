@@ -1,4 +1,4 @@
-//! Warns of people who use an exit or flight that has no limit, or no time.
+//! Warns of people who use an exit or flight that has no limit.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use crate::map::{Cell, Concern, Place, Rate, Tick, Timetable};
 use crate::solve::flow::least_time::search::LeastTime;
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::{Limit, Throughput, Turnstile};
+use crate::solve::flow::model::stations::Station;
 use crate::solve::flow::model::tally::Tally;
 use crate::solve::flow::schedule::Turn;
 
@@ -40,11 +41,10 @@ pub(super) fn examine(
         if turns.is_empty() {
             continue;
         }
-        let owner = building.owner(link);
-        let flow = match map.kind(owner).place() {
-            Some(Place::Exit(_)) => map.flows.door,
-            Some(Place::Landing(_)) => map.flows.stair,
-            Some(Place::Gate(_)) | None => continue,
+        let (owner, flow) = match building.owner(link) {
+            Station::Place(cell, Place::Exit(_)) => (cell, map.flows.door),
+            Station::Place(cell, Place::Landing(_)) => (cell, map.flows.stair),
+            Station::Place(_, Place::Gate(_)) | Station::Crossing(..) => continue,
         };
         budget.steps(turns.len())?;
         let known = uses.entry(owner).or_default();
@@ -82,9 +82,6 @@ pub(super) fn examine(
                 Concern::UnlimitedExit { people }
             };
             audit.add(map, cells, concern, would_delay);
-        }
-        if map.mark(owner).is_some_and(|mark| mark.lacks_transit) {
-            audit.add(map, cells, Concern::UntimedFlight { people }, true);
         }
     }
     Ok(())

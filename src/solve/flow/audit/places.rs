@@ -6,7 +6,7 @@ use super::Audit;
 use crate::answer::Evacuation;
 use crate::base::{Budget, Limited};
 use crate::map::POINT_LIKE;
-use crate::map::{Cell, Concern, Map, Origin, Place, Pos, TOLERANCE};
+use crate::map::{Cell, Concern, Map, Place, Pos, TOLERANCE};
 use crate::solve::flow::model::building::Building;
 
 pub(super) fn examine(
@@ -25,8 +25,8 @@ pub(super) fn examine(
         budget.steps(cells.len())?;
         let is_landing = match map.kind(cells[0]).place() {
             Some(Place::Landing(_)) => true,
-            // An opening is a line across the way, so crossing it saves no walk to speak of.
-            Some(Place::Gate(_)) if map.tile(cells[0]).origin == Origin::Opening => continue,
+            // There a gate is a line across the way, so crossing it saves no walk.
+            Some(Place::Gate(_)) if map.is_surveyed(map.pos(cells[0]).floor) => continue,
             Some(Place::Gate(_)) => false,
             Some(Place::Exit(_)) | None => continue,
         };

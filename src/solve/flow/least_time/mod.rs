@@ -2,9 +2,6 @@
 
 mod horizon;
 mod nearest;
-mod overload;
-pub(crate) mod rounds;
 pub(crate) mod search;
 pub(crate) mod static_flow;
 pub(crate) mod stranded;
-pub(crate) mod walks;

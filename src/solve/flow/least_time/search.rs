@@ -9,9 +9,10 @@ use crate::map::{TOLERANCE, Tick};
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::network::LinkId;
 use crate::solve::flow::model::tally::{Tally, running_total};
+use crate::solve::flow::model::widen::Extra;
 use crate::solve::flow::over_time::Flow;
 use crate::solve::flow::over_time::cut::Cut;
-use crate::solve::flow::question::Question;
+use crate::solve::flow::question::{Effort, Question};
 use crate::solve::flow::schedule::{Schedule, Turn, usage};
 
 /// What a search leaves beside its answer, for the questions that follow.
@@ -88,7 +89,7 @@ pub(crate) fn search(
     let Some(enough) = bracket.enough else {
         return searched.map(|()| found);
     };
-    if !question.needs_schedule() {
+    if question.effort == Effort::TimeOnly {
         answer.time = Some(enough.0);
         return searched.map(|()| found);
     }
@@ -107,6 +108,20 @@ pub(crate) fn search(
     searched.map(|()| found)
 }
 
+/// The least time if some places were wider, which they then stay. There is none if a place closes on somebody.
+pub(crate) fn time_with(
+    extras: &[Extra],
+    question: Question<'_>,
+    building: &mut Building<'_>,
+    budget: &Budget,
+) -> Limited<Option<u32>> {
+    building.widen(extras);
+    let question = question.as_trial();
+    let mut answer = question.undecided();
+    let found = search(question, building, budget, &mut answer)?;
+    Ok(answer.time.filter(|_| found.stranded == 0))
+}
+
 fn write_schedule(
     building: &Building<'_>,
     flow: Flow<'_>,
@@ -118,7 +133,7 @@ fn write_schedule(
     let journeys = flow.into_journeys()?;
     let mut schedule = Schedule::new(building, &journeys, horizon, budget)?;
     let plan = schedule.parties()?;
-    let places = usage::of(building, &mut schedule.turns, budget)?;
+    let places = usage::of(building, &mut schedule.turns, &plan, budget)?;
     found.turns = Some(schedule.into_turns());
     let plan = plan.into_vec();
     found

@@ -1,93 +1,127 @@
 //! A map in the form that the flows work on.
 
-use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::crowd::Crowd;
 use super::leg_cache::LegCache;
 use super::legs::{self, Approaches};
 use super::network::{Link, Network};
+use super::stations::{self, Station, Stations};
 use super::{gather, keyed};
-use crate::base::{Budget, Held, List, Result};
-use crate::map::{Cell, Features, Map, Opening, Parts, PlaceId, Pos};
-use crate::solve::flow::question::Question;
+use crate::base::{Budget, List, Result};
+use crate::geometry::navmesh::PassageId;
+use crate::map::{Cell, Features, Map, Opening, Parts, PlaceId, Pos, SurveyedFloor};
 use crate::solve::keys::graph::locks::Locks;
 
 pub(crate) struct Building<'a> {
-    /// With a gate on each of the openings.
-    pub map: Cow<'a, Map>,
-    pub openings: Vec<Opening>,
+    pub map: &'a Map,
     pub places: Parts<PlaceId>,
+    pub stations: Stations,
+    /// Those of its floors that are measured.
+    pub surveyed: Vec<Arc<SurveyedFloor>>,
+    /// The passage that a cell names, with the index of its floor among those.
+    passages: FxHashMap<Cell, (usize, PassageId)>,
     pub network: Network,
     pub crowd: Crowd,
-    _map_memory: Held,
 }
 
 impl<'a> Building<'a> {
-    pub(crate) fn new(
-        question: Question<'a>,
-        mut openings: Vec<Opening>,
-        cache: &mut LegCache,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let memory = budget.hold(if openings.is_empty() {
-            0
-        } else {
-            question.map.bytes_of_a_copy()
-        })?;
-        let map = question.map.with_openings(&mut openings, budget)?;
+    pub(crate) fn new(map: &'a Map, cache: &mut LegCache, budget: &Budget) -> Result<Self> {
         let mut locks = None;
         if map.uses(Features::DOORS) {
-            locks = Some(Locks::new(&map, false, &[], budget)?);
+            locks = Some(Locks::new(map, false, &[], budget)?);
         }
         let places = map.places(budget)?;
-        let starts = List::collect(question.map.starts(), budget)?;
-        let approaches = match locks {
-            Some(locks) => keyed::approaches(&map, &places, &starts, locks, budget)?,
-            None => legs::approaches(&map, &places, &starts, cache, budget)?,
+        let mut stations = stations::of_places(map, &places, budget)?;
+        let starts = List::collect(map.starts(), budget)?;
+        let mut approaches = match locks {
+            Some(locks) => keyed::approaches(map, &places, &starts, locks, budget)?,
+            None => legs::on_cells(map, &places, &starts, cache, budget)?,
         };
-        let network = Network::new(&map, &places, &approaches, budget)?;
-        let cohorts = question.map.cohorts(budget)?;
-        let crowd = gather::gather(&cohorts, &approaches, &network, budget)?;
+        let mut cohorts = map.cohorts(budget)?;
+        let mut surveyed = Vec::new();
+        if map.is_measured() {
+            let plans = cache.plan_legs(map, starts, budget)?;
+            for floor in &plans.floors {
+                legs::add_floor(map, &places, floor, &mut stations, &mut approaches, budget)?;
+                surveyed.push(Arc::clone(&floor.floor));
+            }
+            let mut ranks = List::collect(plans.starts.iter().copied().zip(0u32..), budget)?;
+            ranks.sort_unstable();
+            cohorts.sort_by_cached_key(|cohort| {
+                ranks[ranks.partition_point(|&(start, _)| start < cohort.start)].1
+            });
+        }
+        let network = Network::new(map, &places, &stations, &approaches, budget)?;
+        let mut crowd = gather::gather(&cohorts, &approaches, &network, budget)?;
+        let mut passages = FxHashMap::default();
+        if map.is_measured() {
+            crowd.members.sort_unstable_by_key(|member| member.cohort);
+            crowd.trapped.sort_unstable();
+            for (index, floor) in surveyed.iter().enumerate() {
+                passages.extend(
+                    floor
+                        .passage_cells
+                        .iter_enumerated()
+                        .map(|(id, &cell)| (cell, (index, id))),
+                );
+            }
+        }
         Ok(Self {
             map,
-            openings,
             places,
+            stations,
+            surveyed,
+            passages,
             network,
             crowd,
-            _map_memory: memory,
         })
     }
 
-    /// One with no openings, in which people have only these legs.
+    /// One of cells alone, in which people have only these legs.
     pub(crate) fn with_legs(
-        question: Question<'a>,
+        map: &'a Map,
         places: Parts<PlaceId>,
         approaches: &Approaches,
         budget: &Budget,
     ) -> Result<Self> {
-        let map = question.map;
-        let network = Network::new(map, &places, approaches, budget)?;
+        let stations = stations::of_places(map, &places, budget)?;
+        let network = Network::new(map, &places, &stations, approaches, budget)?;
         let crowd = gather::gather(&map.cohorts(budget)?, approaches, &network, budget)?;
         Ok(Self {
-            map: Cow::Borrowed(map),
-            openings: Vec::new(),
+            map,
             places,
+            stations,
+            surveyed: Vec::new(),
+            passages: FxHashMap::default(),
             network,
             crowd,
-            _map_memory: budget.hold_nothing(),
         })
     }
 
-    /// The first cell of the place whose fields a passage goes by: its gate or exit, or a flight's upper landing.
-    pub(crate) fn owner(&self, passage: &Link) -> Cell {
+    /// The station whose limit a passage goes by: its gate, crossing or exit, or a flight's upper landing.
+    pub(crate) fn owner(&self, passage: &Link) -> Station {
         let (from, to) = self.network.ends(passage);
-        self.places.first(to.map_or(from, |to| to.max(from)))
+        self.stations[to.map_or(from, |to| to.max(from))]
     }
 
-    /// A cell of a passage's place and, for a flight, of the landing that it leads to.
+    /// The cell that names a passage's station and, for a flight, the landing that it leads to.
     pub(crate) fn ends(&self, passage: &Link) -> (Pos, Option<Pos>) {
-        let position = |place: PlaceId| self.map.pos(self.places.first(place));
+        let position = |station| self.map.pos(Station::cell(self.stations[station]));
         let (from, to) = self.network.ends(passage);
         (position(from), to.map(position))
+    }
+
+    /// The measured floor and passage that a cell names, if it names one.
+    pub(crate) fn passage_at(&self, at: Pos) -> Option<(&SurveyedFloor, PassageId)> {
+        let &(floor, passage) = self.passages.get(&self.map.cell_at(at)?)?;
+        Some((&self.surveyed[floor], passage))
+    }
+
+    pub(crate) fn opening_at(&self, at: Pos) -> Option<Opening> {
+        let (floor, passage) = self.passage_at(at)?;
+        Some(self.map.opening(floor, passage))
     }
 }

@@ -10,8 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::crowd::{Column, Crowd, Group, GroupId, Member, Span, Zone, ZoneId};
 use super::legs::Approaches;
 use super::network::{Network, NodeId};
+use super::stations::StationId;
 use crate::base::{Budget, Limited, List, Table};
-use crate::map::{Cohort, PlaceId, Tick};
+use crate::map::{Cohort, Tick};
 
 pub(crate) fn gather(
     cohorts: &[Cohort],
@@ -22,12 +23,12 @@ pub(crate) fn gather(
     let mut legs = 0;
     for approach in approaches {
         legs += approach
-            .legs
             .from_starts
+            .ticks
             .iter()
             .filter(|&&leg| leg != Tick::NEVER)
             .count();
-        budget.spend(approach.legs.from_starts.len() / 8)?;
+        budget.spend(approach.from_starts.ticks.len() / 8)?;
     }
     let crowd = Crowd {
         zones: Table::new(budget),
@@ -67,14 +68,14 @@ pub(crate) fn gather(
     Ok(crowd)
 }
 
-/// Turns the legs to each place into the legs from each start, one start after another.
+/// Turns the legs to each station into the legs from each start, one start after another.
 struct Rows<'a> {
     approaches: &'a Approaches,
     network: &'a Network,
-    /// The places with a way out whose legs begin at a later start, the next last.
-    pending: Vec<PlaceId>,
+    /// The stations with a way out whose legs begin at a later start, the next last.
+    pending: Vec<StationId>,
     /// Those whose legs cover the start in hand, in order.
-    active: Vec<PlaceId>,
+    active: Vec<StationId>,
     /// The row of the start in hand.
     nodes: Vec<NodeId>,
     arrivals: Vec<Tick>,
@@ -83,9 +84,9 @@ struct Rows<'a> {
 impl<'a> Rows<'a> {
     fn new(approaches: &'a Approaches, network: &'a Network) -> Self {
         let leads_out =
-            |&place: &PlaceId| network.nodes[NodeId::of_place(place)].to_go != Tick::NEVER;
-        let mut pending: Vec<PlaceId> = approaches.indices().filter(leads_out).collect();
-        pending.sort_by_key(|&place| Reverse((approaches[place].legs.first_start, place)));
+            |&station: &StationId| network.nodes[NodeId::of_station(station)].to_go != Tick::NEVER;
+        let mut pending: Vec<StationId> = approaches.indices().filter(leads_out).collect();
+        pending.sort_by_key(|&station| Reverse((approaches[station].from_starts.first, station)));
         Self {
             approaches,
             network,
@@ -98,36 +99,37 @@ impl<'a> Rows<'a> {
 
     fn read(&mut self, start: usize) {
         let approaches = self.approaches;
-        while let Some(place) = self
+        while let Some(station) = self
             .pending
-            .pop_if(|place| approaches[*place].legs.first_start <= start)
+            .pop_if(|station| approaches[*station].from_starts.first <= start)
         {
-            let position = self.active.partition_point(|&other| other < place);
-            self.active.insert(position, place);
+            let position = self.active.partition_point(|&other| other < station);
+            self.active.insert(position, station);
         }
         self.nodes.clear();
         self.arrivals.clear();
         let mut has_ended = false;
-        for &place in &self.active {
-            let approach = &approaches[place];
+        for &station in &self.active {
+            let approach = &approaches[station];
             match approach
-                .legs
                 .from_starts
-                .get(start - approach.legs.first_start)
+                .ticks
+                .get(start - approach.from_starts.first)
             {
                 None => has_ended = true,
                 Some(&Tick::NEVER) => {}
                 Some(&leg) => {
-                    let node = NodeId::of_place(place);
+                    let node = NodeId::of_station(station);
                     self.nodes.push(node);
                     self.arrivals.push(leg + self.network.nodes[node].wait);
                 }
             }
         }
         if has_ended {
-            self.active.retain(|&place| {
+            self.active.retain(|&station| {
                 start
-                    < approaches[place].legs.first_start + approaches[place].legs.from_starts.len()
+                    < approaches[station].from_starts.first
+                        + approaches[station].from_starts.ticks.len()
             });
         }
     }

@@ -1,12 +1,13 @@
-//! Keeps legs for the next building, which mostly differs on a floor or two.
+//! Keeps legs for the next building of a sweep, which has one exit or stair less.
 //!
-//! With no portals, the legs to a place depend only on the layout of its floor: which cells a walk may cross, and
+//! Those of measured floors stay as they are. With no portals, the legs to a place over cells depend only on the layout of its floor: which cells a walk may cross, and
 //! which of the others are gates and landings that legs begin at. Closing an exit changes neither.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::floor_legs::FloorLegs;
 use super::legs::Legs;
 use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, Features, Map, Parts, PlaceId, TileData};
@@ -31,6 +32,13 @@ struct Layout {
 /// The number of each floor's layout. It is empty if nothing is kept.
 pub(crate) struct Layouts(Vec<usize>);
 
+/// The legs of all the measured floors.
+pub(crate) struct PlanLegs {
+    pub floors: Vec<FloorLegs>,
+    /// All the starts of the map, in the order by which legs count them.
+    pub starts: List<Cell>,
+}
+
 /// A copy shares what is kept so far.
 #[derive(Clone)]
 pub(crate) struct LegCache {
@@ -38,6 +46,7 @@ pub(crate) struct LegCache {
     layouts: Vec<Arc<Layout>>,
     /// By layout, and the cells of the place.
     legs: FxHashMap<(usize, Vec<Cell>), Arc<Legs>>,
+    plan_legs: Option<Arc<PlanLegs>>,
 }
 
 impl LegCache {
@@ -47,7 +56,35 @@ impl LegCache {
             is_wanted,
             layouts: Vec::new(),
             legs: FxHashMap::default(),
+            plan_legs: None,
         }
+    }
+
+    /// `starts` are in reading order.
+    pub(crate) fn plan_legs(
+        &mut self,
+        map: &Map,
+        mut starts: List<Cell>,
+        budget: &Budget,
+    ) -> Limited<Arc<PlanLegs>> {
+        if let Some(known) = &self.plan_legs {
+            return Ok(Arc::clone(known));
+        }
+        let mut floors = Vec::new();
+        for (number, floor) in map.surveyed_floors(budget)? {
+            let first = starts.partition_point(|&start| map.pos(start).floor < number);
+            let end = starts.partition_point(|&start| map.pos(start).floor <= number);
+            floors.push(FloorLegs::new(
+                map,
+                floor,
+                &mut starts[first..end],
+                first,
+                budget,
+            )?);
+        }
+        let legs = Arc::new(PlanLegs { floors, starts });
+        self.plan_legs = self.is_wanted.then(|| Arc::clone(&legs));
+        Ok(legs)
     }
 
     pub(crate) fn layouts_of(
@@ -101,7 +138,12 @@ impl Layouts {
 impl Layout {
     fn of(map: &Map, places: &Parts<PlaceId>, floor: u32, budget: &Budget) -> Limited<Self> {
         let mut runs: List<(Role, u32)> = List::new(budget);
-        for y in 0..map.height() as usize {
+        let rows = if map.is_surveyed(floor) {
+            0
+        } else {
+            map.height()
+        };
+        for y in 0..rows as usize {
             budget.spend(map.width() as usize)?;
             let mut cell = map.cell(0, y, floor as usize);
             for tiles in map.row(y, floor as usize).chunk_by(|a, b| a == b) {

@@ -1,51 +1,53 @@
-//! Legs: the fastest walks from starts and places to other places, in whole ticks.
+//! Legs: the fastest walks from starts and stations to other stations, in whole ticks.
 
 use std::sync::Arc;
 
 use index_vec::IndexVec;
 
+use super::floor_legs::{FloorLegs, Waypoint, WaypointId};
 use super::leg_cache::LegCache;
 use super::side_rooms;
+use super::stations::{Station, StationId, Stations};
 use crate::base::{Budget, Limited, List};
 use crate::distance::field::Field;
 use crate::distance::legs::ground;
 use crate::map::{Cell, Map, Parts, PlaceId, Tick};
 
-/// The legs to one place, in terms that hold for any map with the same layout of its floor.
-pub(crate) struct Legs {
-    /// The index of the first start that `from_starts` covers.
-    pub first_start: usize,
+/// The legs to one station from a stretch of the starts.
+pub(crate) struct FromStarts {
+    /// The index of the first start that it covers.
+    pub first: usize,
     /// [`Tick::NEVER`] for a start with no leg here.
-    pub from_starts: List<Tick>,
+    pub ticks: List<Tick>,
+}
+
+/// The legs over cells to one place, in terms that hold for any map with the same layout of its floor.
+pub(crate) struct Legs {
+    from_starts: Arc<FromStarts>,
     /// From gates and landings, by their first cells.
-    pub from_stops: List<(Cell, Tick)>,
+    from_stops: List<(Cell, Tick)>,
 }
 
-/// The legs to one place of this map.
+/// The legs to one station of this map.
 pub(crate) struct Approach {
-    pub legs: Arc<Legs>,
-    pub from_places: List<(PlaceId, Tick)>,
+    pub from_starts: Arc<FromStarts>,
+    pub from_stations: List<(StationId, Tick)>,
 }
 
-pub(crate) type Approaches = IndexVec<PlaceId, Approach>;
+pub(crate) type Approaches = IndexVec<StationId, Approach>;
 
 impl Approach {
-    /// One with a leg, or [`Tick::NEVER`], from every start, and none from another place.
-    pub(crate) fn from_starts_alone(from_starts: List<Tick>) -> Self {
-        let budget = from_starts.budget().clone();
+    /// One with a leg, or [`Tick::NEVER`], from each of the first starts, and none from another station.
+    pub(crate) fn from_starts_alone(ticks: List<Tick>) -> Self {
         Self {
-            legs: Arc::new(Legs {
-                first_start: 0,
-                from_starts,
-                from_stops: List::new(&budget),
-            }),
-            from_places: List::new(&budget),
+            from_stations: List::new(ticks.budget()),
+            from_starts: Arc::new(FromStarts { first: 0, ticks }),
         }
     }
 }
 
-/// The approach to each place, on a map with no doors.
-pub(crate) fn approaches(
+/// The approach to each place, on a map with no doors. Those on measured floors are left empty.
+pub(crate) fn on_cells(
     map: &Map,
     places: &Parts<PlaceId>,
     starts: &[Cell],
@@ -57,41 +59,100 @@ pub(crate) fn approaches(
         .ids()
         .map(|place| cache.get(map, &layouts, places.cells(place)))
         .collect();
+    let is_on_cells = |place: PlaceId| !map.is_surveyed(map.pos(places.first(place)).floor);
     let missing: Vec<PlaceId> = places
         .ids()
-        .filter(|&place| known[place].is_none())
+        .filter(|&place| known[place].is_none() && is_on_cells(place))
         .collect();
-    let targets: Vec<&[Cell]> = missing.iter().map(|&place| places.cells(place)).collect();
-    let mut ground = ground(map, places, budget)?;
-    if ground.is_level && !missing.is_empty() {
-        ground.fences = side_rooms::fences(map, places, budget)?;
-    }
-    let laid = ground.fields(&targets, budget, |_, field| {
-        let span = field.span(starts);
-        let leg = |&start: &Cell| leg_from(map, field, start);
-        Ok(Arc::new(Legs {
-            first_start: span.start,
-            from_starts: List::mapped(&starts[span], leg, field.budget())?,
-            from_stops: legs_from_stops(map, places, field)?,
-        }))
-    })?;
-    for (place, legs) in missing.into_iter().zip(laid) {
-        cache.insert(map, &layouts, places.cells(place), &legs);
-        known[place] = Some(legs);
+    if !missing.is_empty() {
+        let targets: Vec<&[Cell]> = missing.iter().map(|&place| places.cells(place)).collect();
+        for (&place, legs) in missing
+            .iter()
+            .zip(lay(map, places, &targets, starts, budget)?)
+        {
+            cache.insert(map, &layouts, places.cells(place), &legs);
+            known[place] = Some(legs);
+        }
     }
 
     let mut approaches = Approaches::new();
-    for legs in known.into_iter().flatten() {
-        let from_places = legs
+    for legs in known {
+        let Some(legs) = legs else {
+            approaches.push(Approach::from_starts_alone(List::new(budget)));
+            continue;
+        };
+        let from_stations = legs
             .from_stops
             .iter()
-            .filter_map(|&(cell, leg)| Some((places.at(cell)?, leg)));
+            .filter_map(|&(cell, leg)| Some((StationId::of_place(places.at(cell)?), leg)));
         approaches.push(Approach {
-            from_places: List::collect(from_places, budget)?,
-            legs,
+            from_stations: List::collect(from_stations, budget)?,
+            from_starts: Arc::clone(&legs.from_starts),
         });
     }
     Ok(approaches)
+}
+
+/// Lays a field from each target.
+fn lay(
+    map: &Map,
+    places: &Parts<PlaceId>,
+    targets: &[&[Cell]],
+    starts: &[Cell],
+    budget: &Budget,
+) -> Limited<Vec<Arc<Legs>>> {
+    let mut ground = ground(map, places, budget)?;
+    if ground.is_level {
+        ground.fences = side_rooms::fences(map, places, budget)?;
+    }
+    ground.fields(targets, budget, |_, field| {
+        let span = field.span(starts);
+        let leg = |&start: &Cell| leg_from(map, field, start);
+        Ok(Arc::new(Legs {
+            from_starts: Arc::new(FromStarts {
+                first: span.start,
+                ticks: List::mapped(&starts[span], leg, field.budget())?,
+            }),
+            from_stops: legs_from_stops(map, places, field)?,
+        }))
+    })
+}
+
+/// Adds the crossings of a measured floor that are open and lead somewhere, and the legs to them and to its places.
+pub(crate) fn add_floor(
+    map: &Map,
+    places: &Parts<PlaceId>,
+    legs: &FloorLegs,
+    stations: &mut Stations,
+    approaches: &mut Approaches,
+    budget: &Budget,
+) -> Limited<()> {
+    let mut numbers = IndexVec::<WaypointId, Option<StationId>>::new();
+    for (id, from_starts) in legs.from_starts.iter_enumerated() {
+        numbers.push(match legs.waypoint(id) {
+            _ if from_starts.is_none() => None,
+            Waypoint::Fixture(fixture) => places
+                .at(legs.floor.marked.places[fixture].0)
+                .map(StationId::of_place),
+            Waypoint::Crossing(crossing) => legs.floor.lane(map, crossing).map(|lane| {
+                approaches.push(Approach::from_starts_alone(List::new(budget)));
+                stations.push(Station::Crossing(lane, legs.phase(id)))
+            }),
+        });
+        budget.step()?;
+    }
+    for (id, from_starts) in legs.from_starts.iter_enumerated() {
+        if let (Some(station), Some(from_starts)) = (numbers[id], from_starts) {
+            let open = legs.from_waypoints[id]
+                .iter()
+                .filter_map(|&(from, leg)| Some((numbers[from]?, leg)));
+            approaches[station] = Approach {
+                from_starts: Arc::clone(from_starts),
+                from_stations: List::collect(open, budget)?,
+            };
+        }
+    }
+    Ok(())
 }
 
 #[inline]

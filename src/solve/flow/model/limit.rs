@@ -15,6 +15,8 @@ pub(crate) struct Limit {
     opens: Tick,
     /// [`Tick::NEVER`] if it stays open.
     pub closes: Tick,
+    /// A rate has its turns as if it had begun so many ticks before the first.
+    phase: u16,
 }
 
 /// What a passage lets through while it is open.
@@ -25,24 +27,12 @@ pub(crate) enum Throughput {
     Capacity { people: u32, transit: Tick },
 }
 
-/// The people whom a rate has let through before a tick.
-#[inline]
-fn passed_before(rate: Rate, tick: Tick) -> u64 {
-    u64::from(tick.0) * u64::from(rate.thousandths) / 1000
-}
-
-/// The first tick from this one at which a rate lets somebody through.
-fn first_turn(rate: Rate, from: Tick) -> Tick {
-    let one_more = passed_before(rate, from) + 1;
-    let ticks_needed = (one_more * 1000).div_ceil(rate.thousandths.into());
-    Tick(ticks_needed as u32 - 1)
-}
-
 impl Limit {
     pub(crate) const NONE: Self = Self {
         throughput: Throughput::Any,
         opens: Tick::ZERO,
         closes: Tick::NEVER,
+        phase: 0,
     };
 
     fn new(throughput: Throughput, timetable: Timetable) -> Self {
@@ -50,6 +40,7 @@ impl Limit {
             throughput,
             opens: Tick(timetable.opens),
             closes: timetable.closes.map_or(Tick::NEVER, Tick),
+            phase: 0,
         }
     }
 
@@ -67,6 +58,23 @@ impl Limit {
             },
         };
         Self::new(throughput, exit.timetable)
+    }
+
+    pub(crate) fn shifted(self, phase: u16) -> Self {
+        Self { phase, ..self }
+    }
+
+    /// The people whom a rate has let through before a tick.
+    #[inline]
+    fn passed_before(self, rate: Rate, tick: Tick) -> u64 {
+        (u64::from(tick.0) + u64::from(self.phase)) * u64::from(rate.thousandths) / 1000
+    }
+
+    /// The first tick from this one at which a rate lets somebody through.
+    fn first_turn(self, rate: Rate, from: Tick) -> Tick {
+        let one_more = self.passed_before(rate, from) + 1;
+        let ticks_needed = (one_more * 1000).div_ceil(rate.thousandths.into());
+        Tick(ticks_needed as u32 - 1 - u32::from(self.phase))
     }
 
     /// Whether anybody can pass at any time.
@@ -93,7 +101,7 @@ impl Limit {
         match self.throughput {
             Throughput::Any => ANY_NUMBER.into(),
             Throughput::Rate(rate) => {
-                passed_before(rate, ticks.end) - passed_before(rate, ticks.start)
+                self.passed_before(rate, ticks.end) - self.passed_before(rate, ticks.start)
             }
             Throughput::Capacity { people, transit } => {
                 let rounds = (ticks.end - ticks.start).0.div_ceil(transit.0);
@@ -124,7 +132,7 @@ impl Limit {
         let from = from.max(self.opens);
         let tick = match self.throughput {
             Throughput::Any => from,
-            Throughput::Rate(rate) => first_turn(rate, from),
+            Throughput::Rate(rate) => self.first_turn(rate, from),
             Throughput::Capacity { transit, .. } => {
                 let to_last_slot = self
                     .end_of_slots(transit, horizon)
@@ -205,7 +213,7 @@ impl Turnstile {
     fn next_room(&self) -> Tick {
         match self.limit.throughput {
             Throughput::Any => self.now.next(),
-            Throughput::Rate(rate) => first_turn(rate, self.now.next()),
+            Throughput::Rate(rate) => self.limit.first_turn(rate, self.now.next()),
             Throughput::Capacity { .. } => self.leaving.front().map_or(Tick::NEVER, |out| out.tick),
         }
     }
@@ -238,6 +246,7 @@ mod tests {
         let mut limits = Vec::new();
         for throughput in [rate(250), rate(910), rate(2600), capacity] {
             limits.push(Limit::new(throughput, Timetable::default()));
+            limits.push(Limit::new(throughput, Timetable::default()).shifted(7));
             limits.push(Limit::new(
                 throughput,
                 Timetable {

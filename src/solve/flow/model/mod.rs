@@ -2,6 +2,7 @@
 
 pub(crate) mod building;
 pub(crate) mod crowd;
+mod floor_legs;
 mod gather;
 mod keyed;
 pub(crate) mod leg_cache;
@@ -10,5 +11,6 @@ pub(crate) mod limit;
 mod needless_legs;
 pub(crate) mod network;
 mod side_rooms;
+pub(crate) mod stations;
 pub(crate) mod tally;
 pub(crate) mod widen;

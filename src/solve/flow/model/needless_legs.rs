@@ -31,7 +31,7 @@ impl Network {
     fn legs_from_landings(&self, budget: &Budget) -> Limited<Lists<NodeId, LinkId>> {
         let mut into = Lists::new(self.nodes.len(), budget)?;
         for (id, link) in self.links.iter_enumerated() {
-            if link.is_leg && link.from == NodeId::of_place(self.nodes[link.from].place) {
+            if link.is_leg && link.from == NodeId::of_station(self.nodes[link.from].station) {
                 into.push(link.to, id);
             }
         }
@@ -44,10 +44,10 @@ impl Network {
             return false;
         };
         let far_side = self.links[passage].to;
-        if self.nodes[far_side].place != self.nodes[leg.to].place {
+        if self.nodes[far_side].station != self.nodes[leg.to].station {
             return false;
         }
-        let home = NodeId::of_place(self.nodes[leg.from].place);
+        let home = NodeId::of_station(self.nodes[leg.from].station);
         for next in self.legs_from(far_side) {
             if next.to != home && direct[next.to] > leg.delay + next.delay {
                 return false;

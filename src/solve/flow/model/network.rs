@@ -4,31 +4,32 @@ use index_vec::{IndexVec, index_vec};
 
 use super::legs::Approaches;
 use super::limit::Limit;
+use super::stations::{Station, StationId, Stations};
 use crate::algo::queue::Heap;
 use crate::base::{Budget, Limited, List, Lists, Table, index_type};
 use crate::map::{Map, Parts, Place, PlaceId, Tick};
 
 index_type!(
-    /// A node of the network. The first are the places, in order. The far sides of gates follow, and the last is
+    /// A node of the network. The first are the stations, in order. The far sides of gates and crossings follow, and the last is
     /// outside.
     pub(crate) NodeId
 );
 index_type!(pub(crate) LinkId);
 
-/// The place of the node outside.
-const NO_PLACE: PlaceId = PlaceId::from_raw_unchecked(u32::MAX);
+/// The station of the node outside.
+const NO_STATION: StationId = StationId::from_raw_unchecked(u32::MAX);
 
-/// The bytes that a place takes in the small tables of all the searches together, and in the answer.
+/// The bytes that a station takes in the small tables of all the searches together, and in the answer.
 const IN_TABLES: usize = 640;
 
 impl NodeId {
-    /// The node at which people queue for a place.
-    pub(crate) fn of_place(place: PlaceId) -> Self {
-        Self::from_raw(place.raw())
+    /// The node at which people queue for a station.
+    pub(crate) fn of_station(station: StationId) -> Self {
+        Self::from_raw(station.raw())
     }
 }
 
-/// A leg, or a passage: a gate, an exit, or a flight in one direction.
+/// A leg, or a passage: a gate, a crossing, an exit, or a flight in one direction.
 #[derive(Clone, Copy)]
 pub(crate) struct Link {
     pub from: NodeId,
@@ -40,8 +41,8 @@ pub(crate) struct Link {
 
 #[derive(Clone)]
 pub(crate) struct Node {
-    pub place: PlaceId,
-    /// The time between reaching the place and joining its queue. Links into the node include it.
+    pub station: StationId,
+    /// The time between reaching the station and joining its queue. Links into the node include it.
     pub wait: Tick,
     /// The time to be out with no queue, or [`Tick::NEVER`]; by which exit; through how many gates; and the first
     /// link of that way.
@@ -52,9 +53,9 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    fn new(place: PlaceId, wait: Tick) -> Self {
+    fn new(station: StationId, wait: Tick) -> Self {
         Self {
-            place,
+            station,
             wait,
             to_go: Tick::NEVER,
             exit: NodeId::new(0),
@@ -74,13 +75,13 @@ pub(crate) struct Network {
 }
 
 /// A way out from a node. Ties go to the first exit in reading order, then to the fewest gates, and then to the first
-/// next place. Legs are rounded, so a step into a doorway and out again often ties with walking past it.
+/// next station. Legs are rounded, so a step into a doorway and out again often ties with walking past it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct WayOut {
     to_go: Tick,
     exit: NodeId,
     gates: u32,
-    next_place: PlaceId,
+    next_station: StationId,
     node: NodeId,
     first_link: LinkId,
 }
@@ -89,60 +90,52 @@ impl Network {
     pub(crate) fn new(
         map: &Map,
         places: &Parts<PlaceId>,
+        stations: &Stations,
         approaches: &Approaches,
         budget: &Budget,
     ) -> Limited<Self> {
-        let place_at = |place: PlaceId| {
-            map.kind(places.first(place))
-                .place()
-                .expect("the parts are places")
-        };
         let mut network = Self::empty(budget)?;
-        for place in places.ids() {
-            let wait = map
-                .tile(places.first(place))
-                .exit
-                .map_or(0, |exit| exit.wait);
+        for (id, station) in stations.iter_enumerated() {
+            let wait = match station {
+                Station::Place(_, Place::Exit(exit)) => exit.wait,
+                Station::Place(..) | Station::Crossing(..) => 0,
+            };
             network
                 .nodes
-                .push_owning(Node::new(place, Tick(wait)), IN_TABLES);
+                .push_owning(Node::new(id, Tick(wait)), IN_TABLES);
         }
-        // Where legs from each place begin.
-        let mut far_sides: IndexVec<PlaceId, NodeId> = places.ids().map(NodeId::of_place).collect();
-        for place in places.ids() {
-            if let Place::Gate(_) = place_at(place) {
-                far_sides[place] = network.nodes.push(Node::new(place, Tick::ZERO));
+        // Where legs from each station begin.
+        let mut far_sides: IndexVec<StationId, NodeId> =
+            stations.indices().map(NodeId::of_station).collect();
+        for (id, station) in stations.iter_enumerated() {
+            if let Station::Place(_, Place::Gate(_)) | Station::Crossing(..) = station {
+                far_sides[id] = network.nodes.push(Node::new(id, Tick::ZERO));
             }
         }
-        let outside = network.nodes.push(Node::new(NO_PLACE, Tick::ZERO));
+        let outside = network.nodes.push(Node::new(NO_STATION, Tick::ZERO));
 
-        for place in places.ids() {
-            let node = NodeId::of_place(place);
-            match place_at(place) {
-                Place::Exit(exit) => {
-                    network.add_passage(node, outside, Tick(exit.transit), Limit::of_exit(exit))
+        for (id, &station) in stations.iter_enumerated() {
+            let node = NodeId::of_station(id);
+            let limit = station.limit(map);
+            match station {
+                Station::Place(_, Place::Exit(exit)) => {
+                    network.add_passage(node, outside, Tick(exit.transit), limit)
                 }
-                Place::Gate(gate) => network.add_passage(
-                    node,
-                    far_sides[place],
-                    Tick::ZERO,
-                    Limit::of_rate(gate.rate, gate.timetable),
-                ),
-                Place::Landing(stairs) => {
-                    let limit = Limit::of_rate(stairs.rate, stairs.timetable);
-                    for lower in landings_below(map, places, place)
-                        .into_iter()
-                        .map(NodeId::of_place)
-                    {
+                Station::Place(_, Place::Gate(_)) | Station::Crossing(..) => {
+                    network.add_passage(node, far_sides[id], Tick::ZERO, limit)
+                }
+                Station::Place(_, Place::Landing(stairs)) => {
+                    for lower in landings_below(map, places, PlaceId::from_raw(id.raw())) {
+                        let lower = NodeId::of_station(StationId::of_place(lower));
                         network.add_passage(node, lower, Tick(stairs.transit), limit);
                         network.add_passage(lower, node, Tick(stairs.transit_up), limit);
                     }
                 }
             }
         }
-        for (place, approach) in approaches.iter_enumerated() {
-            let to = NodeId::of_place(place);
-            for &(from, walk) in &approach.from_places {
+        for (id, approach) in approaches.iter_enumerated() {
+            let to = NodeId::of_station(id);
+            for &(from, walk) in &approach.from_stations {
                 let delay = walk + network.nodes[to].wait;
                 network.links.push(Link {
                     from: far_sides[from],
@@ -152,7 +145,7 @@ impl Network {
                     is_leg: true,
                 });
             }
-            budget.spend(approach.from_places.len())?;
+            budget.spend(approach.from_stations.len())?;
         }
         network.keep_links(&index_vec![true; network.links.len()], budget)?;
         network.find_fastest_ways(budget)?;
@@ -162,7 +155,7 @@ impl Network {
 
     /// The same nodes with other links.
     pub(crate) fn with_links(&self, links: Table<LinkId, Link>, budget: &Budget) -> Limited<Self> {
-        let bare = |node: &Node| Node::new(node.place, node.wait);
+        let bare = |node: &Node| Node::new(node.station, node.wait);
         let mut network = Self {
             nodes: List::mapped(&self.nodes.raw, bare, budget)?.into(),
             links,
@@ -202,11 +195,11 @@ impl Network {
         index_vec![value; self.nodes.len()]
     }
 
-    /// The place of a passage and, for a flight, the landing that it leads to.
-    pub(crate) fn ends(&self, passage: &Link) -> (PlaceId, Option<PlaceId>) {
-        let from = self.nodes[passage.from].place;
-        let to = self.nodes[passage.to].place;
-        (from, Some(to).filter(|&to| to != from && to != NO_PLACE))
+    /// The station of a passage and, for a flight, the landing that it leads to.
+    pub(crate) fn ends(&self, passage: &Link) -> (StationId, Option<StationId>) {
+        let from = self.nodes[passage.from].station;
+        let to = self.nodes[passage.to].station;
+        (from, Some(to).filter(|&to| to != from && to != NO_STATION))
     }
 
     /// For each node, the first tick at which even its fastest way out ends past the horizon.
@@ -255,7 +248,7 @@ impl Network {
             to_go: Tick::ZERO,
             exit: NodeId::new(0),
             gates: 0,
-            next_place: NO_PLACE,
+            next_station: NO_STATION,
             node: outside,
             first_link: LinkId::new(0),
         };
@@ -275,12 +268,12 @@ impl Network {
             let node = &self.nodes[way.node];
             for &first_link in self.incoming.of(way.node) {
                 let Link { from, delay, .. } = self.links[first_link];
-                let is_gate = self.nodes[from].place == node.place;
+                let is_gate = self.nodes[from].station == node.station;
                 let longer = WayOut {
                     to_go: (way.to_go + delay).min(Tick::TOO_LONG),
                     exit: if way.node == outside { from } else { way.exit },
                     gates: way.gates + u32::from(is_gate),
-                    next_place: node.place,
+                    next_station: node.station,
                     node: from,
                     first_link,
                 };

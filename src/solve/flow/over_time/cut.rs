@@ -140,6 +140,7 @@ impl Cut {
             proof.windows.push(Window {
                 at,
                 to,
+                crossing: building.owner(link).lane().map(|lane| lane.number),
                 first: ticks.start.0,
                 last: ticks.end.0 - 1,
                 capacity,

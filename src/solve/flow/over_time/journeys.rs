@@ -1,10 +1,12 @@
 //! Takes a flow apart into the ways of its people.
 
+use index_vec::IndexVec;
+
 use super::Flow;
 use crate::base::{Limited, Table, index_type};
 use crate::map::Tick;
 use crate::solve::flow::model::crowd::{Arrival, Column, GroupId};
-use crate::solve::flow::model::network::LinkId;
+use crate::solve::flow::model::network::{LinkId, NodeId};
 
 index_type!(pub(crate) JourneyId);
 index_type!(pub(crate) StepId);
@@ -38,6 +40,7 @@ impl Flow<'_> {
             steps: Table::new(self.budget),
         };
         let mut way = Vec::new();
+        let mut positions = self.network.table(0);
         for id in self.arrival_indexes.indices() {
             let column = self.arrival_indexes[id].column;
             for entry in std::mem::take(&mut self.arrival_indexes[id].buckets)
@@ -51,7 +54,7 @@ impl Flow<'_> {
                     let people = self.take(&way, left);
                     left -= people;
                     let first_step = journeys.steps.next_index();
-                    self.drop_loops(&mut way);
+                    self.drop_loops(&mut way, &mut positions);
                     for &step in &way {
                         journeys.steps.push(step);
                     }
@@ -78,8 +81,10 @@ impl Flow<'_> {
                 Some(Step { tick, link })
             });
             let step = departures.min().expect("all who come to a node leave it");
-            // Flights that take no time can form a circle, which carries nobody anywhere.
-            if let Some(start) = way.iter().rposition(|&earlier| earlier == step) {
+            // Links that take no time can form a circle, which carries nobody anywhere.
+            let same_tick = &way[way.partition_point(|earlier| earlier.tick < step.tick)..];
+            if let Some(start) = same_tick.iter().position(|&earlier| earlier == step) {
+                let start = way.len() - same_tick.len() + start;
                 self.take(&way[start..], u32::MAX);
                 way.truncate(start);
                 continue;
@@ -102,16 +107,17 @@ impl Flow<'_> {
         people
     }
 
-    /// A way that comes back to a node is better spent waiting there.
-    fn drop_loops(&self, way: &mut Vec<Step>) {
-        let node_of = |step: &Step| self.network.links[step.link].from;
+    /// A way that comes back to a node is better spent waiting there. `positions` are where each node was last seen.
+    fn drop_loops(&self, way: &mut Vec<Step>, positions: &mut IndexVec<NodeId, usize>) {
+        let node_of = |step: Step| self.network.links[step.link].from;
         let mut kept = 0;
         for index in 0..way.len() {
             let step = way[index];
-            kept = way[..kept]
-                .iter()
-                .position(|other| node_of(other) == node_of(&step))
-                .unwrap_or(kept);
+            let seen = &mut positions[node_of(step)];
+            if *seen < kept && node_of(way[*seen]) == node_of(step) {
+                kept = *seen;
+            }
+            *seen = kept;
             way[kept] = step;
             kept += 1;
         }

@@ -8,14 +8,14 @@ use crate::geometry::Point;
 use crate::map::{Cell, Features, Map, Pos, Steps, Tick};
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::network::NodeId;
+use crate::solve::flow::model::stations::StationId;
 
-/// `map` is the one that was asked about, with no gates on its openings.
 pub(crate) fn summaries(
-    map: &Map,
     building: &Building<'_>,
     plan: &[Party],
     budget: &Budget,
 ) -> Limited<Vec<FloorSummary>> {
+    let map = building.map;
     let _memory = budget.hold(2 * size_of::<FloorSummary>() * map.floors() as usize)?;
     let mut floors: Vec<FloorSummary> = (0..map.floors())
         .map(|floor| FloorSummary {
@@ -42,7 +42,7 @@ pub(crate) fn summaries(
         *out = Some(party.out).max(*out);
     }
     for place in places.ids() {
-        let node = &network.nodes[NodeId::of_place(place)];
+        let node = &network.nodes[NodeId::of_station(StationId::of_place(place))];
         let cell = places.first(place);
         let leads_out_by_flight = map.kind(cell).stairs().is_some()
             && node.to_go != Tick::NEVER

@@ -13,12 +13,13 @@ use super::model::building::Building;
 use super::model::crowd::GroupId;
 use super::model::limit::Turnstile;
 use super::model::network::{Link, LinkId, Network, NodeId};
+use super::model::stations::StationId;
 use super::model::tally::Tally;
 use super::over_time::{JourneyId, Journeys, StepId, Timelines};
 use crate::algo::queue::Heap;
 use crate::answer::{Party, Stop};
 use crate::base::{Budget, Limited, List, Lists, Table, index_type};
-use crate::map::{Cohort, PlaceId, Pos, Tick};
+use crate::map::{Cohort, Tick};
 
 index_type!(VisitId);
 
@@ -44,10 +45,10 @@ struct Travellers {
     last_visit: VisitId,
 }
 
-/// A place that some travellers have left.
+/// A station that some travellers have left.
 #[derive(Clone, Copy)]
 struct Visit {
-    place: PlaceId,
+    station: StationId,
     arrive: Tick,
     leave: Tick,
     previous: VisitId,
@@ -193,9 +194,9 @@ impl<'a> Schedule<'a> {
         }
         let mut last_visit = travellers.last_visit;
         // The far side of a gate is the same stop as its near side.
-        if link.from == NodeId::of_place(node.place) {
+        if link.from == NodeId::of_station(node.station) {
             last_visit = self.visits.push(Visit {
-                place: node.place,
+                station: node.station,
                 arrive: travellers.tick - node.wait,
                 leave: started.tick,
                 previous: last_visit,
@@ -217,7 +218,10 @@ impl<'a> Schedule<'a> {
     /// Deals each group's travellers out to its members, the first out to the first member.
     pub(crate) fn parties(&mut self) -> Limited<List<Party>> {
         let Building {
-            map, places, crowd, ..
+            map,
+            stations,
+            crowd,
+            ..
         } = self.building;
         let mut order = List::with_capacity(self.out.len(), self.budget)?;
         for (index, travellers) in self.out.iter().enumerate() {
@@ -235,10 +239,15 @@ impl<'a> Schedule<'a> {
             next[group] = position;
         }
 
-        let positions: IndexVec<PlaceId, Pos> = places
-            .ids()
-            .map(|place| map.pos(places.first(place)))
-            .collect();
+        let mut blank_stops = IndexVec::<StationId, Stop>::new();
+        for station in stations {
+            blank_stops.push(Stop {
+                at: map.pos(station.cell()),
+                crossing: station.lane().map(|lane| lane.number),
+                arrive: 0,
+                tick: 0,
+            });
+        }
         let mut plan: List<Party> =
             List::with_capacity(crowd.members.len().max(order.len()), self.budget)?;
         for member in &crowd.members {
@@ -261,7 +270,7 @@ impl<'a> Schedule<'a> {
                 if travellers.people == 0 {
                     next[member.group] += 1;
                 }
-                let stops = stops_up_to(travellers.last_visit, &self.visits, &positions);
+                let stops = stops_up_to(travellers.last_visit, &self.visits, &blank_stops);
                 self.budget.steps(stops.len())?;
                 match plan.last_mut() {
                     Some(last)
@@ -290,16 +299,16 @@ impl<'a> Schedule<'a> {
 fn stops_up_to(
     last: VisitId,
     visits: &Table<VisitId, Visit>,
-    positions: &IndexVec<PlaceId, Pos>,
+    blank_stops: &IndexVec<StationId, Stop>,
 ) -> Vec<Stop> {
     let backwards = || std::iter::successors(visits.get(last), |visit| visits.get(visit.previous));
     // A plan holds millions of these lists, so each has just the room that it needs.
     let mut stops = Vec::with_capacity(backwards().count());
     for visit in backwards() {
         stops.push(Stop {
-            at: positions[visit.place],
             arrive: visit.arrive.0,
             tick: visit.leave.0,
+            ..blank_stops[visit.station]
         });
     }
     stops.reverse();

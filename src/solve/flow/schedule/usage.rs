@@ -2,47 +2,113 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Turn;
-use crate::answer::PlaceUse;
-use crate::base::{Budget, Limited, Lists};
-use crate::map::Tick;
+use crate::answer::{Evacuation, Party, PlaceUse};
+use crate::base::{Budget, Limited, List, Lists};
+use crate::map::{Pos, Tick};
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::{Limit, Throughput};
 use crate::solve::flow::model::network::LinkId;
 use crate::solve::flow::model::tally::Tally;
 
-/// The most used first, with their names still empty. Flights that nobody takes are left out. The turns end up in
-/// order of arrival.
+/// A shorter queue at a measured opening is only the rounding of its rate.
+const LEAST_QUEUE: u64 = 2;
+
+/// The most used first, with their names still empty. All the crossings of a gate or opening make one row. Flights and
+/// openings that nobody takes are left out. The turns end up in order of arrival.
 pub(crate) fn of(
     building: &Building<'_>,
     turns: &mut Lists<LinkId, Turn>,
+    plan: &[Party],
     budget: &Budget,
 ) -> Limited<Vec<PlaceUse>> {
     let mut uses = Vec::new();
+    let mut at_crossings = FxHashMap::<Pos, List<Turn>>::default();
     for (id, link) in building.network.links.iter_enumerated() {
         let turns = turns.get_mut(id);
-        if link.is_leg {
+        if link.is_leg || building.owner(link).is_nameless() {
             continue;
         }
         budget.steps(1 + turns.len())?;
         let (at, to) = building.ends(link);
-        if to.is_some() && turns.is_empty() {
-            continue;
+        if building.owner(link).lane().is_none() {
+            if to.is_none() || !turns.is_empty() {
+                uses.push(row(at, to, turns, link.limit));
+            }
+        } else if !turns.is_empty() {
+            let known = at_crossings.entry(at).or_insert_with(|| {
+                // A marked gate has its row already.
+                uses.extend(
+                    building
+                        .passage_at(at)
+                        .map(|_| row(at, None, &mut [], Limit::NONE)),
+                );
+                List::new(budget)
+            });
+            known.append(turns);
         }
-        turns.sort_by_key(|turn| turn.arrives);
-        uses.push(PlaceUse {
-            global_id: None,
-            name: String::new(),
-            at,
-            to,
-            count: turns.iter().map(|turn| u64::from(turn.people)).sum(),
-            busy: busy(turns, link.limit).0,
-            longest_queue: longest_queue(turns),
-            bottleneck: false,
-        });
+    }
+    if !at_crossings.is_empty() {
+        let counts = people_crossing(plan, budget)?;
+        for place in &mut uses {
+            if let Some(turns) = at_crossings.get_mut(&place.at) {
+                budget.steps(turns.len())?;
+                *place = row(place.at, None, turns, Limit::NONE);
+                place.count = counts.get(&place.at).copied().unwrap_or(0);
+            }
+        }
     }
     uses.sort_by_key(|place| Reverse(place.count));
     Ok(uses)
+}
+
+fn row(at: Pos, to: Option<Pos>, turns: &mut [Turn], limit: Limit) -> PlaceUse {
+    turns.sort_by_key(|turn| turn.arrives);
+    PlaceUse {
+        global_id: None,
+        name: String::new(),
+        at,
+        to,
+        count: turns.iter().map(|turn| u64::from(turn.people)).sum(),
+        busy: busy(turns, limit).0,
+        longest_queue: longest_queue(turns),
+        bottleneck: false,
+    }
+}
+
+/// Who walks along a corridor counts once, however many of its crossings they take.
+fn people_crossing(plan: &[Party], budget: &Budget) -> Limited<FxHashMap<Pos, u64>> {
+    let mut counts = FxHashMap::default();
+    for party in plan {
+        budget.spend(party.stops.len())?;
+        for stops in party.stops.chunk_by(|a, b| a.at == b.at) {
+            *counts.entry(stops[0].at).or_default() += u64::from(party.count);
+        }
+    }
+    Ok(counts)
+}
+
+/// Lists the measured openings that have a queue, or a part in a proof or the bottleneck, and drops the rows of the others.
+pub(crate) fn list_openings(building: &Building<'_>, answer: &mut Evacuation) {
+    let proofs = answer.proof.iter().chain(&answer.left_behind_proof);
+    let windows: Vec<Pos> = proofs
+        .flat_map(|proof| &proof.windows)
+        .map(|window| window.at)
+        .collect();
+    let in_proof: FxHashSet<Pos> = windows.iter().copied().collect();
+    answer.places.retain(|place| {
+        let holds_up =
+            place.bottleneck || place.longest_queue >= LEAST_QUEUE || in_proof.contains(&place.at);
+        holds_up || building.passage_at(place.at).is_none()
+    });
+    let mut seen = FxHashSet::default();
+    let named = answer.places.iter().map(|place| place.at).chain(windows);
+    answer.openings = named
+        .filter(|&at| seen.insert(at))
+        .filter_map(|at| building.opening_at(at))
+        .collect();
 }
 
 /// `turns` are in order of arrival.

@@ -8,19 +8,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::algo::cover::{self, Demand};
 use crate::answer::{Bottleneck, Evacuation, Remedy};
-use crate::base::{Budget, Limited, Result};
+use crate::base::{Budget, Limited};
 use crate::map::{Cell, Tick};
-use crate::solve::flow::least_time::rounds::Rounds;
+use crate::solve::flow::least_time::search;
 use crate::solve::flow::model::building::Building;
-use crate::solve::flow::model::widen::{self, Extra};
+use crate::solve::flow::model::widen::Extra;
 use crate::solve::flow::over_time::Flow;
 use crate::solve::flow::over_time::cut::Cut;
+use crate::solve::flow::question::{Effort, Question};
 
 /// A place is tried with a quarter more flow. Where that is lost in the rounding of a small crowd, with double.
 const EXTRA_QUARTERS: [u64; 2] = [1, 4];
-/// On a measured plan, a wider place may overload the next narrowing, which must then be widened too. The search
-/// starts again with it, at most this often.
-const MOST_RESTARTS: usize = 8;
 /// The sets that are named. A flow for more people than this takes long enough to notice, so one has to do.
 const MOST_CHOICES: usize = 4;
 const LARGE_CROWD: u64 = 2_000;
@@ -48,7 +46,8 @@ struct WideningSearch<'a, 'b> {
 }
 
 /// What the search is to do.
-struct Aim {
+struct Aim<'a> {
+    question: Question<'a>,
     /// The least time as built.
     as_built: u32,
     /// Everyone is to be out by this tick.
@@ -59,35 +58,36 @@ struct Aim {
     flows: usize,
 }
 
-/// `cut` rules out one tick less than the answer's time. It leaves the model with whatever widths were tried last.
+/// `cut` rules out one tick less than the answer's time. It leaves the building with whatever widths were tried last.
 pub(crate) fn find(
-    model: &mut Rounds<'_>,
+    question: Question<'_>,
+    building: &mut Building<'_>,
     answer: &Evacuation,
     cut: Cut,
-    wants_choices: bool,
     budget: &Budget,
-) -> Result<Option<Bottleneck>> {
+) -> Limited<Option<Bottleneck>> {
     let as_built = cut.horizon.next().0;
-    let is_large = model.building.crowd.people() > LARGE_CROWD;
-    let wants_choices = wants_choices && !is_large;
+    let is_large = building.crowd.people() > LARGE_CROWD;
+    let wants_choices = question.effort == Effort::Full && !is_large;
     let flows = if is_large {
         FLOWS_FOR_LARGE
     } else {
         FLOWS_FOR_SMALL
     };
-    let mut used = places_in_use(&model.building, answer);
+    let sizes = sizes_in_use(building, answer);
     let aim = Aim {
+        question,
         as_built,
         horizon: cut.horizon,
         cut: Some(cut),
         most_choices: if wants_choices { MOST_CHOICES } else { 1 },
         flows,
     };
-    let Some(mut bottleneck) = reach(model, aim, &EXTRA_QUARTERS, &mut used, budget)? else {
+    let Some(mut bottleneck) = reach(building, aim, &EXTRA_QUARTERS, &sizes, budget)? else {
         return Ok(None);
     };
 
-    // The narrowest spot of a corridor is a bottleneck that buys a second. It is the whole corridor that buys more.
+    // A door just before an exit as narrow is a bottleneck that buys a second. It is both that buy more.
     let worthwhile = as_built / WORTHWHILE_SHARE;
     let best = bottleneck
         .together
@@ -97,54 +97,44 @@ pub(crate) fn find(
         .max();
     if wants_choices && best < Some(worthwhile) {
         let aim = Aim {
+            question,
             as_built,
             horizon: Tick(as_built - worthwhile),
             cut: None,
             most_choices: 1,
             flows,
         };
-        if let Some(mut larger) = reach(model, aim, &EXTRA_QUARTERS[..1], &mut used, budget)? {
+        if let Some(mut larger) = reach(building, aim, &EXTRA_QUARTERS[..1], &sizes, budget)? {
             bottleneck.together = larger.choices.pop();
         }
     }
     Ok(Some(bottleneck))
 }
 
-/// Tries each of some amounts of widening in turn.
+/// Tries each of some amounts of widening in turn, on the places of these sizes.
 fn reach(
-    model: &mut Rounds<'_>,
-    mut aim: Aim,
+    building: &mut Building<'_>,
+    mut aim: Aim<'_>,
     amounts: &[u64],
-    used: &mut BTreeSet<Cell>,
+    sizes: &BTreeMap<Cell, u64>,
     budget: &Budget,
-) -> Result<Option<Bottleneck>> {
+) -> Limited<Option<Bottleneck>> {
     for quarters in amounts {
-        for _ in 0..MOST_RESTARTS {
-            let building = &mut model.building;
-            let openings = building.openings.len();
-            let extra = |&place: &Cell| Extra {
-                place,
-                amount: (quarters * widen::size(&building.map, place)).div_ceil(4),
-            };
-            let search = WideningSearch {
-                candidates: used
-                    .iter()
-                    .map(extra)
-                    .filter(|extra| extra.amount > 0)
-                    .collect(),
-                building,
-                budget,
-                horizon: aim.horizon,
-                demands: Vec::new(),
-                flows_left: aim.flows,
-            };
-            let sets = search.run(aim.cut.take(), aim.most_choices)?;
-            if let Some(bottleneck) = weigh(model, &sets, &aim, used, budget)? {
-                return Ok(Some(bottleneck));
-            }
-            if model.building.openings.len() == openings {
-                break;
-            }
+        let extra = |(&place, size): (&Cell, &u64)| Extra {
+            place,
+            amount: (quarters * size).div_ceil(4),
+        };
+        let search = WideningSearch {
+            candidates: sizes.iter().map(extra).collect(),
+            building,
+            budget,
+            horizon: aim.horizon,
+            demands: Vec::new(),
+            flows_left: aim.flows,
+        };
+        let sets = search.run(aim.cut.take(), aim.most_choices)?;
+        if let Some(bottleneck) = weigh(building, &sets, &aim, budget)? {
+            return Ok(Some(bottleneck));
         }
     }
     Ok(None)
@@ -152,15 +142,14 @@ fn reach(
 
 /// Finds what each set buys, and what they all do. It is `None` if none meets the aim after all.
 fn weigh(
-    model: &mut Rounds<'_>,
+    building: &mut Building<'_>,
     sets: &Sets,
-    aim: &Aim,
-    used: &mut BTreeSet<Cell>,
+    aim: &Aim<'_>,
     budget: &Budget,
-) -> Result<Option<Bottleneck>> {
+) -> Limited<Option<Bottleneck>> {
     let mut choices = Vec::new();
     for extras in &sets.each {
-        if let Some(remedy) = what_it_buys(model, extras, aim, used, budget)? {
+        if let Some(remedy) = what_it_buys(building, extras, aim, budget)? {
             choices.push((remedy, extras));
         }
     }
@@ -176,7 +165,7 @@ fn weigh(
             .flat_map(|&(_, extras)| extras)
             .copied()
             .collect();
-        together = what_it_buys(model, &Vec::from_iter(all), aim, used, budget)?;
+        together = what_it_buys(building, &Vec::from_iter(all), aim, budget)?;
     }
     Ok(Some(Bottleneck {
         summary: String::new(),
@@ -186,25 +175,26 @@ fn weigh(
     }))
 }
 
-/// The first cell of each gate, exit and upper landing that a plan's people pass.
-fn places_in_use(building: &Building<'_>, answer: &Evacuation) -> BTreeSet<Cell> {
+/// The size of each place that has a limit and that a plan's people pass, by the cell that names it.
+fn sizes_in_use(building: &Building<'_>, answer: &Evacuation) -> BTreeMap<Cell, u64> {
+    let narrowest = building.narrowest_stations();
     let used = answer.places.iter().filter(|place| place.count > 0);
-    used.filter_map(|place| building.map.cell_at(place.owner()))
+    let cells = used.filter_map(|place| building.map.cell_at(place.owner()));
+    cells
+        .filter_map(|cell| Some((cell, narrowest.get(&cell)?.size(building.map))))
         .collect()
 }
 
-/// `None` if it misses the aim. Adds the places that people then use.
+/// `None` if it misses the aim.
 fn what_it_buys(
-    model: &mut Rounds<'_>,
+    building: &mut Building<'_>,
     extras: &[Extra],
-    aim: &Aim,
-    used: &mut BTreeSet<Cell>,
+    aim: &Aim<'_>,
     budget: &Budget,
-) -> Result<Option<Remedy>> {
-    let trial = model.try_widening(extras, budget)?;
-    used.extend(places_in_use(&model.building, &trial));
-    let sooner = trial.time.filter(|&time| time <= aim.horizon.0);
-    Ok(sooner.map(|time| model.building.remedy(extras, time, aim.as_built)))
+) -> Limited<Option<Remedy>> {
+    let time = search::time_with(extras, aim.question, building, budget)?;
+    let sooner = time.filter(|&time| time <= aim.horizon.0);
+    Ok(sooner.map(|time| building.remedy(extras, time, aim.as_built)))
 }
 
 impl WideningSearch<'_, '_> {
@@ -285,10 +275,10 @@ impl WideningSearch<'_, '_> {
             let owner = building.owner(link);
             if let Ok(place) = self
                 .candidates
-                .binary_search_by_key(&owner, |extra| extra.place)
+                .binary_search_by_key(&owner.cell(), |extra| extra.place)
             {
                 let mut wider = link.limit;
-                wider.throughput = self.candidates[place].throughput(&building.map);
+                wider.throughput = owner.widened(building.map, self.candidates[place].amount);
                 *gains.entry(place).or_default() += wider.within(ticks) as i64 - passes;
             }
         }

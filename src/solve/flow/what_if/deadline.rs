@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::answer::Remedy;
-use crate::base::{Budget, Limited, Result};
+use crate::base::{Budget, Limited};
 use crate::map::{Cell, Tick};
-use crate::solve::flow::least_time::rounds::Rounds;
+use crate::solve::flow::least_time::search;
 use crate::solve::flow::model::building::Building;
-use crate::solve::flow::model::widen::{self, Extra};
+use crate::solve::flow::model::widen::Extra;
 use crate::solve::flow::over_time::Flow;
 use crate::solve::flow::over_time::cut::Cut;
+use crate::solve::flow::question::Question;
 
 /// So many centimetres make any place as good as unlimited.
 const BOUNDLESS: u64 = 1 << 40;
@@ -22,26 +23,19 @@ type Amounts = BTreeMap<Cell, u64>;
 
 /// `None` if no width is enough, because somebody has too far to walk or sets off too late.
 pub(crate) fn widening(
-    model: &mut Rounds<'_>,
+    question: Question<'_>,
+    building: &mut Building<'_>,
     horizon: Tick,
     as_built: u32,
     budget: &Budget,
-) -> Result<Option<Remedy>> {
+) -> Limited<Option<Remedy>> {
     let mut amounts = Amounts::new();
-    loop {
-        if !widen_until_enough(&mut model.building, horizon, &mut amounts, budget)? {
-            return Ok(None);
-        }
-        // On a measured plan this may add gates, and then the widths have to be found again.
-        let extras = extras(&amounts);
-        if let Some(time) = model
-            .try_widening(&extras, budget)?
-            .time
-            .filter(|&time| time <= horizon.0)
-        {
-            return Ok(Some(model.building.remedy(&extras, time, as_built)));
-        }
+    if !widen_until_enough(building, horizon, &mut amounts, budget)? {
+        return Ok(None);
     }
+    let extras = extras(&amounts);
+    let time = search::time_with(&extras, question, building, budget)?;
+    Ok(time.map(|time| building.remedy(&extras, time, as_built)))
 }
 
 fn extras(amounts: &Amounts) -> Vec<Extra> {
@@ -69,18 +63,19 @@ fn widen_until_enough(
     amounts: &mut Amounts,
     budget: &Budget,
 ) -> Limited<bool> {
-    let places = building
-        .places
-        .ids()
-        .map(|place| (building.places.first(place), BOUNDLESS));
-    let boundless: Amounts = places.collect();
+    let narrowest = building.narrowest_stations();
+    let sizes: Amounts = narrowest
+        .iter()
+        .map(|(&place, station)| (place, station.size(building.map)))
+        .collect();
+    let boundless: Amounts = sizes.keys().map(|&place| (place, BOUNDLESS)).collect();
     if obstacle(building, horizon, &boundless, budget)?.is_some() {
         return Ok(false);
     }
     let mut rounds = 0;
     while let Some(cut) = obstacle(building, horizon, amounts, budget)? {
         let least_share = if rounds < FINE_ROUNDS { 0.0 } else { 0.1 };
-        make_up_for(building, &cut, least_share, amounts);
+        make_up_for(building, &cut, least_share, &sizes, amounts);
         rounds += 1;
     }
     // A place that an early cut asked for may not be needed after all.
@@ -95,11 +90,17 @@ fn widen_until_enough(
 }
 
 /// Widens the main windows of a cut by the same share, so that they pass all its people.
-fn make_up_for(building: &Building<'_>, cut: &Cut, least_share: f64, amounts: &mut Amounts) {
+fn make_up_for(
+    building: &Building<'_>,
+    cut: &Cut,
+    least_share: f64,
+    sizes: &Amounts,
+    amounts: &mut Amounts,
+) {
     let mut passes = BTreeMap::<Cell, u64>::new();
     for (link, ticks) in cut.windows(&building.network) {
         if !link.limit.while_open(ticks.clone()).is_empty() {
-            *passes.entry(building.owner(link)).or_default() += link.limit.within(ticks);
+            *passes.entry(building.owner(link).cell()).or_default() += link.limit.within(ticks);
         }
     }
     let lacking = cut.people(&building.crowd) - passes.values().sum::<u64>();
@@ -108,7 +109,7 @@ fn make_up_for(building: &Building<'_>, cut: &Cut, least_share: f64, amounts: &m
     let share = lacking as f64 / passes.values().sum::<u64>().max(1) as f64;
     for &place in passes.keys() {
         let amount = amounts.entry(place).or_default();
-        let size = widen::size(&building.map, place) + *amount;
+        let size = sizes[&place] + *amount;
         *amount += (size as f64 * share.max(least_share)).ceil() as u64;
     }
 }

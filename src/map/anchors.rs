@@ -110,12 +110,6 @@ impl Map {
             .map(|(other, _)| other)
     }
 
-    /// A diagonal step as the two straight ones round its corner. For a straight step, one of them stands still.
-    pub(crate) fn straight_steps(&self, from: Cell, to: Cell) -> [[Cell; 2]; 2] {
-        let corner = to + self.pos(from).x as usize - self.pos(to).x as usize;
-        [[from, corner], [corner, to]]
-    }
-
     /// Into how many pieces a gate on these cells would cut the floor round it. A good one makes two.
     fn pieces_round(&self, gate: &[Cell], crossings: &[[Cell; 2]]) -> usize {
         let mut near: FxHashSet<Cell> = gate.iter().copied().collect();
