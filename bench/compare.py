@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cliffs
+import desks
 import hard
 import levels
 import office
@@ -279,7 +280,7 @@ class Bench:
                 run.output.partition(" out in ")[2].partition(" s.")[0] or run.output, run.seconds, run.megabytes
             )
 
-        unmarked, marked = office.write(self.folder, random.Random(self.seed))
+        unmarked, marked = office.write(self.folder, random.Random(self.seed), office.Size())
         for name, flags in (("time only", ["--quiet"]), ("whole report", [])):
             theirs = evacuate(marked, *flags)
             peer = f"every door marked: {theirs.output.strip()}"
@@ -291,6 +292,17 @@ class Bench:
             each = Run(f"{rows} rows", (swept.seconds - first.seconds) / rows, swept.megabytes)
             row(f"`{path.stem}`, a row of `--sweep`", each, "the first solve", first, agree=False)
         row(f"`{path.stem} --sweep`, two threads", evacuate(path, "--sweep", threads=2), "one thread", swept)
+
+        as_built = evacuate(unmarked)
+        larger = {"rooms": office.Size(wings=20), "exits": office.Size(room_exits=36), "floors": office.Size(floors=50)}
+        for what, size in larger.items():
+            path, _ = office.write(self.folder, random.Random(self.seed), size)
+            row(f"`office`, 10× the {what}", evacuate(path), "`office`", as_built, agree=False)
+        smallest = evacuate(desks.write(self.folder, 14, 14))
+        row("196 desks", smallest)
+        for columns, rows_of_desks in ((26, 26), (65, 104)):
+            ours = evacuate(desks.write(self.folder, columns, rows_of_desks))
+            row(f"{columns * rows_of_desks:,} desks", ours, "196 desks", smallest, agree=False)
 
     def drawings(self) -> None:
         heading("Drawings, whole process")

@@ -22,7 +22,7 @@ use crate::solve::route::RouteEngine;
 ///
 /// # Errors
 /// If the map has nobody on it or nothing to reach, has several people and a goal other than
-/// [`Goal::Keys`], or passes a limit on keys, doors or people.
+/// [`Goal::Keys`](crate::Goal::Keys), or passes a limit on keys, doors or people.
 pub fn route(map: &Map, options: &Options) -> Result<Route> {
     route_by(&RouteEngine::ALL, map, options)
 }

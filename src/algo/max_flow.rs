@@ -1,7 +1,10 @@
-//! A plain maximum flow from many sources to one sink, by shortest augmenting paths.
+//! A maximum flow from many sources to one sink, by Dinic's method.
+
+use std::collections::VecDeque;
 
 use index_vec::{IndexVec, index_vec};
 
+use super::flood::{flood, mark};
 use crate::base::{Budget, Limited, Lists, Table, index_type};
 
 index_type!(pub(crate) Vertex);
@@ -9,6 +12,9 @@ index_type!(
     /// Edges come in pairs, each the other backwards.
     pub(crate) EdgeId
 );
+
+/// The level of a vertex from which the sink cannot be reached.
+const NO_WAY: u32 = u32::MAX;
 
 impl EdgeId {
     fn reverse(self) -> Self {
@@ -26,8 +32,6 @@ pub(crate) struct MaxFlow {
     /// What each vertex has still to send.
     pub supply: IndexVec<Vertex, u64>,
     outgoing: Lists<Vertex, EdgeId>,
-    /// An edge from each vertex straight to the sink, if it has one.
-    to_sink: IndexVec<Vertex, Option<EdgeId>>,
     edges: Table<EdgeId, Edge>,
 }
 
@@ -37,7 +41,6 @@ impl MaxFlow {
             sink,
             supply: index_vec![0; vertices],
             outgoing: Lists::new(vertices, budget)?,
-            to_sink: index_vec![None; vertices],
             edges: Table::new(budget),
         })
     }
@@ -53,9 +56,6 @@ impl MaxFlow {
         });
         self.outgoing.push(from, forward);
         self.outgoing.push(to, backward);
-        if to == self.sink {
-            self.to_sink[from] = Some(forward);
-        }
         forward
     }
 
@@ -70,74 +70,93 @@ impl MaxFlow {
 
     /// Sends all that it can, and returns the vertices that the rest can reach: the near side of a minimum cut.
     pub(crate) fn fill(&mut self, budget: &Budget) -> Limited<IndexVec<Vertex, bool>> {
-        let mut is_seen: IndexVec<Vertex, bool> = index_vec![false; self.supply.len()];
-        let mut came_by: IndexVec<Vertex, EdgeId> = index_vec![EdgeId::new(0); self.supply.len()];
-        for source in self.supply.indices() {
-            // What a failed search has seen can never lead to the sink, and stays marked.
-            while self.supply[source] > 0 && !is_seen[source] {
-                let seen = self.search(source, &mut is_seen, &mut came_by, budget)?;
-                if is_seen[self.sink] {
-                    self.augment(source, &came_by);
-                    for vertex in seen {
-                        is_seen[vertex] = false;
-                    }
-                }
+        loop {
+            let levels = self.levels(budget)?;
+            let mut sources = self.sources();
+            sources.retain(|&source| levels[source] != NO_WAY);
+            if sources.is_empty() {
+                break;
+            }
+            let mut tried = index_vec![0; self.supply.len()];
+            for source in sources {
+                self.block(source, &levels, &mut tried, budget)?;
             }
         }
-        Ok(is_seen)
-    }
-
-    /// Breadth first from a source until it meets the sink. Returns the vertices that it has marked.
-    fn search(
-        &self,
-        source: Vertex,
-        is_seen: &mut IndexVec<Vertex, bool>,
-        came_by: &mut IndexVec<Vertex, EdgeId>,
-        budget: &Budget,
-    ) -> Limited<Vec<Vertex>> {
-        let mut seen = vec![source];
-        is_seen[source] = true;
-        let mut follow = |id: EdgeId, seen: &mut Vec<Vertex>| {
-            let edge = &self.edges[id];
-            let is_new = edge.room > 0 && !is_seen[edge.head];
-            if is_new {
-                is_seen[edge.head] = true;
-                came_by[edge.head] = id;
-                seen.push(edge.head);
-            }
-            is_new
+        let beyond = |vertex: Vertex| {
+            let edges = self.outgoing.of(vertex).iter().map(|&id| &self.edges[id]);
+            edges.filter(|edge| edge.room > 0).map(|edge| edge.head)
         };
-        let mut done = 0;
-        while done < seen.len() && seen.last() != Some(&self.sink) {
-            let edges = self.outgoing.of(seen[done]);
-            done += 1;
+        let mut is_reached: IndexVec<Vertex, bool> = index_vec![false; self.supply.len()];
+        flood(
+            self.sources(),
+            beyond,
+            |vertex| mark(&mut is_reached[vertex]),
+            budget,
+        )?;
+        Ok(is_reached)
+    }
+
+    fn sources(&self) -> Vec<Vertex> {
+        self.supply
+            .indices()
+            .filter(|&vertex| self.supply[vertex] > 0)
+            .collect()
+    }
+
+    /// The fewest edges with room from each vertex to the sink.
+    fn levels(&self, budget: &Budget) -> Limited<IndexVec<Vertex, u32>> {
+        let mut levels = index_vec![NO_WAY; self.supply.len()];
+        levels[self.sink] = 0;
+        let mut queue = VecDeque::from([self.sink]);
+        while let Some(vertex) = queue.pop_front() {
             budget.step()?;
-            for &id in edges {
-                // Looking one edge ahead finds an exit with room before the thousands of edges of a full one are read.
-                if follow(id, &mut seen)
-                    && let Some(last) = self.to_sink[self.edges[id].head]
-                {
-                    follow(last, &mut seen);
-                }
-                if seen.last() == Some(&self.sink) {
-                    break;
+            for &id in self.outgoing.of(vertex) {
+                let tail = self.edges[id].head;
+                if levels[tail] == NO_WAY && self.edges[id.reverse()].room > 0 {
+                    levels[tail] = levels[vertex] + 1;
+                    queue.push_back(tail);
                 }
             }
         }
-        Ok(seen)
+        Ok(levels)
     }
 
-    fn augment(&mut self, source: Vertex, came_by: &IndexVec<Vertex, EdgeId>) {
-        let mut path = Vec::new();
-        let mut amount = self.supply[source];
-        let mut vertex = self.sink;
-        while vertex != source {
-            let edge = came_by[vertex];
-            path.push(edge);
-            amount = amount.min(self.edges[edge].room);
-            vertex = self.edges[edge.reverse()].head;
+    /// Sends a source's supply down the levels until no such path has room. `tried` counts each vertex's edges that
+    /// are of no more use at these levels.
+    fn block(
+        &mut self,
+        source: Vertex,
+        levels: &IndexVec<Vertex, u32>,
+        tried: &mut IndexVec<Vertex, usize>,
+        budget: &Budget,
+    ) -> Limited<()> {
+        let mut path: Vec<EdgeId> = Vec::new();
+        while self.supply[source] > 0 {
+            budget.spend(2)?;
+            let vertex = path.last().map_or(source, |&id| self.edges[id].head);
+            if vertex == self.sink {
+                self.augment(source, &path);
+                path.clear();
+            } else if let Some(&id) = self.outgoing[vertex].get(tried[vertex]) {
+                let edge = &self.edges[id];
+                if edge.room > 0 && levels[edge.head] == levels[vertex] - 1 {
+                    path.push(id);
+                } else {
+                    tried[vertex] += 1;
+                }
+            } else if let Some(last) = path.pop() {
+                tried[self.edges[last.reverse()].head] += 1;
+            } else {
+                break;
+            }
         }
-        for edge in path {
+        Ok(())
+    }
+
+    fn augment(&mut self, source: Vertex, path: &[EdgeId]) {
+        let rooms = path.iter().map(|&edge| self.edges[edge].room);
+        let amount = rooms.fold(self.supply[source], u64::min);
+        for &edge in path {
             self.edges[edge].room -= amount;
             self.edges[edge.reverse()].room += amount;
         }

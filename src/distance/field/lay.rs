@@ -9,7 +9,7 @@ use crate::map::{Cell, Steps, TimeQueue};
 const CLEAR_ALL_FROM: usize = 8;
 
 impl Field<'_> {
-    pub(super) fn lay(&mut self, targets: &[Cell], reach: Steps) -> Limited<()> {
+    pub(super) fn lay(&mut self, targets: &[Cell]) -> Limited<()> {
         self.clear();
         for &cell in targets {
             self.targets.push((cell, self.marks[cell]));
@@ -28,7 +28,7 @@ impl Field<'_> {
         if self.ground.is_even {
             self.breadth_first()
         } else if self.ground.is_level {
-            self.over_level_ground(reach)
+            self.over_level_ground()
         } else {
             self.least_time_first()
         }
@@ -94,7 +94,7 @@ impl Field<'_> {
     }
 
     /// Dijkstra's search with no heap: with only two lengths of step, the cells that each reaches come in order.
-    fn over_level_ground(&mut self, reach: Steps) -> Limited<()> {
+    fn over_level_ground(&mut self) -> Limited<()> {
         let map = self.ground.map;
         let offsets = map.move_offsets();
         let mut queue = TwoQueues::new(self.budget());
@@ -102,7 +102,7 @@ impl Field<'_> {
             self.times[cell] = Steps::ZERO;
             queue.push(false, Steps::ZERO, cell);
         }
-        while let Some((time, cell)) = queue.pop()?.filter(|&(time, _)| time <= reach) {
+        while let Some((time, cell)) = queue.pop()? {
             if time > self.times[cell] {
                 continue;
             }

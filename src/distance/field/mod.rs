@@ -109,17 +109,6 @@ impl<'a> Ground<'a> {
         budget: &Budget,
         read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
     ) -> Limited<Vec<T>> {
-        self.fields_within(targets, |_| Steps::NEVER, budget, read)
-    }
-
-    /// As [`Ground::fields`], for a caller who reads each field no further than its `reach`.
-    pub(crate) fn fields_within<T: Send>(
-        &self,
-        targets: &[&[Cell]],
-        reach: impl Fn(usize) -> Steps + Sync,
-        budget: &Budget,
-        read: impl Fn(usize, &Field<'_>) -> Limited<T> + Sync,
-    ) -> Limited<Vec<T>> {
         let cells = self.map.cells.len();
         let mut workers = 1;
         if cells * targets.len() >= THREADS_FROM {
@@ -132,7 +121,7 @@ impl<'a> Ground<'a> {
             let mut field = Field::new(self, budget)?;
             let mut results = Vec::new();
             for (index, cells) in targets.iter().enumerate() {
-                field.lay(cells, reach(worker * share + index))?;
+                field.lay(cells)?;
                 results.push(read(worker * share + index, &field)?);
             }
             Ok(results)

@@ -121,7 +121,7 @@ impl NavMesh {
         pace_of: impl Fn(f64, bool) -> f64,
         budget: &Budget,
     ) -> Limited<Self> {
-        let runs = passages::runs(&mesh, chains, drawn.scale, budget)?;
+        let runs = passages::runs(chains, drawn.bitmap, drawn.scale, budget)?;
         let mut carver = Carver::new(mesh);
         let doors = doors::cut(&mut carver, drawn, budget)?;
         let mut sections = doors.sections;

@@ -11,6 +11,9 @@ use crate::geometry::free_space::mesh::TriangleId;
 /// A gap of more metres is more likely to lie between the building and a caption than to lead indoors.
 const WIDEST_WAY_IN: f64 = 4.0;
 
+/// An outer wall is up to this many metres thick.
+const WALL: f64 = 0.5;
+
 impl NavMesh {
     /// Grows a tree for each region. A side that would close a ring becomes a section.
     pub(super) fn find_regions(&mut self, scale: f64, budget: &Budget) -> Limited<()> {
@@ -66,10 +69,25 @@ impl NavMesh {
     /// is just the margin round the building.
     pub(super) fn find_outdoors(&mut self, drawn: Drawn<'_>, budget: &Budget) -> Limited<()> {
         let is_on_edge = |point| drawn.bitmap.is_on_edge(point);
+        // A picture that is cropped to the outer wall has no outdoors beyond an exit in that wall.
+        let is_in_exit = |point| {
+            let mut exits = drawn
+                .fixtures
+                .iter()
+                .filter(|fixture| fixture.is_destination);
+            exits.any(|exit| {
+                exit.span.is_some_and(|span| {
+                    span.nearest_to(point).distance(point) * drawn.scale <= WALL
+                })
+            })
+        };
         let mut on_edge = Vec::new();
         for (triangle, &region) in self.mesh.triangles.iter().zip(&self.regions) {
-            let is_edge = |side: usize| is_on_edge(triangle.side(side).middle());
-            if (0..3).any(is_edge) {
+            let middles = (0..3).map(|side| triangle.side(side).middle());
+            if middles
+                .filter(|&middle| is_on_edge(middle))
+                .any(|middle| !is_in_exit(middle))
+            {
                 on_edge.push(region);
             }
         }

@@ -72,6 +72,7 @@ pub(crate) struct Network {
     pub incoming: Lists<NodeId, LinkId>,
     /// The nodes that have a way out, each after the next on its fastest way.
     pub order: Vec<NodeId>,
+    pub has_crossings: bool,
 }
 
 /// A way out from a node. Ties go to the first exit in reading order, then to the fewest gates, and then to the first
@@ -95,6 +96,7 @@ impl Network {
         budget: &Budget,
     ) -> Limited<Self> {
         let mut network = Self::empty(budget)?;
+        network.has_crossings = stations.len() > places.len();
         for (id, station) in stations.iter_enumerated() {
             let wait = match station {
                 Station::Place(_, Place::Exit(exit)) => exit.wait,
@@ -159,6 +161,7 @@ impl Network {
         let mut network = Self {
             nodes: List::mapped(&self.nodes.raw, bare, budget)?.into(),
             links,
+            has_crossings: self.has_crossings,
             ..Self::empty(budget)?
         };
         network.keep_links(&index_vec![true; network.links.len()], budget)?;
@@ -173,6 +176,7 @@ impl Network {
             outgoing: Lists::new(0, budget)?,
             incoming: Lists::new(0, budget)?,
             order: Vec::new(),
+            has_crossings: false,
         })
     }
 

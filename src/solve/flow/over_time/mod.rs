@@ -40,6 +40,8 @@ pub(crate) struct Flow<'a> {
     indexes_at: Lists<NodeId, ArrivalIndexId>,
     /// The people of each group who have no way yet.
     unsent: Table<GroupId, u32>,
+    /// The link to try first from each node: that of its fastest way, until a search has found one with more room.
+    signposts: IndexVec<NodeId, LinkId>,
     /// For each node, the tick from which no more people can be got out. After [`Flow::fill`], the ticks from
     /// there on are the near side of a minimum cut.
     pub dead_from: IndexVec<NodeId, Tick>,
@@ -87,6 +89,7 @@ impl<'a> Flow<'a> {
             arrival_indexes: Table::new(budget),
             indexes_at: Lists::new(network.nodes.len(), budget)?,
             unsent: List::mapped(&crowd.groups.raw, |group| group.people, budget)?.into(),
+            signposts: network.nodes.iter().map(|node| node.fastest).collect(),
             dead_from: network.too_late_from(horizon),
         };
         for (id, zone) in crowd.zones.iter_enumerated() {
@@ -103,7 +106,9 @@ impl<'a> Flow<'a> {
         }
         let mut path = Vec::new();
         for group in crowd.groups.indices() {
-            while flow.unsent[group] > 0 && flow.find_own_way(group, &mut path) {
+            while flow.unsent[group] > 0
+                && flow.follow_signposts(group, crowd.groups[group].fastest, &mut path)
+            {
                 flow.send(group, &path, u32::MAX)?;
             }
         }
@@ -122,10 +127,9 @@ impl<'a> Flow<'a> {
         Ok((flow, left))
     }
 
-    /// Writes the path along a group's fastest way, with each link taken as soon as it has room. Returns whether
+    /// Writes the path from one of a group's legs along the signposts, with each link taken as soon as it has room. Returns whether
     /// that ends by the horizon.
-    fn find_own_way(&self, group: GroupId, path: &mut Vec<Change>) -> bool {
-        let column = self.crowd.groups[group].fastest;
+    fn follow_signposts(&self, group: GroupId, column: Column, path: &mut Vec<Change>) -> bool {
         let mut at = self.crowd.arrival(group, column);
         path.clear();
         path.push(Change::Leg {
@@ -134,7 +138,7 @@ impl<'a> Flow<'a> {
             more: true,
         });
         while at.node != self.network.outside() {
-            let link = self.network.nodes[at.node].fastest;
+            let link = self.signposts[at.node];
             let tick = match self.timelines[link].next_free(at.tick) {
                 Some(tick) if tick < self.dead_from[at.node] => tick,
                 _ => return false,
@@ -223,16 +227,52 @@ impl<'a> Flow<'a> {
     /// Sends everyone who can still be got out, moving others where it must. Returns how many are left.
     pub(crate) fn fill(&mut self) -> Limited<u64> {
         let mut search = PathSearch::new(self);
+        // Where every narrowing is a node, a search is long, and finds much the same way as the one before.
+        let has_signposts = self.network.has_crossings;
         let mut path = Vec::new();
         for group in self.crowd.groups.indices() {
             while self.unsent[group] > 0 {
+                if has_signposts && self.find_signposted_way(group, &mut path) {
+                    self.send(group, &path, u32::MAX)?;
+                    continue;
+                }
                 let Some(most) = search.find(self, group, &mut path)? else {
                     break;
                 };
                 self.send(group, &path, most)?;
+                if has_signposts {
+                    self.turn_signposts(&path);
+                }
             }
         }
         Ok(self.unsent.iter().map(|&people| u64::from(people)).sum())
+    }
+
+    /// Tries a group's fastest leg, and then its others.
+    fn find_signposted_way(&self, group: GroupId, path: &mut Vec<Change>) -> bool {
+        let fastest = self.crowd.groups[group].fastest;
+        let others = self
+            .crowd
+            .zone_of(group)
+            .nodes
+            .indices()
+            .filter(|&column| column != fastest);
+        let mut columns = std::iter::once(fastest).chain(others);
+        columns.any(|column| self.follow_signposts(group, column, path))
+    }
+
+    /// Points them along the end of a path, as far back as it moves nobody else. That part has no loop and ends
+    /// outside, so all signposts still lead there. The path is written from its end.
+    fn turn_signposts(&mut self, path: &[Change]) {
+        for &change in path {
+            match change {
+                Change::Link {
+                    link, more: true, ..
+                } => self.signposts[self.network.links[link].from] = link,
+                Change::Wait { from, to, .. } if from <= to => {}
+                Change::Link { .. } | Change::Wait { .. } | Change::Leg { .. } => return,
+            }
+        }
     }
 
     /// The same flow, with a later horizon.

@@ -13,8 +13,8 @@ use crate::solve::flow::model::limit::{Limit, Throughput};
 use crate::solve::flow::model::network::LinkId;
 use crate::solve::flow::model::tally::Tally;
 
-/// A shorter queue at a measured opening is only the rounding of its rate.
-const LEAST_QUEUE: u64 = 2;
+/// A measured opening holds people up if so many queue for it. Fewer do at nearly any door.
+const LEAST_QUEUE: u64 = 5;
 
 /// The most used first, with their names still empty. All the crossings of a gate or opening make one row. Flights and
 /// openings that nobody takes are left out. The turns end up in order of arrival.
