@@ -1,6 +1,6 @@
 //! Verifies an evacuation: who is trapped, the plan, the figures and the proof.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::legs::Building;
 use super::proof::{self, ANY_TIME, Shut};
@@ -35,6 +35,7 @@ pub(super) fn evacuation(
         return Err(Halt::Open("The result has no plan to replay.".to_owned()));
     }
     let building = Building::measure(map, budget)?;
+    check_openings(&building, result, budget)?;
     let people: u64 = building
         .cohorts
         .iter()
@@ -98,6 +99,30 @@ pub(super) fn evacuation(
             "the time is called least, but there is no proof".to_owned(),
         )),
     }
+}
+
+fn check_openings(building: &Building<'_>, result: &Evacuation, budget: &Budget) -> Checked<()> {
+    let mut passages = BTreeMap::new();
+    for floor in building.surveyed.values() {
+        passages.extend(
+            floor
+                .passage_cells
+                .iter_enumerated()
+                .map(|(id, &cell)| (cell, (floor, id))),
+        );
+        budget.steps(floor.passage_cells.len())?;
+    }
+    let map = building.map;
+    for opening in &result.openings {
+        let passage = map.cell_at(opening.at).and_then(|cell| passages.get(&cell));
+        let own = passage.map(|&(floor, id)| map.opening(floor, id));
+        require!(
+            own.is_some_and(|own| own.width == opening.width && own.ends == opening.ends),
+            "the opening at {} is not as the plan has it",
+            opening.at
+        );
+    }
+    Ok(())
 }
 
 /// Returns the starts with no way out.

@@ -53,21 +53,29 @@ impl Drawing {
 
     /// A scenario with these top-level keys, and a floor of this drawing at 5 cm a pixel for each list of areas.
     pub fn try_map(&self, top: &str, floors: &[&str]) -> exeunt::Result<Map> {
-        let mut scenario = format!("moves = 8\nspeed = 1.2\n{top}\n");
-        for areas in floors {
-            scenario +=
-                &format!("[[floors]]\nimage = 'plan.png'\nscale = 0.05\nareas = [{areas}]\n");
-        }
-        let mut files = MemoryFiles::new();
-        files
-            .insert("plan.png", self.png())
-            .insert("plan.toml", scenario);
-        Ok(Reader::new().resolver(files).open("plan.toml")?.map)
+        let floors: Vec<_> = floors
+            .iter()
+            .map(|&areas| (self.clone(), areas.to_owned()))
+            .collect();
+        map_of_floors(top, &floors)
     }
 
     pub fn map(&self, top: &str, areas: &str) -> Map {
         self.try_map(top, &[areas]).unwrap()
     }
+}
+
+/// As [`Drawing::try_map`], with a drawing for each floor.
+pub fn map_of_floors(top: &str, floors: &[(Drawing, String)]) -> exeunt::Result<Map> {
+    let mut scenario = format!("moves = 8\nspeed = 1.2\n{top}\n");
+    let mut files = MemoryFiles::new();
+    for (number, (drawing, areas)) in floors.iter().enumerate() {
+        scenario +=
+            &format!("[[floors]]\nimage = '{number}.png'\nscale = 0.05\nareas = [{areas}]\n");
+        files.insert(format!("{number}.png"), drawing.png());
+    }
+    files.insert("plan.toml", scenario);
+    Ok(Reader::new().resolver(files).open("plan.toml")?.map)
 }
 
 /// A room of 10 m by 10 m with a doorway of 1 m at pixels 210, 100 to 120, and a hall beyond it.

@@ -92,7 +92,11 @@ fn an_unmarked_plan_at_any_angle_agrees_with_one_that_is_marked() {
         let width = f64::from(2 * rng.u32(10..25));
         let turned = two_rooms(&mut rng, width);
         let crowd = format!("count = {}", rng.u32(80..400));
-        let measured = verified(&turned.drawing().map("cell = 0.25", &turned.areas(&crowd)));
+        let measured = verified(
+            &turned
+                .drawing()
+                .map("cell = 0.25\nboundary = 0.3", &turned.areas(&crowd)),
+        );
 
         let level = TwoRooms {
             angle: 0.0,
@@ -375,7 +379,7 @@ fn a_crowd_stands_on_free_floor_and_one_person_in_the_middle() {
 }
 
 #[test]
-fn a_result_cannot_make_up_an_opening() {
+fn a_result_cannot_make_up_an_opening_or_slip_past_one() {
     let map = room_and_hall().map("cell = 0.25", CROWD_AND_EXIT);
     let honest = verified(&map);
     let reason = |forge: fn(&mut exeunt::Evacuation)| {
@@ -386,18 +390,20 @@ fn a_result_cannot_make_up_an_opening() {
             other => panic!("{other:?}"),
         }
     };
-    assert!(reason(|result| result.openings[0].width = 0.9).contains("1.00 m wide"));
+    let forgeries: [fn(&mut exeunt::Evacuation); 3] = [
+        |result| result.openings[0].width = 0.9,
+        |result| result.openings[0].ends = [[212.0, 50.0], [212.0, 70.0]],
+        |result| result.openings[0].at.floor = 7,
+    ];
+    for forge in forgeries {
+        assert!(reason(forge).contains("is not as the plan has it"));
+    }
+    assert!(reason(|result| _ = result.plan[0].stops.remove(0)).contains("no leg"));
+    assert!(reason(|result| result.plan[0].stops[0].crossing = None).contains("no gate"));
     assert!(
-        reason(|result| result.openings[0].ends = [[100.0, 100.0], [100.0, 120.0]])
-            .contains("wall to wall")
+        reason(|result| result.proof.as_mut().unwrap().windows[0].crossing = None)
+            .contains("no gate")
     );
-    assert!(
-        reason(|result| result.openings[0].ends = [[212.0, 50.0], [212.0, 70.0]])
-            .contains("through a wall")
-    );
-    assert!(reason(|result| result.openings[0].ends[0][0] = 1e300).contains("wall to wall"));
-    assert!(reason(|result| result.openings[0].at.floor = 7).contains("no measured plan"));
-    assert!(reason(|result| result.openings.clear()).contains("no gate"));
     let unmeasured = room_and_hall().map("cell = 0.25\nmeasure = false", CROWD_AND_EXIT);
     assert!(matches!(
         verify::evacuation(&unmeasured, &honest, &Options::new()),

@@ -4,4 +4,5 @@ pub mod clearance;
 pub mod flow;
 pub mod game;
 pub mod level;
+pub mod sight;
 pub mod states;
