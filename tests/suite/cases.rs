@@ -128,12 +128,11 @@ fn bad_input_names_its_cause() {
 /// What a release wrote has to verify in every later one, so these files are never regenerated.
 #[test]
 fn stored_results_still_verify() {
-    let mut stored = vec![
+    let stored = [
         ("tests/cases/route/two-gems.toml", "route"),
         ("tests/cases/route/team.txt", "team"),
         ("tests/cases/check/wrong-door-first.toml", "check"),
         ("tests/cases/evacuate/mixed-2.toml", "evacuate"),
-        ("tests/cases/plans/two-doors.toml", "measured"),
         ("tests/cases/evacuate/two-stairs.toml", "sweep"),
         ("tests/cases/timed/late-starters.toml", "delays"),
         ("tests/cases/timed/left-behind.toml", "left-behind"),
@@ -146,6 +145,21 @@ fn stored_results_still_verify() {
         ),
         ("tests/cases/mechanics/ledge.toml", "return"),
     ];
+    for (map, result) in stored {
+        let ran = run(
+            &format!("verify {map} tests/stored/version-1/{result}.json"),
+            "",
+        );
+        assert_eq!(ran.code, 0, "{result}: {}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
+fn a_stored_result_for_a_plan_that_is_now_read_better_is_told_to_be_run_again() {
+    let mut stored = vec![
+        ("examples/library/library.toml", "library"),
+        ("tests/cases/plans/two-doors.toml", "measured"),
+    ];
     if cfg!(feature = "cad") {
         stored.extend([
             ("examples/drawings/school.ifc --density 0.1", "ifc"),
@@ -157,21 +171,12 @@ fn stored_results_still_verify() {
             &format!("verify {map} tests/stored/version-1/{result}.json"),
             "",
         );
-        assert_eq!(ran.code, 0, "{result}: {}{}", ran.out, ran.err);
+        assert!(
+            ran.code == 3 && ran.out.contains("Run it again"),
+            "{result}: {}",
+            ran.out
+        );
     }
-}
-
-#[test]
-fn a_stored_result_for_a_picture_that_is_now_read_better_is_told_to_be_run_again() {
-    let ran = run(
-        "verify examples/library/library.toml tests/stored/version-1/library.json",
-        "",
-    );
-    assert!(
-        ran.code == 3 && ran.out.contains("Run it again"),
-        "{}",
-        ran.out
-    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("geometry", "base algo"),
     ("map", "base algo geometry"),
     ("answer", "base map"),
-    ("distance", "base algo map answer"),
+    ("distance", "base algo geometry map answer"),
     ("read", "base algo geometry map"),
     ("solve", "base map answer"),
     ("solve::question", "base map answer"),
@@ -35,7 +35,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("solve::flow::question", "map answer"),
     (
         "solve::flow::model",
-        "base algo map answer distance solve::keys solve::flow::question",
+        "base algo geometry map answer distance solve::keys solve::flow::question",
     ),
     (
         "solve::flow::over_time",

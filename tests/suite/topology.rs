@@ -343,8 +343,10 @@ fn the_headline_gives_the_margin_and_says_if_it_takes_guidance() {
         "That is {} s under the deadline of 500 s.",
         500 - least
     )));
+    let guided = headline(60.0);
     assert!(
-        headline(60.0).contains("of 60 s, but only with guidance: everyone's own way takes 11")
+        guided.contains("of 60 s, but only with guidance: everyone's own way takes 109 s"),
+        "{guided}"
     );
     assert!(headline(5.0).ends_with(&format!("That is {} s over.", least - 5)));
 }

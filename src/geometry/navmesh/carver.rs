@@ -63,11 +63,28 @@ impl Carver {
 
     /// The part of a triangle that now holds a point.
     pub(super) fn part_with(&self, whole: TriangleId, point: Point) -> TriangleId {
-        let depth = |part: &TriangleId| self.mesh.triangles[*part].depth_of(point);
-        let parts = self.parts_of(whole).into_iter();
-        parts
+        self.deepest(self.parts_of(whole), point).unwrap_or(whole)
+    }
+
+    /// The triangles that now hold a point of a piece, on its right and on its left.
+    pub(super) fn parts_beside(&self, piece: &Piece, point: Point) -> [TriangleId; 2] {
+        let is_left = |id: TriangleId| {
+            let centroid = self.mesh.triangles[id].centroid();
+            piece.line.direction().cross(centroid - piece.line.from) < 0.0
+        };
+        piece.between.map(|whole| {
+            // The cut itself has halved the triangle, so some of its parts lie across the line.
+            let mut parts = self.parts_of(whole);
+            parts.retain(|&part| is_left(part) == is_left(whole));
+            self.deepest(parts, point).unwrap_or(whole)
+        })
+    }
+
+    fn deepest(&self, triangles: Vec<TriangleId>, point: Point) -> Option<TriangleId> {
+        let depth = |id: &TriangleId| self.mesh.triangles[*id].depth_of(point);
+        triangles
+            .into_iter()
             .max_by(|a, b| depth(a).total_cmp(&depth(b)))
-            .unwrap_or(whole)
     }
 
     /// The part of a triangle that has a side, and its number for it.

@@ -182,10 +182,9 @@ fn section_of(
             .min_by_key(distance)
             .expect("a cut has pieces");
         let at = piece.line.nearest_to(wanted);
-        piece.between.map(|whole| Port {
-            at,
-            triangle: carver.part_with(whole, at),
-        })
+        carver
+            .parts_beside(piece, at)
+            .map(|triangle| Port { at, triangle })
     };
     Section {
         span,

@@ -162,7 +162,7 @@ impl Examiner<'_> {
 
             let needed = place.longest_queue as f64 / QUEUE_DENSITY / square_metres_a_pixel;
             let room = self.room_before(before, &borders, needed)?;
-            if room < needed {
+            if room < needed && place.longest_queue > 1 {
                 let concern = Concern::QueueDoesNotFit {
                     people: place.longest_queue,
                     square_metres: (10.0 * room * square_metres_a_pixel).round() / 10.0,

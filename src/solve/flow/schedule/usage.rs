@@ -7,17 +7,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Turn;
 use crate::answer::{Evacuation, Party, PlaceUse};
 use crate::base::{Budget, Limited, List, Lists};
-use crate::map::{Pos, Tick};
+use crate::map::{Place, Pos, Tick};
 use crate::solve::flow::model::building::Building;
 use crate::solve::flow::model::limit::{Limit, Throughput};
 use crate::solve::flow::model::network::LinkId;
+use crate::solve::flow::model::stations::Station;
 use crate::solve::flow::model::tally::Tally;
 
 /// A measured opening holds people up if so many queue for it. Fewer do at nearly any door.
 const LEAST_QUEUE: u64 = 5;
 
-/// The most used first, with their names still empty. All the crossings of a gate or opening make one row. Flights and
-/// openings that nobody takes are left out. The turns end up in order of arrival.
+/// The most used first, with their names still empty. All the crossings of a gate or opening make one row. Those, and
+/// flights, are left out if nobody takes them. The turns end up in order of arrival.
 pub(crate) fn of(
     building: &Building<'_>,
     turns: &mut Lists<LinkId, Turn>,
@@ -34,17 +35,14 @@ pub(crate) fn of(
         budget.steps(1 + turns.len())?;
         let (at, to) = building.ends(link);
         if building.owner(link).lane().is_none() {
-            if to.is_none() || !turns.is_empty() {
+            let is_crossed = building.map.is_surveyed(at.floor)
+                && matches!(building.owner(link), Station::Place(_, Place::Gate(_)));
+            if !is_crossed && (to.is_none() || !turns.is_empty()) {
                 uses.push(row(at, to, turns, link.limit));
             }
         } else if !turns.is_empty() {
             let known = at_crossings.entry(at).or_insert_with(|| {
-                // A marked gate has its row already.
-                uses.extend(
-                    building
-                        .passage_at(at)
-                        .map(|_| row(at, None, &mut [], Limit::NONE)),
-                );
+                uses.push(row(at, None, &mut [], Limit::NONE));
                 List::new(budget)
             });
             known.append(turns);
