@@ -222,8 +222,9 @@ pub(super) fn check_pixels(
         "the opening at {at} does not reach from wall to wall"
     );
     let metres = span.length() * sheet.placement.scale;
+    let is_as_drawn = (metres - section.width).abs() <= ROUNDING;
     require!(
-        (metres - section.width).abs() <= ROUNDING,
+        is_as_drawn,
         "the opening at {at} is {metres:.2} m wide, not {} m",
         section.width
     );

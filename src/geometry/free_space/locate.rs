@@ -32,8 +32,8 @@ pub(crate) fn locate(
     for (id, triangle) in mesh.triangles.iter_enumerated() {
         budget.spend(8)?;
         let whole = triangle.bounds().grown(SLACK);
-        for number in band_of(whole.least.y)..bands.len().min(band_of(whole.most.y) + 1) {
-            let band = &bands[number];
+        let numbers = band_of(whole.least.y)..=band_of(whole.most.y);
+        for (number, band) in numbers.map_while(|number| Some((number, bands.get(number)?))) {
             let first = band.partition_point(|(point, _)| point.x < whole.least.x);
             if band
                 .get(first)
