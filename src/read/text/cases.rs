@@ -11,7 +11,7 @@ use crate::map::Map;
 use crate::read::source::Sources;
 use crate::read::{Loaded, MemoryFiles};
 
-/// The cases of one file, from [`Reader::cases`](crate::Reader::cases). The file is parsed once, and each map is
+/// The cases of one file, from [`Reader::cases`](crate::read::Reader::cases). The file is parsed once, and each map is
 /// made when it is asked for.
 pub struct Cases {
     pub(crate) list: CaseList,
