@@ -51,8 +51,9 @@ pub use answer::{
 pub use ask::{check, evacuate, route};
 pub use base::{Error, ErrorKind, Goal, Options, Progress, Result, Stopped};
 pub use map::{
-    CellKind, CellView, Concern, Direction, Doubt, DrawingIssue, Edits, Element, ElementKind,
-    Location, Map, MapBuilder, Opening, Pos, Sets, Tile, Unclear, Warning,
+    Account, CellKind, CellView, ClassCount, Concern, Direction, Doubt, DrawingIssue, Edits,
+    Element, ElementKind, EmptyFloor, Location, Map, MapBuilder, Opening, OutsideDoor, Pos, Sets,
+    StairLink, Tile, Unclear, Warning, WhyEmpty, WhyExit,
 };
 
 /// Lets the project's own tests force an engine. It is no part of the API.

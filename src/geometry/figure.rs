@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::polygon::edges;
+use super::stencil::Stencil;
 use super::{Bounds, Point, Segment};
 
 /// A line is followed in strides of this many pixels.
@@ -25,11 +26,15 @@ impl Figure {
         }
     }
 
-    /// The pixels within whole-numbered bounds whose centres pass a test.
-    pub(crate) fn masked(bounds: Bounds, holds: impl Fn(Point) -> bool) -> Self {
+    pub(crate) fn of_stencil(stencil: &Stencil) -> Self {
+        let corner = |x: usize, y: usize| Point::new(x as f64, y as f64);
+        let Stencil { columns, rows, .. } = stencil;
         Self {
-            bounds,
-            mask: centres(bounds).map(holds).collect(),
+            bounds: Bounds::round(
+                corner(columns.start, rows.start),
+                corner(columns.end, rows.end),
+            ),
+            mask: stencil.mask().to_vec(),
         }
     }
 
@@ -97,7 +102,9 @@ mod tests {
     fn a_line_along_the_outline_is_outside_and_one_across_is_measured() {
         let bounds = Bounds::round(Point::new(10.0, 10.0), Point::new(30.0, 20.0));
         let level = |y: f64| Segment::new(Point::new(0.0, y), Point::new(40.0, y));
-        let left_half = Figure::masked(bounds, |point| point.x < 20.0);
+        let mut stencil = Stencil::new(bounds, [40, 40], &crate::base::Budget::ample()).unwrap();
+        (10..20).for_each(|y| stencil.add_run(y, 0..20));
+        let left_half = Figure::of_stencil(&stencil);
         for (figure, across) in [(Figure::rectangle(bounds), 20.0), (left_half, 10.0)] {
             assert_eq!(figure.length_within(level(10.0)), 0.0);
             assert!((figure.length_within(level(15.0)) - across).abs() < 0.1);

@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod figure;
+mod fittings;
 pub(crate) mod free_space;
 pub(crate) mod navmesh;
 mod point;
@@ -10,4 +11,5 @@ pub(crate) mod stencil;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use figure::Figure;
+pub(crate) use fittings::Fittings;
 pub(crate) use point::{Bounds, Point, Segment};

@@ -68,23 +68,26 @@ impl Stencil {
         budget: &Budget,
     ) -> Limited<()> {
         runs_in(outlines, self.size, budget, |y, columns| {
-            for x in columns {
-                self.set(x, y);
-            }
+            self.add_run(y, columns)
         })
+    }
+
+    pub(crate) fn add_run(&mut self, y: usize, columns: Range<usize>) {
+        let columns = columns.start.max(self.columns.start)..columns.end.min(self.columns.end);
+        if let Some(first) = self.index(columns.start, y) {
+            self.inside[first..][..columns.len()].fill(true);
+        }
+    }
+
+    /// Row by row, whether it has each pixel that it has room for.
+    pub(super) fn mask(&self) -> &[bool] {
+        &self.inside
     }
 
     #[inline]
     fn index(&self, x: usize, y: usize) -> Option<usize> {
         let is_within = self.columns.contains(&x) && self.rows.contains(&y);
         is_within.then(|| (y - self.rows.start) * self.columns.len() + x - self.columns.start)
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, x: usize, y: usize) {
-        if let Some(index) = self.index(x, y) {
-            self.inside[index] = true;
-        }
     }
 
     #[inline]

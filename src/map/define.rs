@@ -177,6 +177,7 @@ impl Map {
                     rate: self.flows.stair.rate(rate, width)?,
                     timetable: timetable(opens, closes)?,
                     leads_down: down.unwrap_or(true),
+                    is_listed: false,
                 })
             }
             KindSpec::Gate {

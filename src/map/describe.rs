@@ -113,7 +113,14 @@ fn labelled(label: &str, noun: &str) -> String {
     } else {
         "the "
     };
-    let nouns = [noun.trim_end_matches('s'), "door", "exit"];
+    let nouns = [
+        noun.trim_end_matches('s'),
+        "door",
+        "exit",
+        "ramp ",
+        "archway ",
+        "stairs ",
+    ];
     if nouns.iter().any(|word| lower.contains(word)) {
         format!("{article}{label}")
     } else {

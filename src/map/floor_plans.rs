@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Cell, Element, Map, Placement, Survey, TileId, Warning};
-use crate::geometry::{Bitmap, Bounds, Point};
+use super::{Account, Cell, Element, Map, Placement, SpecificFlow, Survey, TileId, Warning};
+use crate::geometry::{Bitmap, Bounds, Figure, Fittings, Point};
 
 /// It rises with each release that reads some plan differently, so that `verify` knows a result from before.
 const READING: u32 = 1;
@@ -19,6 +19,10 @@ pub(crate) struct FloorPlans {
     /// What the reader had doubts about.
     pub warnings: Vec<Warning>,
     pub elements: Vec<Element>,
+    /// By floor. Only a drawing has one.
+    pub ledger: Vec<Account>,
+    /// The pixels of each room of a model, by its index among the elements.
+    pub rooms: BTreeMap<usize, Figure>,
     /// What was taken for granted in reading a drawing, in words.
     pub assumptions: Vec<String>,
     pub source: Source,
@@ -30,6 +34,7 @@ pub(crate) struct Sheet {
     pub placement: Placement,
     /// With what is erased and marked wiped out.
     pub bitmap: Bitmap,
+    pub fittings: Fittings,
 }
 
 /// An area that was marked as a gate, stairs or an exit.
@@ -40,6 +45,8 @@ pub(crate) struct Mark {
     pub bounds: Bounds,
     /// The index of the door or stairs of a model that it stands for.
     pub element: Option<usize>,
+    /// That of a model's stair or ramp, which goes by its slope.
+    pub flow: Option<SpecificFlow>,
 }
 
 /// The files, for drawing on and for reading again without measuring.
@@ -74,7 +81,8 @@ impl FloorPlans {
             .map(|sheet| sheet.bitmap.dark.len())
             .sum();
         let files: usize = self.source.pngs.values().map(Vec::len).sum();
-        pixels + files + self.survey.as_ref().map_or(0, Survey::bytes)
+        let rooms: usize = self.rooms.values().map(Figure::bytes).sum();
+        pixels + files + rooms + self.survey.as_ref().map_or(0, Survey::bytes)
     }
 }
 

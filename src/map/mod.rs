@@ -2,6 +2,7 @@
 
 mod anchors;
 mod build;
+mod close;
 mod cohort;
 mod condition;
 mod define;
@@ -15,6 +16,7 @@ mod grid;
 mod inspect;
 mod keys;
 mod kind;
+mod ledger;
 mod mechanics;
 mod opening;
 mod parts;
@@ -55,10 +57,11 @@ pub(crate) use floor_plans::{FloorPlans, Mark, Sheet, Source};
 pub use inspect::{CellKind, CellView};
 pub(crate) use keys::{KeyId, KeyNames, Keys, Sort, Stock};
 pub(crate) use kind::{Button, Door, Footprint, Kind, People, Plate, Switch, Undo};
+pub use ledger::{Account, ClassCount, EmptyFloor, OutsideDoor, StairLink, WhyEmpty, WhyExit};
 pub(crate) use mechanics::{Mechanic, TakesBlocks};
 pub use opening::Opening;
 pub(crate) use parts::{DoorId, ExitId, Parts, PlaceId};
-pub(crate) use place::{Exit, ExitLimit, Gate, Place, Stairs, Timetable};
+pub(crate) use place::{Exit, ExitLimit, FlightEnd, Gate, Place, Stairs, Timetable};
 pub(crate) use placement::{Placement, Square};
 pub use pos::{Direction, Pos};
 pub use provenance::{Doubt, Location, Unclear};
@@ -109,6 +112,8 @@ pub struct Map {
     pub(crate) thin_walls: IndexVec<Cell, u8>,
     /// `None` unless some floor was read from a picture.
     pub(crate) plans: Option<Arc<FloorPlans>>,
+    /// The flights of a model, by one cell of each of their two landings.
+    pub(crate) flights: BTreeMap<Cell, FlightEnd>,
     pub(crate) floor_names: BTreeMap<u32, String>,
     /// A walker placed by position, in place of the people drawn.
     pub(crate) start: Option<Cell>,
@@ -198,6 +203,7 @@ impl Map {
             expects_exit: false,
             thin_walls: IndexVec::new(),
             plans: None,
+            flights: BTreeMap::new(),
             floor_names: BTreeMap::new(),
             start: None,
             edits: Edits::default(),

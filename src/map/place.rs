@@ -1,6 +1,6 @@
 //! Places, where people can hold each other up: gates, stairs landings and exits, and what they let through.
 
-use super::{Features, Rate};
+use super::{Cell, Features, Rate};
 use crate::base::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +43,17 @@ pub(crate) struct Stairs {
     pub timetable: Timetable,
     /// Without it there is no flight, whatever is on the floor below.
     pub leads_down: bool,
+    /// It is an end of one flight of a model, whose other end may be anywhere. Other landings are joined to those on
+    /// the same cells of the floors above and below.
+    pub is_listed: bool,
+}
+
+/// Where a model's flight leads from one of its ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FlightEnd {
+    pub other: Cell,
+    /// Flights that go on from each other have the same, and are closed together.
+    pub stairwell: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -67,6 +67,17 @@ impl Flows {
         }
     }
 
+    /// The metres that people keep from each wall of a passage.
+    pub(crate) fn margin(self, width: f64, is_long: bool) -> f64 {
+        let is_corridor = is_long && width >= LEAST_CORRIDOR;
+        let flow = if is_corridor {
+            self.corridor()
+        } else {
+            self.door
+        };
+        flow.boundary() / 2.0
+    }
+
     /// The rate of a measured width in metres. A long passage that is too narrow for a corridor passes no more than
     /// the narrowest corridor, or narrowing it would help.
     pub(crate) fn of_passage(self, width: f64, is_long: bool) -> Rate {
@@ -93,6 +104,15 @@ impl SpecificFlow {
         }
         self.thousandths = thousandths as u64;
         Ok(())
+    }
+
+    /// The same boundary, with so many people a second for each metre.
+    #[cfg(feature = "cad")]
+    pub(crate) fn passing(self, people: f64) -> Self {
+        Self {
+            thousandths: (people * 1000.0).round() as u64,
+            ..self
+        }
     }
 
     /// People a second for each metre.

@@ -337,6 +337,30 @@ impl KindSpec {
         true
     }
 
+    /// An exit of a model.
+    #[cfg(feature = "cad")]
+    pub(crate) fn timed_exit(
+        transit: u32,
+        rate: Option<f64>,
+        width: Option<f64>,
+        opens: u32,
+        closes: Option<u32>,
+    ) -> Self {
+        Self::Exit {
+            wait: 0,
+            transit,
+            capacity: None,
+            rate,
+            width,
+            crossable: false,
+            needs: None,
+            any: None,
+            unless: None,
+            opens,
+            closes,
+        }
+    }
+
     /// The width that a gate or exit gives.
     pub(crate) fn door_width(&self) -> Option<f64> {
         match self {

@@ -189,19 +189,26 @@ impl Map {
         Some(Direction::ALL[side])
     }
 
-    /// The cell one floor up, if a flight leads there.
+    /// The cell that a flight leads up to, if there is one.
     pub(crate) fn stairs_above(&self, cell: Cell) -> Option<Cell> {
-        let above = cell + self.plane();
-        self.kind(cell).stairs()?;
+        let lower = self.kind(cell).stairs()?;
+        let above = if lower.is_listed {
+            self.flights.get(&cell)?.other
+        } else {
+            cell + self.plane()
+        };
         let upper = self.tiles[*self.cells.get(above)?].kind.stairs()?;
-        upper.leads_down.then_some(above)
+        (upper.leads_down && upper.is_listed == lower.is_listed).then_some(above)
     }
 
-    /// The cell one floor down, if a flight leads there.
+    /// The cell that a flight leads down to, if there is one.
     pub(crate) fn stairs_below(&self, cell: Cell) -> Option<Cell> {
-        let below = Cell::new(cell.index().checked_sub(self.plane())?);
-        self.stairs_above(below)?;
-        Some(below)
+        let below = if self.kind(cell).stairs()?.is_listed {
+            self.flights.get(&cell)?.other
+        } else {
+            Cell::new(cell.index().checked_sub(self.plane())?)
+        };
+        (self.stairs_above(below)? == cell).then_some(below)
     }
 
     /// Calls `visit` with each step from a cell: walks, and flights of stairs.
@@ -236,8 +243,10 @@ impl Map {
 
     /// The time of the step from one cell into another, if there is one.
     pub(crate) fn step_between(&self, from: Cell, to: Cell) -> Option<ExactTime> {
-        if let Some(heading) = self.heading(from, to) {
-            return self.step_towards(from, heading).map(|step| step.takes);
+        if let Some(heading) = self.heading(from, to)
+            && let Some(step) = self.step_towards(from, heading)
+        {
+            return Some(step.takes);
         }
         let mut found = None;
         self.steps_from(from, |step| {

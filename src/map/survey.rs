@@ -13,7 +13,7 @@ use crate::geometry::free_space::mesh::Mesh;
 use crate::geometry::free_space::narrowings::{self, Chain};
 use crate::geometry::free_space::{free_space, locate::locate};
 use crate::geometry::navmesh::{
-    CrossingId, Drawn, Fixture, FixtureId, NavMesh, Owner, PassageId, Port,
+    CrossingId, Drawn, Fixture, FixtureId, NavMesh, Owner, Passage, PassageId, Port,
 };
 use crate::geometry::{Bitmap, Bounds, Figure, Point, Segment};
 
@@ -148,11 +148,13 @@ impl SurveyedFloor {
     ) -> Limited<Self> {
         let drawn = Drawn {
             bitmap: &sheet.bitmap,
+            fittings: &sheet.fittings,
             scale: sheet.placement.scale,
             fixtures: &marked.fixtures,
         };
         let pace_of = |width: f64, is_long: bool| map.flows.of_passage(width, is_long).per_second();
-        let navmesh = NavMesh::new(mesh, chains, drawn, pace_of, budget)?;
+        let margin_of = |width: f64, is_long: bool| map.flows.margin(width, is_long);
+        let navmesh = NavMesh::new(mesh, chains, drawn, pace_of, margin_of, budget)?;
         let mut taken = FxHashSet::default();
         let mut passage_cells = IndexVec::new();
         for passage in &navmesh.passages {
@@ -188,11 +190,11 @@ impl SurveyedFloor {
         let mut timetable = Timetable::default();
         let (cell, gauge) = match section.owner {
             Owner::Passage(passage) => {
-                let is_long = self.navmesh.passages[passage].is_long;
+                let Passage { is_long, gain, .. } = self.navmesh.passages[passage];
                 (
                     self.passage_cells[passage],
                     Gauge::Passage {
-                        width: section.width,
+                        width: section.width + gain,
                         is_long,
                     },
                 )
@@ -312,7 +314,11 @@ impl Map {
             if walled.is_empty() && self.edits.to.is_none() {
                 continue;
             }
-            let Sheet { placement, bitmap } = &plans.sheets[&number];
+            let Sheet {
+                placement,
+                bitmap,
+                fittings,
+            } = &plans.sheets[&number];
             let _memory = budget.hold(bitmap.dark.len() + floor.bytes())?;
             let mut bitmap: Bitmap = bitmap.clone();
             for cell in walled {
@@ -328,6 +334,7 @@ impl Map {
             let sheet = Sheet {
                 placement: *placement,
                 bitmap,
+                fittings: fittings.clone(),
             };
             let marked = self.marked_now(floor, &sheet);
             *floor = Arc::new(SurveyedFloor::new(

@@ -144,17 +144,17 @@ pub enum Concern {
 pub enum DrawingIssue {
     /// An element has no geometry that could be read, and is left out.
     NoGeometry,
-    /// A stair does not reach from one storey to the next.
+    /// A stair or ramp cannot be walked from one floor to another.
     StairJoinsNothing,
     /// No door or opening leads from a room to a way out. Its people are trapped.
     RoomWithoutDoor,
-    /// By its name, a room is a roof, a shaft, a lift or outdoors, and got nobody.
+    /// A room is outdoors, or is a shaft or roof that nobody can enter, and got nobody.
     RoomLeftEmpty,
     /// A room lies over a gap in the slab, and got nobody.
     RoomWithoutFloor,
     /// A room has no count or density, and got nobody.
     RoomWithoutFigure,
-    /// A storey has no spaces, so all its floor indoors is one room.
+    /// Floor indoors lies in no space, and counts as a room of its own.
     StoreyWithoutRooms,
     /// The model calls a door external, but it has rooms on both sides.
     DoorIsIndoors,
@@ -170,6 +170,16 @@ pub enum DrawingIssue {
     OpenOutline,
     /// A layer that has geometry matches no entry of `layers`, and is left out.
     LayerNotUsed,
-    /// The drawing states no unit, and metres are assumed.
+    /// The drawing states no unit, and one is guessed.
     UnitsAssumed,
+    /// A door to the outside is no exit, because of what it is or what lies beyond it.
+    DoorIsNoExit,
+    /// A space has no slab under it, and nothing else either, so it is its own floor.
+    FloorAssumed,
+    /// Floor under a roof is open to the air, and got nobody.
+    OpenToTheAir,
+    /// Two floors meet, but also lie over each other, and are not joined.
+    FloorsNotJoined,
+    /// A shape on a layer of exits lies in no opening, and is no exit.
+    ExitInNoOpening,
 }

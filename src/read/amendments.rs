@@ -69,6 +69,9 @@ pub(super) struct RoomRule {
     pub density: Option<f64>,
     /// Seconds before they set off, or `[first, last]`.
     pub delay: Option<DelaySpec>,
+    /// Whether it is out of use: nobody is in it, and nobody passes through.
+    #[serde(default)]
+    pub closed: bool,
 }
 
 /// A change to some doors.
@@ -81,4 +84,24 @@ pub(super) struct DoorRule {
     pub exit: Option<bool>,
     /// Its clear width in metres.
     pub width: Option<f64>,
+    /// The first second at which people can start through.
+    #[serde(default)]
+    pub opens: u32,
+    /// The second from which nobody can.
+    pub closes: Option<u32>,
+}
+
+/// A change to some stairs or ramps.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StairRule {
+    /// The stair's name or GlobalId, in which `*` and `?` are wildcards. Case does not matter.
+    pub name: String,
+    /// Its clear width in metres.
+    pub width: Option<f64>,
+    /// The first second at which people can start on it.
+    #[serde(default)]
+    pub opens: u32,
+    /// The second from which nobody can.
+    pub closes: Option<u32>,
 }

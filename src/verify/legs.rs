@@ -183,9 +183,6 @@ impl<'a> Building<'a> {
             let Place::Landing(stairs) = self.kind(upper) else {
                 continue;
             };
-            if !stairs.leads_down {
-                continue;
-            }
             let down = Flight {
                 transit: stairs.transit,
                 rate: stairs.rate,
@@ -196,10 +193,8 @@ impl<'a> Building<'a> {
                 ..down
             };
             for &cell in self.places.cells(upper) {
-                let at = self.map.pos(cell);
-                if let Some(floor) = at.floor.checked_sub(1)
-                    && let Some(lower) = self.place_at(Pos { floor, ..at }, None)
-                    && let Place::Landing(_) = self.kind(lower)
+                if let Some(foot) = rules::foot_of_flight(self.map, cell)
+                    && let Some(lower) = self.places.at(foot)
                 {
                     self.flights.insert((upper, lower), down);
                     self.flights.insert((lower, upper), up);
@@ -338,7 +333,7 @@ impl WalkBack<'_> {
     fn step_back_from(&mut self, entered: Cell, seconds: f64) {
         let map = self.map;
         for from in around(map, entered) {
-            let is_flight = from.index().abs_diff(entered.index()) == map.plane();
+            let is_flight = map.pos(from).floor != map.pos(entered).floor;
             if !is_flight
                 && self.seconds[from] > seconds
                 && let Ok(takes) = step_time(map, from, entered)

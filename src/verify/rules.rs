@@ -216,6 +216,23 @@ pub(super) fn around(map: &Map, cell: Cell) -> impl Iterator<Item = Cell> {
         .iter()
         .chain(corners)
         .filter_map(move |&offset| shifted(map, from, offset))
+        .chain(map.flights.get(&cell).map(|end| end.other))
+}
+
+/// The cell of a landing that a flight leads down to from this one: on the floor below, or where a model has it.
+pub(super) fn foot_of_flight(map: &Map, head: Cell) -> Option<Cell> {
+    let Some(Place::Landing(upper)) = at(map, head).place else {
+        return None;
+    };
+    let foot = if upper.is_listed {
+        map.flights.get(&head)?.other
+    } else {
+        shifted(map, map.pos(head), [0, 0, -1])?
+    };
+    let Some(Place::Landing(lower)) = at(map, foot).place else {
+        return None;
+    };
+    (upper.leads_down && lower.is_listed == upper.is_listed).then_some(foot)
 }
 
 /// The seconds that a step takes, doors aside, or why it is not allowed.
@@ -230,17 +247,16 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
     }
     let right = end.x as i32 - start.x as i32;
     let down = end.y as i32 - start.y as i32;
-    let up = end.floor as i32 - start.floor as i32;
-    if up != 0 {
-        let (Some(Place::Landing(here)), Some(Place::Landing(there))) = (left.place, entered.place)
-        else {
-            return Err(NO_STEP);
-        };
-        return match [right, down, up] {
-            [0, 0, 1] if there.leads_down => Ok(there.transit_up.into()),
-            [0, 0, -1] if here.leads_down => Ok(here.transit.into()),
-            _ => Err(NO_STEP),
-        };
+    if let (Some(Place::Landing(here)), Some(Place::Landing(there))) = (left.place, entered.place) {
+        if foot_of_flight(map, from) == Some(to) {
+            return Ok(here.transit.into());
+        }
+        if foot_of_flight(map, to) == Some(from) {
+            return Ok(there.transit_up.into());
+        }
+    }
+    if start.floor != end.floor {
+        return Err(NO_STEP);
     }
     let heading = match [right, down] {
         [0, -1] => Some(Direction::North),

@@ -245,7 +245,7 @@ fn action_of_step(map: &Map, from: Cell, to: Cell) -> Option<Action> {
         Undo::NoStepBack if map.kind(from).undo() != Undo::NoStepBack => Some(Action::Drops),
         Undo::NoStepBack | Undo::CostsKeys => None,
         Undo::Possible
-            if map.kind(to).stairs().is_some() && map.pos(from).floor != map.pos(to).floor =>
+            if map.stairs_above(from) == Some(to) || map.stairs_below(from) == Some(to) =>
         {
             Some(Action::Climbs)
         }

@@ -26,7 +26,10 @@ impl NavMesh {
         budget: &Budget,
     ) -> Limited<()> {
         let pace = |section: &Section| match section.owner {
-            Owner::Passage(passage) => pace_of(section.width, self.passages[passage].is_long),
+            Owner::Passage(passage) => {
+                let passage = &self.passages[passage];
+                pace_of(section.width + passage.gain, passage.is_long)
+            }
             Owner::Fixture(fixture) if !drawn.fixtures[fixture].is_destination => {
                 drawn.fixtures[fixture].pace
             }

@@ -14,7 +14,7 @@ use index_vec::{IndexSlice, IndexVec};
 use super::free_space::mesh::{Mesh, TriangleId};
 use super::free_space::narrowings::{Chain, Narrowing};
 use super::free_space::passages;
-use super::{Bitmap, Figure, Point, Segment};
+use super::{Bitmap, Figure, Fittings, Point, Segment};
 use crate::base::{Budget, Limited, index_type};
 use carver::Carver;
 
@@ -57,6 +57,8 @@ pub(crate) struct Passage {
     pub is_long: bool,
     /// Whether some of it is not outdoors.
     pub is_indoors: bool,
+    /// The metres that it gains because its sides are furniture or handrails, which people pass closer than walls.
+    pub gain: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,33 +109,34 @@ pub(crate) struct NavMesh {
 #[derive(Clone, Copy)]
 pub(crate) struct Drawn<'a> {
     pub bitmap: &'a Bitmap,
+    pub fittings: &'a Fittings,
     /// Metres a pixel.
     pub scale: f64,
     pub fixtures: &'a IndexSlice<FixtureId, [Fixture]>,
 }
 
 impl NavMesh {
-    /// `pace_of` gives the people a second who pass a width, in a passage that is long or not.
+    /// For a width in a passage that is long or not, `pace_of` gives the people a second who pass, and `margin_of` the
+    /// metres that they keep from each wall.
     pub(crate) fn new(
         mesh: Mesh,
         chains: &[Chain],
         drawn: Drawn<'_>,
         pace_of: impl Fn(f64, bool) -> f64,
+        margin_of: impl Fn(f64, bool) -> f64,
         budget: &Budget,
     ) -> Limited<Self> {
         let runs = passages::runs(chains, drawn.bitmap, drawn.scale, budget)?;
         let mut carver = Carver::new(mesh);
         let doors = doors::cut(&mut carver, drawn, budget)?;
         let mut sections = doors.sections;
-        let passages = gaps::cut(
-            &mut carver,
+        let gaps = gaps::Gaps {
             chains,
-            &runs,
-            &doors.openings,
+            marked: &doors.openings,
             drawn,
-            &mut sections,
-            budget,
-        )?;
+            margin_of: &margin_of,
+        };
+        let passages = gaps.cut(&mut carver, &runs, &mut sections, budget)?;
         let mut navmesh = Self {
             mesh: carver.into_mesh(),
             regions: IndexVec::new(),

@@ -1,10 +1,12 @@
 //! A storey as pixels, drawn from shapes in metres.
 
+use super::runs::Run;
+use super::site::Margins;
 use crate::base::text::decimal;
 use crate::base::{Budget, Error, Limited, Result};
 use crate::geometry::polygon::{RotatedRect, edges};
-use crate::geometry::stencil::{self, Stencil};
-use crate::geometry::{Bitmap, Bounds, Point, Segment};
+use crate::geometry::stencil;
+use crate::geometry::{Bitmap, Bounds, Fittings, Point, Segment};
 use crate::map::{Placement, Spec};
 use crate::read::floor_plan::Marked;
 use crate::read::source::Sources;
@@ -59,6 +61,18 @@ impl Frame {
         Point::new(point.x - self.origin.x, self.origin.y - point.y) * (1.0 / self.scale)
     }
 
+    /// The other way round: where a point in pixels lies in the drawing.
+    pub(super) fn point(self, pixel: Point) -> Point {
+        self.origin + Point::new(pixel.x, -pixel.y) * self.scale
+    }
+
+    pub(super) fn in_metres(self) -> Bounds {
+        Bounds::round(
+            self.origin,
+            self.point(Point::new(self.size[0] as f64, self.size[1] as f64)),
+        )
+    }
+
     pub(super) fn segment(self, segment: Segment) -> Segment {
         Segment::new(self.pixel(segment.from), self.pixel(segment.to))
     }
@@ -74,29 +88,6 @@ impl Frame {
             length: rect.length / self.scale,
             breadth: rect.breadth / self.scale,
         }
-    }
-
-    /// The pixels that any of some polygons holds.
-    pub(super) fn stencil<P: AsRef<[Point]>>(
-        self,
-        polygons: &[P],
-        budget: &Budget,
-    ) -> Limited<Stencil> {
-        let bounds = Bounds::of(
-            polygons
-                .iter()
-                .flat_map(|corners| corners.as_ref())
-                .copied(),
-        );
-        let bounds = self.bounds(bounds.unwrap_or(Bounds::round(self.origin, self.origin)));
-        let mut stencil = Stencil::new(bounds.grown(1.0), self.size, budget)?;
-        for corners in polygons {
-            stencil.add(
-                edges(corners.as_ref()).map(|edge| self.segment(edge)),
-                budget,
-            )?;
-        }
-        Ok(stencil)
     }
 
     pub(in crate::read) fn mark(
@@ -115,6 +106,10 @@ impl Frame {
 #[repr(u8)]
 pub(super) enum Ink {
     Wall = 40,
+    Handrail = 90,
+    Seats = 130,
+    Furniture = 150,
+    Stairs = 185,
     NoFloor = 215,
     Floor = 255,
 }
@@ -147,12 +142,73 @@ impl Canvas {
         }
     }
 
-    /// Fills closed outlines, but for the pixels of `spared`.
+    pub(super) fn paint<T>(&mut self, run: &Run<T>, ink: Ink) {
+        self.pixels[run.row as usize * self.frame.size[0]..][run.columns()].fill(ink);
+    }
+
+    /// In reading order, the runs of the pixels whose ink has some value.
+    pub(super) fn runs<T: PartialEq>(
+        &self,
+        value_of: impl Fn(Ink) -> Option<T>,
+        budget: &Budget,
+    ) -> Limited<Vec<Run<T>>> {
+        let mut runs: Vec<Run<T>> = Vec::new();
+        for (row, mut rest) in (0..).zip(self.pixels.chunks(self.frame.size[0])) {
+            budget.spend(rest.len() / 4)?;
+            let mut start = 0;
+            while let Some(&ink) = rest.first() {
+                // Whole chunks are compared first, which is many times quicker.
+                let chunks = rest
+                    .as_chunks::<16>()
+                    .0
+                    .iter()
+                    .take_while(|&&chunk| chunk.map(|own| own as u8) == [ink as u8; 16])
+                    .count();
+                let length = 16 * chunks
+                    + rest[16 * chunks..]
+                        .iter()
+                        .take_while(|&&own| own == ink)
+                        .count();
+                let end = start + length as u32;
+                match (value_of(ink), runs.last_mut()) {
+                    (Some(value), Some(last))
+                        if (last.row, last.end) == (row, start) && last.value == value =>
+                    {
+                        last.end = end
+                    }
+                    (Some(value), _) => runs.push(Run {
+                        row,
+                        start,
+                        end,
+                        value,
+                    }),
+                    (None, _) => {}
+                }
+                (start, rest) = (end, &rest[length..]);
+            }
+        }
+        Ok(runs)
+    }
+
+    pub(in crate::read) fn fittings(&self, margins: Margins, budget: &Budget) -> Limited<Fittings> {
+        let clearance = |ink: Ink| match ink {
+            Ink::Handrail => Some(margins.handrail),
+            Ink::Seats => Some(margins.seats),
+            Ink::Furniture => Some(margins.furniture),
+            Ink::Wall | Ink::Stairs | Ink::NoFloor | Ink::Floor => None,
+        };
+        let mut fittings = Fittings::default();
+        for run in self.runs(clearance, budget)? {
+            fittings.push(run.row as usize, run.columns(), run.value);
+        }
+        Ok(fittings)
+    }
+
+    /// Fills closed outlines.
     pub(super) fn fill(
         &mut self,
         outlines: impl IntoIterator<Item = Segment>,
         ink: Ink,
-        spared: Option<&Stencil>,
         budget: &Budget,
     ) -> Limited<()> {
         let frame = self.frame;
@@ -160,29 +216,17 @@ impl Canvas {
             outlines.into_iter().map(|edge| frame.segment(edge)),
             frame.size,
             budget,
-            |y, columns| match spared {
-                None => self.pixels[y * frame.size[0]..][columns].fill(ink),
-                Some(spared) => {
-                    for x in columns.filter(|&x| !spared.has(x, y)) {
-                        self.set([x, y], ink);
-                    }
-                }
-            },
+            |y, columns| self.pixels[y * frame.size[0]..][columns].fill(ink),
         )
     }
 
     /// Makes a polygon floor, whatever was there.
     pub(in crate::read) fn clear(&mut self, corners: &[Point], budget: &Budget) -> Limited<()> {
-        self.fill(edges(corners), Ink::Floor, None, budget)
+        self.fill(edges(corners), Ink::Floor, budget)
     }
 
     /// Draws a line of wall, one pixel thick.
-    pub(super) fn stroke(
-        &mut self,
-        line: Segment,
-        spared: Option<&Stencil>,
-        budget: &Budget,
-    ) -> Limited<()> {
+    pub(super) fn stroke(&mut self, line: Segment, budget: &Budget) -> Limited<()> {
         let [width, height] = self.frame.size.map(|pixels| pixels as f64);
         let Some(line) = Bounds::round(Point::default(), Point::new(width, height))
             .clip(self.frame.segment(line))
@@ -192,9 +236,7 @@ impl Canvas {
         let strides = (2.0 * line.length()).ceil().max(1.0);
         for stride in 0..=strides as usize {
             let point = line.at(stride as f64 / strides);
-            if !spared.is_some_and(|spared| spared.holds(point)) {
-                self.set([point.x as usize, point.y as usize], Ink::Wall);
-            }
+            self.set([point.x as usize, point.y as usize], Ink::Wall);
         }
         budget.spend(2 * strides as usize)
     }

@@ -3,8 +3,11 @@
 
 mod canvas;
 mod dxf;
+mod height_field;
 mod ifc;
+mod runs;
 mod site;
+mod solid;
 mod units;
 
 use super::MemoryFiles;
@@ -45,9 +48,16 @@ impl Drawing {
     ) -> Result<Self> {
         match format {
             Format::Ifc => {
-                let units = amendments.units;
+                let choices = ifc::Choices {
+                    scale: amendments.scale,
+                    ignore: amendments
+                        .ignore
+                        .iter()
+                        .map(|name| name.get_ref().clone())
+                        .collect(),
+                };
                 let (model, bounds) = guarded(bytes, sources, move |bytes, sources| {
-                    ifc::Model::read(bytes, units, sources)
+                    ifc::Model::read(bytes, &choices, sources)
                 })?;
                 Ok(Self {
                     bounds,

@@ -1,34 +1,148 @@
 //! All that the drawings of one scenario come to: storeys, elements and doubts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Spanned;
 use wildmatch::WildMatch;
 
 use super::canvas::{Canvas, Frame};
 use crate::base::{Error, Result};
-use crate::geometry::Bounds;
-use crate::map::{Concern, DrawingIssue, Element, Placement, Pos, Warning};
-use crate::read::amendments::{DoorRule, LayerRule, RoomRule, Unit};
+use crate::geometry::polygon::{self, RotatedRect};
+use crate::geometry::{Bounds, Figure, Point};
+use crate::map::{
+    Account, Concern, DrawingIssue, Element, ElementKind, Flows, KindSpec, Placement, Pos, Warning,
+    WhyExit,
+};
+use crate::read::amendments::{DoorRule, LayerRule, RoomRule, StairRule};
 use crate::read::floor_plan::Marked;
 use crate::read::source::Sources;
 
 /// What a scenario says about its drawings, and the text in which it does.
 pub(in crate::read) struct Amendments<'a> {
-    pub units: Option<Unit>,
+    /// Metres a unit, in place of what the file says.
+    pub scale: Option<f64>,
     pub layers: &'a [Spanned<LayerRule>],
     pub rooms: &'a [Spanned<RoomRule>],
     pub doors: &'a [Spanned<DoorRule>],
+    pub stairs: &'a [Spanned<StairRule>],
+    pub ignore: &'a [Spanned<String>],
     pub density: Option<f64>,
+    /// The least that a door loses of its width, in metres.
+    pub door_allowance: f64,
     /// Metres a second on the level.
     pub speed: f64,
+    pub flows: Flows,
+    /// Whether it has a `stair_flow` and a `boundary` of its own, which then hold everywhere.
+    pub has_stair_flow: bool,
+    pub has_boundary: bool,
     pub text: &'a str,
+}
+
+/// The metres that people keep from the edge of a stair or a ramp, and from the face of each kind of fitting.
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Margins {
+    pub stair: f64,
+    pub ramp: f64,
+    pub handrail: f64,
+    pub furniture: f64,
+    pub seats: f64,
+}
+
+impl Amendments<'_> {
+    /// Those of the SFPE hydraulic model. It has 0.09 m from the middle of a handrail, which is about 0.05 m thick.
+    pub(in crate::read) fn margins(&self) -> Margins {
+        let stair = self.flows.stair.boundary() / 2.0;
+        let [handrail, furniture, seats] = if self.has_boundary {
+            [stair; 3]
+        } else {
+            [0.065, 0.10, 0.0]
+        };
+        Margins {
+            stair,
+            ramp: self.flows.corridor().boundary() / 2.0,
+            handrail,
+            furniture,
+            seats,
+        }
+    }
 }
 
 pub(in crate::read) struct Storey {
     pub name: Option<String>,
     pub canvas: Canvas,
     pub areas: Vec<Marked>,
+    pub account: Account,
+    pub(super) doors: Vec<DoorMark>,
+}
+
+/// A door of a model, which an area of the scenario may be drawn over.
+pub(super) struct DoorMark {
+    /// In metres.
+    pub centre: Point,
+    pub width: f64,
+    pub element: usize,
+    /// Its index in the account, if it leads outside.
+    pub entry: Option<usize>,
+}
+
+impl Storey {
+    pub(super) fn new(name: Option<String>, floor: usize, canvas: Canvas) -> Self {
+        let account = Account {
+            floor: floor as u32,
+            name: name.clone().unwrap_or_else(|| format!("floor {floor}")),
+            ..Account::default()
+        };
+        Self {
+            name,
+            canvas,
+            areas: Vec::new(),
+            account,
+            doors: Vec::new(),
+        }
+    }
+
+    /// Adds an area of the scenario. A gate or exit over a door takes its place, and its clear width unless it has a
+    /// limit of its own.
+    pub(in crate::read) fn add_area(&mut self, mut area: Marked, corners: &[Point]) {
+        /// In metres. A mark may be drawn on one face of a thick wall.
+        const NEAR: f64 = 0.3;
+        let outline = RotatedRect::round(corners).grown(0.0, NEAR).corners();
+        let is_exit = matches!(area.spec.kind, KindSpec::Exit { .. });
+        let is_door = is_exit || matches!(area.spec.kind, KindSpec::Gate { .. });
+        let mut covered = 0.0;
+        for door in self
+            .doors
+            .iter()
+            .filter(|door| is_door && polygon::holds(&outline, door.centre))
+        {
+            self.areas.retain(|own| own.element != Some(door.element));
+            covered += door.width;
+            if let Some(entry) = door.entry {
+                let entry = &mut self.account.doors[entry];
+                (entry.is_exit, entry.why) = (is_exit, WhyExit::Scenario);
+            }
+        }
+        if let KindSpec::Exit {
+            width: width @ None,
+            rate: None,
+            capacity: None,
+            ..
+        }
+        | KindSpec::Gate {
+            width: width @ None,
+            rate: None,
+            ..
+        } = &mut area.spec.kind
+            && covered > 0.0
+        {
+            *width = Some(covered);
+        }
+        self.areas.push(area);
+    }
+}
+
+pub(super) fn centimetres(metres: f64) -> f64 {
+    (100.0 * metres).round() / 100.0 + 0.0
 }
 
 /// Something for the audit.
@@ -48,6 +162,8 @@ pub(in crate::read) struct Site<'a> {
     pub(super) sources: &'a Sources<'a>,
     pub storeys: Vec<Storey>,
     pub elements: Vec<Element>,
+    /// The pixels of each room, by its index among the elements.
+    pub rooms: BTreeMap<usize, Figure>,
     pub assumptions: Vec<String>,
     pub(super) notes: Vec<Note>,
     /// Where the scenario has each rule that has matched something.
@@ -78,10 +194,38 @@ impl<'a> Site<'a> {
             sources,
             storeys: Vec::new(),
             elements: Vec::new(),
+            rooms: BTreeMap::new(),
             assumptions: Vec::new(),
             notes: Vec::new(),
             used_rules: BTreeSet::new(),
         }
+    }
+
+    /// Returns its index. It lies in the middle of `points`.
+    pub(super) fn add_element(
+        &mut self,
+        kind: ElementKind,
+        name: String,
+        global_id: String,
+        floor: usize,
+        points: &[Point],
+    ) -> usize {
+        let middle = Bounds::of(points.iter().copied())
+            .unwrap_or_default()
+            .centre();
+        self.elements.push(Element {
+            kind,
+            name,
+            global_id,
+            floor: floor as u32,
+            point: [middle.x, middle.y].map(centimetres),
+            square_metres: None,
+            people: None,
+            width: None,
+            length: None,
+            height: None,
+        });
+        self.elements.len() - 1
     }
 
     /// A misspelt name would leave rooms empty or a door open without a word.
@@ -90,6 +234,8 @@ impl<'a> Site<'a> {
             layers,
             rooms,
             doors,
+            stairs,
+            ignore,
             text,
             ..
         } = self.amendments;
@@ -102,7 +248,13 @@ impl<'a> Site<'a> {
         let doors = doors
             .iter()
             .map(|rule| ("door", &rule.get_ref().name, rule.span().start));
-        for (noun, name, offset) in layers.chain(rooms).chain(doors) {
+        let stairs = stairs
+            .iter()
+            .map(|rule| ("stair or ramp", &rule.get_ref().name, rule.span().start));
+        let ignore = ignore
+            .iter()
+            .map(|name| ("element", name.get_ref(), name.span().start));
+        for (noun, name, offset) in layers.chain(rooms).chain(doors).chain(stairs).chain(ignore) {
             if !self.used_rules.contains(&offset) && name != "*" {
                 return Err(Error::new(format!(
                     "`{name}` matches no {noun} that an earlier entry has not taken"

@@ -1,4 +1,5 @@
-//! Questions a unit that makes a building absurdly small or large.
+//! Tells the unit of a drawing by its doors and walls, whose sizes differ little from one building to the next. Its
+//! extent says much less: a house and a factory are a factor of thirty apart.
 
 use std::ops::RangeInclusive;
 
@@ -6,35 +7,117 @@ use crate::base::text::decimal;
 use crate::base::{Error, Result};
 use crate::read::amendments::Unit;
 
-/// The longest side of a building, in metres.
-const PLAUSIBLE: RangeInclusive<f64> = 3.0..=1000.0;
-const TYPICAL: f64 = 30.0;
+/// In metres: the longest side of a building, the width of a door, and the thickness of a wall.
+const BUILDING: Size = Size {
+    plausible: 3.0..=1000.0,
+    typical: 30.0,
+};
+const DOOR: Size = Size {
+    plausible: 0.5..=6.0,
+    typical: 1.0,
+};
+const WALL: Size = Size {
+    plausible: 0.04..=1.2,
+    typical: 0.2,
+};
 
-pub(super) fn is_plausible(metres: f64) -> bool {
-    PLAUSIBLE.contains(&metres)
+struct Size {
+    plausible: RangeInclusive<f64>,
+    typical: f64,
 }
 
-/// The unit that makes a length in a file's own numbers most like that of a building.
-pub(super) fn likeliest(length: f64) -> Unit {
-    let oddness = |unit: &Unit| (length * unit.metres() / TYPICAL).ln().abs();
-    Unit::ALL
-        .into_iter()
-        .min_by(|a, b| oddness(a).total_cmp(&oddness(b)))
-        .unwrap_or(Unit::M)
+/// In the file's own numbers.
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// The longest side of the building.
+    pub length: f64,
+    pub doors: Vec<f64>,
+    pub walls: Vec<f64>,
 }
 
-/// Metres for each of a file's own units. `length` is the longest side in those, and `stated` what the file says.
-pub(super) fn settle(length: f64, stated: f64, given: Option<Unit>) -> Result<f64> {
-    if let Some(unit) = given {
-        return Ok(unit.metres());
+fn median(values: &[f64]) -> Option<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted.get(sorted.len() / 2).copied()
+}
+
+impl Evidence {
+    /// Each thing that is known: its size in the file, what that should be, and how much it weighs.
+    fn sizes(&self) -> impl Iterator<Item = (f64, Size, f64)> {
+        let sizes = [
+            (median(&self.doors), DOOR, 3.0),
+            (median(&self.walls), WALL, 2.0),
+            (Some(self.length), BUILDING, 0.3),
+        ];
+        sizes
+            .into_iter()
+            .filter_map(|(own, size, weight)| Some((own?, size, weight)))
     }
-    if is_plausible(length * stated) {
-        return Ok(stated);
+
+    /// The unit that makes it most like a building. Feet and inches are the rarer, so they must fit clearly better.
+    pub(super) fn likeliest(&self) -> Unit {
+        let oddness = |unit: &Unit| {
+            let of_size = |(own, size, weight): (f64, Size, f64)| {
+                let metres = own * unit.metres();
+                weight * (metres / size.typical).ln().abs()
+                    + if size.plausible.contains(&metres) {
+                        0.0
+                    } else {
+                        2.0
+                    }
+            };
+            self.sizes().map(of_size).sum::<f64>()
+                + if matches!(unit, Unit::In | Unit::Ft) {
+                    0.5
+                } else {
+                    0.0
+                }
+        };
+        Unit::ALL
+            .into_iter()
+            .min_by(|a, b| oddness(a).total_cmp(&oddness(b)))
+            .unwrap_or(Unit::M)
     }
-    let unit = likeliest(length);
-    Err(Error::new(format!("in the unit that the file states, the building is {} m long", decimal(length * stated))).with_help(format!(
-        "say `units = \"{}\"` in a scenario if it is {} m long; or name the stated unit, if that is right",
+
+    /// Whether it could be a building at so many metres a unit. Doors and walls are only guessed at, so one of them that
+    /// is off is no proof, unless another unit suits everything.
+    pub(super) fn allows(&self, scale: f64) -> bool {
+        let fits = |scale: f64| {
+            self.sizes()
+                .all(|(own, size, _)| size.plausible.contains(&(own * scale)))
+        };
+        let is_contradicted =
+            !fits(scale) && self.sizes().count() > 1 && fits(self.likeliest().metres());
+        BUILDING.plausible.contains(&(self.length * scale)) && !is_contradicted
+    }
+
+    /// `the building is 12 m long, and its doors 0.9 m wide`.
+    pub(super) fn in_words(&self, scale: f64) -> String {
+        let metres = |own: f64| decimal((1000.0 * own * scale).round() / 1000.0);
+        let mut words = format!("the building is {} m long", metres(self.length));
+        if let Some(width) = median(&self.doors) {
+            words += &format!(", and its doors {} m wide", metres(width));
+        } else if let Some(thickness) = median(&self.walls) {
+            words += &format!(", and its walls {} m thick", metres(thickness));
+        }
+        words
+    }
+}
+
+/// Refuses the metres a unit that a file states, if they make no building of it.
+pub(super) fn question(stated: f64, evidence: &Evidence) -> Result<()> {
+    if evidence.allows(stated) {
+        return Ok(());
+    }
+    let unit = evidence.likeliest();
+    let help = format!(
+        "say `units = \"{}\"` in a scenario if {}; or name the stated unit, if that is right",
         unit.name(),
-        decimal(length * unit.metres())
-    )))
+        evidence.in_words(unit.metres())
+    );
+    Err(Error::new(format!(
+        "in the unit that the file states, {}",
+        evidence.in_words(stated)
+    ))
+    .with_help(help))
 }

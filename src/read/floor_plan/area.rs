@@ -9,7 +9,7 @@ use crate::base::{Budget, Error, Result};
 use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::stencil::Stencil;
 use crate::geometry::{Bounds, Point};
-use crate::map::{KindSpec, Spec};
+use crate::map::{KindSpec, Spec, SpecificFlow};
 
 /// `[x, y, width, height]`, in pixels.
 #[derive(Clone, Copy)]
@@ -125,6 +125,26 @@ pub(in crate::read) struct Marked {
     pub written_at: Option<usize>,
     /// Its index among the elements of a model. It is then drawn into the plan already.
     pub element: Option<usize>,
+    /// For a room of a model.
+    pub room: Option<Room>,
+    /// For a stair or ramp of a model.
+    pub flight: Option<Flight>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Room {
+    /// What a density is for: its floor, with that under its furniture and stairs.
+    pub square_metres: f64,
+    /// It is a shaft or a roof, and gets nobody unless there is a way out of it.
+    pub is_excused: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::read) struct Flight {
+    /// Its two ends have the same.
+    pub number: usize,
+    pub stairwell: usize,
+    pub flow: SpecificFlow,
 }
 
 pub(in crate::read) struct Outline {
@@ -142,6 +162,8 @@ impl Marked {
             density: None,
             written_at: None,
             element: None,
+            room: None,
+            flight: None,
         }
     }
 

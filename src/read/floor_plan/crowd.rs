@@ -20,13 +20,8 @@ pub(in crate::read) fn valid_density(density: f64) -> Result<f64> {
     Ok(density)
 }
 
-/// The people of an area that has so many free squares, each of so many square metres.
-pub(super) fn headcount(
-    area: &Marked,
-    crowd: &People,
-    squares: f64,
-    square_metres: f64,
-) -> Result<usize> {
+/// The people of an area that has so many square metres of floor.
+pub(super) fn headcount(area: &Marked, crowd: &People, square_metres: f64) -> Result<usize> {
     let Some(density) = area.density else {
         return Ok(crowd.count as usize);
     };
@@ -34,7 +29,7 @@ pub(super) fn headcount(
         return Err(Error::new("give a count or a density, not both"));
     }
     valid_density(density)?;
-    let people = (density * squares * square_metres).round() as u32;
+    let people = (density * square_metres).round() as u32;
     Ok(people.max(1) as usize)
 }
 

@@ -106,6 +106,9 @@ impl Floor<'_> {
         if let Kind::Exit(exit) = tile.kind {
             tile.exit = Some(exit);
         }
+        if let Kind::Stairs(stairs) = &mut tile.kind {
+            stairs.is_listed = fixture.patch.area.flight.is_some();
+        }
         tile.origin = Origin::Mark;
         tile.refresh();
         let tile = self.map.add(tile)?;

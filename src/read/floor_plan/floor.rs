@@ -3,7 +3,7 @@
 use super::Patch;
 use crate::base::{Budget, Result};
 use crate::geometry::{Bounds, Segment};
-use crate::map::{Anchors, Cell, Concern, Element, Map, Pos, Sheet, Square, Warning};
+use crate::map::{Account, Anchors, Cell, Concern, Element, Map, Pos, Sheet, Square, Warning};
 
 pub(super) struct Floor<'a> {
     pub map: &'a mut Map,
@@ -11,6 +11,8 @@ pub(super) struct Floor<'a> {
     pub anchors: Anchors<'a>,
     pub warnings: &'a mut Vec<Warning>,
     pub elements: &'a mut [Element],
+    /// Only a drawing has one.
+    pub account: Option<&'a mut Account>,
     pub budget: &'a Budget,
 }
 

@@ -8,14 +8,14 @@ use rustc_hash::FxHashSet;
 use super::cells::{self, Enclosures};
 use super::fixtures::{Fixture, door_mark, share_openings};
 use super::floor::Floor;
-use super::{FloorPlan, spread};
+use super::{FloorPlan, LooseEnds, spread};
 use crate::base::{Budget, Limited, Result};
 use crate::geometry::free_space::mesh::{EnclosureId, Mesh};
 use crate::geometry::free_space::narrowings::{self, Chain};
 use crate::geometry::free_space::{self, lattice, locate::locate};
 use crate::geometry::navmesh::NavMesh;
 use crate::map::{
-    Anchors, Cell, FloorPlans, Ground, Kind, Map, Mark, Marked, SurveyedFloor, TileId,
+    Anchors, Cell, FloorPlans, Ground, Kind, Map, Mark, Marked, Place, SurveyedFloor, TileId,
 };
 
 pub(super) fn paint(
@@ -23,6 +23,7 @@ pub(super) fn paint(
     map: &mut Map,
     number: u32,
     plans: &mut FloorPlans,
+    loose_ends: &mut LooseEnds,
     budget: &Budget,
 ) -> Result<()> {
     let FloorPlans {
@@ -30,6 +31,7 @@ pub(super) fn paint(
         marks,
         warnings,
         elements,
+        ledger,
         ..
     } = plans
     else {
@@ -53,6 +55,7 @@ pub(super) fn paint(
         },
         warnings,
         elements,
+        account: ledger.get_mut(number as usize),
         budget,
     };
     let mut tiles = Vec::new();
@@ -73,8 +76,12 @@ pub(super) fn paint(
                 floor: number,
                 bounds: area.rect.bounds(),
                 element: area.element,
+                flow: area.flight.map(|flight| flight.flow),
             };
             marks.insert(tile, mark);
+            if let (Some(flight), Place::Landing(_)) = (area.flight, place) {
+                loose_ends.add(flight, first, floor.map);
+            }
         } else if let Some(ground) = ground_of(kind) {
             marked.grounds.push((fixture.patch.figure(), ground));
         }
@@ -104,12 +111,12 @@ fn fixtures<'a>(
     for patch in &plan.fixtures {
         budget.spend(chains.len())?;
         let kind = map.kind_of(&patch.area.spec.kind)?;
-        let span = door_mark(&kind, patch).and_then(|mark| {
-            match (&patch.area.outline, patch.area.element) {
-                (None, _) => mark.span(sheet, &chains),
-                (Some(outline), None) => mark.span_along(sheet, outline.rect.middle_line()),
-                (Some(outline), Some(_)) => Some(outline.rect.middle_line()),
-            }
+        // An outside stair is an exit that stands in no opening.
+        let mark = door_mark(&kind, patch).filter(|_| patch.area.flight.is_none());
+        let span = mark.and_then(|mark| match (&patch.area.outline, patch.area.element) {
+            (None, _) => mark.span(sheet, &chains),
+            (Some(outline), None) => mark.span_along(sheet, outline.rect.middle_line()),
+            (Some(outline), Some(_)) => Some(outline.rect.middle_line()),
         });
         fixtures.push(Fixture { patch, kind, span });
     }

@@ -17,13 +17,14 @@ mod unmeasured;
 use std::rc::Rc;
 
 use crate::base::{Budget, Error, Result};
-use crate::geometry::{Bitmap, Figure, Point};
+use crate::geometry::{Bitmap, Figure, Fittings, Point};
 use crate::map::{FloorPlans, Flows, Kind, Map, Place, Placement, Sheet, TileData};
 
 pub(super) use area::{Area, Marked, Rect};
 #[cfg(feature = "cad")]
-pub(super) use area::{Outline, corners_of};
+pub(super) use area::{Flight, Outline, Room, corners_of};
 pub(super) use crowd::valid_density;
+pub(super) use flights::LooseEnds;
 
 /// What is marked on a plan, and the scenario in which that is written.
 pub(super) struct Marks<'a> {
@@ -49,9 +50,7 @@ impl Patch {
 
     fn figure(&self) -> Figure {
         match &self.area.outline {
-            Some(outline) => {
-                Figure::masked(self.rect.bounds(), |point| outline.stencil.holds(point))
-            }
+            Some(outline) => Figure::of_stencil(&outline.stencil),
             None => Figure::rectangle(self.rect.bounds()),
         }
     }
@@ -116,11 +115,20 @@ impl<'a> FloorPlan<'a> {
             }
         }
         Ok(Self {
-            sheet: Sheet { placement, bitmap },
+            sheet: Sheet {
+                placement,
+                bitmap,
+                fittings: Fittings::default(),
+            },
             text: marks.text,
             fixtures,
             crowds,
         })
+    }
+
+    #[cfg(feature = "cad")]
+    pub(super) fn furnish(&mut self, fittings: Fittings) {
+        self.sheet.fittings = fittings;
     }
 
     /// Its columns and rows of cells.
@@ -134,10 +142,11 @@ impl<'a> FloorPlan<'a> {
         map: &mut Map,
         floor: u32,
         plans: &mut FloorPlans,
+        loose_ends: &mut LooseEnds,
         budget: &Budget,
     ) -> Result<()> {
         if plans.survey.is_some() {
-            measured::paint(&self, map, floor, plans, budget)?;
+            measured::paint(&self, map, floor, plans, loose_ends, budget)?;
         } else {
             unmeasured::paint(&self, map, floor, plans, budget)?;
         }

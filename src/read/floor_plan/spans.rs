@@ -113,7 +113,9 @@ impl DoorMark {
 
     /// The way from wall to wall through a mark that is on no narrowing.
     fn chord(self, sheet: &Sheet) -> Option<Segment> {
-        let Sheet { bitmap, placement } = sheet;
+        let Sheet {
+            bitmap, placement, ..
+        } = sheet;
         let centre = self.bounds.centre();
         let axis = self.axis();
         let along = bitmap.chord(centre, axis);

@@ -3,6 +3,7 @@
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::area::Room;
 use super::cells::Enclosures;
 use super::crowd::{self, POCKET_AREA};
 use super::floor::Floor;
@@ -10,13 +11,15 @@ use super::{FloorPlan, Patch};
 use crate::base::Result;
 use crate::geometry::free_space::area::FreeFloor;
 use crate::geometry::free_space::mesh::{EnclosureId, Mesh};
-use crate::map::{Cell, Concern, DrawingIssue, Element, Square};
+use crate::map::{Cell, Concern, DrawingIssue, Element, People, Square, WhyEmpty};
 
 /// A sealed room gets people of a crowd whose area takes in so many square metres of it. Less is an area that was
 /// drawn a little over its wall.
 const LEAST_OVERLAP: f64 = 2.0;
 /// The mesh leaves out the corners of a room, which are about so many square metres.
 const CORNERS: f64 = 0.15;
+/// The people of a room with no floor to stand on are put within so many metres of it.
+const BESIDE: f64 = 1.5;
 /// A square, its cell, and a copy.
 const BYTES_A_CELL: usize = 64;
 
@@ -48,7 +51,11 @@ pub(super) fn crowds(
         .map(|(&area, &leads_out)| leads_out || area >= POCKET_AREA)
         .collect();
     let mut free_floor = None;
-    if plan.crowds.iter().any(|patch| patch.area.density.is_some()) {
+    if plan
+        .crowds
+        .iter()
+        .any(|patch| patch.area.density.is_some() && patch.area.room.is_none())
+    {
         free_floor = Some(FreeFloor::new(
             &floor.sheet.bitmap,
             mesh,
@@ -78,54 +85,21 @@ impl Spreader<'_, '_> {
         let Some(crowd) = kind.people() else {
             return Ok(());
         };
-        let has_room = |square: &Square| {
-            crowd::people_present(self.floor.map.tile(self.floor.cell(*square)), crowd).is_some()
+        let squares = match area.room {
+            Some(room) => self.squares_of_room(patch, room, crowd)?,
+            None => self.squares_of_area(patch, crowd)?,
         };
-        let mut squares = self.floor.squares_in(patch)?;
-        squares.retain(has_room);
-        if squares.is_empty() && area.element.is_some() {
-            // It is all stairs, or too narrow to stand in.
+        let Some((mut squares, square_metres)) = squares else {
             return Ok(());
-        }
-        if squares.is_empty() {
-            squares = self.floor.squares_at(patch.rect.bounds())?;
-            squares.retain(has_room);
-        }
+        };
         let _memory = self.floor.budget.hold(BYTES_A_CELL * squares.len())?;
         self.floor.budget.steps(squares.len())?;
-
-        self.warn_if_shut_in(patch, &squares);
-        let in_rooms = self.in_rooms(&squares);
-        let is_all_sealed = in_rooms.is_empty();
-        if !is_all_sealed {
-            squares = in_rooms;
-        } else if area.element.is_some() && area.density.is_some() {
-            // It is a duct or a cupboard.
-            return Ok(());
-        }
-        if squares.is_empty() {
-            return Err(crowd::no_floor());
-        }
-
-        let pixels = self
-            .free_floor
-            .as_ref()
-            .map_or(0, |free| match &area.outline {
-                Some(outline) => outline
-                    .stencil
-                    .pixels()
-                    .filter(|&[x, y]| free.counts(x, y, is_all_sealed))
-                    .count(),
-                None => free.count(patch.rect.columns(), patch.rect.rows(), is_all_sealed),
-            });
-        let people = crowd::headcount(
-            area,
-            crowd,
-            pixels as f64,
-            self.floor.sheet.placement.scale.powi(2),
-        )?;
+        let people = crowd::headcount(area, crowd, square_metres)?;
         if let Some(element) = area.element {
             self.floor.elements[element].people = Some(people as u64);
+        }
+        if let Some(account) = &mut self.floor.account {
+            account.people += people as u64;
         }
         let left_over = people % squares.len();
         let mut picked = Vec::new();
@@ -146,6 +120,94 @@ impl Spreader<'_, '_> {
         )
     }
 
+    /// Those of some squares on which a crowd can be put.
+    fn free(&self, mut squares: Vec<Square>, crowd: &People) -> Vec<Square> {
+        squares.retain(|&square| {
+            crowd::people_present(self.floor.map.tile(self.floor.cell(square)), crowd).is_some()
+        });
+        squares
+    }
+
+    /// Where the people of a marked area stand, and the square metres that a density is for.
+    fn squares_of_area(&self, patch: &Patch, crowd: &People) -> Result<Option<(Vec<Square>, f64)>> {
+        let mut squares = self.free(self.floor.squares_in(patch)?, crowd);
+        if squares.is_empty() {
+            squares = self.free(self.floor.squares_at(patch.rect.bounds())?, crowd);
+        }
+        let in_rooms = self.in_rooms(&squares);
+        let is_all_sealed = in_rooms.is_empty();
+        if !is_all_sealed {
+            squares = in_rooms;
+        }
+        if squares.is_empty() {
+            return Err(crowd::no_floor());
+        }
+        let pixels = self
+            .free_floor
+            .as_ref()
+            .map_or(0, |free| match &patch.area.outline {
+                Some(outline) => outline
+                    .stencil
+                    .pixels()
+                    .filter(|&[x, y]| free.counts(x, y, is_all_sealed))
+                    .count(),
+                None => free.count(patch.rect.columns(), patch.rect.rows(), is_all_sealed),
+            });
+        Ok(Some((
+            squares,
+            pixels as f64 * self.floor.sheet.placement.scale.powi(2),
+        )))
+    }
+
+    /// The same for a room of a model, unless it gets nobody. Either way it goes into the ledger.
+    fn squares_of_room(
+        &mut self,
+        patch: &Patch,
+        room: Room,
+        crowd: &People,
+    ) -> Result<Option<(Vec<Square>, f64)>> {
+        let is_cupboard = room.square_metres < POCKET_AREA && patch.area.density.is_some();
+        let mut squares = self.free(self.floor.squares_in(patch)?, crowd);
+        if squares.is_empty() && !is_cupboard && !room.is_excused {
+            // It is all stairs or furniture, so its people stand beside it.
+            squares = self.free(
+                self.floor
+                    .squares_in_sight(patch.rect.bounds(), BESIDE / self.floor.map.cell_size)?,
+                crowd,
+            );
+        }
+        let is_open = squares.iter().any(|&square| {
+            self.enclosures
+                .of(square)
+                .is_some_and(|id| self.has_way_out[id])
+        });
+        let is_empty = squares.is_empty() || (!is_open && (is_cupboard || room.is_excused));
+        if let Some(account) = &mut self.floor.account {
+            account.add_floor(
+                room.square_metres,
+                is_empty.then_some(WhyEmpty::CannotBeEntered),
+            );
+        }
+        if is_empty && !is_cupboard {
+            self.warn(patch, DrawingIssue::RoomLeftEmpty, !room.is_excused);
+        }
+        if is_empty {
+            return Ok(None);
+        }
+        if !is_open && self.has_way_out.contains(&true) {
+            self.warn(patch, DrawingIssue::RoomWithoutDoor, true);
+        }
+        let in_rooms = self.in_rooms(&squares);
+        Ok(Some((
+            if in_rooms.is_empty() {
+                squares
+            } else {
+                in_rooms
+            },
+            room.square_metres,
+        )))
+    }
+
     /// Those in pockets and in small sealed outlines get nobody. In a sealed room, people are trapped.
     fn in_rooms(&self, squares: &[Square]) -> Vec<Square> {
         let mut counts = FxHashMap::<Option<EnclosureId>, usize>::default();
@@ -162,26 +224,18 @@ impl Spreader<'_, '_> {
         squares.iter().copied().filter(is_in_room).collect()
     }
 
-    /// Of a model's room that has no way out, on a floor that has one.
-    fn warn_if_shut_in(&mut self, patch: &Patch, squares: &[Square]) {
-        let is_open = |&square: &Square| {
-            self.enclosures
-                .of(square)
-                .is_some_and(|id| self.has_way_out[id])
-        };
-        if let Some(element) = patch.area.element
-            && !squares.iter().any(is_open)
-            && self.has_way_out.contains(&true)
-        {
+    /// Of a model's room.
+    fn warn(&mut self, patch: &Patch, issue: DrawingIssue, bears_on_time: bool) {
+        if let Some(element) = patch.area.element {
             let Element {
                 name, global_id, ..
             } = self.floor.elements[element].clone();
             let concern = Concern::Drawing {
-                issue: DrawingIssue::RoomWithoutDoor,
+                issue,
                 name,
                 global_id: Some(global_id),
             };
-            self.floor.warn(concern, patch.rect.bounds(), true);
+            self.floor.warn(concern, patch.rect.bounds(), bears_on_time);
         }
     }
 }

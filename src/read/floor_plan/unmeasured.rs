@@ -20,7 +20,9 @@ pub(super) fn paint(
     plans: &mut FloorPlans,
     budget: &Budget,
 ) -> Result<()> {
-    let Sheet { bitmap, placement } = &plan.sheet;
+    let Sheet {
+        bitmap, placement, ..
+    } = &plan.sheet;
     for y in placement.rows(0..bitmap.height()) {
         map.row_mut(y, floor as usize)[placement.columns(0..bitmap.width)].fill(FLOOR);
     }
@@ -80,6 +82,7 @@ fn place(
         plans.marks.insert(
             tile,
             Mark {
+                flow: None,
                 floor,
                 bounds,
                 element: None,
@@ -105,7 +108,7 @@ fn spread(
     if cells.is_empty() {
         return Err(crowd::no_floor());
     }
-    let people = crowd::headcount(area, crowd, cells.len() as f64, map.cell_size.powi(2))?;
+    let people = crowd::headcount(area, crowd, cells.len() as f64 * map.cell_size.powi(2))?;
     let mut order: Vec<usize> = (0..cells.len()).collect();
     order.sort_unstable_by_key(|&index| scattered(index));
     let cells: Vec<Cell> = order.into_iter().map(|index| cells[index]).collect();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::map::Spec;
-use crate::read::amendments::{DoorRule, LayerRule, RoomRule, Unit};
+use crate::read::amendments::{DoorRule, LayerRule, RoomRule, StairRule, Unit};
 use crate::read::floor_plan::Area;
 
 /// A map for exeunt: a legend, and floors drawn as grids or pictures.
@@ -52,6 +52,9 @@ pub(super) struct Scenario {
     pub drawing: Option<String>,
     /// The unit that the drawing is really in, whatever it says.
     pub units: Option<Unit>,
+    /// Metres for each of the drawing's own units, in place of `units`.
+    #[schemars(with = "Option<f64>")]
+    pub scale: Option<Spanned<f64>>,
     /// What the layers of a DXF or DWG drawing mean. The first that matches wins.
     #[serde(default)]
     #[schemars(with = "Vec<LayerRule>")]
@@ -64,6 +67,17 @@ pub(super) struct Scenario {
     #[serde(default)]
     #[schemars(with = "Vec<DoorRule>")]
     pub doors: Vec<Spanned<DoorRule>>,
+    /// Changes to the stairs and ramps of an IFC model. The first that matches wins.
+    #[serde(default)]
+    #[schemars(with = "Vec<StairRule>")]
+    pub stairs: Vec<Spanned<StairRule>>,
+    /// Names or classes of the elements of an IFC model that are left out, in which `*` and `?` are wildcards.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub ignore: Vec<Spanned<String>>,
+    /// The least metres that a model's door loses to its frame and leaf, unless it states a clear width. Default 0.1.
+    #[schemars(with = "Option<f64>")]
+    pub door_allowance: Option<Spanned<f64>>,
     /// The floors, lowest first. With a `drawing`, they add areas to its storeys, by name.
     #[serde(default)]
     #[schemars(with = "Vec<Floor>")]
@@ -125,6 +139,10 @@ impl Scenario {
             || !self.layers.is_empty()
             || !self.rooms.is_empty()
             || !self.doors.is_empty()
+            || !self.stairs.is_empty()
+            || !self.ignore.is_empty()
+            || self.scale.is_some()
+            || self.door_allowance.is_some()
     }
 
     /// Whether an area of a picture is a key, a button or a door.

@@ -9,8 +9,12 @@ use super::{Layout, Pictures, ScenarioReader};
 use crate::base::text::listed;
 use crate::base::{Error, ErrorKind, Format, Result};
 use crate::geometry::{Bounds, Point};
+use crate::read::amendments::Unit;
 use crate::read::cad::{Amendments, Drawing, Frame, Site, Storey};
 use crate::read::floor_plan::{FloorPlan, Marks, corners_of};
+
+/// In metres: a frame of 0.03 m a side, and a leaf that stands open in it.
+const DOOR_ALLOWANCE: f64 = 0.1;
 
 impl<'a> ScenarioReader<'a> {
     pub(super) fn lay_out_drawings(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {
@@ -18,15 +22,7 @@ impl<'a> ScenarioReader<'a> {
             return Err(Error::new("a drawing is always measured")
                 .with_help("leave out `measure = false`, and all keys and doors"));
         };
-        let amendments = Amendments {
-            units: scenario.units,
-            layers: &scenario.layers,
-            rooms: &scenario.rooms,
-            doors: &scenario.doors,
-            density: self.plans.source.density,
-            speed: self.map.speed,
-            text: self.text,
-        };
+        let amendments = self.amendments(scenario)?;
         let drawings = self.open_drawings(scenario, &amendments)?;
         let mut corners: Vec<Point> = drawings
             .iter()
@@ -67,6 +63,7 @@ impl<'a> ScenarioReader<'a> {
         let placement = site.frame.placement(self.map.cell_size);
         self.plans.warnings = site.warnings(placement);
         self.plans.elements = site.elements;
+        self.plans.rooms = site.rooms;
         self.plans.assumptions = site.assumptions;
         let mut layouts = Vec::new();
         for (
@@ -75,11 +72,15 @@ impl<'a> ScenarioReader<'a> {
                 name,
                 canvas,
                 mut areas,
+                account,
+                ..
             },
         ) in (0..).zip(site.storeys)
         {
             self.map.floor_names.extend(name.map(|name| (number, name)));
             self.plans.source.pngs.insert(number, canvas.png()?);
+            self.plans.ledger.push(account);
+            let fittings = canvas.fittings(amendments.margins(), self.sources.budget)?;
             for area in &mut areas {
                 area.fill_in(amendments.density);
             }
@@ -88,7 +89,7 @@ impl<'a> ScenarioReader<'a> {
                 areas,
                 text: self.text,
             };
-            let plan = FloorPlan::new(
+            let mut plan = FloorPlan::new(
                 canvas.into_bitmap(),
                 placement,
                 marks,
@@ -96,9 +97,71 @@ impl<'a> ScenarioReader<'a> {
                 Some(min_width),
                 self.sources.budget,
             )?;
+            plan.furnish(fittings);
             layouts.push(Layout::Planned(plan));
         }
         Ok(layouts)
+    }
+
+    fn amendments(&self, scenario: &'a Scenario) -> Result<Amendments<'a>> {
+        let mut scale = scenario.units.map(Unit::metres);
+        if let Some(given) = &scenario.scale {
+            if scale.replace(*given.get_ref()).is_some() {
+                return Err(self.blame(Error::new("give `units` or a `scale`, not both"), given));
+            }
+            if !(1e-9..=1e6).contains(given.get_ref()) {
+                let error = Error::new("the scale must be above 0")
+                    .with_help("it is the metres for each of the drawing's own units");
+                return Err(self.blame(error, given));
+            }
+        }
+        if let Some(given) = scenario
+            .door_allowance
+            .as_ref()
+            .filter(|given| !(0.0..=1.0).contains(given.get_ref()))
+        {
+            return Err(self.blame(Error::new("door_allowance must be from 0 to 1 m"), given));
+        }
+        for (width, entry) in scenario
+            .stairs
+            .iter()
+            .filter_map(|entry| Some((entry.get_ref().width?, entry)))
+        {
+            self.map
+                .flows
+                .stair
+                .rate(None, Some(width))
+                .map_err(|error| self.blame(error, entry))?;
+        }
+        if let Some(entry) = scenario.doors.iter().find(|entry| {
+            entry
+                .get_ref()
+                .width
+                .is_some_and(|width| !(0.0..=1000.0).contains(&width))
+        }) {
+            return Err(self.blame(
+                Error::new("the width of a door must be from 0 to 1,000 m"),
+                entry,
+            ));
+        }
+        Ok(Amendments {
+            scale,
+            layers: &scenario.layers,
+            rooms: &scenario.rooms,
+            doors: &scenario.doors,
+            stairs: &scenario.stairs,
+            ignore: &scenario.ignore,
+            density: self.plans.source.density,
+            door_allowance: scenario
+                .door_allowance
+                .as_ref()
+                .map_or(DOOR_ALLOWANCE, |given| *given.get_ref()),
+            speed: self.map.speed,
+            flows: self.map.flows,
+            has_stair_flow: scenario.stair_flow.is_some(),
+            has_boundary: scenario.boundary.is_some(),
+            text: self.text,
+        })
     }
 
     fn open_drawings(
@@ -174,6 +237,7 @@ impl<'a> ScenarioReader<'a> {
         }
         if storey.name.is_none() {
             storey.name.clone_from(&floor.name);
+            storey.account.name = floor.name.clone().unwrap_or(storey.account.name.clone());
         }
         let budget = self.sources.budget;
         for rect in &floor.erase {
@@ -188,7 +252,7 @@ impl<'a> ScenarioReader<'a> {
                     .mark(&area.corners()?, area.spec.clone(), budget)?;
             marked.density = area.density;
             marked.written_at = Some(entry.span().start);
-            storey.areas.push(marked);
+            storey.add_area(marked, &area.corners()?);
         }
         Ok(())
     }

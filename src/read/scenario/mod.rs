@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::floor_plan::{self, FloorPlan, Marked, Marks, Rect, flights, png};
+use super::floor_plan::{self, FloorPlan, LooseEnds, Marked, Marks, Rect, flights, png};
 use super::source::Sources;
 use super::text::glyphs::Glyphs;
 use super::text::grid::{Drawing, drop_margins};
@@ -245,8 +245,8 @@ impl<'a> ScenarioReader<'a> {
     fn lay_out_floors(&mut self, scenario: &'a Scenario) -> Result<Vec<Layout<'a>>> {
         if scenario.amends_drawing() {
             return Err(Error::new(
-                "`units`, `layers`, `rooms` and `doors` are for a scenario that names a `drawing`",
-            ));
+                "`units`, `scale`, `layers`, `rooms`, `doors`, `stairs`, `ignore` and `door_allowance` are for a scenario that names a `drawing`",
+            ).with_help("the `scale` of a picture goes in its [[floors]]"));
         }
         if scenario.floors.is_empty() {
             return Err(Error::new("the scenario has no `floors`")
@@ -284,15 +284,20 @@ impl<'a> ScenarioReader<'a> {
         if self.plans.survey.is_some() && !self.plans.source.pngs.is_empty() {
             self.sources.allow_thin_walls(&mut self.map)?;
         }
+        let mut loose_ends = LooseEnds::default();
         let mut survey_memory = budget.hold_nothing();
         for (floor, layout) in (0..).zip(layouts) {
             match layout {
                 Layout::Drawn(drawing) => {
                     drawing.paint(&mut self.map, floor as usize, &mut self.glyphs, budget)?
                 }
-                Layout::Planned(plan) => {
-                    plan.paint(&mut self.map, floor, &mut self.plans, budget)?
-                }
+                Layout::Planned(plan) => plan.paint(
+                    &mut self.map,
+                    floor,
+                    &mut self.plans,
+                    &mut loose_ends,
+                    budget,
+                )?,
             }
             survey_memory.resize(self.plans.survey.as_ref().map_or(0, Survey::bytes))?;
         }

@@ -38,18 +38,18 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
     let problem = match issue {
         DrawingIssue::NoGeometry => "it has no geometry that could be read, and is left out.",
         DrawingIssue::StairJoinsNothing => {
-            "this stair does not reach from one storey to the next, and nobody uses it."
+            "one cannot walk this stair or ramp from one floor to another, so nobody uses it."
         }
         DrawingIssue::RoomWithoutDoor => "no door leads from this room to a way out.",
         DrawingIssue::RoomLeftEmpty => {
-            "by its name it is a roof, a shaft, a lift or outdoors, and got nobody. An entry in `rooms` can fill it."
+            "it is outdoors, or nobody can enter it, so it got nobody. An entry in `rooms` can fill it."
         }
         DrawingIssue::RoomWithoutFloor => {
             "this room lies over a gap in the slab, so it got nobody."
         }
         DrawingIssue::RoomWithoutFigure => "this room has no count or density, and got nobody.",
         DrawingIssue::StoreyWithoutRooms => {
-            "this storey has no spaces, so all its floor indoors is one room."
+            "this floor indoors lies in no space, and counts as a room of its own."
         }
         DrawingIssue::DoorIsIndoors => {
             "the model calls this door external, but it has rooms on both sides, so it is no exit. An entry in `doors` settles it."
@@ -66,6 +66,17 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
         DrawingIssue::EntitiesNotRead => {
             "this layer has splines, which are read as straight lines, or solids, regions or multilines, which are not read."
         }
+        DrawingIssue::DoorIsNoExit => {
+            "this door leads outside but is no exit; `show` says why. An entry in `doors` settles it."
+        }
+        DrawingIssue::FloorAssumed => "this space has no slab under it, so it is its own floor.",
+        DrawingIssue::OpenToTheAir => {
+            "floor under a roof is open to the air here, and got nobody. A wall may be missing."
+        }
+        DrawingIssue::FloorsNotJoined => {
+            "this floor leads on to one that it also lies over, and the two are not joined."
+        }
+        DrawingIssue::ExitInNoOpening => "this shape lies in no opening, so it is no exit.",
         DrawingIssue::OpenOutline => "this outline is not closed, and is left out.",
         DrawingIssue::LayerNotUsed => "no entry of `layers` matches this layer, so it is left out.",
         DrawingIssue::UnitsAssumed => {

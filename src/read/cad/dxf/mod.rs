@@ -87,7 +87,7 @@ impl Layers {
         let mut layers = Self {
             all: Vec::new(),
             counts: sketch.counts,
-            assumes_metres: sketch.metres_a_unit.is_none() && amendments.units.is_none(),
+            assumes_metres: sketch.metres_a_unit.is_none() && amendments.scale.is_none(),
         };
         for layer in sketch.layers {
             let meaning = meaning_of(&layer, amendments)?;
@@ -105,11 +105,8 @@ impl Layers {
         let bounds = Bounds::of(points)
             .ok_or_else(|| Error::new("the layers that are read have no lines, arcs or hatches"))?;
         let length = bounds.size().x.max(bounds.size().y);
-        let scale = units::settle(
-            length,
-            sketch.metres_a_unit.unwrap_or(1.0),
-            amendments.units,
-        )?;
+        let scale = amendments.scale.or(sketch.metres_a_unit).unwrap_or(1.0);
+        let _ = length;
         let outlines = layers
             .all
             .iter_mut()
@@ -146,7 +143,7 @@ impl Layers {
         for (layer, ..) in self.in_use().filter(|(_, _, spec)| is_ground(spec)) {
             for shape in &layer.shapes {
                 if is_closed(layer, shape, site) {
-                    canvas.fill(shape.lines(), Ink::Floor, None, budget)?;
+                    canvas.fill(shape.lines(), Ink::Floor, budget)?;
                     floors.push(shape);
                 }
             }
@@ -174,9 +171,8 @@ impl Layers {
             }
         }
         site.storeys.push(Storey {
-            name: None,
-            canvas,
             areas,
+            ..Storey::new(None, 0, canvas)
         });
         Ok(())
     }
@@ -298,7 +294,7 @@ fn is_closed(layer: &Layer, shape: &Shape, site: &mut Site<'_>) -> bool {
 fn draw_wall(shape: &Shape, meaning: &Meaning, canvas: &mut Canvas, site: &Site<'_>) -> Result<()> {
     let budget = site.sources.budget;
     if shape.is_closed && (shape.is_solid || meaning.is_filled) {
-        canvas.fill(shape.lines(), Ink::Wall, None, budget)?;
+        canvas.fill(shape.lines(), Ink::Wall, budget)?;
         // Its own pixels are enough, unless it is too thin to hold any.
         if shape
             .outlines
@@ -309,7 +305,7 @@ fn draw_wall(shape: &Shape, meaning: &Meaning, canvas: &mut Canvas, site: &Site<
         }
     }
     for line in shape.lines() {
-        canvas.stroke(line, None, budget)?;
+        canvas.stroke(line, budget)?;
     }
     Ok(())
 }

@@ -52,8 +52,18 @@ pub(in crate::read::cad) fn starter(sketch: &Sketch, file_name: &str) -> String 
     text += &format!("drawing = {}\n", quoted(file_name));
     let mut scale = sketch.metres_a_unit.unwrap_or(1.0);
     let length = bounds.map_or(0.0, |bounds| bounds.size().x.max(bounds.size().y));
-    if sketch.metres_a_unit.is_none() || !units::is_plausible(length * scale) {
-        let unit = units::likeliest(length);
+    if sketch.metres_a_unit.is_none()
+        || !(units::Evidence {
+            length,
+            ..Default::default()
+        })
+        .allows(scale)
+    {
+        let unit = units::Evidence {
+            length,
+            ..Default::default()
+        }
+        .likeliest();
         text += &format!(
             "# As it stands the building is {} m long, and in this unit {} m. Check it against a door.\nunits = \"{}\"\n",
             decimal(length * scale),

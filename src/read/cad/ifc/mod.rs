@@ -1,217 +1,177 @@
-//! An IFC model as storeys. Spaces and slabs are floor, walls are cut at the height of a walker, and doors, stairs and
-//! rooms become areas.
+//! An IFC model as floors. Its solids decide where one can stand and walk, and its words only name things.
+//!
+//! The bodies become a height field. Its spans join into patches, the patches into terraces and the flights between
+//! them, and the terraces into levels. Each level is then drawn as a picture, with its doors, stairs and rooms as areas.
 
+mod archways;
+mod areas;
+mod bodies;
+mod building;
+mod classes;
 mod doors;
+mod doorways;
+mod exits;
 mod fabric;
 mod file;
+mod flights;
+mod levels;
 mod model;
 mod outdoors;
+mod paint;
+mod patches;
+mod properties;
+mod records;
 mod rooms;
-mod solid;
 mod stairs;
+mod surroundings;
+mod terraces;
 
 pub(super) use model::Model;
+pub(super) use records::Choices;
 
-use super::site::{Note, Site, Storey};
-use crate::base::{Error, Result};
+use wildmatch::WildMatch;
+
+use super::site::{Note, Site, Storey, centimetres};
+use crate::base::Result;
+use crate::base::text::decimal;
 use crate::geometry::{Bounds, Point};
-use crate::map::{DrawingIssue, Element, ElementKind};
-use model::{Class, Part};
-
-/// A thing stands on a storey if its foot is no more than so many metres below the floor.
-const BELOW_FLOOR: f64 = 0.6;
-
-/// A storey that people can be on.
-struct Level<'a> {
-    storey: &'a Part,
-    /// The height of its floor.
-    z: f64,
-    spaces: Vec<&'a Part>,
-}
+use crate::map::{DrawingIssue, ElementKind};
+use building::Building;
+use exits::{FlightUse, Judge, Use, Way};
+use model::Part;
+use outdoors::Square;
+use surroundings::Surroundings;
 
 pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
-    note_missing_geometry(model, site);
-    let doors = doors::find(model);
-    let levels = levels(model, &doors)?;
-    let runs = stairs::find(model, &levels, site);
-    let mut plans = Vec::new();
-    for (floor, level) in levels.iter().enumerate() {
-        let own_doors: Vec<&doors::Door<'_>> = doors
-            .iter()
-            .filter(|door| floor_at(&levels, door.foot) == floor)
-            .collect();
-        let mut canvas = fabric::draw(
-            model,
-            level,
-            &own_doors,
-            &stairs::approaches(&runs, floor),
-            site,
-        )?;
-        let rooms = rooms::Rooms::new(level, site)?;
-        let outdoors = outdoors::Outdoors::find(&canvas, &own_doors, &rooms, site.sources.budget)?;
-        site.add_element(
-            level.storey,
-            ElementKind::Storey,
-            floor,
-            &level
-                .spaces
-                .iter()
-                .flat_map(|space| space.solid.points())
-                .collect::<Vec<_>>(),
-        );
-        let areas = stairs::mark(&runs, floor, &mut canvas, site)?;
-        site.storeys.push(Storey {
-            name: Some(level.storey.name.clone()),
-            canvas,
-            areas,
-        });
-        plans.push((own_doors, rooms, outdoors));
-    }
-
-    // The ground storey is the one nearest to the model's zero of those that have a door to the outside.
-    let has_door_out = |&floor: &usize| {
-        plans[floor]
-            .0
-            .iter()
-            .any(|door| plans[floor].2.is_beyond(door))
-    };
-    let off_zero = |floor: usize| {
-        levels[floor]
-            .storey
-            .stated_length
-            .unwrap_or(levels[floor].z)
-            .abs()
-    };
-    let nearest = |floors: &mut dyn Iterator<Item = usize>| {
-        floors.min_by(|&a, &b| off_zero(a).total_cmp(&off_zero(b)))
-    };
-    let ground = nearest(&mut (0..levels.len()).filter(has_door_out))
-        .or(nearest(&mut (0..levels.len())))
-        .unwrap_or(0);
-    site.assumptions.push(format!(
-        "The doors of {} that lead outside are exits. Furniture is no obstacle.",
-        levels[ground].storey.name
-    ));
-    for (floor, (doors, rooms, outdoors)) in plans.into_iter().enumerate() {
-        for door in doors {
-            door.mark(floor, floor == ground, &rooms, &outdoors, site)?;
+    let budget = site.sources.budget;
+    for entry in site.amendments.ignore {
+        let pattern = WildMatch::new_case_insensitive(entry.get_ref());
+        if model.parts.iter().any(|part| part.fits(&pattern)) {
+            site.used_rules.insert(entry.span().start);
         }
-        rooms.mark(&levels[floor], floor, &outdoors, site)?;
     }
+    let mut doorways = doorways::find(model, budget)?;
+    let building = &Building::new(model, &doorways, site)?;
+    let surroundings = &Surroundings::find(building, &mut doorways, budget)?;
+    let (ways, uses) = Judge {
+        building,
+        surroundings,
+        budget,
+    }
+    .decide(doorways, site)?;
+
+    let floors = Floors::new(building, surroundings, &ways, &uses);
+    let names = building.levels.names(&floors.levels, model);
+    let canvases = paint::canvases(building, &uses, &floors, site.sources)?;
+    for (floor, (name, canvas)) in names.into_iter().zip(canvases).enumerate() {
+        let level = floors.levels[floor];
+        let storey = building.levels.all[level]
+            .storey
+            .map(|storey| &model.parts[storey]);
+        let global_id = storey
+            .map(|storey| storey.global_id.clone())
+            .unwrap_or_default();
+        site.add_element(
+            ElementKind::Storey,
+            name.clone(),
+            global_id,
+            floor,
+            &site.frame.in_metres().corners(),
+        );
+        site.storeys.push(Storey::new(Some(name), floor, canvas));
+        rooms::Rooms {
+            building,
+            surroundings,
+            level,
+            floor,
+        }
+        .mark(&ways, site)?;
+    }
+    stairs::mark(building, &uses, &floors, site)?;
+    for way in &ways {
+        way.mark(building, floors.of(way.level), site)?;
+    }
+    classes::count(building, &floors, site);
+    note_unjoined(building, &floors, site);
+    site.assumptions.push(format!(
+        "Every element with a body is in the way. A door that states no clear width loses its linings, and {} m at least.",
+        decimal(site.amendments.door_allowance)
+    ));
     Ok(())
 }
 
-fn note_missing_geometry(model: &Model, site: &mut Site<'_>) {
-    for part in &model.parts {
-        let has_opening = part.class == Class::Door
-            && part
-                .whole
-                .is_some_and(|whole| !model.parts[whole].solid.triangles.is_empty());
-        let needs_none =
-            part.has_parts || has_opening || matches!(part.class, Class::Storey | Class::Opening);
-        if part.solid.triangles.is_empty() && !needs_none {
-            site.note(
-                part,
-                DrawingIssue::NoGeometry,
-                None,
-                part.class != Class::Railing,
-            );
-        }
-    }
+/// The levels that become floors of the map. The others are roofs and pavements.
+struct Floors {
+    /// Lowest first. There is one at least.
+    levels: Vec<usize>,
 }
 
-/// The storeys that have spaces or doors, lowest first.
-fn levels<'a>(model: &'a Model, doors: &[doors::Door<'_>]) -> Result<Vec<Level<'a>>> {
-    let mut storeys: Vec<(usize, &Part)> = model.of_class(Class::Storey).collect();
-    if storeys.is_empty() {
-        return Err(Error::new("the model has no storeys")
-            .with_help("export it with its levels as IfcBuildingStorey"));
-    }
-    storeys.sort_by(|a, b| a.1.base.total_cmp(&b.1.base));
-    let mut levels: Vec<Level<'a>> = storeys
-        .iter()
-        .map(|&(_, storey)| Level {
-            storey,
-            z: storey.base,
-            spaces: Vec::new(),
-        })
-        .collect();
-    for (_, space) in model
-        .of_class(Class::Space)
-        .filter(|(_, space)| !space.solid.triangles.is_empty())
-    {
-        let stated = storeys
+impl Floors {
+    fn new(
+        building: &Building<'_>,
+        surroundings: &Surroundings,
+        ways: &[Way<'_>],
+        uses: &[FlightUse],
+    ) -> Self {
+        let is_indoors = |square: &Square| {
+            square.contains(Square::FLOOR) && !square.intersects(Square::OUTDOORS | Square::WALL)
+        };
+        let mut is_kept: Vec<bool> = surroundings
+            .outdoors
             .iter()
-            .position(|&(index, _)| space.whole == Some(index));
-        let floor = stated.unwrap_or(floor_at(&levels, space.solid.heights().start));
-        levels[floor].spaces.push(space);
-    }
-    // A storey's own height is often that of its bare slab, and its spaces stand on the finished floor.
-    for level in levels.iter_mut().filter(|level| !level.spaces.is_empty()) {
-        level.z = median(
-            level
-                .spaces
-                .iter()
-                .map(|space| space.solid.heights().start)
-                .collect(),
-        );
-    }
-    levels.sort_by(|a, b| a.z.total_cmp(&b.z));
-    let with_doors: Vec<usize> = doors
-        .iter()
-        .map(|door| floor_at(&levels, door.foot))
-        .collect();
-    let kept = levels
-        .into_iter()
-        .enumerate()
-        .filter(|(floor, level)| !level.spaces.is_empty() || with_doors.contains(floor));
-    let kept: Vec<Level<'a>> = kept.map(|(_, level)| level).collect();
-    if kept.is_empty() {
-        return Err(Error::new("no storey of the model has spaces or doors")
-            .with_help("export the architectural model, with its spaces"));
-    }
-    Ok(kept)
-}
-
-fn floor_at(levels: &[Level<'_>], foot: f64) -> usize {
-    levels
-        .iter()
-        .rposition(|level| level.z - BELOW_FLOOR <= foot)
-        .unwrap_or(0)
-}
-
-/// Of one value or more.
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn centimetres(metres: f64) -> f64 {
-    (100.0 * metres).round() / 100.0 + 0.0
-}
-
-impl Part {
-    /// A space's number and name together.
-    fn title(&self) -> String {
-        if self.long_name.starts_with(&self.name) && !self.long_name.is_empty() {
-            return self.long_name.clone();
+            .map(|outdoors| outdoors.squares.iter().any(is_indoors))
+            .collect();
+        for space in &building.spaces {
+            is_kept[building.level_of_space(space)] = true;
         }
-        format!("{} {}", self.name, self.long_name)
-            .trim()
-            .to_owned()
-    }
-
-    /// Revit names a thing `family:type:number`, of which the number is enough to find it.
-    fn short_name(&self) -> &str {
-        match self.name.rsplit_once(':') {
-            Some((_, number))
-                if !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()) =>
+        for way in ways.iter().filter(|way| way.usage != Use::Shut) {
+            is_kept[way.level] = true;
+        }
+        for (flight, &usage) in building.terraces.flights.iter().zip(uses) {
+            for end in
+                (0..2).filter(|&end| usage == FlightUse::Joins || usage == FlightUse::LeadsOut(end))
             {
-                number
+                is_kept[building.level_of_end(&flight.ends[end])] = true;
             }
-            _ if self.name.is_empty() => &self.global_id,
-            _ => &self.name,
         }
+        let has_none = !is_kept.contains(&true);
+        Self {
+            levels: (0..is_kept.len())
+                .filter(|&level| is_kept[level] || has_none)
+                .collect(),
+        }
+    }
+
+    /// The floor that a level is, if it is one.
+    fn only(&self, level: usize) -> Option<usize> {
+        self.levels.binary_search(&level).ok()
+    }
+
+    /// That, or else the next one down.
+    fn of(&self, level: usize) -> usize {
+        self.levels
+            .partition_point(|&other| other <= level)
+            .saturating_sub(1)
+    }
+}
+
+fn note_unjoined(building: &Building<'_>, floors: &Floors, site: &mut Site<'_>) {
+    for &index in &building.terraces.unjoined {
+        let patch = &building.patches.all[index];
+        let floor = floors.of(building
+            .level_of_patch(Some(index))
+            .unwrap_or(building.levels.at(patch.height)));
+        let corners = patch
+            .bounds
+            .corners()
+            .map(|corner| building.frame.point(corner));
+        site.notes.push(Note {
+            issue: DrawingIssue::FloorsNotJoined,
+            name: site.storeys[floor].account.name.clone(),
+            global_id: None,
+            spot: Bounds::of(corners).map(|bounds| (floor, bounds)),
+            bears_on_time: true,
+        });
     }
 }
 
@@ -233,31 +193,5 @@ impl Site<'_> {
             spot,
             bears_on_time,
         });
-    }
-
-    /// Returns its index.
-    fn add_element(
-        &mut self,
-        part: &Part,
-        kind: ElementKind,
-        floor: usize,
-        points: &[Point],
-    ) -> usize {
-        let middle = Bounds::of(points.iter().copied())
-            .map(|bounds| bounds.centre())
-            .unwrap_or_default();
-        self.elements.push(Element {
-            kind,
-            name: part.title(),
-            global_id: part.global_id.clone(),
-            floor: floor as u32,
-            point: [middle.x, middle.y].map(centimetres),
-            square_metres: None,
-            people: None,
-            width: None,
-            length: None,
-            height: None,
-        });
-        self.elements.len() - 1
     }
 }

@@ -12,7 +12,7 @@ use super::stations::{self, Station, Stations};
 use super::{gather, keyed};
 use crate::base::{Budget, List, Result};
 use crate::geometry::navmesh::PassageId;
-use crate::map::{Cell, Features, Map, Opening, Parts, PlaceId, Pos, SurveyedFloor};
+use crate::map::{Cell, Features, Map, Opening, Parts, Place, PlaceId, Pos, SurveyedFloor};
 use crate::solve::keys::graph::locks::Locks;
 
 pub(crate) struct Building<'a> {
@@ -104,7 +104,16 @@ impl<'a> Building<'a> {
     /// The station whose limit a passage goes by: its gate, crossing or exit, or a flight's upper landing.
     pub(crate) fn owner(&self, passage: &Link) -> Station {
         let (from, to) = self.network.ends(passage);
-        self.stations[to.map_or(from, |to| to.max(from))]
+        let to = to.unwrap_or(from);
+        // Landings come floor by floor, but a model's flight may stay on one floor, or lead down to a later one.
+        match self.stations[from.min(to)] {
+            upper @ Station::Place(_, Place::Landing(stairs))
+                if stairs.is_listed && stairs.leads_down =>
+            {
+                upper
+            }
+            _ => self.stations[from.max(to)],
+        }
     }
 
     /// The cell that names a passage's station and, for a flight, the landing that it leads to.

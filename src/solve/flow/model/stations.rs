@@ -108,9 +108,10 @@ impl Station {
     }
 
     fn specific_flow(self, map: &Map) -> SpecificFlow {
-        match self {
+        let own = map.mark(self.cell()).and_then(|mark| mark.flow);
+        own.unwrap_or(match self {
             Self::Place(_, Place::Landing(_)) => map.flows.stair,
             Self::Place(..) | Self::Crossing(..) => map.flows.door,
-        }
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! Answers again with each exit and each stair out of use.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use crate::algo::union_find::UnionFind;
@@ -94,6 +96,14 @@ fn closable(map: &Map, budget: &Budget) -> Limited<Vec<Pos>> {
             .filter_map(|&cell| places.at(map.stairs_above(cell)?))
         {
             stairs.join(place.index(), above.index());
+            has_flight[place] = true;
+        }
+    }
+    let mut first_of_stairwell = BTreeMap::new();
+    for (&cell, end) in &map.flights {
+        if let Some(place) = places.at(cell) {
+            let first = *first_of_stairwell.entry(end.stairwell).or_insert(place);
+            stairs.join(first.index(), place.index());
             has_flight[place] = true;
         }
     }

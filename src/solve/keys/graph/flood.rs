@@ -14,6 +14,9 @@ pub(super) const NOTABLE: u8 = 1;
 /// Walls are seen from the outset, so one test turns both away.
 pub(super) const SEEN: u8 = 2;
 const ORIGIN_SHIFT: u8 = 2;
+/// The origins that are flights. They follow those of the steps on a floor.
+const FROM_BELOW: usize = 8;
+const FROM_ABOVE: usize = 9;
 
 /// The marks of the last flood are cleared so many at a time, with a look at the limits between.
 const CLEARED_AT_ONCE: usize = 1 << 20;
@@ -41,8 +44,8 @@ pub(super) struct NodeFlood<'a> {
     pub is_even: bool,
     /// Every step is a plain straight or diagonal one.
     is_level: bool,
-    /// Every difference between the two cells of a step: the sides, the corners, and the flights.
-    offsets: [i32; 10],
+    /// The difference between the two cells of each step on a floor: the sides, and then the corners.
+    offsets: [i32; 8],
 }
 
 impl<'a> NodeFlood<'a> {
@@ -54,8 +57,6 @@ impl<'a> NodeFlood<'a> {
             marks[cell] = SEEN;
         }
         let is_even = !is_timed && map.has_even_steps();
-        let row = map.stride() as i32;
-        let floor = map.plane() as i32;
         Ok(Self {
             map,
             budget,
@@ -66,18 +67,7 @@ impl<'a> NodeFlood<'a> {
             queue: TimeQueue::new(budget),
             is_even,
             is_level,
-            offsets: [
-                -row,
-                1,
-                row,
-                -1,
-                1 - row,
-                1 + row,
-                row - 1,
-                -row - 1,
-                floor,
-                -floor,
-            ],
+            offsets: map.move_offsets(),
         })
     }
 
@@ -211,11 +201,16 @@ impl<'a> NodeFlood<'a> {
             map.steps_from(cell, |step| {
                 let next = step.neighbour;
                 let later = time + map.steps(step.takes);
-                let origin = self
+                let walk = self
                     .offsets
                     .iter()
                     .position(|&offset| cell.shifted(offset) == next);
-                if self.improve(next, origin.unwrap_or(0), later) {
+                let origin = match walk {
+                    Some(origin) => origin,
+                    None if map.stairs_above(cell) == Some(next) => FROM_BELOW,
+                    None => FROM_ABOVE,
+                };
+                if self.improve(next, origin, later) {
                     self.queue.push(later, next);
                 }
             });
@@ -242,7 +237,12 @@ impl<'a> NodeFlood<'a> {
         while cell != self.touched[0] {
             path.push(cell);
             let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
-            cell = cell.shifted(-self.offsets[origin]);
+            let before = match origin {
+                FROM_BELOW => self.map.stairs_below(cell),
+                FROM_ABOVE => self.map.stairs_above(cell),
+                _ => Some(cell.shifted(-self.offsets[origin])),
+            };
+            cell = before.expect("a flight leads both ways");
         }
         path[start..].reverse();
     }
