@@ -142,6 +142,10 @@ class Evacuation(Answer):
     nearest_out_over_time: list[tuple[int, int]]
     openings: list[records.Opening]
     elements: list[records.Element]
+    ledger: list[records.Account]
+    density: float | None
+    reading: int
+    why_trapped: list[str]
     warnings: list[str]
     audit: list[records.Concern]
     caveat: str

@@ -27,6 +27,7 @@ class Edits:
     from_: Position | None
     to: Position | None
     closed: list[Position]
+    walled_up: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +199,64 @@ class Element:
     width: float | None
     length: float | None
     height: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class EmptyFloor:
+    """Floor on which nobody starts, and why."""
+
+    why: str
+    square_metres: float
+
+
+@dataclass(frozen=True, slots=True)
+class OutsideDoor:
+    """A door or archway to the outside, and why it is an exit or not."""
+
+    name: str
+    global_id: str | None
+    point: Point
+    width: float
+    is_exit: bool
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class StairLink:
+    """A stair or ramp, and the floors that it joins."""
+
+    name: str
+    is_ramp: bool
+    joins: list[int]
+    width: float | None
+    rate: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class ClassCount:
+    """What became of the elements of one IFC class, or of the entities on one layer."""
+
+    class_: str
+    count: int
+    block: int
+    carry: int
+    mark: int
+    left_out: int
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """How one floor of a drawing was read."""
+
+    floor: int
+    name: str
+    square_metres: float
+    with_people: float
+    people: int
+    without_people: list[EmptyFloor]
+    doors: list[OutsideDoor]
+    stairs: list[StairLink]
+    classes: list[ClassCount]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import dataclasses
 import doctest
 import json
+import keyword
 import multiprocessing
 import random
 import signal
@@ -36,7 +37,7 @@ def assert_same(typed, plain):
     """All that the JSON has is in the typed answer."""
     if isinstance(plain, dict):
         for name, value in plain.items():
-            assert_same(getattr(typed, "from_" if name == "from" else name), value)
+            assert_same(getattr(typed, name + "_" if keyword.iskeyword(name) else name), value)
     elif isinstance(plain, list):
         for own, value in zip(typed, plain, strict=True):
             assert_same(own, value)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bottleneck, Closure, Remedy, Status, whole_if_possible};
 use crate::base::Stopped;
-use crate::map::{Edits, Element, Map, Opening, Pos, Warning};
+use crate::map::{Account, Edits, Element, Map, Opening, Pos, Warning};
 
 /// The least time to get everyone out, with a plan and a proof. It serialises to the JSON of
 /// `exeunt evacuate --json`.
@@ -84,6 +84,15 @@ pub struct Evacuation {
     /// For a map with a plan, the edition of the rules by which that was read. A result of another is to be run again.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub reading: u32,
+    /// The density that the map was read with, if that was not the scenario's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub density: Option<f64>,
+    /// For a drawing, why those who are `trapped` have no way out: a sentence for each cause.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why_trapped: Vec<String>,
+    /// For a drawing, the account of each floor.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ledger: Vec<Account>,
     /// The measured openings that hold people up, and so are among the `places`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Opening>,
@@ -145,6 +154,9 @@ impl Evacuation {
             nearest_out_over_time: Vec::new(),
             measured: map.is_measured(),
             reading: map.reading(),
+            density: map.given_density(),
+            why_trapped: Vec::new(),
+            ledger: Vec::new(),
             openings: Vec::new(),
             elements: Vec::new(),
             warnings: Vec::new(),

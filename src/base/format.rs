@@ -31,7 +31,7 @@ pub enum Format {
     Ldtk,
     /// A Tiled map in XML or JSON: `.tmx`, `.tmj`, `.json`, `.xml`. It needs rules.
     Tiled,
-    /// A floor plan: `.png`. Its rules are a scenario whose floor names no image.
+    /// A floor plan: `.png`, `.jpg`, `.jpeg`, and with the feature `cad` `.pdf` and `.svg`. Its rules are a scenario whose floor names no image.
     Picture,
     /// The input of an online judge.
     Judge(Judge),
@@ -73,7 +73,7 @@ impl Format {
             "map" => Self::MovingAi,
             "ldtk" | "ldtkl" => Self::Ldtk,
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
-            "png" => Self::Picture,
+            "png" | "jpg" | "jpeg" | "pdf" | "svg" => Self::Picture,
             "world" => Self::World,
             "ifc" | "ifczip" => Self::Ifc,
             "dxf" => Self::Dxf,

@@ -60,8 +60,10 @@ pub fn verify(
             "only one of the map and the result can be standard input".to_owned(),
         ));
     }
-    let map = settings.open(path, changes)?;
     let json = bytes_of(result, settings, settings.limits)?;
+    let map = settings
+        .falling_back_on(crate::verify::density_of(&json))
+        .open(path, changes)?;
     let verdict = crate::verify::json(&map, &json, options)
         .map_err(|error| error.in_file(&name_of(result)))?;
     let (outcome, opening, message) = match verdict {

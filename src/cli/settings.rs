@@ -160,6 +160,15 @@ impl Settings {
         Ok(reader.level_names(&reader.bytes(path)?, path)?)
     }
 
+    /// They read maps with this density, unless a flag gives another.
+    pub fn falling_back_on(&self, density: Option<f64>) -> Self {
+        let mut own = self.clone();
+        if let Some(density) = self.flags.density.or(density) {
+            own.reader = own.reader.density(density);
+        }
+        own
+    }
+
     pub fn wants_all_cases(&self) -> bool {
         self.flags.case == Some(Case::All)
     }

@@ -82,6 +82,15 @@ pub(crate) fn holds(corners: &[Point], point: Point) -> bool {
     crossings(corners, point.y).partition_point(|&x| x <= point.x) % 2 == 1
 }
 
+/// It is above 0 for an outline that turns from the x axis towards the y axis.
+#[cfg(feature = "cad")]
+pub(crate) fn area(corners: &[Point]) -> f64 {
+    edges(corners)
+        .map(|edge| (edge.from - corners[0]).cross(edge.to - corners[0]))
+        .sum::<f64>()
+        / 2.0
+}
+
 /// Andrew's monotone chain.
 pub(crate) fn convex_hull(points: &[Point]) -> Vec<Point> {
     let mut sorted = points.to_vec();

@@ -79,6 +79,21 @@ impl Stencil {
         }
     }
 
+    /// Takes away the pixels of another.
+    #[cfg(feature = "cad")]
+    pub(crate) fn remove(&mut self, other: &Self) {
+        let common = |one: &Range<usize>, other: &Range<usize>| {
+            one.start.max(other.start)..one.end.min(other.end)
+        };
+        for y in common(&self.rows, &other.rows) {
+            for x in common(&self.columns, &other.columns) {
+                if let Some(index) = self.index(x, y).filter(|_| other.has(x, y)) {
+                    self.inside[index] = false;
+                }
+            }
+        }
+    }
+
     /// Row by row, whether it has each pixel that it has room for.
     pub(super) fn mask(&self) -> &[bool] {
         &self.inside

@@ -30,7 +30,24 @@ impl Map {
 
     /// `key a at 3,0`.
     pub(crate) fn describe(&self, cell: Cell) -> String {
+        if self.has_own_name(cell) {
+            return self.name(cell);
+        }
         format!("{} at {}", self.name(cell), self.spot(self.pos(cell)))
+    }
+
+    /// Whether it is a place of a drawing that the reader has named, and so told apart from the others.
+    pub(crate) fn has_own_name(&self, cell: Cell) -> bool {
+        let is_placed = self.floors() == 1
+            && self
+                .tile(cell)
+                .label
+                .as_ref()
+                .is_some_and(|label| label.contains(" at ("));
+        self.is_from_drawing()
+            && self
+                .mark(cell)
+                .is_some_and(|mark| mark.element.is_some() || is_placed)
     }
 
     /// `floor 1`, or its own name.

@@ -54,8 +54,12 @@ pub(crate) struct Mark {
 pub(crate) struct Source {
     /// For the crowds that have no figure of their own.
     pub density: Option<f64>,
+    /// Whether the reader was given that, in place of the scenario's own.
+    pub is_density_given: bool,
     /// By floor.
     pub pngs: BTreeMap<u32, Vec<u8>>,
+    /// Where the PNG was made from another file, or from a part of one, that file.
+    pub originals: BTreeMap<u32, Vec<u8>>,
 }
 
 /// Maps that mean the same are equal, however their files were written.
@@ -80,7 +84,13 @@ impl FloorPlans {
             .values()
             .map(|sheet| sheet.bitmap.dark.len())
             .sum();
-        let files: usize = self.source.pngs.values().map(Vec::len).sum();
+        let files: usize = self
+            .source
+            .pngs
+            .values()
+            .chain(self.source.originals.values())
+            .map(Vec::len)
+            .sum();
         let rooms: usize = self.rooms.values().map(Figure::bytes).sum();
         pixels + files + rooms + self.survey.as_ref().map_or(0, Survey::bytes)
     }
@@ -90,6 +100,12 @@ impl Map {
     /// The edition of the rules by which its plans were read, or 0 if it has none.
     pub(crate) fn reading(&self) -> u32 {
         if self.plans.is_some() { READING } else { 0 }
+    }
+
+    /// The density that it was read with, if that was not its scenario's own.
+    pub(crate) fn given_density(&self) -> Option<f64> {
+        let source = &self.plans.as_ref()?.source;
+        source.density.filter(|_| source.is_density_given)
     }
 
     pub(crate) fn sheet(&self, floor: u32) -> Option<&Sheet> {

@@ -153,7 +153,7 @@ impl Map {
         })
     }
 
-    /// `3,0`, or `3,0 in Cellar` on a map that is joined from several levels.
+    /// `3,0`, or `3,0 in Cellar` on a map that is joined from several levels. On a drawing it is in metres.
     pub(crate) fn spot(&self, at: Pos) -> String {
         if let Some(drawing) = &self.provenance.drawing
             && drawing.levels.len() > 1
@@ -165,6 +165,13 @@ impl Map {
         {
             return format!("{x},{y} in {level}");
         }
-        at.to_string()
+        let anchor = self.cell_at(at).and_then(|cell| self.anchor(cell));
+        match anchor.and_then(|anchor| self.in_metres(at.floor, anchor)) {
+            Some([x, y]) if self.floors() > 1 => {
+                format!("({x:.1}, {y:.1}) on {}", self.floor_title(at.floor))
+            }
+            Some([x, y]) => format!("({x:.1}, {y:.1})"),
+            None => at.to_string(),
+        }
     }
 }

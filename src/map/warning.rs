@@ -164,13 +164,13 @@ pub enum DrawingIssue {
     DoorOffTheGround,
     /// A door's stated width is more than a fifth off its geometry. The lesser counts.
     DoorWidthDiffers,
-    /// A layer has entities of a kind that is not read, or only roughly.
+    /// A layer has entities that cannot be read.
     EntitiesNotRead,
     /// A layer of areas has an outline that is not closed.
     OpenOutline,
     /// A layer that has geometry matches no entry of `layers`, and is left out.
     LayerNotUsed,
-    /// The drawing states no unit, and one is guessed.
+    /// The drawing states no unit, and one is guessed. The `name` is that unit.
     UnitsAssumed,
     /// A door to the outside is no exit, because of what it is or what lies beyond it.
     DoorIsNoExit,
@@ -180,6 +180,8 @@ pub enum DrawingIssue {
     OpenToTheAir,
     /// Two floors meet, but also lie over each other, and are not joined.
     FloorsNotJoined,
+    /// A layer that has a meaning is frozen or off, and is left out.
+    LayerHidden,
     /// A shape on a layer of exits lies in no opening, and is no exit.
     ExitInNoOpening,
 }

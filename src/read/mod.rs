@@ -6,7 +6,10 @@ mod amendments;
 mod cad;
 mod editors;
 mod floor_plan;
+#[cfg(feature = "cad")]
+mod guarded;
 mod level;
+mod picture;
 mod resolver;
 mod scenario;
 mod source;
@@ -303,7 +306,7 @@ impl Reader {
 fn built_without_cad() -> Error {
     Error::of_kind(
         ErrorKind::Unsupported,
-        "this build of exeunt cannot read IFC, DXF or DWG",
+        "this build of exeunt cannot read IFC, DXF, DWG, PDF or SVG",
     )
     .with_help("build it with the feature `cad`: cargo install --locked --path . --features cad")
 }

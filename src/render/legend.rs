@@ -10,8 +10,8 @@ use serde::{Serialize, Serializer};
 use super::symbols::Symbols;
 use crate::base::text::{counted, decimal, printable};
 use crate::map::{
-    Direction, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos, Rate, Sets, TileData,
-    TileId, Timetable,
+    Account, Direction, Element, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos, Rate,
+    Sets, TileData, TileId, Timetable,
 };
 
 #[derive(Serialize)]
@@ -216,6 +216,10 @@ pub(super) struct Outline<'a> {
     legend: Vec<LegendEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     openings: Option<Vec<Opening>>,
+    #[serde(skip_serializing_if = "<[Element]>::is_empty")]
+    elements: &'a [Element],
+    #[serde(skip_serializing_if = "<[Account]>::is_empty")]
+    ledger: &'a [Account],
     /// Each as the two cells that it parts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     thin_walls: Vec<[Pos; 2]>,
@@ -231,6 +235,8 @@ impl<'a> Outline<'a> {
             floors: Floors { map, glyphs },
             legend: legend(map, &symbols),
             openings: map.is_measured().then(|| map.openings()),
+            elements: map.elements(),
+            ledger: map.ledger(),
             thin_walls: map
                 .thin_walls()
                 .map(|cells| cells.map(|cell| map.pos(cell)))

@@ -141,6 +141,12 @@ fn changes_to(map: &Map, before: Option<f64>) -> Vec<String> {
     for closed in &map.edits.closed {
         changes.push(format!("--close {closed}"));
     }
+    for name in &map.edits.walled_up {
+        changes.push(format!("--close {name:?}"));
+    }
+    if let Some(density) = map.given_density() {
+        changes.push(format!("--density {density}"));
+    }
     if let Some(seconds) = before
         && before != map.before
     {
@@ -188,8 +194,29 @@ pub fn evacuation(map: &Map, evacuation: &Evacuation, options: &Options) -> Verd
         if map.reading() != evacuation.reading && map.reading() > 0 {
             return Err(Halt::Open(RUN_AGAIN.to_owned()));
         }
+        if let Some(density) = evacuation
+            .density
+            .filter(|_| map.given_density().is_none() && map.starts().next().is_none())
+        {
+            return Err(Halt::Open(format!(
+                "The result is for a density of {density}, so read the map with that."
+            )));
+        }
         evacuation::evacuation(map, evacuation, options, budget)
     })
+}
+
+/// The density with which the map of a result must be read, if the result records one. See
+/// [`Reader::density`](crate::read::Reader::density).
+pub fn density_of(result: &[u8]) -> Option<f64> {
+    #[derive(Deserialize)]
+    struct Reading {
+        density: Option<f64>,
+    }
+    let budget = Budget::for_io(&Default::default(), 0);
+    from_json::<Reading>(&decode_within(result, &mut budget.hold_nothing()).ok()?)
+        .ok()?
+        .density
 }
 
 /// Verifies what `route`, `check` or `evacuate` printed with `--json`.

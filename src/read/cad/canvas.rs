@@ -9,6 +9,7 @@ use crate::geometry::stencil;
 use crate::geometry::{Bitmap, Bounds, Fittings, Point, Segment};
 use crate::map::{Placement, Spec};
 use crate::read::floor_plan::Marked;
+use crate::read::picture::png;
 use crate::read::source::Sources;
 
 /// Metres a pixel. The finest is taken that keeps a storey within so many pixels.
@@ -16,7 +17,7 @@ const SCALES: [(f64, f64); 3] = [(0.025, 16e6), (0.05, 64e6), (0.1, 100e6)];
 /// The metres round a building.
 const MARGIN: f64 = 1.0;
 
-/// Where a drawing's metres lie on the pixels. All storeys share one.
+/// Where a drawing's metres lie on the pixels. All storeys have one of the same size.
 #[derive(Clone, Copy)]
 pub(in crate::read) struct Frame {
     /// The top left corner.
@@ -45,6 +46,14 @@ impl Frame {
             "a drawing of {width} m × {height} m passes the limit of 1,000,000 square metres"
         ))
         .with_help("check its units, and look for stray shapes far from the building"))
+    }
+
+    /// That of a storey which is drawn so far from the first.
+    pub(in crate::read) fn shifted(self, by: Point) -> Self {
+        Self {
+            origin: self.origin + by,
+            ..self
+        }
     }
 
     pub(in crate::read) fn placement(self, cell_size: f64) -> Placement {
@@ -130,9 +139,16 @@ impl Canvas {
         })
     }
 
-    #[inline]
-    pub(super) fn get(&self, [x, y]: [usize; 2]) -> Ink {
-        self.pixels[y * self.frame.size[0] + x]
+    /// That at a point in metres. Off the picture there is no floor.
+    pub(super) fn at(&self, point: Point) -> Ink {
+        let Point { x, y } = self.frame.pixel(point);
+        let [width, height] = self.frame.size;
+        let is_on_it = (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
+        if is_on_it {
+            self.pixels[y as usize * width + x as usize]
+        } else {
+            Ink::NoFloor
+        }
     }
 
     #[inline]
@@ -242,20 +258,8 @@ impl Canvas {
     }
 
     pub(in crate::read) fn png(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(
-            &mut bytes,
-            self.frame.size[0] as u32,
-            self.frame.size[1] as u32,
-        );
-        encoder.set_color(png::ColorType::Grayscale);
-        encoder.set_compression(png::Compression::Fast);
         let greys: Vec<u8> = self.pixels.iter().map(|&ink| ink as u8).collect();
-        let written = encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&greys));
-        written.map_err(|cause| Error::new("the storey cannot be drawn").caused_by(cause))?;
-        Ok(bytes)
+        png::write(self.frame.size[0], &greys)
     }
 
     pub(in crate::read) fn into_bitmap(self) -> Bitmap {

@@ -2,22 +2,20 @@
 //! areas, and is then measured like any picture.
 
 mod canvas;
+mod coverage;
 mod dxf;
 mod height_field;
 mod ifc;
+mod outdoors;
 mod runs;
 mod site;
 mod solid;
 mod units;
 
-use super::MemoryFiles;
-use crate::base::ErrorKind;
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
+use super::guarded::{damaged, guarded};
 use super::source::Sources;
-use crate::base::syntax::shortened;
 use crate::base::{Error, Format, Result};
 use crate::geometry::Bounds;
 
@@ -34,10 +32,6 @@ enum Content {
     Model(ifc::Model),
     Layers(dxf::Layers),
 }
-
-/// How often the limits are looked at while a parser runs, and the bytes of its thread's stack.
-const PATIENCE: Duration = Duration::from_millis(20);
-const STACK: usize = 16 << 20;
 
 impl Drawing {
     pub(super) fn open(
@@ -66,9 +60,9 @@ impl Drawing {
             }
             Format::Dxf | Format::Dwg => {
                 let sketch = sketch(bytes, format, sources)?;
-                let (layers, bounds) = dxf::Layers::new(sketch, amendments)?;
+                let layers = dxf::Layers::new(sketch, amendments)?;
                 Ok(Self {
-                    bounds,
+                    bounds: layers.bounds()?,
                     content: Content::Layers(layers),
                 })
             }
@@ -77,6 +71,24 @@ impl Drawing {
                     .with_help("a PNG is the `image` of a floor"),
             ),
         }
+    }
+
+    /// What a rectangle in metres shows of it.
+    pub(super) fn cropped(&self, crop: Bounds) -> Result<Self> {
+        let Content::Layers(layers) = &self.content else {
+            return Err(Error::new(
+                "an IFC model has storeys of its own, and takes no `crop`",
+            ));
+        };
+        let layers = layers.cropped(crop);
+        let help = "write it as [x, y, width, height], in metres of the drawing's own coordinates";
+        let bounds = layers
+            .bounds()
+            .map_err(|_| Error::new("nothing that is read lies in this `crop`").with_help(help))?;
+        Ok(Self {
+            bounds,
+            content: Content::Layers(layers),
+        })
     }
 
     /// Adds its storeys.
@@ -106,44 +118,4 @@ fn sketch(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<dxf::Sk
     guarded(bytes, sources, move |bytes, sources| {
         dxf::Sketch::read(bytes, format, sources)
     })
-}
-
-/// The parsers are large and not ours, and cannot be stopped. So they run on a thread that is left behind if a limit
-/// comes first. If a damaged file trips one up, that is an error like any other.
-fn guarded<T: Send + 'static>(
-    bytes: &[u8],
-    sources: &Sources<'_>,
-    read: impl FnOnce(&[u8], &Sources<'_>) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    sources.reserve(bytes.len())?;
-    let bytes = bytes.to_vec();
-    let budget = sources.budget.fork();
-    let (sender, receiver) = mpsc::channel();
-    let work = move || {
-        let no_files = MemoryFiles::new();
-        let own = Sources::new(&no_files, &budget);
-        _ = sender.send(read(&bytes, &own).map(|value| (value, own.into_memory())));
-    };
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(work);
-    thread.map_err(|cause| {
-        Error::of_kind(ErrorKind::Io, format!("cannot start a thread: {cause}"))
-    })?;
-    loop {
-        match receiver.recv_timeout(PATIENCE) {
-            Ok(read) => {
-                let (value, memory) = read?;
-                sources.keep(memory);
-                return Ok(value);
-            }
-            Err(RecvTimeoutError::Timeout) => sources.budget.poll()?,
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(damaged("its geometry cannot be read"));
-            }
-        }
-    }
-}
-
-fn damaged(what: impl std::fmt::Display) -> Error {
-    let what = shortened(&what.to_string());
-    Error::new(format!("the file is damaged: {what}")).with_help("export it again")
 }

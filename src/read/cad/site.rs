@@ -10,8 +10,7 @@ use crate::base::{Error, Result};
 use crate::geometry::polygon::{self, RotatedRect};
 use crate::geometry::{Bounds, Figure, Point};
 use crate::map::{
-    Account, Concern, DrawingIssue, Element, ElementKind, Flows, KindSpec, Placement, Pos, Warning,
-    WhyExit,
+    Account, Concern, DrawingIssue, Element, ElementKind, Flows, KindSpec, Pos, Warning, WhyExit,
 };
 use crate::read::amendments::{DoorRule, LayerRule, RoomRule, StairRule};
 use crate::read::floor_plan::Marked;
@@ -73,6 +72,8 @@ pub(in crate::read) struct Storey {
     pub areas: Vec<Marked>,
     pub account: Account,
     pub(super) doors: Vec<DoorMark>,
+    /// Those of a model, which account for its floor themselves.
+    pub(super) has_rooms: bool,
 }
 
 /// A door of a model, which an area of the scenario may be drawn over.
@@ -98,6 +99,7 @@ impl Storey {
             areas: Vec::new(),
             account,
             doors: Vec::new(),
+            has_rooms: true,
         }
     }
 
@@ -266,7 +268,7 @@ impl<'a> Site<'a> {
         Ok(())
     }
 
-    pub(in crate::read) fn warnings(&self, placement: Placement) -> Vec<Warning> {
+    pub(in crate::read) fn warnings(&self, cell_size: f64) -> Vec<Warning> {
         let mut warnings = Vec::new();
         for Note {
             issue,
@@ -279,7 +281,8 @@ impl<'a> Site<'a> {
             let mut at = Pos::from([0, 0]);
             let mut rect = None;
             if let Some((floor, bounds)) = spot {
-                let bounds = self.frame.bounds(bounds);
+                let frame = self.storeys[floor].canvas.frame;
+                let (bounds, placement) = (frame.bounds(bounds), frame.placement(cell_size));
                 let [x, y] = placement
                     .squares_under(Bounds::round(bounds.centre(), bounds.centre()))
                     .next()

@@ -54,6 +54,11 @@ impl Evidence {
             .filter_map(|(own, size, weight)| Some((own?, size, weight)))
     }
 
+    /// Whether there is more to go by than the extent.
+    pub(super) fn is_telling(&self) -> bool {
+        !self.doors.is_empty() || !self.walls.is_empty()
+    }
+
     /// The unit that makes it most like a building. Feet and inches are the rarer, so they must fit clearly better.
     pub(super) fn likeliest(&self) -> Unit {
         let oddness = |unit: &Unit| {
@@ -80,14 +85,15 @@ impl Evidence {
     }
 
     /// Whether it could be a building at so many metres a unit. Doors and walls are only guessed at, so one of them that
-    /// is off is no proof, unless another unit suits everything.
+    /// is off is no proof, unless a far other unit suits everything.
     pub(super) fn allows(&self, scale: f64) -> bool {
         let fits = |scale: f64| {
             self.sizes()
                 .all(|(own, size, _)| size.plausible.contains(&(own * scale)))
         };
-        let is_contradicted =
-            !fits(scale) && self.sizes().count() > 1 && fits(self.likeliest().metres());
+        let other = self.likeliest().metres();
+        let is_far_off = (other / scale).ln().abs() > 5_f64.ln();
+        let is_contradicted = self.is_telling() && is_far_off && !fits(scale) && fits(other);
         BUILDING.plausible.contains(&(self.length * scale)) && !is_contradicted
     }
 

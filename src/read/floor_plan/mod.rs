@@ -9,7 +9,6 @@ pub(super) mod flights;
 mod floor;
 mod jambs;
 mod measured;
-pub(super) mod png;
 mod spans;
 mod spread;
 mod unmeasured;
@@ -153,6 +152,18 @@ impl<'a> FloorPlan<'a> {
         plans.sheets.insert(floor, self.sheet);
         Ok(())
     }
+}
+
+/// The part of an image that a rectangle holds.
+pub(super) fn crop(bitmap: &Bitmap, rect: Rect) -> Result<Bitmap> {
+    check(bitmap, rect)?;
+    let rows = rect
+        .rows()
+        .map(|y| &bitmap.dark[y * bitmap.width..][rect.columns()]);
+    Ok(Bitmap {
+        width: rect.columns().len(),
+        dark: rows.flatten().copied().collect(),
+    })
 }
 
 /// Wipes a rectangle of an image.

@@ -48,6 +48,9 @@ pub(super) struct Scenario {
     /// People a square metre, for each room and crowd area that has no figure of its own.
     #[schemars(with = "Option<f64>")]
     pub density: Option<Spanned<f64>>,
+    /// Whether `density` is the reader's, and not the file's.
+    #[serde(skip)]
+    pub is_density_given: bool,
     /// An IFC, DXF or DWG file, relative to the scenario.
     pub drawing: Option<String>,
     /// The unit that the drawing is really in, whatever it says.
@@ -93,12 +96,18 @@ pub(super) struct Floor {
     /// One character a cell.
     #[schemars(with = "Option<String>")]
     pub grid: Option<Spanned<String>>,
-    /// A PNG file, relative to the scenario. Dark is wall.
+    /// A PNG, JPEG, PDF or SVG file, relative to the scenario. Dark is wall.
     pub image: Option<String>,
     /// A DXF or DWG file of this floor alone, relative to the scenario.
     pub drawing: Option<String>,
-    /// Metres a pixel.
-    pub scale: Option<f64>,
+    /// Metres a pixel, or the scale of the drawing on paper, such as "1:100".
+    pub scale: Option<Scale>,
+    /// The page of a PDF, counted from 1.
+    pub page: Option<u32>,
+    /// The dots an inch at which a PDF or SVG is drawn (default 96), or at which a PNG or JPEG was scanned.
+    pub dpi: Option<f64>,
+    /// `[x, y, width, height]` of the part that is this floor: in pixels of an image, or in metres of a drawing.
+    pub crop: Option<[f64; 4]>,
     /// Pixels to move the image right and down, to line it up with the other floors.
     pub offset: Option<[f64; 2]>,
     /// Pixels darker than this are wall, from 0 (black) to 1 (white). Default 0.75.
@@ -113,10 +122,24 @@ pub(super) struct Floor {
     pub areas: Vec<Spanned<Area>>,
 }
 
+/// Metres a pixel, or a ratio such as "1:100".
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a scale is metres a pixel, or a ratio such as \"1:100\""
+)]
+pub(super) enum Scale {
+    MetresAPixel(f64),
+    Ratio(String),
+}
+
 impl Floor {
     pub(super) fn has_picture_fields(&self) -> bool {
         self.image.is_some()
             || self.scale.is_some()
+            || self.page.is_some()
+            || self.dpi.is_some()
+            || self.crop.is_some()
             || self.offset.is_some()
             || self.threshold.is_some()
             || !self.erase.is_empty()

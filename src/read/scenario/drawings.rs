@@ -23,33 +23,41 @@ impl<'a> ScenarioReader<'a> {
                 .with_help("leave out `measure = false`, and all keys and doors"));
         };
         let amendments = self.amendments(scenario)?;
-        let drawings = self.open_drawings(scenario, &amendments)?;
-        let mut corners: Vec<Point> = drawings
-            .iter()
-            .flat_map(|drawing| [drawing.bounds.least, drawing.bounds.most])
-            .collect();
-        for area in scenario
-            .floors
-            .iter()
-            .flat_map(|floor| &floor.get_ref().areas)
-        {
+        let mut drawings = self.open_drawings(scenario, &amendments)?;
+        let shifts = self.crop(scenario, &mut drawings)?;
+        let shift_of = |floor: usize| shifts.get(floor).copied().unwrap_or_default();
+        let mut corners: Vec<Point> = Vec::new();
+        for (index, drawing) in drawings.iter().enumerate() {
             corners.extend(
-                area.get_ref()
+                drawing
+                    .bounds
                     .corners()
-                    .map_err(|error| self.blame(error, area))?,
+                    .map(|corner| corner - shift_of(index)),
             );
         }
-        let bounds = Bounds::of(corners).ok_or_else(|| Error::new("there is no drawing"))?;
-        let mut site = Site::new(Frame::round(bounds)?, &amendments, self.sources);
-        for drawing in &drawings {
+        for (index, floor) in scenario.floors.iter().enumerate() {
+            for area in &floor.get_ref().areas {
+                let own = area
+                    .get_ref()
+                    .corners()
+                    .map_err(|error| self.blame(error, area))?;
+                corners.extend(own.into_iter().map(|corner| corner - shift_of(index)));
+            }
+        }
+        let frame =
+            Frame::round(Bounds::of(corners).ok_or_else(|| Error::new("there is no drawing"))?)?;
+        let mut site = Site::new(frame, &amendments, self.sources);
+        for (index, drawing) in drawings.iter().enumerate() {
+            site.frame = frame.shifted(shift_of(index));
             drawing.draw(&mut site)?;
         }
         site.require_rules_used()?;
 
-        let has_a_drawing_each = scenario
-            .floors
-            .iter()
-            .any(|floor| floor.get_ref().drawing.is_some());
+        let has_a_drawing_each = !shifts.is_empty()
+            || scenario
+                .floors
+                .iter()
+                .any(|floor| floor.get_ref().drawing.is_some());
         for (index, floor) in scenario.floors.iter().enumerate() {
             let index = if has_a_drawing_each {
                 Ok(index)
@@ -60,8 +68,10 @@ impl<'a> ScenarioReader<'a> {
             self.amend(&mut site.storeys[index], floor)?;
         }
 
-        let placement = site.frame.placement(self.map.cell_size);
-        self.plans.warnings = site.warnings(placement);
+        for storey in &mut site.storeys {
+            storey.account_for_floor(self.sources.budget)?;
+        }
+        self.plans.warnings = site.warnings(self.map.cell_size);
         self.plans.elements = site.elements;
         self.plans.rooms = site.rooms;
         self.plans.assumptions = site.assumptions;
@@ -80,6 +90,7 @@ impl<'a> ScenarioReader<'a> {
             self.map.floor_names.extend(name.map(|name| (number, name)));
             self.plans.source.pngs.insert(number, canvas.png()?);
             self.plans.ledger.push(account);
+            let placement = canvas.frame.placement(self.map.cell_size);
             let fittings = canvas.fittings(amendments.margins(), self.sources.budget)?;
             for area in &mut areas {
                 area.fill_in(amendments.density);
@@ -164,6 +175,43 @@ impl<'a> ScenarioReader<'a> {
         })
     }
 
+    /// Gives each floor the part of its drawing that it crops. Returns how far the corner of each crop is from that of
+    /// the first, since those corners lie over each other. There are none if no floor has a crop.
+    fn crop(&self, scenario: &Scenario, drawings: &mut Vec<Drawing>) -> Result<Vec<Point>> {
+        if scenario
+            .floors
+            .iter()
+            .all(|floor| floor.get_ref().crop.is_none())
+        {
+            return Ok(Vec::new());
+        }
+        let (mut cropped, mut corners) = (Vec::new(), Vec::new());
+        for (index, floor) in scenario.floors.iter().enumerate() {
+            let is_valid = |rect: &[f64; 4]| {
+                rect.iter().all(|metres| metres.is_finite()) && rect[2] > 0.0 && rect[3] > 0.0
+            };
+            let Some(crop) = floor
+                .get_ref()
+                .crop
+                .filter(is_valid)
+                .and_then(|rect| Bounds::of(corners_of(rect)))
+            else {
+                let error =
+                    Error::new("if one floor has a `crop`, each needs one that is not empty");
+                return Err(self.blame(error.with_help("write it as [x, y, width, height], in metres of the drawing's own coordinates"), floor));
+            };
+            let drawing = drawings.get(index).unwrap_or(&drawings[0]);
+            cropped.push(
+                drawing
+                    .cropped(crop)
+                    .map_err(|error| self.blame(error, floor))?,
+            );
+            corners.push(crop.least);
+        }
+        *drawings = cropped;
+        Ok(corners.iter().map(|&corner| corner - corners[0]).collect())
+    }
+
     fn open_drawings(
         &self,
         scenario: &Scenario,
@@ -227,11 +275,13 @@ impl<'a> ScenarioReader<'a> {
         if floor.grid.is_some()
             || floor.image.is_some()
             || floor.scale.is_some()
+            || floor.page.is_some()
+            || floor.dpi.is_some()
             || floor.offset.is_some()
             || floor.threshold.is_some()
         {
             return Err(self.blame(
-                Error::new("a floor of a drawing takes no grid, image, scale, offset or threshold"),
+                Error::new("a floor of a drawing takes no grid, image, scale, page, dpi, offset or threshold"),
                 entry,
             ));
         }

@@ -3,6 +3,7 @@
 mod document;
 #[cfg(feature = "cad")]
 mod drawings;
+mod pictures;
 mod schema;
 mod settings;
 
@@ -12,29 +13,24 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::floor_plan::{self, FloorPlan, LooseEnds, Marked, Marks, Rect, flights, png};
+use super::floor_plan::{self, FloorPlan, LooseEnds, Marked, flights};
 use super::source::Sources;
 use super::text::glyphs::Glyphs;
 use super::text::grid::{Drawing, drop_margins};
 use crate::base::{Error, Result};
 use crate::map::{
-    Cell, Concern, Features, FloorPlans, Map, Placement, Pos, Source, Spec, Survey, TileId, Warning,
+    Cell, Concern, Features, FloorPlans, Map, Pos, Source, Spec, Survey, TileId, Warning,
 };
 use document::{Floor, Scenario};
 
 pub use schema::scenario_schema;
-
-/// Light enough to keep a thin line that anti-aliasing has spread over two pixels.
-const DEFAULT_THRESHOLD: f64 = 0.75;
-/// An offset of this many pixels is past any map.
-const MAX_OFFSET: f64 = 1e9;
 
 /// Where the pictures of a scenario come from.
 #[derive(Clone, Copy)]
 pub(super) enum Pictures<'a> {
     /// Each floor names a file, from this folder.
     Named(&'a Path),
-    /// This PNG is the floor that names neither a grid nor an image.
+    /// This picture is the floor that names neither a grid nor an image.
     Given(&'a [u8]),
     /// The bytes and path of the drawing that the scenario amends.
     #[cfg_attr(not(feature = "cad"), allow(dead_code))]
@@ -118,6 +114,7 @@ fn parse(text: &str, density: Option<f64>, sources: &Sources<'_>) -> Result<Scen
     }
     if let Some(density) = density {
         scenario.density = Some(Spanned::new(0..0, floor_plan::valid_density(density)?));
+        scenario.is_density_given = true;
     }
     Ok(scenario)
 }
@@ -148,6 +145,7 @@ fn read_as(
         reader.apply_defaults_of_drawings();
     }
     reader.plans.source.density = scenario.density.as_ref().map(|density| *density.get_ref());
+    reader.plans.source.is_density_given = scenario.is_density_given;
     reader.apply_settings(scenario)?;
     reader.apply_flows(scenario)?;
     let min_width = reader.min_width(scenario)?;
@@ -308,27 +306,12 @@ impl<'a> ScenarioReader<'a> {
         if let Some(grid) = &floor.grid {
             if floor.has_picture_fields() {
                 return Err(Error::new(
-                    "a floor with a grid takes no image, scale, offset, threshold, erase or areas",
+                    "a floor with a grid takes no image, scale, page, dpi, crop, offset, threshold, erase or areas",
                 ));
             }
             return self.drawing(grid).map(Layout::Drawn);
         }
-        let copy = |png: &[u8]| self.sources.reserve(png.len()).map(|()| png.to_vec());
-        let png = match (&floor.image, self.pictures) {
-            (_, Pictures::Kept(source)) => copy(&source.pngs[&number])?,
-            (Some(image), Pictures::Named(folder)) => self.sources.bytes(&folder.join(image))?,
-            (None, Pictures::Given(png)) => copy(png)?,
-            (Some(_), Pictures::Given(_)) => {
-                return Err(Error::new("this floor names an image of its own")
-                    .with_help("give this scenario as the map, not as the rules"));
-            }
-            (None, Pictures::Named(_)) | (_, Pictures::Drawing(..)) => {
-                return Err(Error::new("a floor needs a grid or an image"));
-            }
-        };
-        let plan = self.plan(&png, floor, number)?;
-        self.plans.source.pngs.insert(number, png);
-        Ok(Layout::Planned(plan))
+        self.picture(floor, number).map(Layout::Planned)
     }
 
     /// Where the rows stand in the file as they are, errors can point at their cells.
@@ -344,68 +327,6 @@ impl<'a> ScenarioReader<'a> {
             ),
             None => Drawing::new(rows, self.text, Some(grid.span().start), self.sources),
         }
-    }
-
-    fn plan(&mut self, png: &[u8], floor: &'a Floor, number: u32) -> Result<FloorPlan<'a>> {
-        let Some(scale) = floor
-            .scale
-            .filter(|scale| scale.is_finite() && *scale > 0.0)
-        else {
-            return Err(Error::new("an image needs a scale above 0").with_help(
-                "add scale = METRES A PIXEL: a known length over its length in pixels",
-            ));
-        };
-        let offset = floor.offset.unwrap_or_default();
-        if !offset
-            .iter()
-            .all(|pixels| (0.0..MAX_OFFSET).contains(pixels))
-        {
-            return Err(Error::new("an offset must be 0 or more")
-                .with_help("move the other floors right or down instead"));
-        }
-        let threshold = floor.threshold.unwrap_or(DEFAULT_THRESHOLD);
-        if !(0.0..=1.0).contains(&threshold) {
-            return Err(Error::new(
-                "the threshold must be from 0 (black) to 1 (white)",
-            ));
-        }
-        let mut bitmap = png::read(png, threshold, self.sources)?;
-        let placement = Placement {
-            pixels: [bitmap.width, bitmap.height()],
-            scale,
-            cells_a_pixel: scale / self.map.cell_size,
-            offset,
-            origin: None,
-        };
-        let budget = self.sources.budget;
-        for rect in &floor.erase {
-            let erased = Rect::of_pixels(*rect.get_ref())
-                .and_then(|rect| floor_plan::erase(&mut bitmap, rect, budget));
-            erased.map_err(|error| self.blame(error, rect))?;
-        }
-        let mut marks = Marks {
-            areas: Vec::new(),
-            text: self.text,
-        };
-        for area in &floor.areas {
-            let mut marked = area
-                .get_ref()
-                .on_image(placement.pixels, budget)
-                .map_err(|error| self.blame(error, area))?;
-            marked.written_at = Some(area.span().start);
-            marked.fill_in(self.plans.source.density);
-            marks.areas.push(marked);
-        }
-        self.time_flights(&mut marks.areas, number);
-        let min_width = self.plans.survey.as_ref().map(|survey| survey.min_width);
-        FloorPlan::new(
-            bitmap,
-            placement,
-            marks,
-            self.map.flows,
-            min_width,
-            self.sources.budget,
-        )
     }
 
     fn time_flights(&mut self, areas: &mut [Marked], floor: u32) {

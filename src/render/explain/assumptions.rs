@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::text::{capitalised, decimal, people, printable};
-use crate::map::{Cell, Delay, Map, TileId};
+use crate::map::{Cell, Delay, Map, Stairs, TileId};
 use crate::render::legend::meaning;
 
 /// Past this many crowds or kinds of place, a list is no longer read.
@@ -58,14 +58,25 @@ pub(super) fn of(map: &Map) -> Vec<String> {
     for &(cell, count) in families.values().take(MOST_LISTED) {
         let tile = map.tile(cell);
         // The lowest landing of a stair has no flight of its own to tell of.
-        if tile.kind.stairs().is_some() && map.sheet(0).is_some() && map.pos(cell).floor == 0 {
+        let is_lowest = |stairs: Stairs| {
+            if stairs.is_listed {
+                !stairs.leads_down
+            } else {
+                map.sheet(0).is_some() && map.pos(cell).floor == 0
+            }
+        };
+        if tile.kind.stairs().is_some_and(is_lowest) {
             continue;
         }
         let what = match tile.kind.people() {
             Some(crowd) => crowd_line(tile.label.as_deref(), count, crowd.delay),
             None => meaning(map, tile),
         };
-        lines.push(format!("{} (at {}).", capitalised(&what), map.pos(cell)));
+        lines.push(format!(
+            "{} (at {}).",
+            capitalised(&what),
+            map.spot(map.pos(cell))
+        ));
     }
     if families.len() > MOST_LISTED {
         lines.push(format!(

@@ -49,6 +49,12 @@ pub(crate) fn evacuation(map: &Map, answer: &mut Evacuation, budget: &Budget) {
     if !answer.floors.is_empty() {
         answer.assumptions = assumptions::of(map);
         answer.elements = map.elements().to_vec();
+        answer.ledger = map.ledger().to_vec();
+    }
+    if map.is_from_drawing() {
+        // Without them the starts are still listed.
+        answer.why_trapped =
+            super::trapped::causes(map, &answer.trapped, budget).unwrap_or_default();
     }
 }
 

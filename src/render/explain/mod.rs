@@ -6,8 +6,10 @@
 mod assumptions;
 mod evacuation;
 mod finding;
+pub(super) mod ledger;
 pub(super) mod names;
 mod obstacle;
+mod trapped;
 pub(super) mod warning;
 
 pub(crate) use evacuation::{CAVEAT, evacuation};

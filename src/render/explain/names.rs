@@ -55,7 +55,8 @@ impl<'a> Names<'a> {
         // A flight's name says its floor, so only that floor's labels can be mixed up with it.
         let floor = to.map(|_| at.floor);
         let label = self.map.tile(cell).label.as_deref();
-        let is_unique = label.is_some_and(|label| self.namesakes.get(&(label, floor)) == Some(&1));
+        let is_unique = self.map.has_own_name(cell)
+            || label.is_some_and(|label| self.namesakes.get(&(label, floor)) == Some(&1));
         let name = self.map.name(cell);
         let Some(to) = to else {
             return if is_unique {

@@ -2,7 +2,7 @@
 
 use super::describe;
 use super::names::Names;
-use crate::base::text::{capitalised, decimal, people, printable};
+use crate::base::text::{capitalised, decimal, listed, people, printable, thousands};
 use crate::map::{Concern, DrawingIssue, Map, Warning};
 use crate::map::{POINT_LIKE, QUEUE_DENSITY};
 
@@ -32,6 +32,60 @@ pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> Strin
         Concern::NotMeasured { has_keys: false } => "With `measure = false`, only what is marked limits the flow.".to_owned(),
         Concern::UntimedFlight { .. } | Concern::SealedFloor { .. } | Concern::LostGap { .. } => warning.message.clone(),
     }
+}
+
+/// The sentences of some warnings, those that bear on the time first, and whether each does. On a drawing, one
+/// sentence stands for all of its kind.
+pub(in crate::render) fn grouped(
+    map: &Map,
+    warnings: &[Warning],
+    sentence: impl Fn(&Warning) -> String,
+) -> Vec<(bool, String)> {
+    /// About a line.
+    const MOST_NAMED: usize = 3;
+    let kind_of = |warning: &Warning| {
+        let issue = if let Concern::Drawing { issue, .. } = warning.concern {
+            Some(issue)
+        } else {
+            None
+        };
+        (
+            std::mem::discriminant(&warning.concern),
+            issue,
+            warning.bears_on_time,
+        )
+    };
+    let mut groups: Vec<Vec<&Warning>> = Vec::new();
+    for warning in warnings {
+        let known = if map.is_from_drawing() {
+            groups
+                .iter_mut()
+                .find(|group| kind_of(group[0]) == kind_of(warning))
+        } else {
+            None
+        };
+        match known {
+            Some(group) => group.push(warning),
+            None => groups.push(vec![warning]),
+        }
+    }
+    groups.sort_by_key(|group| !group[0].bears_on_time);
+    let name = |warning: &&Warning| match &warning.concern {
+        Concern::Drawing { name, .. } => format!("\"{}\"", printable(name)),
+        _ => describe(map, warning.at),
+    };
+    let of_group = |group: Vec<&Warning>| {
+        let mut words = sentence(group[0]);
+        if group.len() > 1 {
+            words += &format!(
+                " There are {} of this kind, with {}.",
+                thousands(group.len() as u64),
+                listed(group[1..].iter().map(name), MOST_NAMED)
+            );
+        }
+        (group[0].bears_on_time, words)
+    };
+    groups.into_iter().map(of_group).collect()
 }
 
 fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> String {
@@ -64,7 +118,7 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
             "the stated width of this door is more than a fifth off its geometry, and the lesser counts."
         }
         DrawingIssue::EntitiesNotRead => {
-            "this layer has splines, which are read as straight lines, or solids, regions or multilines, which are not read."
+            "this layer has objects that cannot be read, such as 3D bodies, pictures or a program's own walls. Explode them into lines, and export it again."
         }
         DrawingIssue::DoorIsNoExit => {
             "this door leads outside but is no exit; `show` says why. An entry in `doors` settles it."
@@ -76,11 +130,14 @@ fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> Strin
         DrawingIssue::FloorsNotJoined => {
             "this floor leads on to one that it also lies over, and the two are not joined."
         }
+        DrawingIssue::LayerHidden => "this layer is frozen or off, so it is left out.",
         DrawingIssue::ExitInNoOpening => "this shape lies in no opening, so it is no exit.",
         DrawingIssue::OpenOutline => "this outline is not closed, and is left out.",
         DrawingIssue::LayerNotUsed => "no entry of `layers` matches this layer, so it is left out.",
         DrawingIssue::UnitsAssumed => {
-            "it states no unit, so metres are assumed. `units` settles it."
+            return format!(
+                "The drawing states no unit, and `units = \"{name}\"` is assumed. Say that, or another unit, in a scenario."
+            );
         }
     };
     match spot {

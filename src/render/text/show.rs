@@ -1,13 +1,13 @@
 //! A map alone, as text.
 
 use super::board::{self, Crop, Overlay};
-use super::{LIST_LENGTH, list, paragraph};
+use super::{BOLD, LIST_LENGTH, lines_of, list, paragraph};
 use crate::base::Limited;
-use crate::base::text::{counted, decimal};
+use crate::base::text::{counted, decimal, printable};
 use crate::map::Map;
 use crate::render::context::Context;
 use crate::render::explain::names::Names;
-use crate::render::explain::warning;
+use crate::render::explain::{ledger, warning};
 use crate::render::legend::legend;
 
 /// The most columns and rows that are drawn. More would be of no use in any terminal or pager.
@@ -75,6 +75,15 @@ pub(super) fn write(context: &Context<'_>, out: &mut String) -> Limited<()> {
         );
         *out += &list(openings.into_iter().map(|opening| opening.name));
     }
+    for account in map.ledger() {
+        *out += &format!(
+            "\n{}\n",
+            context.paint(BOLD, &printable(&map.floor_heading(account.floor)))
+        );
+        for line in ledger::lines(map, account) {
+            *out += &format!("  {}\n", lines_of(&line).join("\n    "));
+        }
+    }
     for warning in warnings(context) {
         *out += &paragraph(&warning);
     }
@@ -87,8 +96,11 @@ pub(in crate::render) fn warnings(context: &Context<'_>) -> Vec<String> {
         return Vec::new();
     };
     let names = Names::of(context.map, &[], context.budget);
-    let shown = plans.warnings.iter().take(LIST_LENGTH);
+    let sentences = warning::grouped(context.map, &plans.warnings, |entry| {
+        warning::sentence(&names, entry)
+    });
+    let shown = sentences.into_iter().take(LIST_LENGTH);
     shown
-        .map(|entry| format!("Warning: {}", warning::sentence(&names, entry)))
+        .map(|(_, sentence)| format!("Warning: {sentence}"))
         .collect()
 }

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use acadrust::entities::{BoundaryEdge, BoundaryPath};
 use acadrust::types::{Vector2, Vector3};
 
+use super::splines;
 use crate::geometry::Point;
 
 /// A chord of this angle is within 3 mm of an arc whose radius is 10 m.
@@ -37,6 +38,14 @@ impl Transform {
     pub(super) fn of_normal(normal: Vector3) -> Self {
         Self {
             x_axis: Point::new(if normal.z < 0.0 { -1.0 } else { 1.0 }, 0.0),
+            ..Self::NONE
+        }
+    }
+
+    pub(super) fn scaling(factor: f64) -> Self {
+        Self {
+            x_axis: Point::new(factor, 0.0),
+            y_axis: Point::new(0.0, factor),
             ..Self::NONE
         }
     }
@@ -112,8 +121,8 @@ pub(super) fn polyline(vertices: &[(Point, f64)], is_closed: bool) -> Vec<Point>
     points
 }
 
-/// One outline of a hatch.
-pub(super) fn boundary(path: &BoundaryPath) -> Vec<Point> {
+/// One outline of a hatch, unless it has a spline that cannot be read.
+pub(super) fn boundary(path: &BoundaryPath) -> Option<Vec<Point>> {
     // The angles of a clockwise edge are measured clockwise, which is an ellipse with its minor axis the other way.
     let sense = |is_counter_clockwise: bool| if is_counter_clockwise { 1.0 } else { -1.0 };
     let mut points = Vec::new();
@@ -135,11 +144,7 @@ pub(super) fn boundary(path: &BoundaryPath) -> Vec<Point> {
                     [arc.start_angle, arc.end_angle],
                 )
             }
-            BoundaryEdge::Spline(spline) => spline
-                .control_points
-                .iter()
-                .map(|&point| flat(point))
-                .collect(),
+            BoundaryEdge::Spline(spline) => splines::of_edge(spline)?,
             BoundaryEdge::Polyline(line) => {
                 let vertices: Vec<(Point, f64)> = line
                     .vertices
@@ -150,5 +155,5 @@ pub(super) fn boundary(path: &BoundaryPath) -> Vec<Point> {
             }
         });
     }
-    points
+    Some(points)
 }

@@ -1,25 +1,26 @@
-//! The shapes of a drawing's model space, by layer, with its blocks put in place.
+//! The shapes of a drawing's model space, by layer, with its blocks put in place. Only what a CAD program shows is kept.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use acadrust::entities::{BoundaryEdge, EntityType, Insert};
+use acadrust::entities::mtext_format::parse_mtext;
+use acadrust::entities::{EntityType, Insert};
 use acadrust::notification::NotificationType;
 use acadrust::{CadDocument, DwgReader, DxfReader};
 
-use super::blocks;
-use super::curves::{self, Transform, flat, plane};
+use super::curves::{Transform, flat};
+use super::shapes::{self, Reading, Shape};
+use super::{blocks, clip};
 use crate::base::{Error, Format, Result};
-use crate::geometry::polygon::edges;
-use crate::geometry::{Point, Segment};
+use crate::geometry::Point;
 use crate::read::cad::damaged;
 use crate::read::source::Sources;
 
 /// The parsed document, for each byte of its file. A DWG file is packed.
 const BYTES_A_DXF_BYTE: usize = 8;
 const BYTES_A_DWG_BYTE: usize = 64;
-/// The ends of an outline meet if they are no further apart than this share of its length.
-const CLOSED_WITHIN: f64 = 1e-6;
+/// An arc of about so many degrees may be the swing of a door.
+const SWING: std::ops::RangeInclusive<f64> = 80.0..=100.0;
 
 /// In the file's own units.
 pub(in crate::read::cad) struct Sketch {
@@ -28,50 +29,25 @@ pub(in crate::read::cad) struct Sketch {
     pub(super) metres_a_unit: Option<f64>,
     /// From texts such as `number=20`, which is how JuPedSim gives the size of a crowd.
     pub(super) counts: Vec<(Point, u32)>,
+    /// The radii of the arcs on layers of doors that may be their swings.
+    pub(super) swings: Vec<f64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Layer {
     pub name: String,
+    /// Whether it is frozen or off.
+    pub is_hidden: bool,
     pub shapes: Vec<Shape>,
-    /// It has geometry that was left out or straightened.
-    pub is_partly_read: bool,
-}
-
-pub(super) struct Shape {
-    /// One or, for a hatch with holes, several. None is empty.
-    pub outlines: Vec<Vec<Point>>,
-    pub is_closed: bool,
-    pub is_solid: bool,
+    /// Its entities that are not shown, that cannot be read, and that are only texts and the like.
+    pub hidden: usize,
+    pub not_read: usize,
+    pub annotations: usize,
 }
 
 impl Layer {
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
-        self.shapes
-            .iter()
-            .flat_map(|shape| shape.outlines.iter().flatten().copied())
-    }
-}
-
-impl Shape {
-    fn line(points: Vec<Point>, is_closed: bool) -> Self {
-        let length: f64 = points
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]))
-            .sum();
-        let ends_meet = points.len() > 3
-            && points[0].distance(points[points.len() - 1]) <= CLOSED_WITHIN * length;
-        Self {
-            is_closed: (is_closed && points.len() > 2) || ends_meet,
-            outlines: vec![points],
-            is_solid: false,
-        }
-    }
-
-    pub(super) fn lines(&self) -> impl Iterator<Item = Segment> {
-        self.outlines
-            .iter()
-            .flat_map(|points| edges(points).take(points.len() - usize::from(!self.is_closed)))
+        self.shapes.iter().flat_map(Shape::points)
     }
 }
 
@@ -80,6 +56,19 @@ struct Collector<'a> {
     sources: &'a Sources<'a>,
     layers: BTreeMap<String, Layer>,
     counts: Vec<(Point, u32)>,
+    swings: Vec<f64>,
+    /// The outlines that clip the blocks which are being put in place.
+    windows: Vec<Vec<Point>>,
+}
+
+/// What a block's reference passes on to the entities in it.
+#[derive(Clone, Copy)]
+struct Within<'a> {
+    transform: Transform,
+    /// That of what is on layer 0.
+    layer: &'a str,
+    /// A frozen layer hides all of a block. One that is off only hides what is on it.
+    is_frozen: bool,
 }
 
 impl Sketch {
@@ -95,9 +84,18 @@ impl Sketch {
             sources,
             layers: BTreeMap::new(),
             counts: Vec::new(),
+            swings: Vec::new(),
+            windows: Vec::new(),
         };
         for entity in document.model_space_entities() {
-            collector.add(entity, Transform::NONE, "0")?;
+            collector.add(
+                entity,
+                Within {
+                    transform: Transform::NONE,
+                    layer: "0",
+                    is_frozen: false,
+                },
+            )?;
         }
         // These are the codes of `$INSUNITS`.
         let metres_a_unit = match document.header.insertion_units {
@@ -114,6 +112,7 @@ impl Sketch {
             layers: collector.layers.into_values().collect(),
             metres_a_unit,
             counts: collector.counts,
+            swings: collector.swings,
         })
     }
 }
@@ -159,62 +158,108 @@ fn parse(bytes: &[u8], format: Format, sources: &Sources<'_>) -> Result<CadDocum
 }
 
 impl Collector<'_> {
-    /// Within a block, what is on layer 0 takes the layer of the block's reference.
-    fn add(&mut self, entity: &EntityType, transform: Transform, inherited: &str) -> Result<()> {
+    fn add(&mut self, entity: &EntityType, within: Within<'_>) -> Result<()> {
         self.sources.budget.step()?;
         let common = entity.common();
+        if common.invisible {
+            return Ok(());
+        }
         let name = if common.layer == "0" {
-            inherited
+            within.layer
         } else {
             &common.layer
         };
+        let flags = self.document.layers.get(name).map(|layer| &layer.flags);
+        let is_frozen = flags.is_some_and(|flags| flags.frozen);
+        if let EntityType::Insert(insert) = entity {
+            return self.add_block(
+                insert,
+                Within {
+                    layer: name,
+                    is_frozen: within.is_frozen || is_frozen,
+                    ..within
+                },
+            );
+        }
+        let is_hidden = is_frozen || flags.is_some_and(|flags| flags.off);
+        let reading = (!is_hidden && !within.is_frozen).then(|| shapes::read(entity));
+        let mut shown = None;
+        if let Some(Reading::Shape(shape, own)) = &reading {
+            shown = self.placed(shape.clone(), within.transform.after(*own), name)?;
+        }
         match entity {
-            _ if common.invisible => return Ok(()),
-            EntityType::Insert(insert) => return self.add_block(insert, transform, name),
-            EntityType::MText(text) => {
-                self.add_count(&text.value, transform.apply(flat(text.insertion_point)))
-            }
-            EntityType::Text(text) => {
-                self.add_count(&text.value, transform.apply(flat(text.insertion_point)))
+            EntityType::MText(text) if reading.is_some() => self.add_count(
+                &parse_mtext(&text.value, true).to_plain_text(),
+                within.transform.apply(flat(text.insertion_point)),
+            ),
+            EntityType::Text(text) if reading.is_some() => self.add_count(
+                &text.value,
+                within.transform.apply(flat(text.insertion_point)),
+            ),
+            EntityType::Arc(arc)
+                if shown.is_some()
+                    && is_of_doors(name)
+                    && SWING.contains(
+                        &(arc.end_angle - arc.start_angle)
+                            .to_degrees()
+                            .rem_euclid(360.0),
+                    ) =>
+            {
+                self.swings
+                    .push(arc.radius * within.transform.x_axis.length());
             }
             _ => {}
         }
         let layer = self.layers.entry(name.to_owned()).or_insert_with(|| Layer {
             name: name.to_owned(),
+            is_hidden,
             ..Layer::default()
         });
-        layer.is_partly_read |= is_partly_read(entity);
-        let Some((mut shape, own)) = shape_of(entity) else {
-            return Ok(());
-        };
-        shape.outlines.retain(|points| points.len() > 1);
-        for point in shape.outlines.iter_mut().flatten() {
-            *point = transform.after(own).apply(*point);
-            if !point.length().is_finite() {
-                return Err(damaged(format!(
-                    "a shape on the layer {name} has a number that is not finite"
-                )));
-            }
-        }
-        let points: usize = shape.outlines.iter().map(Vec::len).sum();
-        self.sources
-            .reserve(4 * size_of::<Shape>() + size_of::<Point>() * points)?;
-        if points > 0 {
-            layer.shapes.push(shape);
+        match (shown, reading) {
+            (Some(shape), _) => layer.shapes.push(shape),
+            (None, Some(Reading::Annotation)) => layer.annotations += 1,
+            (None, Some(Reading::NotRead)) => layer.not_read += 1,
+            (None, _) => layer.hidden += 1,
         }
         Ok(())
+    }
+
+    /// What is seen of a shape, in the drawing's coordinates.
+    fn placed(&self, mut shape: Shape, transform: Transform, layer: &str) -> Result<Option<Shape>> {
+        shape.outlines.retain(|points| points.len() > 1);
+        shape.transform(transform);
+        if shape.points().any(|point| !point.length().is_finite()) {
+            return Err(damaged(format!(
+                "a shape on the layer {layer} has a number that is not finite"
+            )));
+        }
+        let points = shape.points().count();
+        self.sources
+            .reserve(4 * size_of::<Shape>() + 2 * size_of::<Point>() * points)?;
+        self.sources
+            .budget
+            .spend(points * self.windows.iter().map(Vec::len).sum::<usize>())?;
+        let whole = (!shape.outlines.is_empty()).then_some(shape);
+        Ok(self
+            .windows
+            .iter()
+            .fold(whole, |shape, window| clip::clipped(shape?, window)))
     }
 
     fn add_count(&mut self, text: &str, at: Point) {
         let digits = text
             .split_once("number=")
             .and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next());
-        if let Some(Ok(count)) = digits.map(str::parse) {
+        let is_shown = self
+            .windows
+            .iter()
+            .all(|window| crate::geometry::polygon::holds(window, at));
+        if let (Some(Ok(count)), true) = (digits.map(str::parse), is_shown) {
             self.counts.push((at, count));
         }
     }
 
-    fn add_block(&mut self, insert: &Insert, outer: Transform, layer: &str) -> Result<()> {
+    fn add_block(&mut self, insert: &Insert, within: Within<'_>) -> Result<()> {
         let document = self.document;
         let name = &insert.block_name;
         let block = blocks::named(document, name)?;
@@ -224,10 +269,12 @@ impl Collector<'_> {
             y_axis: Point::new(-sine, cosine),
             origin: flat(insert.insert_point),
         };
-        let placed = outer
+        let placed = within
+            .transform
             .after(Transform::of_normal(insert.normal))
             .after(turned);
         let base = flat(block.base_point);
+        let window = clip::of_insert(document, insert);
         for row in 0..insert.row_count.max(1) {
             for column in 0..insert.column_count.max(1) {
                 let own = Transform {
@@ -239,149 +286,33 @@ impl Collector<'_> {
                     ),
                 };
                 self.sources.budget.step()?;
+                let (transform, outer_windows) = (placed.after(own), self.windows.len());
+                self.windows.extend(window.iter().map(|window| {
+                    window
+                        .iter()
+                        .map(|&corner| transform.apply(corner))
+                        .collect()
+                }));
                 for entity in document.entities_in_block(name) {
-                    self.add(entity, placed.after(own), layer)?;
+                    self.add(
+                        entity,
+                        Within {
+                            transform,
+                            ..within
+                        },
+                    )?;
                 }
+                self.windows.truncate(outer_windows);
             }
         }
         Ok(())
     }
 }
 
-fn is_partly_read(entity: &EntityType) -> bool {
-    match entity {
-        EntityType::Hatch(hatch) => hatch
-            .paths
-            .iter()
-            .flat_map(|path| &path.edges)
-            .any(|edge| matches!(edge, BoundaryEdge::Spline(_))),
-        EntityType::Spline(_)
-        | EntityType::MLine(_)
-        | EntityType::Region(_)
-        | EntityType::Solid3D(_)
-        | EntityType::Body(_)
-        | EntityType::Surface(_)
-        | EntityType::Face3D(_)
-        | EntityType::Mesh(_)
-        | EntityType::PolyfaceMesh(_)
-        | EntityType::PolygonMesh(_)
-        | EntityType::Unknown(_) => true,
-        _ => false,
-    }
-}
-
-/// The shape in the entity's own coordinates, and the way from those to its block's.
-fn shape_of(entity: &EntityType) -> Option<(Shape, Transform)> {
-    let in_place = |shape: Shape| Some((shape, Transform::NONE));
-    let solid = |outlines| Shape {
-        outlines,
-        is_closed: true,
-        is_solid: true,
-    };
-    let (shape, normal) = match entity {
-        EntityType::Line(line) => {
-            return in_place(Shape::line(vec![flat(line.start), flat(line.end)], false));
-        }
-        EntityType::Polyline(line) => {
-            return in_place(Shape::line(
-                line.vertices
-                    .iter()
-                    .map(|vertex| flat(vertex.location))
-                    .collect(),
-                line.is_closed(),
-            ));
-        }
-        EntityType::Polyline3D(line) => {
-            return in_place(Shape::line(
-                line.vertices
-                    .iter()
-                    .map(|vertex| flat(vertex.position))
-                    .collect(),
-                line.flags.closed,
-            ));
-        }
-        EntityType::Spline(spline) => {
-            let points = if spline.fit_points.is_empty() {
-                &spline.control_points
-            } else {
-                &spline.fit_points
-            };
-            return in_place(Shape::line(
-                points.iter().map(|&point| flat(point)).collect(),
-                spline.flags.closed,
-            ));
-        }
-        EntityType::Ellipse(ellipse) => {
-            let ratio = ellipse.minor_axis_ratio.copysign(ellipse.normal.z);
-            let angles = [ellipse.start_parameter, ellipse.end_parameter];
-            return in_place(Shape::line(
-                curves::ellipse(
-                    flat(ellipse.center),
-                    flat(ellipse.major_axis),
-                    ratio,
-                    angles,
-                ),
-                false,
-            ));
-        }
-        EntityType::Circle(circle) => (
-            Shape::line(
-                curves::arc(flat(circle.center), circle.radius, [0.0; 2]),
-                true,
-            ),
-            circle.normal,
-        ),
-        EntityType::Arc(arc) => (
-            Shape::line(
-                curves::arc(
-                    flat(arc.center),
-                    arc.radius,
-                    [arc.start_angle, arc.end_angle],
-                ),
-                false,
-            ),
-            arc.normal,
-        ),
-        EntityType::LwPolyline(line) => {
-            let vertices: Vec<_> = line
-                .vertices
-                .iter()
-                .map(|vertex| (plane(vertex.location), vertex.bulge))
-                .collect();
-            (
-                Shape::line(curves::polyline(&vertices, line.is_closed), line.is_closed),
-                line.normal,
-            )
-        }
-        EntityType::Polyline2D(line) => {
-            let vertices: Vec<_> = line
-                .vertices
-                .iter()
-                .map(|vertex| (flat(vertex.location), vertex.bulge))
-                .collect();
-            (
-                Shape::line(
-                    curves::polyline(&vertices, line.is_closed()),
-                    line.is_closed(),
-                ),
-                line.normal,
-            )
-        }
-        EntityType::Hatch(hatch) => (
-            solid(hatch.paths.iter().map(curves::boundary).collect()),
-            hatch.normal,
-        ),
-        // Its corners come in the order of a Z.
-        EntityType::Solid(quad) => {
-            let corners = [
-                quad.first_corner,
-                quad.second_corner,
-                quad.fourth_corner,
-                quad.third_corner,
-            ];
-            (solid(vec![corners.map(flat).to_vec()]), quad.normal)
-        }
-        _ => return None,
-    };
-    Some((shape, Transform::of_normal(normal)))
+/// In English, German, French, Dutch and Spanish.
+fn is_of_doors(layer: &str) -> bool {
+    let name = layer.to_lowercase();
+    ["door", "tür", "tuer", "porte", "deur", "puerta"]
+        .iter()
+        .any(|word| name.contains(word))
 }

@@ -1,9 +1,9 @@
 //! A scenario to start from, with a guess for each layer.
 
+use super::evidence;
 use super::sketch::{Layer, Sketch};
-use crate::base::text::{counted, decimal, quoted};
+use crate::base::text::{counted, quoted};
 use crate::geometry::Bounds;
-use crate::read::cad::units;
 
 /// Words in a layer's name, and the kind that they suggest. The first that fits wins. What is under or over the floor
 /// is no wall, nor is a door, whose leaf and arc would shut its doorway.
@@ -38,43 +38,34 @@ pub(in crate::read::cad) fn starter(sketch: &Sketch, file_name: &str) -> String 
     let layers: Vec<&Layer> = sketch
         .layers
         .iter()
-        .filter(|layer| !layer.shapes.is_empty())
+        .filter(|layer| layer.shapes.len() + layer.not_read > 0)
         .collect();
-    let walls = layers
-        .iter()
-        .filter(|layer| guess(layer) == "wall")
-        .flat_map(|layer| layer.points());
-    let bounds =
-        Bounds::of(walls).or_else(|| Bounds::of(layers.iter().flat_map(|layer| layer.points())));
+    let guessed =
+        |kind: &str| Vec::from_iter(layers.iter().copied().filter(|layer| guess(layer) == kind));
+    let walls = guessed("wall");
+    let whole = if walls.is_empty() { &layers } else { &walls };
+    let bounds = Bounds::of(whole.iter().flat_map(|layer| layer.points()));
+    let evidence = evidence::gather(whole, &walls, &guessed("exit"), &sketch.swings);
     let mut text = String::from(
         "# The kinds below are guesses from the layers' names. See the result with: exeunt show THIS-FILE --svg plan.svg\n\n",
     );
     text += &format!("drawing = {}\n", quoted(file_name));
     let mut scale = sketch.metres_a_unit.unwrap_or(1.0);
-    let length = bounds.map_or(0.0, |bounds| bounds.size().x.max(bounds.size().y));
-    if sketch.metres_a_unit.is_none()
-        || !(units::Evidence {
-            length,
-            ..Default::default()
-        })
-        .allows(scale)
-    {
-        let unit = units::Evidence {
-            length,
-            ..Default::default()
-        }
-        .likeliest();
+    if sketch.metres_a_unit.is_none() || !evidence.allows(scale) {
+        let unit = evidence.likeliest();
         text += &format!(
-            "# As it stands the building is {} m long, and in this unit {} m. Check it against a door.\nunits = \"{}\"\n",
-            decimal(length * scale),
-            decimal(length * unit.metres()),
+            "# In this unit {}. Check that.\nunits = \"{}\"\n",
+            evidence.in_words(unit.metres()),
             unit.name()
         );
         scale = unit.metres();
     }
     text += "density = 0.1  # people a square metre\n\n# A kind is wall, floor, exit, gate, stairs, person or ignore.\nlayers = [\n";
     for layer in layers {
-        let shapes = counted(layer.shapes.len() as u64, "shape", "shapes");
+        let mut shapes = counted(layer.shapes.len() as u64, "shape", "shapes");
+        if layer.not_read > 0 {
+            shapes += &format!(", and {} that cannot be read", layer.not_read);
+        }
         text += &format!(
             "  {{ name = {}, kind = \"{}\" }},  # {shapes}\n",
             quoted(&layer.name),

@@ -3,13 +3,13 @@
 //! Air that is too broad for any gap is let in from all sides. A gap is where it stops short of a floor.
 
 use super::doorways::{Doorway, NARROWEST};
-use super::outdoors::{Outdoors, SQUARE, Square};
 use crate::algo::flood::groups;
 use crate::base::{Budget, Limited};
 use crate::geometry::polygon::RotatedRect;
 use crate::geometry::{Point, Segment};
 use crate::read::cad::canvas::Frame;
 use crate::read::cad::height_field::{HEADROOM, HeightField, Millimetres, metres};
+use crate::read::cad::outdoors::{Outdoors, SQUARE, Square};
 
 /// In metres. A wider gap with no lintel is a missing wall, which is no exit.
 const WIDEST: f64 = 2.5;

@@ -1,10 +1,10 @@
 //! Shares out the floor of one level, so that each pixel counts once: for a doorway, for the smallest space over it,
 //! for the outdoors, or for a room that has no space. The floor under furniture and stairs counts too.
 
-use super::outdoors::Outdoors;
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited};
 use crate::read::cad::canvas::{Canvas, Ink};
+use crate::read::cad::outdoors::Outdoors;
 use crate::read::cad::runs::{Joiner, Run, overlay};
 
 /// Floor with no space is a room from so many square metres up, if it is so many metres across.

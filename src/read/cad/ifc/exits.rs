@@ -7,13 +7,13 @@ use super::doors;
 use super::doorways::{BEFORE, Doorway, NARROWEST};
 use super::flights::Flight;
 use super::model::Role;
-use super::outdoors::{SQUARE, Square};
 use super::surroundings::{AT_GROUND, Ground, Surroundings};
 use crate::base::{Budget, Limited};
 use crate::geometry::polygon::RotatedRect;
 use crate::map::WhyExit;
 use crate::read::amendments::DoorRule;
 use crate::read::cad::height_field::{Millimetres, millimetres};
+use crate::read::cad::outdoors::{SQUARE, Square};
 use crate::read::cad::site::{Site, rule_for};
 
 /// What lies before a doorway is looked for at these metres from its wall.

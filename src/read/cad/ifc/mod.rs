@@ -16,7 +16,6 @@ mod file;
 mod flights;
 mod levels;
 mod model;
-mod outdoors;
 mod paint;
 mod patches;
 mod properties;
@@ -31,6 +30,7 @@ pub(super) use records::Choices;
 
 use wildmatch::WildMatch;
 
+use super::outdoors::Square;
 use super::site::{Note, Site, Storey, centimetres};
 use crate::base::Result;
 use crate::base::text::decimal;
@@ -39,7 +39,6 @@ use crate::map::{DrawingIssue, ElementKind};
 use building::Building;
 use exits::{FlightUse, Judge, Use, Way};
 use model::Part;
-use outdoors::Square;
 use surroundings::Surroundings;
 
 pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {

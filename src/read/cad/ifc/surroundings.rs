@@ -5,12 +5,12 @@ use super::building::{Building, Space};
 use super::doorways::Doorway;
 use super::flights::End;
 use super::model::{Matter, Role};
-use super::outdoors::{Outdoors, Square};
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited};
 use crate::geometry::Point;
 use crate::read::cad::height_field::raster::Raster;
 use crate::read::cad::height_field::{Millimetres, millimetres};
+use crate::read::cad::outdoors::{Outdoors, Square};
 use crate::read::cad::runs::Run;
 use crate::read::cad::solid::Shell;
 

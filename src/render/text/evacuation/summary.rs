@@ -1,8 +1,11 @@
 //! The headline of an evacuation, and the sentences that follow it.
 
+use std::collections::BTreeSet;
+
 use crate::answer::{Evacuation, Remedy, Status};
 use crate::base::text::{capitalised, decimal, listed, people, seconds, thousands};
 use crate::map::{Map, Pos, TOLERANCE};
+use crate::render::explain::warning;
 use crate::render::text::{LIST_LENGTH, cause};
 
 /// The starts with no way out that a sentence names, which is about two lines.
@@ -120,16 +123,19 @@ fn margin(result: &Evacuation, before: f64) -> String {
 
 /// The sentences that follow the headline.
 pub(in crate::render) fn remarks(map: &Map, result: &Evacuation) -> Vec<String> {
-    let warnings = &result.warnings[..result.warnings.len().min(LIST_LENGTH)];
-    let bearing = result
-        .audit
-        .iter()
-        .filter(|warning| warning.bears_on_time)
-        .count();
-    let (first, last) = warnings.split_at(bearing.min(warnings.len()));
-    let as_remark = |warning: &String| format!("Warning: {warning}");
+    let sentences = warning::grouped(map, &result.audit, |warning| warning.message.clone());
+    let warnings = &sentences[..sentences.len().min(LIST_LENGTH)];
+    let (first, last) =
+        warnings.split_at(warnings.partition_point(|&(bears_on_time, _)| bears_on_time));
+    let as_remark = |(_, warning): &(bool, String)| format!("Warning: {warning}");
 
-    let mut remarks: Vec<String> = first.iter().map(as_remark).collect();
+    let mut remarks: Vec<String> = result
+        .why_trapped
+        .iter()
+        .take(LIST_LENGTH)
+        .cloned()
+        .collect();
+    remarks.extend(first.iter().map(as_remark));
     add_who_stays(map, result, &mut remarks);
     add_deadline(result, &mut remarks);
     if let (Some(delay @ 1..), Some(movement)) = (result.delay, result.movement) {
@@ -159,22 +165,22 @@ pub(in crate::render) fn remarks(map: &Map, result: &Evacuation) -> Vec<String> 
         remarks.push(format!("{} once the time was proven: the bottleneck, the floors or rows of the sweep may be missing.", cause(result.unfinished)));
     }
     remarks.extend(last.iter().map(as_remark));
-    if result.warnings.len() > warnings.len() {
+    if sentences.len() > warnings.len() {
         remarks.push(format!(
             "There are {} more warnings; --json has them all.",
-            result.warnings.len() - warnings.len()
+            sentences.len() - warnings.len()
         ));
     }
     remarks
 }
 
 fn add_who_stays(map: &Map, result: &Evacuation, remarks: &mut Vec<String>) {
-    if !result.trapped.is_empty() {
+    if !result.trapped.is_empty() && result.why_trapped.is_empty() {
         remarks.push(format!(
             "There is no way out from {}.",
             start_names(map, &result.trapped)
         ));
-        if map.plans.is_some() {
+        if map.plans.is_some() && !map.is_from_drawing() {
             let hint = "A label or a door's arc in the picture may have sealed them in: look with --svg FILE, and add it to `erase`.";
             remarks.push(hint.to_owned());
         }
@@ -218,6 +224,17 @@ pub(super) fn to_meet_deadline(remedy: Option<&Remedy>) -> String {
 }
 
 pub(super) fn start_names(map: &Map, starts: &[Pos]) -> String {
+    if map.is_from_drawing() {
+        let label = |&at: &Pos| {
+            map.cell_at(at)
+                .and_then(|cell| map.tile(cell).label.clone())
+        };
+        let rooms: BTreeSet<String> = starts
+            .iter()
+            .map(|at| label(at).unwrap_or_else(|| map.spot(*at)))
+            .collect();
+        return listed(rooms, MOST_TRAPPED_NAMED);
+    }
     listed(
         starts.iter().map(|&at| start_name(map, at)),
         MOST_TRAPPED_NAMED,

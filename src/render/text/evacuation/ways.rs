@@ -33,7 +33,7 @@ pub(super) fn party_line(map: &Map, openings: &[Opening], party: &Party) -> Stri
     format!(
         "{} from {}{after}: {}, out at {}",
         people(party.count.into()),
-        party.from,
+        map.spot(party.from),
         stops.join(", "),
         seconds(party.out)
     )
