@@ -15,6 +15,7 @@ import desks
 import hard
 import levels
 import office
+import storeys
 import temple
 import workloads
 from measure import Run, fastest, limited, once, self_timed
@@ -312,6 +313,13 @@ class Bench:
             ours = Run(str(run.json()["time"]), run.seconds, run.megabytes)
             theirs = self_timed(sys.executable, ROOT / "bench/peer_ifc.py", path)
             row(f"`{name}`, plan and proof", ours, f"IfcOpenShell, {theirs.output}", theirs, agree=False)
+
+        low, high = (
+            fastest(EXEUNT, "evacuate", path, "--density", 0.1, "--quiet", "--threads", 1)
+            for path in (self.written(f"storeys-{count}.ifc", storeys.model(count)) for count in (4, 40))
+        )
+        row("An office of 4 storeys", low)
+        row("The same with 40", high, "4 storeys", low, agree=False)
 
     def python(self) -> None:
         heading("Python, in process")

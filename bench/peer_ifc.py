@@ -7,13 +7,12 @@ import time
 import ifcopenshell
 import ifcopenshell.geom
 
-CLASSES = "Space Wall Column Window CurtainWall Plate Member Railing Slab Door Stair StairFlight".split()
-
 
 def main() -> None:
     started = time.perf_counter()
     model = ifcopenshell.open(sys.argv[1])
-    elements = [element for name in CLASSES for element in model.by_type(f"Ifc{name}")]
+    elements = [element for element in model.by_type("IfcElement") if not element.is_a("IfcOpeningElement")]
+    elements += model.by_type("IfcSpace")
     shapes = ifcopenshell.geom.iterator(ifcopenshell.geom.settings(), model, 1, include=elements)
     count = sum(1 for _ in shapes)
     print(json.dumps({"answer": f"{count} meshes", "seconds": time.perf_counter() - started}))

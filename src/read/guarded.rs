@@ -3,16 +3,18 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use rayon::ThreadPoolBuilder;
+
 use super::MemoryFiles;
 use super::source::Sources;
 use crate::base::syntax::shortened;
 use crate::base::{Error, ErrorKind, Result};
 
-/// How often the limits are looked at while a parser runs, and the bytes of its thread's stack.
+/// How often the limits are looked at while a parser runs, and the bytes of each thread's stack.
 const PATIENCE: Duration = Duration::from_millis(20);
 const STACK: usize = 16 << 20;
 
-/// The parsers are large and not ours, and cannot be stopped. So they run on a thread that is left behind if a limit
+/// The parsers are large and not ours, and cannot be stopped. So they run on threads that are left behind if a limit
 /// comes first. If a damaged file trips one up, that is an error like any other.
 pub(super) fn guarded<T: Send + 'static>(
     bytes: &[u8],
@@ -28,10 +30,16 @@ pub(super) fn guarded<T: Send + 'static>(
         let own = Sources::new(&no_files, &budget);
         _ = sender.send(read(&bytes, &own).map(|value| (value, own.into_memory())));
     };
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(work);
-    thread.map_err(|cause| {
+    // The parsers share out their work too. The caller's pool may have no thread but this one, which only waits.
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(rayon::current_num_threads())
+        .stack_size(STACK)
+        .panic_handler(drop)
+        .build();
+    let pool = pool.map_err(|cause| {
         Error::of_kind(ErrorKind::Io, format!("cannot start a thread: {cause}"))
     })?;
+    pool.spawn(work);
     loop {
         match receiver.recv_timeout(PATIENCE) {
             Ok(read) => {

@@ -184,7 +184,7 @@ fn the_commands_in_the_docs_print_what_the_docs_say() {
     let cases = trycmd::TestCases::new();
     cases.case("README.md").case("docs/*.md");
     if !cfg!(feature = "cad") {
-        cases.skip("docs/egress.md");
+        cases.skip("docs/egress.md").skip("docs/drawings.md");
     }
 }
 

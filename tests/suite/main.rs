@@ -3,6 +3,8 @@
 mod api;
 mod audit;
 #[cfg(feature = "cad")]
+mod buildings;
+#[cfg(feature = "cad")]
 mod cad;
 mod cases;
 mod cli;
@@ -12,6 +14,8 @@ mod editors;
 mod edits;
 mod engines;
 mod forgeries;
+#[cfg(feature = "cad")]
+mod ifc_writer;
 mod layers;
 mod limits;
 mod mechanics;
@@ -30,7 +34,11 @@ mod random_plans;
 mod readers;
 mod reductions;
 mod released;
+#[cfg(feature = "cad")]
+mod sheets;
 mod sokoban;
+#[cfg(feature = "cad")]
+mod spellings;
 mod third_party;
 mod timed;
 mod topology;

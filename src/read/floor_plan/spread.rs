@@ -20,6 +20,9 @@ const LEAST_OVERLAP: f64 = 2.0;
 const CORNERS: f64 = 0.15;
 /// The people of a room with no floor to stand on are put within so many metres of it.
 const BESIDE: f64 = 1.5;
+/// A sealed part of an open room is a nook behind its stairs or furniture, up to so many square metres. Its people
+/// stand in the rest of the room.
+const LARGEST_NOOK: f64 = 10.0;
 /// A square, its cell, and a copy.
 const BYTES_A_CELL: usize = 64;
 
@@ -197,7 +200,17 @@ impl Spreader<'_, '_> {
         if !is_open && self.has_way_out.contains(&true) {
             self.warn(patch, DrawingIssue::RoomWithoutDoor, true);
         }
-        let in_rooms = self.in_rooms(&squares);
+        let mut in_rooms = self.in_rooms(&squares);
+        let is_sealed = |square: &Square| {
+            self.enclosures
+                .of(*square)
+                .is_none_or(|id| !self.has_way_out[id])
+        };
+        let sealed = in_rooms.iter().filter(|square| is_sealed(square)).count() as f64
+            * self.floor.map.cell_size.powi(2);
+        if is_open && sealed < LARGEST_NOOK {
+            in_rooms.retain(|square| !is_sealed(square));
+        }
         Ok(Some((
             if in_rooms.is_empty() {
                 squares

@@ -1,6 +1,6 @@
 //! The account of a drawing, in words.
 
-use crate::base::text::{decimal, listed, people, thousands};
+use crate::base::text::{decimal, people, thousands};
 use crate::map::{Account, ClassCount, Map, OutsideDoor, StairLink, WhyEmpty, WhyExit};
 
 pub(super) fn why_exit(why: WhyExit, is_exit: bool) -> &'static str {
@@ -49,7 +49,7 @@ pub(in crate::render) fn lines(map: &Map, account: &Account) -> Vec<String> {
     let mut lines = vec![format!(
         "{} m² of floor: {}",
         decimal(account.square_metres),
-        listed(parts, usize::MAX)
+        parts.join(", ")
     )];
     lines.extend(account.doors.iter().map(door_line));
     lines.extend(account.stairs.iter().map(|stair| stair_line(map, stair)));

@@ -58,6 +58,7 @@ enum Cause<'a> {
     Closures,
     NoStair(u32),
     NoDoor,
+    NoExitAtAll,
     NoWay,
 }
 
@@ -96,14 +97,14 @@ fn cause_of<'a>(map: &'a Map, floor: u32, reached: &FxHashSet<Cell>) -> Cause<'a
         Cause::NoStair(floor)
     } else if !doors.is_empty() {
         Cause::NoExit(doors)
-    } else if has_exits
-        && !reached.iter().any(|&cell| {
-            matches!(
-                map.kind(cell).place(),
-                Some(Place::Gate(_) | Place::Landing(_))
-            )
-        })
-    {
+    } else if !has_exits {
+        Cause::NoExitAtAll
+    } else if !reached.iter().any(|&cell| {
+        matches!(
+            map.kind(cell).place(),
+            Some(Place::Gate(_) | Place::Landing(_))
+        )
+    }) {
         Cause::NoDoor
     } else {
         Cause::NoWay
@@ -170,6 +171,7 @@ impl Cause<'_> {
                 map.floor_title(*floor)
             ),
             Self::NoDoor => format!("No door or stair can be reached from {rooms}. {look}"),
+            Self::NoExitAtAll => "The drawing has no exit. `show` says how its doors were read, and an area of a scenario can mark one.".to_owned(),
             Self::NoWay => format!("No exit can be reached from {rooms}. {look}"),
         }
     }

@@ -1,7 +1,8 @@
-//! Plugs the cracks that people step over: joints between slabs, and the gap between a stair and its floor.
+//! Plugs the cracks that people step over: joints between slabs, the gap between a stair and its floor, and the riser
+//! or the rounded nosing that shows between two treads.
 
 use super::blocks::{Block, LIP};
-use super::{Air, HEADROOM, HeightField, STEP};
+use super::{Air, DUCKING, HeightField, Millimetres, STEEPEST, STEP};
 use crate::base::{Budget, Limited};
 use crate::read::cad::runs::Run;
 
@@ -15,6 +16,15 @@ struct Finder<'a, F> {
     scale: f64,
     is_stair: F,
     plugs: Vec<Run<Block>>,
+}
+
+/// A crack, as far as it has been followed from one edge.
+#[derive(Clone, Copy)]
+struct Crack {
+    edge: Air,
+    pixels: usize,
+    /// The highest floor in it.
+    crest: Millimetres,
 }
 
 pub(super) fn plugs(
@@ -31,97 +41,130 @@ pub(super) fn plugs(
     };
     field.for_each_border(budget, |border| {
         let [edge, beyond] = border.spans.map(|index| field.spans[index]);
-        if edge.value.carries() && is_drop(edge.value, beyond.value) {
-            if beyond.row == edge.row {
-                finder.look_along_row(edge.value, beyond.with(()));
-            } else {
-                finder.look_across_rows(
-                    edge.value,
-                    Run {
-                        row: beyond.row,
-                        ..border.along
-                    },
-                    1,
-                );
-            }
+        if !edge.value.carries() {
+            return;
+        }
+        let crack = Crack {
+            edge: edge.value,
+            pixels: 0,
+            crest: Millimetres::MIN,
+        };
+        if beyond.row == edge.row {
+            finder.follow_along_row(crack, beyond);
+        } else if let Some(crack) = crack.over(beyond.value, 1) {
+            finder.follow_across_rows(
+                crack,
+                Run {
+                    row: beyond.row,
+                    ..border.along
+                },
+            );
         }
     })?;
     Ok(finder.plugs)
 }
 
-fn is_drop(edge: Air, beyond: Air) -> bool {
-    beyond.floor < edge.floor - STEP && beyond.ceiling >= edge.floor + HEADROOM
+impl Crack {
+    /// It is longer by so many pixels, if those are a drop or have no foothold.
+    fn over(self, air: Air, pixels: usize) -> Option<Self> {
+        let is_drop = air.floor < self.edge.floor - STEP;
+        let is_slippery = air.gradient > STEEPEST
+            && self.edge.gradient <= STEEPEST
+            && air.floor <= self.edge.floor + STEP + LIP;
+        let longer = Self {
+            pixels: self.pixels + pixels,
+            crest: self.crest.max(air.floor),
+            ..self
+        };
+        ((is_drop || is_slippery) && air.ceiling >= self.edge.floor + DUCKING).then_some(longer)
+    }
 }
 
 impl<F: Fn(usize) -> bool> Finder<'_, F> {
-    fn is_narrow(&self, pixels: usize, widest: f64) -> bool {
-        pixels as f64 * self.scale <= widest + 1e-9
+    fn is_narrow(&self, crack: Crack, widest: f64) -> bool {
+        crack.pixels as f64 * self.scale <= widest + 1e-9
     }
 
-    /// The plug for a crack of so many pixels, if it has a far side that one can step on to.
-    fn plug(&self, edge: Air, far_side: Air, pixels: usize) -> Option<Block> {
-        let rise = (far_side.floor - edge.floor).abs();
+    /// It carries the higher side on over the crack, if one can step from each side to the other.
+    fn plug(&self, crack: Crack, far_side: Air) -> Option<Block> {
+        let rise = (far_side.floor - crack.edge.floor).abs();
         let is_end_of_stair =
-            (self.is_stair)(edge.part as usize) != (self.is_stair)(far_side.ground()?);
+            (self.is_stair)(crack.edge.part as usize) != (self.is_stair)(far_side.ground()?);
         let widest = if rise <= LIP || is_end_of_stair {
             WIDEST
         } else {
             WIDEST_BETWEEN_STEPS
         };
-        let lower = if far_side.floor < edge.floor {
+        let higher = if far_side.floor > crack.edge.floor {
             far_side
         } else {
-            edge
+            crack.edge
         };
-        let can_be_crossed = far_side.carries()
+        let is_step = far_side.carries()
             && rise <= STEP
-            && edge.opens_into(far_side)
-            && self.is_narrow(pixels, widest);
-        can_be_crossed.then_some(Block {
-            low: lower.floor,
-            high: lower.floor,
-            gradient: lower.gradient,
-            part: lower.part,
+            && crack.edge.opens_into(far_side)
+            && crack.crest < higher.floor + LIP;
+        let z = higher.floor.max(crack.crest + 1);
+        (is_step && self.is_narrow(crack, widest)).then_some(Block {
+            low: z,
+            high: z,
+            gradient: higher.gradient,
+            part: higher.part,
         })
     }
 
-    fn look_along_row(&mut self, edge: Air, mut crack: Run<()>) {
-        while self.is_narrow(crack.pixels(), WIDEST)
-            && let Some(next) = self
-                .field
-                .below([crack.end as usize, crack.row as usize], edge.floor + STEP)
-        {
-            let next = self.field.spans[next];
-            if !is_drop(edge, next.value) {
-                let plug = self.plug(edge, next.value, crack.pixels());
-                return self.plugs.extend(plug.map(|plug| crack.with(plug)));
-            }
-            crack.end = next.end;
+    fn span_at(&self, crack: Crack, column: u32, row: u32) -> Option<Run<Air>> {
+        let index = self.field.below(
+            [column as usize, row as usize],
+            crack.edge.floor + STEP + LIP,
+        )?;
+        Some(self.field.spans[index])
+    }
+
+    fn follow_along_row(&mut self, mut crack: Crack, first: Run<Air>) {
+        let mut next = Some(first);
+        while let Some(span) = next.filter(|_| self.is_narrow(crack, WIDEST)) {
+            let Some(longer) = crack.over(span.value, span.pixels()) else {
+                let plug = self.plug(crack, span.value).filter(|_| crack.pixels > 0);
+                return self.plugs.extend(plug.map(|plug| Run {
+                    end: span.start,
+                    ..first.with(plug)
+                }));
+            };
+            crack = longer;
+            next = if self.is_narrow(crack, WIDEST) {
+                self.span_at(crack, span.end, span.row)
+            } else {
+                None
+            };
         }
     }
 
-    /// `last` is the last of so many rows of a crack.
-    fn look_across_rows(&mut self, edge: Air, last: Run<()>, rows: u32) {
+    /// `last` is the last row of the crack so far.
+    fn follow_across_rows(&mut self, crack: Crack, last: Run<()>) {
         let mut start = last.start;
         while start < last.end
-            && let Some(next) = self
-                .field
-                .below([start as usize, last.row as usize + 1], edge.floor + STEP)
+            && let Some(span) = self.span_at(crack, start, last.row + 1)
         {
-            let next = self.field.spans[next];
             let part = Run {
                 start,
-                end: next.end.min(last.end),
-                ..next.with(())
+                end: span.end.min(last.end),
+                ..span.with(())
             };
-            if let Some(plug) = self.plug(edge, next.value, rows as usize) {
-                self.plugs
-                    .extend((next.row - rows..next.row).map(|row| Run {
-                        row,
-                        ..part.with(plug)
-                    }));
-            } else if is_drop(edge, next.value) && self.is_narrow(rows as usize + 1, WIDEST) {
-                self.look_across_rows(edge, part, rows + 1);
+            match crack.over(span.value, 1) {
+                Some(longer) if self.is_narrow(longer, WIDEST) => {
+                    self.follow_across_rows(longer, part)
+                }
+                Some(_) => {}
+                None => {
+                    let rows = self.plug(crack, span.value).into_iter().flat_map(|plug| {
+                        (span.row - crack.pixels as u32..span.row).map(move |row| Run {
+                            row,
+                            ..part.with(plug)
+                        })
+                    });
+                    self.plugs.extend(rows);
+                }
             }
             start = part.end;
         }

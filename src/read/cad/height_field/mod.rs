@@ -12,11 +12,13 @@ use blocks::{Block, CANNOT_CARRY};
 
 pub(super) type Millimetres = i32;
 
-/// People stand where there is so much air, and pass from one span to the next if they share a little less.
+/// People stand where there is so much air. They duck under a little less, on a stair or from one span to the next.
 pub(super) const HEADROOM: Millimetres = 1750;
 const DUCKING: Millimetres = 1500;
 /// The highest step up or down.
 pub(super) const STEP: Millimetres = 250;
+/// The steepest gradient that is a floor or a ramp, in percent.
+pub(super) const STEEPEST: u8 = 20;
 /// Further than any building reaches, and still safe to subtract.
 const ENDLESS: Millimetres = 1_000_000_000;
 
@@ -94,17 +96,17 @@ impl HeightField {
     ) -> Limited<Self> {
         let mut field = Self::empty(budget);
         for (row, blocks) in (0..).zip(&mut *matter) {
-            field.add_row(row, width as u32, blocks, budget)?;
+            field.add_row(row, width as u32, blocks, &is_stair, budget)?;
         }
         let mut is_changed = vec![false; matter.len()];
-        for plug in cracks::plugs(&field, scale, is_stair, budget)? {
+        for plug in cracks::plugs(&field, scale, &is_stair, budget)? {
             is_changed[plug.row as usize] = true;
             matter[plug.row as usize].push(plug);
         }
         let mut mended = Self::empty(budget);
         for (row, blocks) in matter.iter_mut().enumerate() {
             if is_changed[row] {
-                mended.add_row(row as u32, width as u32, blocks, budget)?;
+                mended.add_row(row as u32, width as u32, blocks, &is_stair, budget)?;
             } else {
                 mended
                     .spans
@@ -128,6 +130,7 @@ impl HeightField {
         row: u32,
         width: u32,
         blocks: &mut [Run<Block>],
+        is_stair: impl Fn(usize) -> bool,
         budget: &Budget,
     ) -> Limited<()> {
         let spans = &mut self.spans;
@@ -152,11 +155,13 @@ impl HeightField {
             add(reached, stretch.start, &[Air::BOTTOMLESS]);
             airs.clear();
             let mut below = Air::BOTTOMLESS;
-            for block in blocks::merged(blocks, HEADROOM) {
-                airs.push(Air {
-                    ceiling: block.low,
-                    ..below
-                });
+            for block in blocks::merged(blocks, DUCKING) {
+                if block.low - below.floor >= HEADROOM || below.ground().is_some_and(&is_stair) {
+                    airs.push(Air {
+                        ceiling: block.low,
+                        ..below
+                    });
+                }
                 below = Air {
                     floor: block.high,
                     ceiling: ENDLESS,

@@ -221,21 +221,21 @@ impl Raster<'_> {
 /// The two ends of the line in which a triangle meets an upright plane.
 #[inline]
 fn section(&[a, b, c]: &[Corner; 3], axis: usize, place: f64) -> Option<[Corner; 2]> {
-    let mut ends = [(a, b), (b, c), (c, a)]
-        .into_iter()
-        .filter_map(|(one, other)| {
-            // From the lesser end always, so that two triangles agree to the last bit on the edge that they share.
-            let (from, to) = if one[axis] < other[axis] {
-                (one, other)
-            } else {
-                (other, one)
-            };
-            (from[axis] <= place && place < to[axis]).then(|| {
-                let share = (place - from[axis]) / (to[axis] - from[axis]);
-                [0, 1, 2].map(|part| from[part] + share * (to[part] - from[part]))
-            })
-        });
-    Some([ends.next()?, ends.next()?])
+    // From the lesser end always, so that two triangles agree to the last bit on the edge that they share.
+    let between = |from: Corner, to: Corner| {
+        let share = (place - from[axis]) / (to[axis] - from[axis]);
+        let mix = |part: usize| from[part] + share * (to[part] - from[part]);
+        [mix(0), mix(1), mix(2)]
+    };
+    match (a[axis] <= place, b[axis] <= place, c[axis] <= place) {
+        (true, false, false) => Some([between(a, b), between(a, c)]),
+        (false, true, false) => Some([between(b, a), between(b, c)]),
+        (false, false, true) => Some([between(c, a), between(c, b)]),
+        (false, true, true) => Some([between(b, a), between(c, a)]),
+        (true, false, true) => Some([between(a, b), between(c, b)]),
+        (true, true, false) => Some([between(a, c), between(b, c)]),
+        (true, true, true) | (false, false, false) => None,
+    }
 }
 
 #[cfg(test)]

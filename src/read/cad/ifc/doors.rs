@@ -246,6 +246,7 @@ impl Way<'_> {
             (None | Some(WhyExit::OpenGround | WhyExit::OutsideStair | WhyExit::Scenario), _) => {
                 None
             }
+            (Some(WhyExit::OffTheGround), _) if self.usage == Use::Through => None,
             (Some(WhyExit::OffTheGround), _) => Some(DrawingIssue::DoorOffTheGround),
             (Some(_), _) => Some(DrawingIssue::DoorIsNoExit),
         };

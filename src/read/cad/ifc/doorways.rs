@@ -101,6 +101,40 @@ pub(super) fn find(model: &Model, budget: &Budget) -> Limited<Vec<Doorway>> {
     Ok(doorways)
 }
 
+/// Each leaf of a wall may have an opening of its own, and a door may stand in an opening without the model saying so.
+/// Of all that are one way through, this keeps the doors, or else the narrowest opening.
+pub(super) fn drop_doubles(doorways: &mut Vec<Doorway>, budget: &Budget) -> Limited<()> {
+    /// In metres.
+    const ONE_WALL: f64 = 0.7;
+    let mut is_double = vec![false; doorways.len()];
+    for (index, opening) in doorways
+        .iter()
+        .enumerate()
+        .filter(|(_, doorway)| !doorway.is_door)
+    {
+        budget.spend(doorways.len())?;
+        let is_in_it = |other: &Doorway| {
+            let offset = other.hole.centre - opening.hole.centre;
+            offset.dot(opening.hole.axis).abs() <= opening.hole.length / 2.0
+                && offset.cross(opening.hole.axis).abs()
+                    <= (opening.hole.breadth + other.hole.breadth) / 2.0 + ONE_WALL
+                && opening.hole.axis.cross(other.hole.axis).abs() < 0.2
+                && other.heights.start < opening.heights.end
+                && opening.heights.start < other.heights.end
+        };
+        let wins = |(rank, other): (usize, &Doorway)| {
+            other.is_door || (other.hole.length, rank) < (opening.hole.length, index)
+        };
+        is_double[index] = doorways
+            .iter()
+            .enumerate()
+            .any(|(rank, other)| !other.is_hatch && wins((rank, other)) && is_in_it(other));
+    }
+    let mut is_double = is_double.into_iter();
+    doorways.retain(|_| is_double.next() == Some(false));
+    Ok(())
+}
+
 fn bare(
     part: usize,
     is_door: bool,

@@ -8,6 +8,8 @@ use super::doorways::{BEFORE, Doorway, NARROWEST};
 use super::flights::Flight;
 use super::model::Role;
 use super::surroundings::{AT_GROUND, Ground, Surroundings};
+use super::terraces::{Sign, Terraces};
+use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited};
 use crate::geometry::polygon::RotatedRect;
 use crate::map::WhyExit;
@@ -47,7 +49,7 @@ pub(super) struct Way<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FlightUse {
-    /// It ends on nothing, or only joins open ground.
+    /// It ends on nothing, only joins open ground, or is reached from no building.
     Idle,
     Joins,
     /// From this one of its ends.
@@ -94,6 +96,7 @@ impl Judge<'_> {
             .iter()
             .map(|flight| self.use_of(flight, &ground))
             .collect();
+        self.drop_unreached(&mut uses, &ground)?;
         for way in &mut ways {
             way.why = way
                 .outward
@@ -300,6 +303,43 @@ impl Judge<'_> {
             ([false, false], [true, true]) => FlightUse::Joins,
             _ => FlightUse::Idle,
         }
+    }
+
+    /// Steps between two roofs lead nobody anywhere.
+    fn drop_unreached(&self, uses: &mut [FlightUse], ground: &Ground) -> Limited<()> {
+        let Terraces {
+            all,
+            flights,
+            of_patches,
+            ..
+        } = &self.building.terraces;
+        let terraces_of =
+            |flight: &Flight| flight.ends.each_ref().map(|end| of_patches[end.patch?]);
+        let mut joined = UnionFind::new(all.len() + 1, self.budget)?;
+        let occupied = all.len();
+        for terrace in (0..all.len())
+            .filter(|&terrace| ground.is_indoors[terrace] || all[terrace].sign > Sign::Nothing)
+        {
+            joined.join(terrace, occupied);
+        }
+        for (flight, &usage) in flights.iter().zip(&*uses) {
+            if let ([Some(one), Some(other)], FlightUse::Joins) = (terraces_of(flight), usage) {
+                joined.join(one, other);
+            }
+        }
+        for (flight, usage) in flights.iter().zip(uses) {
+            let end = if let FlightUse::LeadsOut(end) = *usage {
+                end
+            } else {
+                0
+            };
+            if terraces_of(flight)[end]
+                .is_none_or(|terrace| joined.find(terrace) != joined.find(occupied))
+            {
+                *usage = FlightUse::Idle;
+            }
+        }
+        Ok(())
     }
 
     /// The flights that lead down from the landing before a door, if that is all that there is before it.

@@ -10,13 +10,12 @@ use crate::geometry::polygon::{RotatedRect, convex_hull};
 use crate::map::DrawingIssue;
 use crate::read::cad::height_field::blocks::{self, Block};
 use crate::read::cad::height_field::raster::Raster;
-use crate::read::cad::height_field::{HEADROOM, metres};
+use crate::read::cad::height_field::{HEADROOM, STEEPEST, metres};
 use crate::read::cad::runs::Run;
 use crate::read::cad::site::Site;
 use crate::read::cad::solid::{self, Shell};
 
-/// The steepest gradients that carry, in percent: of any top, of a ramp, and of a stair that is drawn with no steps.
-pub(super) const STEEPEST: u8 = 20;
+/// The steepest gradient of a stair that is drawn with no steps, in percent.
 const STEEPEST_STAIR: u8 = 120;
 /// A space stands on a slab whose top is within so many metres of its own foot.
 const SLAB_WITHIN: f64 = 0.45;

@@ -51,6 +51,7 @@ pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
     }
     let mut doorways = doorways::find(model, budget)?;
     let building = &Building::new(model, &doorways, site)?;
+    doorways::drop_doubles(&mut doorways, budget)?;
     let surroundings = &Surroundings::find(building, &mut doorways, budget)?;
     let (ways, uses) = Judge {
         building,
@@ -85,6 +86,13 @@ pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
             floor,
         }
         .mark(&ways, site)?;
+        if !is_outdoors_walked(building, surroundings, level, &ways, &uses) {
+            paint::drop_outdoors(
+                &surroundings.outdoors[level],
+                &mut site.storeys[floor].canvas,
+                budget,
+            )?;
+        }
     }
     stairs::mark(building, &uses, &floors, site)?;
     for way in &ways {
@@ -97,6 +105,40 @@ pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
         decimal(site.amendments.door_allowance)
     ));
     Ok(())
+}
+
+/// Whether a way out may lead over the floor outdoors of a level.
+fn is_outdoors_walked(
+    building: &Building<'_>,
+    surroundings: &Surroundings,
+    level: usize,
+    ways: &[Way<'_>],
+    uses: &[FlightUse],
+) -> bool {
+    let flights = building
+        .terraces
+        .flights
+        .iter()
+        .zip(uses)
+        .filter(|&(_, &usage)| usage != FlightUse::Idle);
+    let mut ends = flights
+        .flat_map(|(flight, _)| &flight.ends)
+        .filter(|end| building.level_of_patch(end.patch) == Some(level));
+    let has_people_outdoors = |(space, &is_open_air): (&building::Space, &bool)| {
+        is_open_air && building.level_of_space(space) == level
+    };
+    ways.iter().any(|way| {
+        way.level == level
+            && way.usage != Use::Shut
+            && !way.is_indoors
+            && (way.usage == Use::Through || way.outward.is_none())
+    }) || ends
+        .any(|end| surroundings.outdoors[level].holds([end.point.x as usize, end.point.y as usize]))
+        || building
+            .spaces
+            .iter()
+            .zip(&surroundings.is_open_air)
+            .any(has_people_outdoors)
 }
 
 /// The levels that become floors of the map. The others are roofs and pavements.

@@ -9,6 +9,9 @@ use crate::read::cad::solid::Solid;
 /// An element within so many metres of the building is part of it. Of a huge one, so many metres round it are read.
 const NEAR: f64 = 2.0;
 const SURROUNDINGS: f64 = 30.0;
+/// Of a thing that is no higher than so many metres, only so many round the rest are read.
+const FLAT: f64 = 0.6;
+const PAVEMENT: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -161,24 +164,48 @@ impl Model {
         let doorways = doors.filter(|(_, part)| part.role == Role::Door || !part.guests.is_empty());
         bounds = doorways.map(bounds_of).fold(bounds, Bounds::union);
         let furthest = bounds.grown(SURROUNDINGS);
+        let is_pavement = |part: &Part| {
+            part.role == Role::Matter(Matter::Other)
+                && part.solid.heights.end - part.solid.heights.start < FLAT
+        };
+        let with_pavements = self.with_attached(bounds, furthest, |_| true);
+        // A pavement joins an outside stair to the building, but not the trees and the benches.
+        let stairs = self
+            .bodies(|role| matches!(role, Role::Matter(Matter::Stair | Matter::Ramp)))
+            .map(bounds_of);
+        let stairs = stairs
+            .filter(|own| own.overlaps(with_pavements))
+            .map(|own| clipped(own, furthest));
+        let standing = self.with_attached(stairs.fold(bounds, Bounds::union), furthest, |part| {
+            !is_pavement(part)
+        });
+        Some(clipped(with_pavements, standing.grown(PAVEMENT)))
+    }
+
+    /// Grows some bounds over the matter near them that passes a test, and over what is near that.
+    fn with_attached(
+        &self,
+        mut bounds: Bounds,
+        furthest: Bounds,
+        is_wanted: impl Fn(&Part) -> bool,
+    ) -> Bounds {
         loop {
-            let near = self
-                .matter()
-                .map(bounds_of)
-                .filter(|own| own.overlaps(bounds.grown(NEAR)));
-            let within = near.map(|own| {
-                Bounds::round(
-                    furthest.nearest_to(own.least),
-                    furthest.nearest_to(own.most),
-                )
+            let near = self.matter().filter(|(_, part)| {
+                is_wanted(part) && part.solid.bounds.overlaps(bounds.grown(NEAR))
             });
-            let grown = within.fold(bounds, Bounds::union);
-            if grown.size() == bounds.size() {
-                return Some(bounds);
+            let grown = near
+                .map(|(_, part)| clipped(part.solid.bounds, furthest))
+                .fold(bounds, Bounds::union);
+            if grown == bounds {
+                return bounds;
             }
             bounds = grown;
         }
     }
+}
+
+fn clipped(bounds: Bounds, most: Bounds) -> Bounds {
+    Bounds::round(most.nearest_to(bounds.least), most.nearest_to(bounds.most))
 }
 
 impl Part {

@@ -4,10 +4,11 @@ use super::Floors;
 use super::building::Building;
 use super::exits::FlightUse;
 use super::model::{Matter, Part, Role};
-use crate::base::{Limited, List, Result};
+use crate::base::{Budget, Limited, List, Result};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::height_field::blocks::LIP;
 use crate::read::cad::height_field::{HEADROOM, Millimetres, STEP};
+use crate::read::cad::outdoors::{Outdoors, Square};
 use crate::read::cad::runs::Run;
 use crate::read::source::Sources;
 
@@ -122,6 +123,31 @@ fn layers(building: &Building<'_>, uses: &[FlightUse], floors: &Floors) -> Vec<L
         }
     }
     layers
+}
+
+/// Pavements can be larger than the building, and would be measured for nothing.
+pub(super) fn drop_outdoors(
+    outdoors: &Outdoors,
+    canvas: &mut Canvas,
+    budget: &Budget,
+) -> Limited<()> {
+    let side = outdoors.pixels_a_square as u32;
+    for run in canvas.runs(|ink| (ink == Ink::Floor).then_some(()), budget)? {
+        for start in (run.start - run.start % side..run.end).step_by(side as usize) {
+            let square = outdoors.squares[outdoors.index([start as usize, run.row as usize])];
+            if square.contains(Square::OUTDOORS) && !square.contains(Square::WALL) {
+                canvas.paint(
+                    &Run {
+                        start: start.max(run.start),
+                        end: (start + side).min(run.end),
+                        ..run
+                    },
+                    Ink::NoFloor,
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 /// That of a thing which people pass closer than they do a wall.

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::fabric::STEEPEST;
 use super::model::{Matter, Model};
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited, List};
 use crate::geometry::{Bounds, Point};
 use crate::read::cad::height_field::blocks::LIP;
-use crate::read::cad::height_field::{Air, HeightField, Millimetres, STEP};
+use crate::read::cad::height_field::{Air, HeightField, Millimetres, STEEPEST, STEP};
 
 /// A gradient of up to so many percent is level.
 const LEVEL: u8 = 4;
-/// The first and last step of a stair may be this high, as stairs are often drawn to the bare slab.
+/// The first and last step of a stair may be this high, as stairs are often drawn to the bare slab. So may all the steps
+/// of one that is drawn coarsely.
 pub(super) const END_STEP: Millimetres = 400;
+/// Fewer square metres at one height are the top of a post or a handrail, and no tread.
+const LEAST_TREAD: f64 = 0.08;
 /// A steep patch of fewer metres across is the top of a string, and no part of the way.
 const NARROWEST_SLOPE: f64 = 0.3;
 
@@ -48,8 +50,16 @@ pub(super) struct Patches {
     /// For each two that are a step apart, the heights at which they meet. The lesser comes first.
     pub steps: BTreeMap<[usize; 2], Heights>,
     of_spans: List<Option<u32>>,
-    /// For each element that is a stair, the heights of its lowest and its highest tread.
-    treads: Vec<Option<Heights>>,
+    /// For each element that is a stair.
+    treads: Vec<Option<Treads>>,
+}
+
+#[derive(Clone, Copy)]
+struct Treads {
+    /// Those of the lowest and the highest.
+    heights: Heights,
+    /// The usual step between two.
+    riser: Millimetres,
 }
 
 impl Slope {
@@ -90,6 +100,34 @@ struct Sums {
     height: i64,
 }
 
+fn treads_of_stairs(field: &HeightField, model: &Model, scale: f64) -> Vec<Option<Treads>> {
+    let mut pixels: BTreeMap<(usize, Millimetres), usize> = BTreeMap::new();
+    for span in field
+        .spans
+        .iter()
+        .filter(|span| span.value.carries() && model.is(span.value.part as usize, Matter::Stair))
+    {
+        *pixels
+            .entry((span.value.part as usize, span.value.floor))
+            .or_default() += span.pixels();
+    }
+    pixels.retain(|_, pixels| *pixels as f64 * scale * scale >= LEAST_TREAD);
+    let mut treads = vec![None; model.parts.len()];
+    for own in Vec::from_iter(pixels.into_keys()).chunk_by(|a, b| a.0 == b.0) {
+        let mut risers: Vec<Millimetres> =
+            own.windows(2).map(|pair| pair[1].1 - pair[0].1).collect();
+        risers.sort_unstable();
+        treads[own[0].0] = Some(Treads {
+            heights: Heights {
+                low: own[0].1,
+                high: own[own.len() - 1].1,
+            },
+            riser: risers.get(risers.len() / 2).copied().unwrap_or(0),
+        });
+    }
+    treads
+}
+
 impl Patches {
     pub(super) fn find(
         field: &HeightField,
@@ -101,20 +139,8 @@ impl Patches {
             all: Vec::new(),
             steps: BTreeMap::new(),
             of_spans: List::filled(field.spans.len(), None, budget)?,
-            treads: vec![None; model.parts.len()],
+            treads: treads_of_stairs(field, model, scale),
         };
-        for air in field
-            .spans
-            .iter()
-            .map(|span| span.value)
-            .filter(|air| air.carries())
-        {
-            if model.is(air.part as usize, Matter::Stair) {
-                let own = Heights::at(air.floor);
-                let treads = &mut patches.treads[air.part as usize];
-                *treads = Some(treads.map_or(own, |known| known.with(own)));
-            }
-        }
         let mut joined = UnionFind::new(field.spans.len(), budget)?;
         let mut shared = List::filled(field.spans.len(), 0_u32, budget)?;
         let mut steps = List::new(budget);
@@ -205,12 +231,15 @@ impl Patches {
         } else {
             (other, one)
         };
-        let is_at_end_of_stair = || match [lower, upper].map(|air| self.treads[air.part as usize]) {
-            [Some(treads), None] => lower.floor == treads.high,
-            [None, Some(treads)] => upper.floor == treads.low,
+        let is_step_of_stair = || match [lower, upper].map(|air| self.treads[air.part as usize]) {
+            [Some(treads), None] => lower.floor >= treads.heights.high - LIP,
+            [None, Some(treads)] => upper.floor <= treads.heights.low + LIP,
+            [Some(treads), Some(_)] => {
+                lower.part == upper.part && upper.floor - lower.floor <= treads.riser + LIP
+            }
             _ => false,
         };
         let rise = upper.floor - lower.floor;
-        rise <= STEP || (rise <= END_STEP && is_at_end_of_stair())
+        rise <= STEP || (rise <= END_STEP && is_step_of_stair())
     }
 }

@@ -23,8 +23,9 @@ use crate::read::cad::solid::Shell;
 use crate::read::floor_plan::{self, Marked, Outline};
 
 /// Words that excuse a space which nobody can enter, in English, German, French, Dutch and Spanish.
-const SHAFTS_AND_ROOFS: [&str; 24] = [
+const SHAFTS_AND_ROOFS: [&str; 25] = [
     "lift",
+    "elev",
     "elevator",
     "shaft",
     "riser",
@@ -331,7 +332,7 @@ impl<'a> Rooms<'a> {
                     .parts
                     .iter()
                     .any(|part| part.properties.occupancy.is_some());
-            if has_figures {
+            if has_figures && (room.part.is_some() || !room.is_excused) {
                 self.note(
                     DrawingIssue::RoomWithoutFigure,
                     room.title.clone(),

@@ -167,7 +167,11 @@ fn is_in_the_open(
 }
 
 /// The height of the ground by each terrace.
-pub(super) struct Ground(Vec<Millimetres>);
+pub(super) struct Ground {
+    heights: Vec<Millimetres>,
+    /// Whether each has floor indoors.
+    pub is_indoors: Vec<bool>,
+}
 
 impl Ground {
     /// A model seldom has its ground. It is taken to be at the door to the open air that is nearest to the zero of its
@@ -266,7 +270,11 @@ impl Ground {
                 .unwrap_or(&terrace);
             heights[house_of[*nearest]].unwrap_or(0)
         };
-        Ok(Self((0..terraces.len()).map(of_terrace).collect()))
+        let heights = (0..terraces.len()).map(of_terrace).collect();
+        Ok(Self {
+            heights,
+            is_indoors,
+        })
     }
 
     /// How far a point in metres and its height are above the ground by a terrace. Terrain that is there counts too.
@@ -284,7 +292,7 @@ impl Ground {
         let over_terrain = surface.map(|surface| z - millimetres(surface));
         over_terrain
             .filter(|height| height.abs() <= AT_GROUND)
-            .unwrap_or(z - self.0[terrace])
+            .unwrap_or(z - self.heights[terrace])
     }
 
     /// Whether an end of a flight is on the open ground. `terrace` is that of either end.

@@ -49,6 +49,7 @@ pub(super) fn rims(surveyor: &Surveyor<'_>, pixels: &Pixels) -> Limited<Vec<Rim>
     let alike = |node: usize| {
         pixels.nodes[node]
             .neighbours()
+            .chain(pixels.diagonals(node))
             .filter(move |&next| are_alike(node, next))
     };
     let mut rims = Vec::new();

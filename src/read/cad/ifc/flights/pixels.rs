@@ -136,6 +136,15 @@ impl Pixels {
         })
     }
 
+    /// The nodes that share only a corner with one.
+    pub(super) fn diagonals(&self, node: usize) -> impl Iterator<Item = usize> {
+        let by = move |one: usize, other: usize| {
+            self.nodes[self.nodes[node].neighbour(one)?].neighbour(other)
+        };
+        let corners = [(0, 2), (0, 3), (1, 2), (1, 3)].into_iter();
+        corners.filter_map(move |(one, other)| by(one, other).or_else(|| by(other, one)))
+    }
+
     /// The width of the way at each node, in pixels, if people keep `margin` from the edge in each of its ways. It is
     /// true on the middle line, and less on either side of that.
     pub(super) fn widths(
@@ -237,11 +246,8 @@ impl Pixels {
                 return Ok(std::iter::successors(Some(node), back).collect());
             }
             let straight = self.nodes[node].neighbours().map(|next| (next, STRAIGHT));
-            let corners = [(0, 2), (0, 3), (1, 2), (1, 3)].into_iter();
-            let diagonal = corners.filter_map(|(one, other)| {
-                self.nodes[self.nodes[node].neighbour(one)?].neighbour(other)
-            });
-            for (next, stride) in straight.chain(diagonal.map(|next| (next, DIAGONAL))) {
+            for (next, stride) in straight.chain(self.diagonals(node).map(|next| (next, DIAGONAL)))
+            {
                 if before[next].is_none() && is_open(next) {
                     heap.push((length + stride, next, node));
                 }
