@@ -314,12 +314,17 @@ class Bench:
             theirs = self_timed(sys.executable, ROOT / "bench/peer_ifc.py", path)
             row(f"`{name}`, plan and proof", ours, f"IfcOpenShell, {theirs.output}", theirs, agree=False)
 
-        low, high = (
-            fastest(EXEUNT, "evacuate", path, "--density", 0.1, "--quiet", "--threads", 1)
-            for path in (self.written(f"storeys-{count}.ifc", storeys.model(count)) for count in (4, 40))
-        )
-        row("An office of 4 storeys", low)
-        row("The same with 40", high, "4 storeys", low, agree=False)
+        paths = [self.written(f"storeys-{count}.ifc", storeys.model(count)) for count in (4, 40)]
+        for flag, what in (("--quiet", "time only"), ("--json", "whole report")):
+            low, high = (fastest(EXEUNT, "evacuate", path, "--density", 0.1, flag, "--threads", 1) for path in paths)
+            time = high.output if flag == "--quiet" else str(high.json()["time"])
+            row(
+                f"An office of 40 storeys, {what}",
+                Run(time, high.seconds, high.megabytes),
+                "4 storeys",
+                low,
+                agree=False,
+            )
 
     def python(self) -> None:
         heading("Python, in process")

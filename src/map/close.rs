@@ -94,19 +94,14 @@ impl Map {
             return false;
         };
         let mut has_closed = false;
-        for (&element, figure) in &plans.rooms {
+        for (&element, (floor, figure)) in &plans.rooms {
             let room = &plans.elements[element];
             let is_part_of_name = room
                 .name
                 .split_once(' ')
                 .is_some_and(|(number, rest)| number == name || rest == name);
             if room.name == name || room.global_id == name || is_part_of_name {
-                self.wall_up(
-                    room.floor,
-                    figure.bounds,
-                    |point| figure.holds(point),
-                    false,
-                );
+                self.wall_up(*floor, figure.bounds, |point| figure.holds(point), false);
                 has_closed = true;
             }
         }

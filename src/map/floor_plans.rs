@@ -21,8 +21,8 @@ pub(crate) struct FloorPlans {
     pub elements: Vec<Element>,
     /// By floor. Only a drawing has one.
     pub ledger: Vec<Account>,
-    /// The pixels of each room of a model, by its index among the elements.
-    pub rooms: BTreeMap<usize, Figure>,
+    /// The floor and the pixels of each room of a model, by its index among the elements.
+    pub rooms: BTreeMap<usize, (u32, Figure)>,
     /// What was taken for granted in reading a drawing, in words.
     pub assumptions: Vec<String>,
     pub source: Source,
@@ -91,7 +91,7 @@ impl FloorPlans {
             .chain(self.source.originals.values())
             .map(Vec::len)
             .sum();
-        let rooms: usize = self.rooms.values().map(Figure::bytes).sum();
+        let rooms: usize = self.rooms.values().map(|(_, figure)| figure.bytes()).sum();
         pixels + files + rooms + self.survey.as_ref().map_or(0, Survey::bytes)
     }
 }

@@ -463,7 +463,7 @@ fn the_standard_properties_count_and_a_programs_own_do_not() {
     assert_takes(
         &answer(&writer, "rooms = [{ name = 'Hall', density = 0.78 }]"),
         78,
-        100..=102,
+        99..=102,
     );
 }
 

@@ -188,11 +188,6 @@ fn what_cannot_be_read_or_is_in_doubt_goes_into_the_audit() {
         (internal, DrawingIssue::DoorLeadsOutside, "Yard"),
         (external, DrawingIssue::DoorIsIndoors, "D0.1"),
         (
-            changed(SCHOOL, "'Staff room'", "'Lift'"),
-            DrawingIssue::RoomLeftEmpty,
-            "0.1 Lift",
-        ),
-        (
             changed(SCHOOL, "#180,$,2.1,1.8", "#180,$,2.1,1.1"),
             DrawingIssue::DoorWidthDiffers,
             "Main",

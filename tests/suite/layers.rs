@@ -58,7 +58,7 @@ const LAYERS: &[(&str, &str)] = &[
         "base algo geometry map answer solve::flow::model solve::flow::schedule solve::flow::least_time",
     ),
     ("verify", "base geometry map answer"),
-    ("render", "base geometry map answer distance"),
+    ("render", "base algo geometry map answer distance"),
     ("ask", "base map answer solve render"),
     ("judge", "base map answer read solve ask"),
 ];

@@ -162,6 +162,11 @@ impl Canvas {
         self.pixels[run.row as usize * self.frame.size[0]..][run.columns()].fill(ink);
     }
 
+    pub(super) fn count<T>(&self, run: &Run<T>, ink: Ink) -> usize {
+        let pixels = &self.pixels[run.row as usize * self.frame.size[0]..][run.columns()];
+        pixels.iter().filter(|&&own| own == ink).count()
+    }
+
     /// In reading order, the runs of the pixels whose ink has some value.
     pub(super) fn runs<T: PartialEq>(
         &self,

@@ -164,8 +164,8 @@ pub(in crate::read) struct Site<'a> {
     pub(super) sources: &'a Sources<'a>,
     pub storeys: Vec<Storey>,
     pub elements: Vec<Element>,
-    /// The pixels of each room, by its index among the elements.
-    pub rooms: BTreeMap<usize, Figure>,
+    /// The floor and the pixels of each room, by its index among the elements.
+    pub rooms: BTreeMap<usize, (u32, Figure)>,
     pub assumptions: Vec<String>,
     pub(super) notes: Vec<Note>,
     /// Where the scenario has each rule that has matched something.
@@ -228,6 +228,25 @@ impl<'a> Site<'a> {
             height: None,
         });
         self.elements.len() - 1
+    }
+
+    /// What an area of the scenario has made of a door holds for its element too, and leaves no doubt about it.
+    pub(in crate::read) fn settle_covered_doors(&mut self) {
+        for storey in &self.storeys {
+            for door in &storey.doors {
+                let entry = door.entry.map(|entry| &storey.account.doors[entry]);
+                let Some(entry) = entry.filter(|entry| entry.why == WhyExit::Scenario) else {
+                    continue;
+                };
+                self.elements[door.element].kind = if entry.is_exit {
+                    ElementKind::Exit
+                } else {
+                    ElementKind::Door
+                };
+                self.notes
+                    .retain(|note| note.global_id.is_none() || note.global_id != entry.global_id);
+            }
+        }
     }
 
     /// A misspelt name would leave rooms empty or a door open without a word.

@@ -68,6 +68,7 @@ impl<'a> ScenarioReader<'a> {
             self.amend(&mut site.storeys[index], floor)?;
         }
 
+        site.settle_covered_doors();
         for storey in &mut site.storeys {
             storey.account_for_floor(self.sources.budget)?;
         }

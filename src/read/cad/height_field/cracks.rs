@@ -23,8 +23,9 @@ struct Finder<'a, F> {
 struct Crack {
     edge: Air,
     pixels: usize,
-    /// The highest floor in it.
+    /// The highest floor in it, and the highest that carries.
     crest: Millimetres,
+    foothold: Millimetres,
 }
 
 pub(super) fn plugs(
@@ -48,6 +49,7 @@ pub(super) fn plugs(
             edge: edge.value,
             pixels: 0,
             crest: Millimetres::MIN,
+            foothold: Millimetres::MIN,
         };
         if beyond.row == edge.row {
             finder.follow_along_row(crack, beyond);
@@ -71,7 +73,13 @@ impl Crack {
         let is_slippery = air.gradient > STEEPEST
             && self.edge.gradient <= STEEPEST
             && air.floor <= self.edge.floor + STEP + LIP;
+        let foothold = if air.gradient <= STEEPEST {
+            self.foothold.max(air.floor)
+        } else {
+            self.foothold
+        };
         let longer = Self {
+            foothold,
             pixels: self.pixels + pixels,
             crest: self.crest.max(air.floor),
             ..self
@@ -88,8 +96,13 @@ impl<F: Fn(usize) -> bool> Finder<'_, F> {
     /// It carries the higher side on over the crack, if one can step from each side to the other.
     fn plug(&self, crack: Crack, far_side: Air) -> Option<Block> {
         let rise = (far_side.floor - crack.edge.floor).abs();
-        let is_end_of_stair =
-            (self.is_stair)(crack.edge.part as usize) != (self.is_stair)(far_side.ground()?);
+        let are_stairs = [crack.edge.part as usize, far_side.ground()?].map(&self.is_stair);
+        let is_end_of_stair = are_stairs[0] != are_stairs[1];
+        // What is itself a step from one side is no crack, but the corner of the next tread.
+        if crack.foothold >= far_side.floor.min(crack.edge.floor) - STEP && are_stairs != [true; 2]
+        {
+            return None;
+        }
         let widest = if rise <= LIP || is_end_of_stair {
             WIDEST
         } else {

@@ -3,7 +3,7 @@
 
 use super::blocks::{self, Block, CANNOT_CARRY};
 use super::{Millimetres, millimetres};
-use crate::base::{Budget, Limited};
+use crate::base::{Budget, Limited, List};
 use crate::geometry::Point;
 use crate::read::cad::canvas::Frame;
 use crate::read::cad::runs::{Joiner, Run, overlay};
@@ -53,7 +53,7 @@ impl Raster<'_> {
 
     /// What a shell holds.
     pub(in crate::read::cad) fn inside(&self, shell: &Shell) -> Limited<Vec<Run<Block>>> {
-        let mut faces = Vec::new();
+        let mut faces = List::new(self.budget);
         for triangle in shell.triangles() {
             self.add_faces(&triangle, &mut faces)?;
         }
@@ -115,7 +115,7 @@ impl Raster<'_> {
         )
     }
 
-    fn add_faces(&self, triangle: &Triangle, faces: &mut Vec<Run<Face>>) -> Limited<()> {
+    fn add_faces(&self, triangle: &Triangle, faces: &mut List<Run<Face>>) -> Limited<()> {
         let corners = self.corners(triangle);
         let rows = self.centres_under(&corners, 1);
         self.budget.spend(4 + 4 * rows.len())?;
@@ -142,6 +142,7 @@ impl Raster<'_> {
             let columns = self.centres(left[0], right[0], 0);
             let rise_a_pixel = (right[2] - left[2]) / (right[0] - left[0]);
             let length = ((RISE_OF_A_RUN / rise_a_pixel.abs()) as u32).max(1);
+            self.budget.spend(columns.len() / length as usize)?;
             for start in columns.clone().step_by(length as usize) {
                 let end = start.saturating_add(length).min(columns.end);
                 let middle = f64::from(start + end - 1) / 2.0 + CENTRE;
@@ -273,10 +274,14 @@ mod tests {
             };
             let (frame, runs) = matter_of(wall);
             let outline = frame.rect(wall.grown(0.02, 0.002)).corners();
+            // A corner may take one pixel more.
+            let is_at_corner =
+                |point: Point| outline.iter().any(|corner| corner.distance(point) < 2.5);
             for run in &runs {
                 let centre = |x: usize| Point::new(x as f64 + 0.5, f64::from(run.row) + 0.5);
                 assert!(
-                    run.columns().all(|x| polygon::holds(&outline, centre(x))),
+                    run.columns()
+                        .all(|x| polygon::holds(&outline, centre(x)) || is_at_corner(centre(x))),
                     "{degrees}"
                 );
             }

@@ -83,7 +83,12 @@ pub(super) fn share_out(
     let scale = canvas.frame.scale;
     for (pixels, perimeter) in pieces(&indoors, budget)? {
         let area = count(&pixels) as f64;
-        if area * scale * scale >= LEAST_ROOM
+        // The well of a stair that leads up into a space has been counted on the floor below.
+        let on_stairs: usize = pixels
+            .iter()
+            .map(|run| canvas.count(run, Ink::Stairs))
+            .sum();
+        if (area - on_stairs as f64) * scale * scale >= LEAST_ROOM
             && 2.0 * area / perimeter as f64 * scale >= NARROWEST_ROOM
         {
             areas.without_a_space.push(pixels);

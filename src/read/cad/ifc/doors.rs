@@ -92,7 +92,11 @@ fn clear_width(door: &Part, drawn: f64, allowance: f64) -> f64 {
         .fixed_share
         .unwrap_or(if is_half_fixed { 0.5 } else { 0.0 });
     let linings = 2.0 * properties.lining.unwrap_or(0.0);
-    match properties.clear_width {
+    // One that cannot be true is in the wrong unit.
+    match properties
+        .clear_width
+        .filter(|stated| (0.1 * drawn..=1.1 * drawn).contains(stated))
+    {
         Some(stated) => stated.min(drawn),
         None => (overall * (1.0 - fixed_share) - linings.max(allowance)).max(0.0),
     }

@@ -82,6 +82,7 @@ pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
         rooms::Rooms {
             building,
             surroundings,
+            floors: &floors,
             level,
             floor,
         }

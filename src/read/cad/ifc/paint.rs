@@ -157,7 +157,11 @@ fn ink_of(part: &Part) -> Option<Ink> {
         part.properties.kind.as_deref() == Some("CHAIR") && size.x.max(size.y) >= LEAST_ROW;
     match part.role {
         Role::Matter(Matter::Railing) => Some(Ink::Handrail),
-        Role::Matter(Matter::Furniture) if is_row || part.has_word(&SEATS) => Some(Ink::Seats),
+        Role::Matter(Matter::Furniture)
+            if is_row || (part.has_word(&SEATS) && !part.has_word(&["table", "desk"])) =>
+        {
+            Some(Ink::Seats)
+        }
         Role::Matter(Matter::Furniture) => Some(Ink::Furniture),
         _ => None,
     }

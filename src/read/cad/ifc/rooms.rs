@@ -4,10 +4,10 @@ use toml::Spanned;
 
 use super::areas::{self, Pixels, count};
 use super::building::Building;
-use super::centimetres;
 use super::exits::Way;
 use super::model::Part;
 use super::surroundings::Surroundings;
+use super::{Floors, centimetres};
 use crate::base::{Error, Result};
 use crate::geometry::polygon::RotatedRect;
 use crate::geometry::stencil::Stencil;
@@ -69,6 +69,7 @@ struct Room<'a> {
 pub(super) struct Rooms<'a> {
     pub building: &'a Building<'a>,
     pub surroundings: &'a Surroundings,
+    pub floors: &'a Floors,
     pub level: usize,
     pub floor: usize,
 }
@@ -413,6 +414,21 @@ impl<'a> Rooms<'a> {
         Ok(stencil)
     }
 
+    /// A shaft may stand on the floor of the cellar, and is still listed with the storey that the model gives it.
+    fn listed_floor(&self, room: &Room<'_>) -> usize {
+        let storey_of = |level: usize| self.building.levels.all[level].storey;
+        let stated = room
+            .part
+            .and_then(|part| part.whole)
+            .filter(|&storey| storey_of(self.level) != Some(storey));
+        let own = self
+            .floors
+            .levels
+            .iter()
+            .position(|&level| stated.is_some() && storey_of(level) == stated);
+        own.unwrap_or(self.floor)
+    }
+
     fn add_element(&self, room: &Room<'_>, site: &mut Site<'_>) -> Result<usize> {
         let corners = room.part.map_or(self.corners_in_metres(&room.all), |part| {
             part.solid.bounds.corners().to_vec()
@@ -425,7 +441,7 @@ impl<'a> Rooms<'a> {
             ElementKind::Room,
             room.title.clone(),
             global_id,
-            self.floor,
+            self.listed_floor(room),
             &corners,
         );
         let square_metres = room.part.map_or(self.square_metres(&room.all), |part| {
@@ -436,7 +452,7 @@ impl<'a> Rooms<'a> {
         if !room.all.is_empty() {
             let figure = Figure::of_stencil(&Self::stencil(&room.all, site)?);
             site.sources.reserve(figure.bytes())?;
-            site.rooms.insert(element, figure);
+            site.rooms.insert(element, (self.floor as u32, figure));
         }
         Ok(element)
     }

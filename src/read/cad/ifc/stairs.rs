@@ -247,7 +247,7 @@ impl Marker<'_> {
             rate: Some(rate),
         });
         for (end, kind) in marks {
-            let apron = &flight.ends[end].apron;
+            let apron = [&flight.ends[end].apron[..], &flight.ends[end].doorstep].concat();
             let points: Vec<Point> = apron
                 .iter()
                 .map(|&[x, y]| Point::new(x as f64 + 0.5, y as f64 + 0.5))

@@ -22,6 +22,8 @@ use pixels::{Node, Pixels, Side};
 const NARROWEST: f64 = 0.39;
 /// So many metres at each end are drawn on the floor there, and marked as its landing.
 const APRON: f64 = 0.5;
+/// In pixels.
+const DOORSTEP: isize = 3;
 /// A level patch that is deeper than so many metres is a landing, and no tread.
 const DEEPEST_TREAD: f64 = 0.6;
 /// The square metres of the least landing at which a stair can fork.
@@ -60,7 +62,9 @@ pub(super) struct End {
     pub z: Millimetres,
     /// Where the walk ends, in pixels.
     pub point: Point,
+    /// Its first pixels, and the last ones of the floor before them.
     pub apron: Vec<[usize; 2]>,
+    pub doorstep: Vec<[usize; 2]>,
 }
 
 #[derive(Default)]
@@ -199,6 +203,7 @@ impl Surveyor<'_> {
             patch: rim.patch,
             z: rim.z,
             point: pixels.nodes[node].centre(),
+            doorstep: self.doorstep(pixels, rim),
             apron: apron.iter().map(|&node| pixels.nodes[node].pixel).collect(),
         };
         let mut pixels_on_parts: BTreeMap<usize, usize> = BTreeMap::new();
@@ -223,6 +228,35 @@ impl Surveyor<'_> {
                 part,
                 spans: spans.to_vec(),
             }))
+    }
+
+    /// The landing takes these in, or the plan would measure the mouth of the stair again, as a doorway. A last tread
+    /// that is flush with the floor is among them.
+    fn doorstep(&self, pixels: &Pixels, rim: &Rim) -> Vec<[usize; 2]> {
+        let floor_at = |pixel: [usize; 2]| {
+            let air = self.field.spans[self.field.below(pixel, rim.z + STEP)?].value;
+            (air.carries() && air.floor >= rim.z - STEP).then_some(air)
+        };
+        let deepest = (DEEPEST_TREAD / self.scale) as isize;
+        let mut doorstep = Vec::new();
+        for node in rim.nodes.iter().map(|&node| &pixels.nodes[node]) {
+            let own = self.field.spans[node.span].value.part;
+            for way in (0..4).filter(|&way| matches!(node.sides[way], Side::Floor(_))) {
+                let is_tread = |&pixels: &isize| {
+                    floor_at(node.away(way, pixels)).is_some_and(|air| air.part == own)
+                };
+                let tread = (1..=deepest).take_while(is_tread).count() as isize;
+                // A deeper one is a landing, and is measured with the floor.
+                let depth = if tread < deepest {
+                    tread + DOORSTEP
+                } else {
+                    DOORSTEP
+                };
+                let onwards = (1..=depth).map(|pixels| node.away(way, pixels));
+                doorstep.extend(onwards.take_while(|&pixel| floor_at(pixel).is_some()));
+            }
+        }
+        doorstep
     }
 
     /// The metres that people keep from the edge in one way from a node. They come nearer to a handrail, but no nearer
@@ -276,7 +310,10 @@ impl Surveyor<'_> {
         for (&patch, points) in &points {
             let patch = &self.patches.all[patch];
             let rect = RotatedRect::round(points);
-            let going = patch.square_metres / ((rect.length + 1.0) * self.scale);
+            // The outermost centres of a tread that follows the rows are half a pixel in, and those of a slanted one are not.
+            let is_slanted = rect.axis.x.abs().min(rect.axis.y.abs()) > 0.1;
+            let going = patch.square_metres
+                / ((rect.length + if is_slanted { 0.3 } else { 1.0 }) * self.scale);
             match patch.slope {
                 Slope::Level if going <= DEEPEST_TREAD => goings.push(going),
                 Slope::Level => {}

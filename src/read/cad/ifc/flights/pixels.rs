@@ -12,6 +12,10 @@ use crate::read::cad::height_field::Millimetres;
 
 /// Right, left, down and up.
 pub(super) const WAYS: [[isize; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+/// An edge that follows a row for so many pixels lies half a pixel before the centres beyond it, on average. The nearest
+/// centre beyond a slanted edge is all but on it, which leaves so much more of a pixel.
+const STRAIGHT_EDGE: usize = 8;
+const SLANT: f64 = 0.35;
 /// A pixel, and its entries in the tables of the searches.
 const BYTES_A_NODE: usize = 200;
 
@@ -145,6 +149,21 @@ impl Pixels {
         corners.filter_map(move |(one, other)| by(one, other).or_else(|| by(other, one)))
     }
 
+    /// Whether the edge in one way from a node follows a row or a column for some length.
+    fn is_straight(&self, node: usize, way: usize) -> bool {
+        let length = |along: usize| {
+            let onwards = std::iter::successors(self.nodes[node].neighbour(along), |&next| {
+                self.nodes[next].neighbour(along)
+            });
+            onwards
+                .take(STRAIGHT_EDGE)
+                .take_while(|&next| self.nodes[next].sides[way] == Side::Edge)
+                .count()
+        };
+        let along = if way < 2 { 2 } else { 0 };
+        length(along) + length(along + 1) >= STRAIGHT_EDGE
+    }
+
     /// The width of the way at each node, in pixels, if people keep `margin` from the edge in each of its ways. It is
     /// true on the middle line, and less on either side of that.
     pub(super) fn widths(
@@ -157,7 +176,12 @@ impl Pixels {
         let mut queue = Fifo::new(budget);
         for (index, node) in self.nodes.iter().enumerate() {
             for way in (0..4).filter(|&way| node.sides[way] == Side::Edge) {
-                let margin = margin(node, way);
+                let margin = margin(node, way)
+                    - if self.is_straight(index, way) {
+                        0.0
+                    } else {
+                        SLANT
+                    };
                 if 0.5 - margin < room[index].0 {
                     let outside =
                         node.centre() + Point::new(WAYS[way][0] as f64, WAYS[way][1] as f64);
