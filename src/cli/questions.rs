@@ -17,7 +17,7 @@ use super::settings::{Changes, Limits, Settings};
 use super::unread::Asked;
 
 enum Answer {
-    Route(Route),
+    Route(Box<Route>),
     Evacuation(Box<Evacuation>),
 }
 
@@ -141,7 +141,7 @@ impl Question<'_> {
     fn answer(&self, map: &Map, options: &Options) -> crate::Result<Answer> {
         match self.asked {
             Asked::Evacuate => Ok(Answer::Evacuation(Box::new(crate::evacuate(map, options)?))),
-            _ => Ok(Answer::Route(crate::route(map, options)?)),
+            _ => Ok(Answer::Route(Box::new(crate::route(map, options)?))),
         }
     }
 

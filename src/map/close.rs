@@ -35,33 +35,26 @@ impl Map {
     /// # Errors
     /// If nothing has the label, or people who are in no room of a model do.
     pub fn close_labelled(&mut self, label: &str) -> Result<()> {
-        let mut is_named: Vec<bool> = self
-            .tiles
-            .iter()
-            .map(|tile| tile.label.as_deref() == Some(label))
-            .collect();
-        let is_place =
-            |(tile, &is_named): (&TileData, &bool)| is_named && tile.kind.people().is_none();
-        if !self.tiles.iter().zip(&is_named).any(is_place) {
-            if self.close_rooms(label) || self.close_opening(label) {
+        let has_label = |tile: &TileData| tile.label.as_deref() == Some(label);
+        let mut cells: Vec<Cell> = self.cells_where(has_label).collect();
+        if cells.iter().all(|&cell| self.is_start(cell)) {
+            if self.close_rooms(label) || self.close_opening(label) || self.is_never_used(label) {
                 self.closed.push(label.to_owned());
                 self.edits.walled_up.push(label.to_owned());
                 return Ok(());
             }
-            for cell in self.cells_where(|tile| tile.kind.place().is_some()) {
-                is_named[self.cells[cell].index()] |= self.is_called(cell, label);
-            }
+            let places = self.cells_where(|tile| tile.kind.place().is_some());
+            cells.extend(places.filter(|&cell| self.is_called(cell, label)));
         }
-        let mut has_closed = false;
-        // Closing one cell closes the rest of its place, which then no longer has the label.
-        for cell in self.special_cells().collect::<Vec<_>>() {
-            if is_named[self.cells[cell].index()] {
-                self.close_cell(cell)?;
-                has_closed = true;
-            }
-        }
-        if !has_closed {
+        if cells.is_empty() {
             return Err(self.unknown_label(label));
+        }
+        let tiles: Vec<TileId> = cells.iter().map(|&cell| self.cells[cell]).collect();
+        for (cell, tile) in cells.into_iter().zip(tiles) {
+            // Closing one cell closes the rest of its place.
+            if self.cells[cell] == tile {
+                self.close_cell(cell)?;
+            }
         }
         self.close_dead_portals();
         Ok(())
@@ -75,17 +68,44 @@ impl Map {
                 return true;
             }
         }
-        let bare = |name: &str| {
-            let name = name.to_lowercase();
-            name.strip_prefix("the ").unwrap_or(&name).to_owned()
-        };
-        let name = bare(name);
-        let mut own = vec![self.name(cell), self.describe(cell)];
+        let mut own = vec![self.describe(cell)];
+        own.extend(self.tile(cell).label.is_some().then(|| self.name(cell)));
         if self.kind(cell).stairs().is_some() {
             let floor = self.floor_title(self.pos(cell).floor);
-            own.extend(["from", "up from"].map(|way| format!("{} {way} {floor}", self.name(cell))));
+            for stairs in [
+                self.name(cell),
+                format!(
+                    "{} at {}",
+                    self.name(cell),
+                    self.spot_on_floor(self.pos(cell))
+                ),
+            ] {
+                own.extend(["from", "up from"].map(|way| format!("{stairs} {way} {floor}")));
+            }
         }
-        self.tile(cell).label.is_some() && own.iter().any(|own| bare(own) == name)
+        own.iter().any(|own| bare(own) == bare(name))
+    }
+
+    /// Whether it is a door or a stair of the ledger that is out of use as it is.
+    fn is_never_used(&self, name: &str) -> bool {
+        let is_in_use = |own: &str| {
+            self.tiles
+                .iter()
+                .any(|tile| tile.label.as_deref() == Some(own))
+        };
+        let doors = self
+            .ledger()
+            .iter()
+            .flat_map(|account| &account.doors)
+            .map(|door| &door.name);
+        let stairs = self
+            .ledger()
+            .iter()
+            .flat_map(|account| &account.stairs)
+            .map(|stair| &stair.name);
+        doors
+            .chain(stairs)
+            .any(|own| bare(own) == bare(name) && !is_in_use(own))
     }
 
     /// Says whether there are any of that name.
@@ -110,7 +130,6 @@ impl Map {
 
     /// Says whether there is one of that name. Those who stand in it step aside.
     fn close_opening(&mut self, name: &str) -> bool {
-        let name = name.strip_prefix("the ").unwrap_or(name);
         let mut openings = Vec::new();
         for floor in self
             .survey()
@@ -122,7 +141,7 @@ impl Map {
         }
         let Some(opening) = openings
             .iter()
-            .find(|opening| opening.name.strip_prefix("the ") == Some(name))
+            .find(|opening| bare(&opening.name) == bare(name))
         else {
             return false;
         };
@@ -301,4 +320,10 @@ impl Map {
         }
         self.replace_tiles(WALL, |tile| is_dead[tile.family.index()]);
     }
+}
+
+/// A name in lower case, with no article.
+fn bare(name: &str) -> String {
+    let name = name.to_lowercase();
+    name.strip_prefix("the ").unwrap_or(&name).to_owned()
 }

@@ -165,13 +165,23 @@ impl Map {
         {
             return format!("{x},{y} in {level}");
         }
+        match self.is_from_drawing() {
+            true if self.floors() > 1 => format!(
+                "{} on {}",
+                self.spot_on_floor(at),
+                self.floor_title(at.floor)
+            ),
+            true => self.spot_on_floor(at),
+            false => at.to_string(),
+        }
+    }
+
+    /// `3,0` or, on a drawing, `(1.5, 20.0)` in metres.
+    pub(crate) fn spot_on_floor(&self, at: Pos) -> String {
         let anchor = self.cell_at(at).and_then(|cell| self.anchor(cell));
         match anchor.and_then(|anchor| self.in_metres(at.floor, anchor)) {
-            Some([x, y]) if self.floors() > 1 => {
-                format!("({x:.1}, {y:.1}) on {}", self.floor_title(at.floor))
-            }
             Some([x, y]) => format!("({x:.1}, {y:.1})"),
-            None => at.to_string(),
+            None => format!("{},{}", at.x, at.y),
         }
     }
 }

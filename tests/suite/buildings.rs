@@ -550,6 +550,16 @@ fn every_name_in_a_report_closes_what_it_names() {
         assert_ne!(closed, map, "{name}");
     }
 
+    let mut revolving = Reader::new()
+        .density(1.0)
+        .open(format!("{CASES}/revolving-door.ifc"))
+        .unwrap()
+        .map;
+    revolving
+        .close_labelled("door Revolving door of Hall")
+        .unwrap();
+    assert_takes(&verified(&revolving), 100, 128..=130);
+
     // The result carries what was closed, so it verifies against the file alone.
     for (file, name) in [("partition-ok.ifc", "1"), ("corridor.ifc", "corridor")] {
         let map = Reader::new()

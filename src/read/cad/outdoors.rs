@@ -154,10 +154,15 @@ impl Outdoors {
         self.squares[self.index(pixel)].contains(Square::OUTDOORS)
     }
 
-    /// The first square with no wall among those of some points in pixels.
-    pub(super) fn first_free(&self, points: impl IntoIterator<Item = Point>) -> Option<usize> {
-        let mut squares = points.into_iter().map(|point| self.index_of(point));
-        squares.find(|&index| !self.squares[index].contains(Square::WALL))
+    /// What lies beyond a wall, along some points in pixels. A space that takes in its walls reaches a little past them,
+    /// so a square outdoors counts before any other, up to the next wall.
+    pub(super) fn beyond(&self, points: impl IntoIterator<Item = Point>) -> Option<usize> {
+        let has = |index: &usize, what: Square| self.squares[*index].contains(what);
+        let squares = points.into_iter().map(|point| self.index_of(point));
+        let free = squares
+            .skip_while(|index| has(index, Square::WALL))
+            .take_while(|index| !has(index, Square::WALL));
+        free.min_by_key(|index| !has(index, Square::OUTDOORS))
     }
 
     /// Whether the open air is within two squares of one, with no wall between.

@@ -68,7 +68,7 @@ impl<'a> Names<'a> {
         let position = if is_unique {
             String::new()
         } else {
-            format!(" at {},{}", at.x, at.y)
+            format!(" at {}", self.map.spot_on_floor(at))
         };
         let up = if to.floor > at.floor { "up " } else { "" };
         format!(

@@ -270,6 +270,9 @@ fn find_walls(doorway: &mut Doorway, model: &Model, neighbours: &[(usize, &Part)
     let touches = |depth: &Range<f64>, layer: &Range<f64>| {
         layer.start <= depth.end + CAVITY && layer.end >= depth.start - CAVITY
     };
+    if !layers.iter().any(|(_, layer)| touches(&depth, layer)) {
+        depth = between_jambs(doorway.hole, z, neighbours).unwrap_or(depth);
+    }
     while let Some(next) = layers.iter().position(|(_, layer)| touches(&depth, layer)) {
         let (part, layer) = layers.swap_remove(next);
         depth = depth.start.min(layer.start.max(-NEAR))..depth.end.max(layer.end.min(NEAR));
@@ -277,6 +280,25 @@ fn find_walls(doorway: &mut Doorway, model: &Model, neighbours: &[(usize, &Part)
     }
     doorway.hole.centre = centre + across * depth.start.midpoint(depth.end);
     doorway.hole.breadth = depth.end - depth.start;
+}
+
+/// How far a wall that has its hole already reaches before and behind it, going by what both jambs have in common.
+fn between_jambs(hole: RotatedRect, z: f64, neighbours: &[(usize, &Part)]) -> Option<Range<f64>> {
+    let across = hole.axis.normal();
+    let jamb = |point: Point| {
+        let matter = neighbours
+            .iter()
+            .filter(|(_, part)| part.role != Role::Space && part.solid.heights.contains(&z));
+        let shells = matter.flat_map(|(_, part)| &part.solid.shells);
+        let mut inside = shells.flat_map(|shell| {
+            stretches(&shell.meetings(Vertex { point, z }, [across.x, across.y, 0.0]))
+        });
+        inside.find(|stretch| stretch.contains(&0.0))
+    };
+    let ends = hole.grown(0.05, 0.0).middle_line();
+    let (one, other) = (jamb(ends.from)?, jamb(ends.to)?);
+    Some(one.start.max(other.start)..one.end.min(other.end))
+        .filter(|depth| depth.end - depth.start <= THICKEST)
 }
 
 /// The parts of a line that are inside a shell.

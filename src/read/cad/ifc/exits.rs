@@ -151,7 +151,8 @@ impl Judge<'_> {
             [false, true] => (Some(-1.0), false),
             [both, _] => (None, !both),
         };
-        if !doorway.is_door && !(is_passable && outward.is_some()) {
+        let is_archway = is_passable && outward.is_some();
+        if !doorway.is_door && !is_archway {
             return None;
         }
         let label = doors::label(self.building, &doorway);
@@ -216,7 +217,7 @@ impl Judge<'_> {
 
     fn square_before(&self, doorway: &Doorway, level: usize, side: f64) -> Option<usize> {
         let probes = PROBES.map(|metres| self.building.frame.pixel(doorway.before(side, metres)));
-        self.surroundings.outdoors[level].first_free(probes)
+        self.surroundings.outdoors[level].beyond(probes)
     }
 
     fn is_open_beyond(&self, way: &Way<'_>) -> bool {
