@@ -31,15 +31,7 @@ impl Storey {
                 if matches!(area.spec.kind, KindSpec::Person { .. }) {
                     has_people[y * frame.size[0] + x] = true;
                 } else {
-                    outdoors.add(
-                        &Run {
-                            row: y as u32,
-                            start: x as u32,
-                            end: x as u32 + 1,
-                            value: (),
-                        },
-                        Square::WALL,
-                    );
+                    outdoors.add(&Run::of_pixel([x, y], ()), Square::WALL);
                 }
             }
         }

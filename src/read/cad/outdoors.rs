@@ -3,7 +3,7 @@
 
 use bitflags::bitflags;
 
-use crate::algo::flood::flood;
+use crate::algo::flood::{flood, mark};
 use crate::base::{Budget, Limited, List};
 use crate::geometry::Point;
 use crate::read::cad::canvas::Frame;
@@ -113,8 +113,7 @@ impl Outdoors {
         budget: &Budget,
     ) -> Limited<Vec<bool>> {
         let mut is_reached = vec![false; self.squares.len()];
-        let claim =
-            |index: usize| is_open(index) && !std::mem::replace(&mut is_reached[index], true);
+        let claim = |index: usize| is_open(index) && mark(&mut is_reached[index]);
         flood(from, |index| self.beside(index), claim, budget)?;
         Ok(is_reached)
     }

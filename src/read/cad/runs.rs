@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::{Budget, Limited};
+use crate::geometry::{Bounds, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Run<T> {
@@ -13,6 +14,21 @@ pub(super) struct Run<T> {
 }
 
 impl<T> Run<T> {
+    pub(super) fn of_pixel([x, y]: [usize; 2], value: T) -> Self {
+        Self {
+            row: y as u32,
+            start: x as u32,
+            end: x as u32 + 1,
+            value,
+        }
+    }
+
+    /// In pixels.
+    pub(super) fn bounds(&self) -> Bounds {
+        let corner = |x: u32, y: u32| Point::new(x.into(), y.into());
+        Bounds::round(corner(self.start, self.row), corner(self.end, self.row + 1))
+    }
+
     pub(super) fn columns(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -34,6 +50,11 @@ impl<T> Run<T> {
             value,
         }
     }
+}
+
+/// The pixels of some runs.
+pub(super) fn count<T>(runs: &[Run<T>]) -> usize {
+    runs.iter().map(Run::pixels).sum()
 }
 
 /// Lays runs over each other. In reading order, it calls `visit` with each stretch of pixels that the same runs cover,

@@ -143,6 +143,10 @@ impl Storey {
     }
 }
 
+pub(super) fn decimetres(metres: f64) -> f64 {
+    (10.0 * metres).round() / 10.0 + 0.0
+}
+
 pub(super) fn centimetres(metres: f64) -> f64 {
     (100.0 * metres).round() / 100.0 + 0.0
 }

@@ -16,7 +16,7 @@ pub(super) use sketch::Sketch;
 pub(super) use starter::starter;
 
 use super::canvas::{Canvas, Ink};
-use super::site::{Note, Site, Storey, centimetres};
+use super::site::{Note, Site, Storey, centimetres, decimetres};
 use crate::base::Result;
 use crate::base::text::decimal;
 use crate::geometry::polygon::{self, RotatedRect, edges};
@@ -380,8 +380,7 @@ impl Painter<'_, '_> {
 }
 
 fn label(noun: &str, rect: RotatedRect) -> String {
-    let [x, y] =
-        [rect.centre.x, rect.centre.y].map(|metres| decimal((10.0 * metres).round() / 10.0 + 0.0));
+    let [x, y] = [rect.centre.x, rect.centre.y].map(|metres| decimal(decimetres(metres)));
     format!("{noun} at ({x}, {y})")
 }
 

@@ -5,7 +5,7 @@ use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited};
 use crate::read::cad::canvas::{Canvas, Ink};
 use crate::read::cad::outdoors::Outdoors;
-use crate::read::cad::runs::{Joiner, Run, overlay};
+use crate::read::cad::runs::{Joiner, Run, count, overlay};
 
 /// Floor with no space is a room from so many square metres up, if it is so many metres across.
 const LEAST_ROOM: f64 = 2.0;
@@ -28,10 +28,6 @@ pub(super) struct Areas {
     pub without_a_space: Vec<Pixels>,
     pub outdoors: Pixels,
     pub slivers: Pixels,
-}
-
-pub(super) fn count(pixels: &[Run<()>]) -> usize {
-    pixels.iter().map(Run::pixels).sum()
 }
 
 /// `spaces` come smallest first.

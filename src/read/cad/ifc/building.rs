@@ -15,7 +15,7 @@ use crate::read::cad::canvas::Frame;
 use crate::read::cad::height_field::blocks::Block;
 use crate::read::cad::height_field::raster::Raster;
 use crate::read::cad::height_field::{HeightField, Millimetres, STEP, millimetres};
-use crate::read::cad::runs::Run;
+use crate::read::cad::runs::{Run, count};
 use crate::read::cad::site::Site;
 
 /// A space stands on floor that is within this of its own foot.
@@ -198,7 +198,7 @@ impl Space {
                 start = span.end;
             }
         }
-        let whole: usize = footprint.iter().map(Run::pixels).sum();
+        let whole = count(&footprint);
         let least = (whole / 2).min((LEAST_UNDER_A_SPACE / frame.scale.powi(2)) as usize);
         let main = pixels_on_patches
             .into_iter()

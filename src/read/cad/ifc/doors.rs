@@ -14,7 +14,7 @@ use crate::geometry::polygon::{RotatedRect, edges};
 use crate::geometry::stencil::Stencil;
 use crate::map::{DrawingIssue, ElementKind, KindSpec, OutsideDoor, Spec, WhyExit};
 use crate::read::cad::canvas::Ink;
-use crate::read::cad::site::{DoorMark, Site};
+use crate::read::cad::site::{DoorMark, Site, decimetres};
 use crate::read::floor_plan::{Marked, Outline};
 
 /// The stated width may be off the geometry by this share of it, which allows for the frame.
@@ -58,7 +58,7 @@ pub(super) fn placed(label: &str, doorway: &Doorway) -> String {
         doorway.hole.centre.y,
         doorway.heights.start,
     ]
-    .map(|metres| decimal((10.0 * metres).round() / 10.0 + 0.0));
+    .map(|metres| decimal(decimetres(metres)));
     if z == "0" {
         format!("{label} at ({x}, {y})")
     } else {

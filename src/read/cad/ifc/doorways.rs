@@ -6,6 +6,9 @@ use super::model::{Matter, Model, Part, Role};
 use crate::base::{Budget, Limited};
 use crate::geometry::polygon::RotatedRect;
 use crate::geometry::{Bounds, Point};
+use crate::read::cad::canvas::Frame;
+use crate::read::cad::height_field::raster::Raster;
+use crate::read::cad::runs::Run;
 use crate::read::cad::solid::{Shell, Vertex};
 
 /// In metres, as are all below. A narrower or lower doorway is a hatch, and so is one with a higher sill.
@@ -41,6 +44,18 @@ pub(super) struct Doorway {
 }
 
 impl Doorway {
+    /// Those that its hole covers or passes through.
+    pub(super) fn pixels(&self, frame: Frame, budget: &Budget) -> Limited<Vec<Run<()>>> {
+        let raster = Raster {
+            frame,
+            part: 0,
+            steepest: None,
+            budget,
+        };
+        let runs = raster.matter(&[Shell::prism(&self.hole.corners(), 0.0..1.0)])?;
+        Ok(runs.iter().map(|run| run.with(())).collect())
+    }
+
     /// The point so many metres before one face of its wall. `side` is 1 or -1.
     pub(super) fn before(&self, side: f64, metres: f64) -> Point {
         self.hole.centre + self.hole.axis.normal() * (side * (self.hole.breadth / 2.0 + metres))

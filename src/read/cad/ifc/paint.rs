@@ -90,12 +90,7 @@ fn layers(building: &Building<'_>, uses: &[FlightUse], floors: &Floors) -> Vec<L
                     .map(|&span| field.spans[span].with(Ink::Stairs)),
             );
             if usage == FlightUse::Joins || usage == FlightUse::LeadsOut(index) {
-                let pixel = |&[x, y]: &[usize; 2]| Run {
-                    row: y as u32,
-                    start: x as u32,
-                    end: x as u32 + 1,
-                    value: end.z,
-                };
+                let pixel = |&pixel: &[usize; 2]| Run::of_pixel(pixel, end.z);
                 layers[floor].floor.extend(end.apron.iter().map(pixel));
             }
         }

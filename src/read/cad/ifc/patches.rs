@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::model::{Matter, Model};
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited, List};
-use crate::geometry::{Bounds, Point};
+use crate::geometry::Bounds;
 use crate::read::cad::height_field::blocks::LIP;
 use crate::read::cad::height_field::{Air, HeightField, Millimetres, STEEPEST, STEP};
 
@@ -180,9 +180,7 @@ impl Patches {
             .enumerate()
             .filter(|(_, span)| span.value.carries())
         {
-            let corner = |x: u32, y: u32| Point::new(x.into(), y.into());
-            let bounds =
-                Bounds::round(corner(span.start, span.row), corner(span.end, span.row + 1));
+            let bounds = span.bounds();
             let heights = Heights::at(span.value.floor);
             let id = self.of(joined.find(index)).unwrap_or(self.all.len());
             if id == self.all.len() {

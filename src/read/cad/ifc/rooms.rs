@@ -2,7 +2,7 @@
 
 use toml::Spanned;
 
-use super::areas::{self, Pixels, count};
+use super::areas::{self, Pixels};
 use super::building::Building;
 use super::exits::Way;
 use super::model::Part;
@@ -16,10 +16,8 @@ use crate::map::{DrawingIssue, ElementKind, KindSpec, Spec, WhyEmpty};
 use crate::read::amendments::RoomRule;
 use crate::read::cad::canvas::Ink;
 use crate::read::cad::height_field::STEP;
-use crate::read::cad::height_field::raster::Raster;
-use crate::read::cad::runs::Run;
+use crate::read::cad::runs::{Run, count};
 use crate::read::cad::site::{Note, Site, rule_for};
-use crate::read::cad::solid::Shell;
 use crate::read::floor_plan::{self, Marked, Outline};
 
 /// Words that excuse a space which nobody can enter, in English, German, French, Dutch and Spanish.
@@ -83,30 +81,17 @@ impl<'a> Rooms<'a> {
             ..
         } = self.building;
         let budget = site.sources.budget;
-        let raster = Raster {
-            frame: *frame,
-            part: 0,
-            steepest: None,
-            budget,
-        };
         let mut doorways = Vec::new();
         for way in ways
             .iter()
             .filter(|way| way.level == self.level && !way.doorway.is_hatch)
         {
-            let runs = raster.matter(&[Shell::prism(&way.doorway.hole.corners(), 0.0..1.0)])?;
-            doorways.extend(runs.iter().map(|run| run.with(())));
+            doorways.extend(way.doorway.pixels(*frame, budget)?);
         }
         let mut own: Vec<usize> = (0..spaces.len())
             .filter(|&space| self.building.level_of_space(&spaces[space]) == self.level)
             .collect();
-        own.sort_by_cached_key(|&space| {
-            spaces[space]
-                .footprint
-                .iter()
-                .map(Run::pixels)
-                .sum::<usize>()
-        });
+        own.sort_by_cached_key(|&space| count(&spaces[space].footprint));
         let footprints: Vec<Pixels> = own
             .iter()
             .map(|&space| {
@@ -184,10 +169,7 @@ impl<'a> Rooms<'a> {
 
     /// In pixels.
     fn bounds(pixels: &[Run<()>]) -> Option<Bounds> {
-        let corners = pixels
-            .iter()
-            .flat_map(|run| [(run.start, run.row), (run.end, run.row + 1)]);
-        Bounds::of(corners.map(|(x, y)| Point::new(x.into(), y.into())))
+        pixels.iter().map(Run::bounds).reduce(Bounds::union)
     }
 
     fn corners_in_metres(&self, pixels: &[Run<()>]) -> Vec<Point> {

@@ -91,13 +91,12 @@ fn label_of(part: &Part, is_ramp: bool) -> String {
 impl Marker<'_> {
     /// In metres.
     fn bounds(&self, flight: &Flight) -> Bounds {
-        let spans = flight
+        let Building { field, frame, .. } = self.building;
+        let corners = flight
             .spans
             .iter()
-            .map(|&span| self.building.field.spans[span]);
-        let corners = spans.flat_map(|span| [(span.start, span.row), (span.end, span.row + 1)]);
-        Bounds::of(corners.map(|(x, y)| self.building.frame.point(Point::new(x.into(), y.into()))))
-            .unwrap_or_default()
+            .flat_map(|&span| field.spans[span].bounds().corners());
+        Bounds::of(corners.map(|corner| frame.point(corner))).unwrap_or_default()
     }
 
     /// That of each flight in use. One goes on from another if it begins on the same level, and over it or beside it.

@@ -8,11 +8,9 @@ use super::model::{Matter, Role};
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited};
 use crate::geometry::Point;
-use crate::read::cad::height_field::raster::Raster;
 use crate::read::cad::height_field::{Millimetres, millimetres};
 use crate::read::cad::outdoors::{Outdoors, Square};
-use crate::read::cad::runs::Run;
-use crate::read::cad::solid::Shell;
+use crate::read::cad::runs::{Run, count};
 
 /// Above a level: where a wall is, where a lintel is, and where a fence is.
 const HEAD: Millimetres = 1601;
@@ -130,13 +128,7 @@ fn shut(
     outdoors: &mut [Outdoors],
     budget: &Budget,
 ) -> Limited<()> {
-    let raster = Raster {
-        frame: building.frame,
-        part: 0,
-        steepest: None,
-        budget,
-    };
-    let runs = raster.matter(&[Shell::prism(&doorway.hole.corners(), 0.0..1.0)])?;
+    let runs = doorway.pixels(building.frame, budget)?;
     let heights = millimetres(doorway.heights.start)
         ..millimetres(doorway.heights.end).max(millimetres(doorway.heights.start + 2.0));
     for (level, outdoors) in building.levels.all.iter().zip(outdoors) {
@@ -163,7 +155,7 @@ fn is_in_the_open(
         .map(Run::pixels)
         .sum();
     let is_called_so = part.properties.is_external == Some(true) || part.has_word(&OPEN_AIR);
-    is_called_so && 2 * aired > space.footprint.iter().map(Run::pixels).sum::<usize>()
+    is_called_so && 2 * aired > count(&space.footprint)
 }
 
 /// The height of the ground by each terrace.

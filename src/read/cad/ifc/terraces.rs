@@ -26,7 +26,6 @@ pub(super) enum Sign {
 
 pub(super) struct Terrace {
     pub sign: Sign,
-    pub square_metres: f64,
     /// That of its main patch.
     pub height: Millimetres,
     /// In pixels.
@@ -243,24 +242,17 @@ impl Sorter<'_> {
         let mut all: Vec<Terrace> = Vec::new();
         let mut of_patches = vec![None; patches.len()];
         for &index in &floors {
-            let Patch {
-                square_metres,
-                height,
-                bounds,
-                ..
-            } = patches[index];
+            let Patch { height, bounds, .. } = patches[index];
             let id = *of_patches[joined.find(index)].get_or_insert(all.len());
             if id == all.len() {
                 all.push(Terrace {
                     sign: self.signs[index],
-                    square_metres: 0.0,
                     height,
                     bounds,
                     overlaps: BTreeSet::new(),
                 });
             }
             of_patches[index] = Some(id);
-            all[id].square_metres += square_metres;
             all[id].bounds = all[id].bounds.union(bounds);
         }
         for &index in &floors {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::patches::END_STEP;
 use super::Surveyor;
+use crate::algo::flood::mark;
 use crate::algo::queue::{Fifo, Heap};
 use crate::base::{Budget, Held, Limited};
 use crate::geometry::Point;
@@ -237,7 +238,7 @@ impl Pixels {
                 return Ok(least.max(0.0));
             }
             for next in self.nodes[node].neighbours() {
-                if !std::mem::replace(&mut is_seen[next], true) {
+                if mark(&mut is_seen[next]) {
                     heap.push(entry(next));
                 }
             }
@@ -287,7 +288,7 @@ impl Pixels {
         let mut fronts = sets.map(<[usize]>::to_vec);
         for _ in 0..strides {
             for (front, apron) in fronts.iter_mut().zip(&mut aprons) {
-                front.retain(|&node| !std::mem::replace(&mut is_taken[node], true));
+                front.retain(|&node| mark(&mut is_taken[node]));
                 apron.extend(&*front);
                 *front = front
                     .iter()
