@@ -1,7 +1,7 @@
 //! The three questions. Each is solved, and its answer put into words.
 
-use crate::answer::{Evacuation, Report, Route};
-use crate::base::{Budget, Options, Result};
+use crate::answer::{Evacuation, Finding, Report, Route};
+use crate::base::{Budget, Goal, Options, Result};
 use crate::map::Map;
 use crate::render::explain;
 use crate::solve;
@@ -43,6 +43,19 @@ pub fn check(map: &Map, options: &Options) -> Result<Report> {
     check_by(&CheckEngine::ALL, map, options)
 }
 
+/// As [`check`], for a level whose makers know of some softlocks. While `accepts` says yes to all that are found, the
+/// search goes on, so that they hide no other. They are listed like any other, as errors.
+///
+/// # Errors
+/// As for [`check`].
+pub fn check_past(
+    map: &Map,
+    options: &Options,
+    accepts: impl Fn(&Finding) -> bool,
+) -> Result<Report> {
+    checked(&CheckEngine::ALL, map, options, &accepts)
+}
+
 /// Finds the least time in which everyone can be out, a plan that does it, and the bottleneck that proves it.
 ///
 /// The time is the optimum of a flow model, not a prediction or a code-compliance result.
@@ -73,8 +86,22 @@ pub fn route_by(engines: &[RouteEngine], map: &Map, options: &Options) -> Result
 
 /// As [`check`], by the first of these engines that can take the map.
 pub fn check_by(engines: &[CheckEngine], map: &Map, options: &Options) -> Result<Report> {
+    checked(engines, map, options, &|_| false)
+}
+
+fn checked(
+    engines: &[CheckEngine],
+    map: &Map,
+    options: &Options,
+    accepts: &dyn Fn(&Finding) -> bool,
+) -> Result<Report> {
     let budget = Budget::for_search(options, map.bytes());
-    let mut answer = solve::check::answer(map, options, engines, &budget)?;
+    let accepts_in_words = |finding: &Finding, goal: Goal| {
+        let mut finding = finding.clone();
+        explain::finding(map, &mut finding, goal, None);
+        accepts(&finding)
+    };
+    let mut answer = solve::check::answer(map, options, engines, &accepts_in_words, &budget)?;
     budget.finishing(|| explain::report(map, &mut answer, &budget));
     answer.add_doubts(map);
     Ok(answer)

@@ -48,10 +48,10 @@ pub use answer::{
     LongestWalk, Move, Obstacle, Party, PlaceUse, Proof, Remedy, Report, Route, Rule, Severity,
     Status, Stop, Widening, Window,
 };
-pub use ask::{check, evacuate, route};
+pub use ask::{check, check_past, evacuate, route};
 pub use base::{Error, ErrorKind, Goal, Options, Progress, Result, Stopped};
 pub use map::{
-    Account, CellKind, CellView, ClassCount, Concern, Direction, Doubt, DrawingIssue, Edits,
+    Account, CellKind, CellView, ClassCount, Concern, Count, Direction, Doubt, DrawingIssue, Edits,
     Element, ElementKind, EmptyFloor, Location, Map, MapBuilder, Opening, OutsideDoor, Pos, Sets,
     StairLink, Tile, Unclear, Warning, WhyEmpty, WhyExit,
 };

@@ -105,7 +105,9 @@ class Report(Answer):
 
     beatable: bool | None
     goal: Goal | None
+    before: float | None
     findings: list[records.Finding]
+    more_softlocks: bool
     unsettled: list[Rule]
 
     @property

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._answers import Shown
 from ._native import Error
+from .records import Count
 
 Path: TypeAlias = str | PathLike[str]
 # (x, y) or (x, y, floor).
@@ -104,6 +105,10 @@ class Map(Shown):
     def set_exit(self, at: Spot) -> None:
         """Replaces the exits with this one cell."""
         self._map = self._map.with_exit(position(at))
+
+    def set_count(self, count: Count) -> None:
+        """With "moves", the steps that ice and conveyors force are free."""
+        self._map = self._map.with_count(count)
 
     def close(self, what: str | Spot) -> None:
         """Takes a gate, exit, stair or cell out of use, by its label, GlobalId or position."""

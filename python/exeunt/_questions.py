@@ -10,7 +10,7 @@ from typing import TypeAlias, TypedDict, Unpack
 from . import _native
 from ._answers import Answer, Evacuation, Report, Route, Verdict
 from ._map import Map, Path, Spot
-from .records import Goal, Rule
+from .records import Count, Goal, Rule
 
 Source: TypeAlias = Map | Path
 
@@ -30,6 +30,7 @@ def prepared(
     reading: Reading,
     start: Spot | None = None,
     exit: Spot | None = None,
+    count: Count | None = None,
     close: Sequence[str | Spot] = (),
 ) -> _native.Map:
     """The caller's own map is left as it is."""
@@ -37,7 +38,7 @@ def prepared(
         map = Map.open(source, **reading)
     elif reading:
         raise TypeError(f"unexpected keyword {next(iter(reading))!r} for a map that is read already")
-    elif start is None and exit is None and not close:
+    elif start is None and exit is None and count is None and not close:
         return source._map
     else:
         map = source.copy()
@@ -45,6 +46,8 @@ def prepared(
         map.set_start(start)
     if exit is not None:
         map.set_exit(exit)
+    if count is not None:
+        map.set_count(count)
     for what in [close] if isinstance(close, str) else close:
         map.close(what)
     return map._map
@@ -56,6 +59,7 @@ def route(
     goal: Goal | None = None,
     start: Spot | None = None,
     exit: Spot | None = None,
+    count: Count | None = None,
     before: float | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
@@ -63,7 +67,7 @@ def route(
     **reading: Unpack[Reading],
 ) -> Route:
     """Finds the fastest way for one walker, or for a team that collects keys."""
-    map = prepared(source, reading, start, exit)
+    map = prepared(source, reading, start, exit, count)
     return Route(_native.route(map, goal, before, (time_limit, memory_limit, threads)))
 
 
@@ -73,6 +77,8 @@ def check(
     goal: Goal | None = None,
     start: Spot | None = None,
     exit: Spot | None = None,
+    count: Count | None = None,
+    before: float | None = None,
     deny: Sequence[Rule] = (),
     allow: Sequence[Rule] = (),
     time_limit: float | None = None,
@@ -81,8 +87,8 @@ def check(
     **reading: Unpack[Reading],
 ) -> Report:
     """Proves that a level can be won and that the player cannot get stuck, or shows how."""
-    map = prepared(source, reading, start, exit)
-    return Report(_native.check(map, goal, deny, allow, (time_limit, memory_limit, threads)))
+    map = prepared(source, reading, start, exit, count)
+    return Report(_native.check(map, goal, before, deny, allow, (time_limit, memory_limit, threads)))
 
 
 def evacuate(

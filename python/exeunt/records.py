@@ -13,10 +13,11 @@ Positions: TypeAlias = NDArray[np.int32]
 Point: TypeAlias = tuple[float, float]
 
 Goal: TypeAlias = Literal["exit", "keys", "all", "plates", "return"]
+Count: TypeAlias = Literal["steps", "moves"]
 Status: TypeAlias = Literal["optimal", "late", "impossible", "trapped", "feasible", "unknown"]
 Stopped: TypeAlias = Literal["time-limit", "memory-limit", "interrupted"]
 Rule: TypeAlias = Literal[
-    "unbeatable", "softlock", "missing-key", "locked-in-key", "unreachable", "skippable-door", "not-understood"
+    "unbeatable", "softlock", "late", "missing-key", "locked-in-key", "unreachable", "skippable-door", "not-understood"
 ]
 
 
@@ -26,6 +27,7 @@ class Edits:
 
     from_: Position | None
     to: Position | None
+    count: Count | None
     closed: list[Position]
     walled_up: list[str]
 

@@ -173,6 +173,14 @@ impl Map {
         self.changed(|map| map.set_exit(at))
     }
 
+    fn with_count(&self, count: &str) -> PyResult<Self> {
+        let count = parse("count", count.into())?;
+        self.changed(|map| {
+            map.set_count(count);
+            Ok(())
+        })
+    }
+
     fn without(&self, at: [u32; 3]) -> PyResult<Self> {
         self.changed(|map| map.close(at))
     }

@@ -54,6 +54,7 @@ pub fn check(
     py: Python<'_>,
     map: &Map,
     goal: Option<&str>,
+    before: Option<f64>,
     deny: Vec<String>,
     allow: Vec<String>,
     limits: Limits,
@@ -63,7 +64,7 @@ pub fn check(
     if let Some(rule) = deny.iter().find(|rule| allow.contains(rule)) {
         return Err(Error::new_err(format!("{rule} is both denied and allowed")));
     }
-    let mut options = options(goal, None)?;
+    let mut options = options(goal, before)?;
     if allow.contains(&Rule::Softlock) {
         options = options.allow_softlock();
     }

@@ -22,8 +22,18 @@ pub struct Report {
     /// The goal that was checked. Only a result from another program can lack it.
     #[serde(default)]
     pub goal: Option<Goal>,
-    /// Errors first, then warnings, then notes.
+    /// The par: the level must allow a win strictly before this time.
+    #[serde(
+        default,
+        serialize_with = "whole_if_possible",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub before: Option<f64>,
+    /// Errors first, then warnings, then notes. Softlocks are in order of time.
     pub findings: Vec<Finding>,
+    /// Whether there may be other softlocks than those listed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub more_softlocks: bool,
     /// The rules whose search ran out of its effort or was stopped, so that findings of them may be missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsettled: Vec<Rule>,
@@ -45,7 +55,9 @@ impl Report {
             beatable: None,
             time: None,
             goal,
+            before: None,
             findings: Vec::new(),
+            more_softlocks: false,
             unsettled: Rule::SEARCHED.to_vec(),
             stopped: None,
             measured: map.is_measured(),
@@ -61,8 +73,9 @@ impl Report {
     /// Whether the level passes, once the findings of the rules in `deny` have been made errors and those in `allow`
     /// notes. It is `None` if a limit left a rule unsettled that could fail it.
     pub fn passes(&self, deny: &[Rule], allow: &[Rule]) -> Option<bool> {
-        let could_fail =
-            |rule: &Rule| deny.contains(rule) || (*rule == Rule::Softlock && !allow.contains(rule));
+        let could_fail = |rule: &Rule| {
+            deny.contains(rule) || (rule.severity() == Severity::Error && !allow.contains(rule))
+        };
         if self.has_errors() {
             return Some(false);
         }
@@ -200,6 +213,8 @@ pub enum Rule {
     Unbeatable,
     /// The level can be won, but some walk leads to a state from which it no longer can.
     Softlock,
+    /// The level can be won, but not before its par.
+    Late,
     /// A door needs more of a key than the map and the walker hold in all.
     MissingKey,
     /// No walk reaches this key, but one would if the doors that need it were open.
@@ -221,9 +236,10 @@ impl Rule {
         Self::SkippableDoor,
     ];
 
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Unbeatable,
         Self::Softlock,
+        Self::Late,
         Self::MissingKey,
         Self::LockedInKey,
         Self::Unreachable,
@@ -235,6 +251,7 @@ impl Rule {
         match self {
             Self::Unbeatable => "unbeatable",
             Self::Softlock => "softlock",
+            Self::Late => "late",
             Self::MissingKey => "missing-key",
             Self::LockedInKey => "locked-in-key",
             Self::Unreachable => "unreachable",
@@ -245,7 +262,7 @@ impl Rule {
 
     fn severity(self) -> Severity {
         match self {
-            Self::Unbeatable | Self::Softlock => Severity::Error,
+            Self::Unbeatable | Self::Softlock | Self::Late => Severity::Error,
             Self::MissingKey | Self::LockedInKey | Self::Unreachable | Self::NotUnderstood => {
                 Severity::Warning
             }

@@ -82,7 +82,8 @@ impl Options {
         self
     }
 
-    /// Sets a deadline in place of the map's: be out strictly before this many seconds.
+    /// Sets a deadline in place of the map's: be out strictly before this many seconds. For
+    /// [`check`](fn@crate::check) it is a par that the level must allow.
     pub fn before(mut self, seconds: f64) -> Self {
         self.before = Some(seconds);
         self

@@ -58,29 +58,13 @@ impl Accepted {
             entity,
             ..
         } = &location;
-        let fits = |pattern: &Option<String>, text: &str| {
-            pattern
-                .as_ref()
-                .is_none_or(|pattern| WildMatch::new(pattern).matches(text))
-        };
-        let fits_file = |file: &str| {
-            let within = Path::new(file)
-                .strip_prefix(folder)
-                .unwrap_or(Path::new(file));
-            fits(
-                &self.file,
-                &within
-                    .to_string_lossy()
-                    .replace(std::path::MAIN_SEPARATOR, "/"),
-            )
-        };
         let cell = cell.or(finding.at.map(|at| [at.x.into(), at.y.into()]));
         let wanted_entity = self.entity.as_ref().map(|id| match id {
             Id::Number(number) => number.to_string(),
             Id::Text(text) => text.clone(),
         });
         let takes = finding.rule == self.rule
-            && (fits_file(file) || fits_file(&location.file))
+            && (self.fits_file(file, folder) || self.fits_file(&location.file, folder))
             && fits(&self.level, level.as_deref().unwrap_or_default())
             && fits(&wanted_entity, entity.as_deref().unwrap_or_default())
             && fits(&self.message, &finding.message)
@@ -89,7 +73,34 @@ impl Accepted {
         takes
     }
 
+    /// `level` is the one that was checked alone.
+    pub fn takes_every_softlock(&self, file: &str, level: Option<&str>, folder: &Path) -> bool {
+        let is_narrow = self.cell.is_some() || self.entity.is_some() || self.message.is_some();
+        self.rule == Rule::Softlock
+            && !is_narrow
+            && self.fits_file(file, folder)
+            && fits(&self.level, level.unwrap_or_default())
+    }
+
+    fn fits_file(&self, file: &str, folder: &Path) -> bool {
+        let within = Path::new(file)
+            .strip_prefix(folder)
+            .unwrap_or(Path::new(file));
+        fits(
+            &self.file,
+            &within
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    }
+
     pub fn is_stale(&self) -> bool {
         !self.is_used.load(Ordering::Relaxed)
     }
+}
+
+fn fits(pattern: &Option<String>, text: &str) -> bool {
+    pattern
+        .as_ref()
+        .is_none_or(|pattern| WildMatch::new(pattern).matches(text))
 }

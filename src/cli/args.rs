@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::judge::Judge;
 use crate::read::Format;
-use crate::{Goal, Pos, Rule};
+use crate::{Count, Goal, Pos, Rule};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 const EXIT_CODES: &str =
@@ -85,7 +85,10 @@ pub struct CheckArgs {
     pub maps: Vec<PathBuf>,
     #[command(flatten)]
     pub walker: Walker,
-    /// Make a rule an error: unbeatable, softlock, missing-key, locked-in-key, unreachable, skippable-door, not-understood
+    /// The par: each level must allow a win strictly before this time
+    #[arg(long, value_name = "T", value_parser = non_negative)]
+    pub before: Option<f64>,
+    /// Make a rule an error: unbeatable, softlock, late, missing-key, locked-in-key, unreachable, skippable-door, not-understood
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parsed::<Rule>)]
     pub deny: Vec<Rule>,
     /// Make a rule a note, so that it fails nothing
@@ -116,6 +119,9 @@ pub struct Walker {
     /// End here, in place of the exits on the map
     #[arg(long, value_name = "X,Y[,F]", value_parser = parsed::<Pos>)]
     pub to: Option<Pos>,
+    /// What a time counts [default: steps, unless the map says otherwise]
+    #[arg(long)]
+    pub count: Option<CountName>,
 }
 
 impl Walker {
@@ -125,6 +131,7 @@ impl Walker {
             goal: self.goal.or(other.goal),
             from: self.from.or(other.from),
             to: self.to.or(other.to),
+            count: self.count.or(other.count),
         }
     }
 }
@@ -202,6 +209,15 @@ pub enum GoalName {
     Return,
 }
 
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CountName {
+    /// Every step
+    Steps,
+    /// Only the steps that the walker chooses: those that ice and conveyors force are free
+    Moves,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Case {
     Number(usize),
@@ -246,6 +262,15 @@ impl From<GoalName> for Goal {
             GoalName::All => Self::All,
             GoalName::Plates => Self::Plates,
             GoalName::Return => Self::Return,
+        }
+    }
+}
+
+impl From<CountName> for Count {
+    fn from(name: CountName) -> Self {
+        match name {
+            CountName::Steps => Self::Steps,
+            CountName::Moves => Self::Moves,
         }
     }
 }

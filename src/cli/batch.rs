@@ -25,6 +25,8 @@ pub struct Entry {
     pub path: PathBuf,
     pub settings: Arc<Settings>,
     pub walker: Walker,
+    /// The par that a project gives it.
+    pub before: Option<f64>,
 }
 
 /// An entry, or one of its cases.
@@ -48,6 +50,7 @@ impl Entry {
             path: path.to_owned(),
             settings: Arc::clone(settings),
             walker,
+            before: None,
         }
     }
 
@@ -275,6 +278,7 @@ impl Batch<'_> {
             path,
             settings,
             walker,
+            ..
         } = job.entry;
         if settings.is_interrupted() {
             return Err(Failure::Unread(Stopped::Interrupted));

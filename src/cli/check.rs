@@ -189,15 +189,23 @@ impl Checker<'_> {
 
     fn check(&self, subject: &Subject<'_>) -> Result<Answered, Failure> {
         let Entry {
-            settings, walker, ..
+            settings,
+            walker,
+            before,
+            ..
         } = subject.entry;
         let title = subject.title();
-        let mut options = settings.question(walker, &Deadline::default(), subject.limits);
+        let par = Deadline {
+            before: self.args.before.or(*before),
+        };
+        let mut options = settings.question(walker, &par, subject.limits);
         if self.allow.contains(&Rule::Softlock) {
             options = options.allow_softlock();
         }
-        let mut report =
-            crate::check(subject.map, &options).map_err(|error| error.in_file(&title))?;
+        let mut report = crate::check_past(subject.map, &options, |finding| {
+            self.is_one_of_several(finding, subject)
+        })
+        .map_err(|error| error.in_file(&title))?;
         for finding in &mut report.findings {
             self.weigh(finding, subject.file);
         }
@@ -232,6 +240,17 @@ impl Checker<'_> {
             stopped: report.stopped,
             annotations,
         })
+    }
+
+    /// Whether a softlock is accepted, and another of the same map might not be.
+    fn is_one_of_several(&self, softlock: &Finding, subject: &Subject<'_>) -> bool {
+        let folder = self.project.folder();
+        let level = subject.entry.settings.flags.level.as_deref();
+        let mut entries = self.project.accept.iter();
+        let takes_all = entries
+            .clone()
+            .any(|accepted| accepted.takes_every_softlock(subject.file, level, folder));
+        !takes_all && entries.any(|accepted| accepted.takes(softlock, subject.file, folder))
     }
 
     /// Gives a finding the severity that the flags and the project ask for.

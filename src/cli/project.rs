@@ -10,7 +10,7 @@ use crate::{Pos, Rule};
 use serde::Deserialize;
 
 use super::accepted::Accepted;
-use super::args::{GoalName, Walker};
+use super::args::{CountName, GoalName, Walker};
 use super::batch::Entry;
 use super::failure::Failure;
 use super::settings::Settings;
@@ -47,6 +47,8 @@ struct Levels {
     start: Option<Cell>,
     exit: Option<Cell>,
     goal: Option<GoalName>,
+    count: Option<CountName>,
+    before: Option<f64>,
     time_limit: Option<Seconds>,
 }
 
@@ -95,6 +97,7 @@ impl TryFrom<f64> for Seconds {
 struct Chosen {
     rules: Option<PathBuf>,
     walker: Walker,
+    before: Option<f64>,
     time_limit: Option<Seconds>,
 }
 
@@ -166,7 +169,10 @@ impl Project {
                     .or(self.time_limit)
                     .map(|Seconds(limit)| limit);
                 own.flags.time_limit = own.flags.time_limit.or(time_limit);
-                entries.push(Entry::new(&path, &Arc::new(own), flags.or(chosen.walker)));
+                entries.push(Entry {
+                    before: chosen.before,
+                    ..Entry::new(&path, &Arc::new(own), flags.or(chosen.walker))
+                });
             }
         }
         Ok(entries)
@@ -235,6 +241,7 @@ impl Levels {
         }
         let walker = Walker {
             goal: self.goal,
+            count: self.count,
             from: self.start.map(|Cell(at)| at),
             to: self.exit.map(|Cell(at)| at),
         };
@@ -242,6 +249,7 @@ impl Levels {
             if names.is_empty() || level.as_ref().is_some_and(|level| names.contains(level)) {
                 chosen.rules = self.rules.clone().or(chosen.rules.take());
                 chosen.walker = walker.or(chosen.walker);
+                chosen.before = self.before.or(chosen.before);
                 chosen.time_limit = self.time_limit.or(chosen.time_limit);
             }
         }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::read::{Loaded, Reader};
 use crate::render::{View, printable};
-use crate::{ErrorKind, Map, Options, Pos};
+use crate::{Count, ErrorKind, Map, Options, Pos};
 
 use super::args::{Case, Closures, Deadline, Shared, Walker};
 use super::failure::{Failure, limit_name};
@@ -41,6 +41,7 @@ pub struct Limits {
 pub struct Changes<'a> {
     from: Option<Pos>,
     to: Option<Pos>,
+    count: Option<Count>,
     close: &'a [String],
 }
 
@@ -49,6 +50,7 @@ impl<'a> Changes<'a> {
         Self {
             from: walker.from,
             to: walker.to,
+            count: walker.count.map(Count::from),
             close: &[],
         }
     }
@@ -66,6 +68,9 @@ impl<'a> Changes<'a> {
         }
         if let Some(at) = self.to {
             map.set_exit(at)?;
+        }
+        if let Some(count) = self.count {
+            map.set_count(count);
         }
         for what in self.close {
             match what.parse::<Pos>() {

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Button, Cell, Condition, Delay, DelaySpec, Door, Exit, ExitLimit, Gate, KeyId, Keys, KeysSpec,
-    Kind, KindSpec, Map, NamesSpec, Origin, People, Plate, Sides, Sort, Spec, Stairs, Switch,
-    TileData, Timetable,
+    Button, Cell, ColourId, Condition, Delay, DelaySpec, Door, Exit, ExitLimit, Gate, KeyId, Keys,
+    KeysSpec, Kind, KindSpec, Map, NamesSpec, Origin, People, Plate, Sides, Sort, Spec, Stairs,
+    Switch, TileData, Timetable,
 };
 use crate::base::text::thousands;
 use crate::base::{Error, Result};
@@ -74,7 +74,7 @@ impl Map {
         let mut tile = TileData::new(self.kind_of(&spec.kind)?, NO_TILE);
         tile.label.clone_from(&spec.label);
         tile.sides = Sides::new(&spec.walls, spec.enter.as_deref(), spec.leave.as_deref());
-        if tile.sides.is_given && tile.kind.is_solid() {
+        if tile.sides.is_given && tile.kind.is_solid() && !tile.kind.is_hazard() {
             return Err(
                 Error::new("only what can be stood on takes walls, enter or leave")
                     .with_help("for a fence between cells, give `walls` to the floor beside it"),
@@ -149,15 +149,23 @@ impl Map {
                 Kind::Conveyor(dir, self.names_of(unless.as_ref())?)
             }
             KindSpec::Pit { ref unless } => Kind::Pit(self.names_of(unless.as_ref())?),
+            KindSpec::Hazard { ref unless } => Kind::Hazard(self.names_of(unless.as_ref())?),
             KindSpec::Switch { ref name, sets } => Kind::Switch(Switch {
                 name: self.key_names.id_as(name, Sort::Switch)?,
                 sets,
             }),
-            KindSpec::Plate { ref name, walker } => Kind::Plate(Plate {
+            KindSpec::Plate {
+                ref name,
+                walker,
+                ref colour,
+            } => Kind::Plate(Plate {
                 name: self.key_names.id_as(name, Sort::Plate)?,
-                feels_walker: walker.unwrap_or(true),
+                feels_walker: walker.unwrap_or(colour.is_none()),
+                colour: colour.as_deref().map(|name| self.colour_named(name)),
             }),
-            KindSpec::Block { .. } => Kind::Block,
+            KindSpec::Block { ref colour, .. } => {
+                Kind::Block(colour.as_deref().map(|name| self.colour_named(name)))
+            }
             KindSpec::Crumble {} => Kind::Crumble,
             KindSpec::Oneway { dir } => Kind::Oneway(dir),
             KindSpec::Portal { .. } => Kind::Portal(Cell::new(0)),
@@ -208,6 +216,11 @@ impl Map {
             }),
         };
         Ok(kind)
+    }
+
+    fn colour_named(&mut self, name: &str) -> ColourId {
+        let known = self.colours.position(|known| known == name);
+        known.unwrap_or_else(|| self.colours.push(name.to_owned()))
     }
 
     fn people_of(

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Exit, FLOOR, Features, Kind, Map, Mechanic, Pos, TileData, TileId};
+use super::{Cell, Count, Exit, FLOOR, Features, Kind, Map, Mechanic, Pos, TileData, TileId};
 use crate::base::{Error, ErrorKind, Result};
 
 /// How a map was changed after it was read. Answers carry it, so that they verify against the file alone.
@@ -17,6 +17,9 @@ pub struct Edits {
     /// The position given to [`Map::set_exit`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<Pos>,
+    /// What was given to [`Map::set_count`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<Count>,
     /// A cell of each place that was closed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub closed: Vec<Pos>,
@@ -39,7 +42,7 @@ impl Map {
     pub fn set_start(&mut self, at: impl Into<Pos>) -> Result<()> {
         let at = at.into();
         let cell = self.locate(at)?;
-        let is_barred = *self.kind(cell) == Kind::Block
+        let is_barred = self.kind(cell).is_block()
             || matches!(self.kind(cell).mechanic(), Mechanic::Pit { .. });
         if self.kind(cell).is_solid() || self.tile(cell).lock().is_some() || is_barred {
             return Err(bad_position(format!(
@@ -157,6 +160,9 @@ impl Map {
         }
         if let (Some(to), None) = (edits.to, self.edits.to) {
             self.set_exit(to)?;
+        }
+        if let (Some(count), None) = (edits.count, self.edits.count) {
+            self.set_count(count);
         }
         let done: FxHashSet<Pos> = self.edits.closed.iter().copied().collect();
         for &at in &edits.closed {

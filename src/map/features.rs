@@ -43,6 +43,8 @@ bitflags::bitflags! {
         const PLATES = 1 << 23;
         /// Ice, conveyors, switches, pits, crumbling floor, `drops` and `unless`.
         const OTHER_MECHANICS = 1 << 24;
+        /// Blocks or plates of a colour.
+        const COLOURS = 1 << 25;
     }
 }
 
@@ -67,6 +69,7 @@ impl Features {
     pub(crate) const MECHANICS: Self = Self::STATE_SHRINKS
         .union(Self::BLOCKS)
         .union(Self::PLATES)
+        .union(Self::COLOURS)
         .union(Self::OTHER_MECHANICS);
 
     /// All that gives a walker keys.

@@ -1,8 +1,8 @@
 //! One walker's game, a step at a time: conditions, pushes, pickups, switches and forced steps.
 
 use super::{
-    Cell, Direction, DoorId, Features, KeyId, Kind, Map, Mechanic, Parts, Sets, Step, Stock,
-    TakesBlocks,
+    Cell, ColourId, Direction, DoorId, ExactTime, Features, KeyId, Map, Mechanic, Parts, Plate,
+    Sets, Step, Stock, TakesBlocks,
 };
 use crate::algo::sets::{self, Bit};
 use crate::base::{Budget, Limited, Table};
@@ -21,6 +21,8 @@ pub(crate) struct State {
     pub stock: Stock,
     /// In order.
     pub blocks: Vec<Cell>,
+    /// That of each block. It is empty on a map with no colours.
+    pub colours: Vec<Option<ColourId>>,
 }
 
 impl State {
@@ -31,11 +33,41 @@ impl State {
         self.flags.clone_from(&other.flags);
         self.stock.raw.clone_from(&other.stock.raw);
         self.blocks.clone_from(&other.blocks);
+        self.colours.clone_from(&other.colours);
     }
 
     #[inline]
     pub(crate) fn has_block(&self, cell: Cell) -> bool {
         self.blocks.binary_search(&cell).is_ok()
+    }
+
+    /// The colour of the block that has this index.
+    #[inline]
+    pub(crate) fn colour(&self, block: usize) -> Option<ColourId> {
+        self.colours.get(block).copied().flatten()
+    }
+
+    /// The plate that the block of this index weighs down.
+    #[inline]
+    pub(crate) fn plate_under(&self, block: usize, map: &Map) -> Option<Plate> {
+        let plate = map.ground(self.blocks[block]).plate()?;
+        plate.feels(self.colour(block)).then_some(plate)
+    }
+}
+
+/// What comes after a step.
+#[derive(Clone, Copy)]
+pub(crate) enum Next {
+    /// The walker is at rest.
+    Choice,
+    Forced(Step),
+    /// The forced step is into a hazard.
+    Death,
+}
+
+impl Next {
+    pub(crate) fn is_forced(self) -> bool {
+        !matches!(self, Self::Choice)
     }
 }
 
@@ -136,8 +168,14 @@ impl<'a> Game<'a> {
             forced: None,
             flags: vec![0; self.flag_count.div_ceil(64)],
             stock: map.key_names.table(0),
-            blocks: map.cells_where(|tile| tile.kind == Kind::Block).collect(),
+            blocks: map.cells_where(|tile| tile.kind.is_block()).collect(),
+            colours: Vec::new(),
         };
+        if !map.colours.is_empty() {
+            state
+                .colours
+                .extend(state.blocks.iter().map(|&block| map.kind(block).colour()));
+        }
         for &(key, count) in &map.people_on(start).holds {
             state.stock[key] += i64::from(count);
         }
@@ -148,8 +186,8 @@ impl<'a> Game<'a> {
 
     /// Adds the plates that have blocks on them to a stock that has none.
     pub(crate) fn count_plates(&self, state: &mut State) {
-        for &block in &state.blocks {
-            if let Some(plate) = self.map.ground(block).plate() {
+        for block in 0..state.blocks.len() {
+            if let Some(plate) = state.plate_under(block, self.map) {
                 state.stock[plate.name] += 1;
             }
         }
@@ -200,6 +238,7 @@ impl<'a> Game<'a> {
     fn can_enter(&self, state: &State, cell: Cell) -> bool {
         let is_passable = match self.map.ground(cell).mechanic() {
             Mechanic::Pit { unless } => self.is_done(state, cell) || self.has_any(state, unless),
+            Mechanic::Hazard { unless } => self.has_any(state, unless),
             Mechanic::Crumble => !self.is_done(state, cell),
             Mechanic::None
             | Mechanic::Slippery { .. }
@@ -240,17 +279,45 @@ impl<'a> Game<'a> {
         (to != from).then_some(Push { from, to, sinks })
     }
 
-    /// The step that the walker must take next. If it cannot be made, the walker is free, and `state` says so.
+    /// Whether the walker must take another step. If that cannot be made, the walker is free, and `state` says so.
     #[inline]
-    pub(crate) fn forced_step(&self, state: &mut State) -> Option<Step> {
-        let step = self.map.step_towards(state.walker, state.forced?);
-        let step = step.filter(|step| {
-            self.can_enter(state, step.neighbour) && !state.has_block(step.neighbour)
-        });
-        if step.is_none() {
-            state.forced = None;
+    pub(crate) fn next(&self, state: &mut State) -> Next {
+        let Some(heading) = state.forced else {
+            return Next::Choice;
+        };
+        if let Some(ahead) = self.map.hazard_towards(state.walker, heading)
+            && !self.can_enter(state, ahead)
+        {
+            return Next::Death;
         }
-        step
+        match self.map.step_towards(state.walker, heading) {
+            Some(step)
+                if self.can_enter(state, step.neighbour) && !state.has_block(step.neighbour) =>
+            {
+                Next::Forced(step)
+            }
+            _ => {
+                state.forced = None;
+                Next::Choice
+            }
+        }
+    }
+
+    /// The time of a walk, less that of its forced steps.
+    pub(crate) fn time_of_choices(&self, path: &[Cell]) -> ExactTime {
+        let mut state = self.first_state(path[0]);
+        let mut total = ExactTime::default();
+        let mut cells = path[1..].iter();
+        while let Some(&to) = cells.next() {
+            if !self.next(&mut state).is_forced() {
+                total += self.map.step_between(state.walker, to).unwrap_or_default();
+            }
+            self.step(&mut state, to);
+            if self.map.kind(to).jump().is_some() {
+                cells.next();
+            }
+        }
+        total
     }
 
     /// Takes a step that the map's own cells allow, with the jump if it is into a portal. If the state forbids
@@ -293,17 +360,23 @@ impl<'a> Game<'a> {
     }
 
     fn move_block(&self, state: &mut State, push: Push) {
-        state.blocks.retain(|&block| block != push.from);
-        if let Some(plate) = self.map.ground(push.from).plate() {
+        let has_colours = !state.colours.is_empty();
+        let old = state.blocks.partition_point(|&block| block < push.from);
+        if let Some(plate) = state.plate_under(old, self.map) {
             state.stock[plate.name] -= 1;
         }
+        state.blocks.remove(old);
+        let colour = has_colours.then(|| state.colours.remove(old));
         if push.sinks {
             self.mark_done(state, push.to);
             return;
         }
-        let index = state.blocks.partition_point(|&block| block < push.to);
-        state.blocks.insert(index, push.to);
-        if let Some(plate) = self.map.ground(push.to).plate() {
+        let new = state.blocks.partition_point(|&block| block < push.to);
+        state.blocks.insert(new, push.to);
+        if let Some(colour) = colour {
+            state.colours.insert(new, colour);
+        }
+        if let Some(plate) = state.plate_under(new, self.map) {
             state.stock[plate.name] += 1;
         }
     }

@@ -75,6 +75,12 @@ pub enum CellKind<'a> {
         /// It is plain floor to a walker who has any of these.
         unless: Vec<&'a str>,
     },
+    /// A step into it ends the attempt.
+    #[non_exhaustive]
+    Hazard {
+        /// It is plain floor to a walker who has any of these.
+        unless: Vec<&'a str>,
+    },
     /// Floor that works a switch on each entry.
     #[non_exhaustive]
     Switch {
@@ -268,6 +274,9 @@ impl<'a> CellView<'a> {
             Kind::Pit(unless) => CellKind::Pit {
                 unless: self.names(unless),
             },
+            Kind::Hazard(unless) => CellKind::Hazard {
+                unless: self.names(unless),
+            },
             Kind::Switch(switch) => CellKind::Switch {
                 name: map.key_name(switch.name),
                 sets: switch.sets,
@@ -276,7 +285,7 @@ impl<'a> CellView<'a> {
                 name: map.key_name(plate.name),
                 walker: plate.feels_walker,
             },
-            Kind::Block => CellKind::Block,
+            Kind::Block(_) => CellKind::Block,
             Kind::Crumble => CellKind::Crumble,
             Kind::Oneway(dir) => CellKind::Oneway { dir: *dir },
             Kind::Portal(target) => CellKind::Portal {
@@ -308,6 +317,12 @@ impl<'a> CellView<'a> {
                 closes: exit.timetable.closes,
             },
         }
+    }
+
+    /// The colour of a block or a plate.
+    pub fn colour(&self) -> Option<&'a str> {
+        let colour = self.map.kind(self.cell).colour()?;
+        Some(&self.map.colours[colour])
     }
 
     /// Its name in reports.

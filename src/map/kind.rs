@@ -5,7 +5,8 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::{
-    Cell, Condition, Delay, Direction, Exit, Features, Gate, KeyId, Keys, Place, Sets, Stairs,
+    Cell, ColourId, Condition, Delay, Direction, Exit, Features, Gate, KeyId, Keys, Place, Sets,
+    Stairs,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,13 +24,14 @@ pub(crate) enum Kind {
     Stairs(Stairs),
     Gate(Gate),
     Exit(Exit),
-    /// Ice, a conveyor and a pit are plain floor to who has any of their names.
+    /// Ice, a conveyor, a pit and a hazard are plain floor to who has any of their names.
     Ice(Vec<KeyId>),
     Conveyor(Direction, Vec<KeyId>),
     Pit(Vec<KeyId>),
+    Hazard(Vec<KeyId>),
     Switch(Switch),
     Plate(Plate),
-    Block,
+    Block(Option<ColourId>),
     Crumble,
 }
 
@@ -44,6 +46,15 @@ pub(crate) struct Plate {
     pub name: KeyId,
     /// The walker weighs it down too, and not only a block.
     pub feels_walker: bool,
+    /// The only blocks that weigh it down.
+    pub colour: Option<ColourId>,
+}
+
+impl Plate {
+    #[inline]
+    pub(crate) fn feels(self, block: Option<ColourId>) -> bool {
+        self.colour.is_none() || self.colour == block
+    }
 }
 
 /// Those who start on a cell.
@@ -128,6 +139,7 @@ impl Kind {
         match self {
             Self::Wall => true,
             Self::Button(button) => button.in_wall,
+            Self::Hazard(unless) => unless.is_empty(),
             Self::Floor { .. }
             | Self::Person(_)
             | Self::Key(_)
@@ -138,7 +150,7 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
             | Self::Crumble
             | Self::Stairs(_)
@@ -161,8 +173,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -175,7 +188,7 @@ impl Kind {
     pub(super) fn lets_pass(&self, heading: Option<Direction>) -> bool {
         match self {
             Self::Oneway(only) => heading == Some(*only),
-            Self::Wall | Self::Button(_) => !self.is_solid(),
+            Self::Wall | Self::Button(_) | Self::Hazard(_) => !self.is_solid(),
             Self::Floor { .. }
             | Self::Person(_)
             | Self::Key(_)
@@ -185,7 +198,7 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
             | Self::Crumble
             | Self::Stairs(_)
@@ -210,8 +223,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -237,8 +251,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -270,11 +285,13 @@ impl Kind {
             | Self::Gate(_)
             | Self::Exit(_) => true,
             Self::Door(door) => door.condition.unless().is_empty(),
+            // With no forced step, one that spares nobody is a wall.
+            Self::Hazard(unless) => unless.is_empty(),
             Self::Ice(_)
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
             | Self::Crumble => false,
         }
@@ -298,8 +315,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Portal(_) => None,
         }
@@ -329,8 +347,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -359,8 +378,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -389,8 +409,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -406,8 +427,10 @@ impl Kind {
             | Self::Button(_)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block => Footprint::Point,
-            Self::Ice(_) | Self::Conveyor(..) | Self::Pit(_) | Self::Crumble => Footprint::Area,
+            | Self::Block(_) => Footprint::Point,
+            Self::Ice(_) | Self::Conveyor(..) | Self::Pit(_) | Self::Hazard(_) | Self::Crumble => {
+                Footprint::Area
+            }
             Self::Door(_)
             | Self::Oneway(_)
             | Self::Portal(_)
@@ -435,11 +458,17 @@ impl Kind {
                 Features::PLAIN_DOORS
             }
             Self::Door(door) => door.features(),
-            Self::Block => Features::BLOCKS,
-            Self::Plate(_) => Features::PLATES,
-            Self::Ice(_) | Self::Conveyor(..) | Self::Switch(_) | Self::Pit(_) | Self::Crumble => {
-                Features::OTHER_MECHANICS
-            }
+            Self::Block(None) => Features::BLOCKS,
+            Self::Block(Some(_)) => Features::BLOCKS | Features::COLOURS,
+            Self::Plate(Plate { colour: None, .. }) => Features::PLATES,
+            Self::Plate(_) => Features::PLATES | Features::COLOURS,
+            Self::Hazard(unless) if unless.is_empty() => Features::WALLS,
+            Self::Ice(_)
+            | Self::Conveyor(..)
+            | Self::Switch(_)
+            | Self::Pit(_)
+            | Self::Hazard(_)
+            | Self::Crumble => Features::OTHER_MECHANICS,
             Self::Oneway(_) => Features::ONE_WAY_CELLS,
             Self::Portal(_) => Features::PORTALS,
             Self::Stairs(stairs) => Features::STAIRS | stairs.timetable.features(),
@@ -467,8 +496,9 @@ impl Kind {
             | Self::Conveyor(..)
             | Self::Switch(_)
             | Self::Plate(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
+            | Self::Hazard(_)
             | Self::Crumble
             | Self::Stairs(_)
             | Self::Gate(_)
@@ -494,9 +524,10 @@ impl Kind {
             Self::Ice(_) => "ice",
             Self::Conveyor(..) => "conveyor",
             Self::Pit(_) => "pit",
+            Self::Hazard(_) => "hazard",
             Self::Switch(_) => "switch",
             Self::Plate(_) => "plate",
-            Self::Block => "block",
+            Self::Block(_) => "block",
             Self::Crumble => "crumbling floor",
         }
     }

@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Direction, KeyId, Kind, Plate, Switch};
+use super::{ColourId, Direction, KeyId, Kind, Plate, Switch};
 
 /// When a block can be pushed into a cell.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +27,25 @@ pub(crate) enum Mechanic<'a> {
     Pit {
         unless: &'a [KeyId],
     },
+    /// A step into it ends the attempt.
+    Hazard {
+        unless: &'a [KeyId],
+    },
     Switch(Switch),
     Plate(Plate),
     Crumble,
+}
+
+impl<'a> Mechanic<'a> {
+    /// The names that make it plain floor.
+    pub(crate) fn unless(self) -> &'a [KeyId] {
+        match self {
+            Self::Slippery { unless, .. } | Self::Pit { unless } | Self::Hazard { unless } => {
+                unless
+            }
+            Self::None | Self::Switch(_) | Self::Plate(_) | Self::Crumble => &[],
+        }
+    }
 }
 
 impl Kind {
@@ -43,6 +59,7 @@ impl Kind {
                 unless,
             },
             Self::Pit(unless) => Mechanic::Pit { unless },
+            Self::Hazard(unless) => Mechanic::Hazard { unless },
             Self::Switch(switch) => Mechanic::Switch(*switch),
             Self::Plate(plate) => Mechanic::Plate(*plate),
             Self::Crumble => Mechanic::Crumble,
@@ -57,7 +74,7 @@ impl Kind {
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_)
-            | Self::Block => Mechanic::None,
+            | Self::Block(_) => Mechanic::None,
         }
     }
 
@@ -66,7 +83,7 @@ impl Kind {
         match self {
             Self::Floor { .. }
             | Self::Person(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Plate(_)
             | Self::Ice(_)
             | Self::Conveyor(..)
@@ -81,6 +98,7 @@ impl Kind {
             | Self::Gate(_)
             | Self::Exit(_)
             | Self::Switch(_)
+            | Self::Hazard(_)
             | Self::Crumble => TakesBlocks::Never,
         }
     }
@@ -99,16 +117,35 @@ impl Kind {
             | Self::Stairs(_)
             | Self::Gate(_)
             | Self::Exit(_)
-            | Self::Block
+            | Self::Block(_)
             | Self::Pit(_)
             | Self::Switch(_)
+            | Self::Hazard(_)
             | Self::Crumble => false,
         }
     }
 
+    #[inline]
+    pub(crate) fn is_block(&self) -> bool {
+        matches!(self, Self::Block(_))
+    }
+
+    /// That of a block or a plate.
+    pub(crate) fn colour(&self) -> Option<ColourId> {
+        if let Self::Block(colour) = self {
+            return *colour;
+        }
+        self.plate()?.colour
+    }
+
+    #[inline]
+    pub(crate) fn is_hazard(&self) -> bool {
+        matches!(self, Self::Hazard(_))
+    }
+
     /// Whether it is a block or a person, and so stands on something.
     pub(crate) fn stands_on_ground(&self) -> bool {
-        *self == Self::Block || self.people().is_some()
+        self.is_block() || self.people().is_some()
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod build;
 mod close;
 mod cohort;
 mod condition;
+mod count;
 mod define;
 mod describe;
 mod edit;
@@ -49,6 +50,7 @@ pub(crate) use anchors::Anchors;
 pub use build::MapBuilder;
 pub(crate) use cohort::{Cohort, Delay, scattered};
 pub(crate) use condition::Condition;
+pub use count::Count;
 pub(crate) use define::{FLOOR, NO_TILE, TileId, WALL};
 pub use edit::Edits;
 pub use element::{Element, ElementKind};
@@ -85,6 +87,11 @@ index_type!(
     pub(crate) Cell
 );
 
+index_type!(
+    /// A colour of blocks and plates.
+    pub(crate) ColourId
+);
+
 /// The most cells that a map may have, all floors together. With the walls between rows and floors, even a
 /// map of one cell a floor then has fewer than 2^32.
 const MAX_CELLS: u64 = 250_000_000;
@@ -99,6 +106,8 @@ pub struct Map {
     pub(crate) cells: Grid,
     pub(crate) tiles: IndexVec<TileId, TileData>,
     pub(crate) key_names: KeyNames,
+    pub(crate) colours: IndexVec<ColourId, String>,
+    pub(crate) count: Count,
     pub(crate) diagonals: bool,
     /// Metres a cell.
     pub(crate) cell_size: f64,
@@ -195,6 +204,8 @@ impl Map {
                 TileData::new(Kind::PLAIN_FLOOR, FLOOR)
             ],
             key_names: KeyNames::default(),
+            colours: IndexVec::new(),
+            count: Count::Steps,
             diagonals: false,
             cell_size: 1.0,
             speed: 1.0,

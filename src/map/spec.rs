@@ -105,16 +105,27 @@ pub(crate) enum KindSpec {
     Plate {
         /// The name that doors ask for.
         name: String,
-        /// False if only a block weighs it down.
+        /// Whether the walker weighs it down too. By default it does, unless the plate has a colour.
         walker: Option<bool>,
+        /// Only a block of this colour weighs it down.
+        #[serde(alias = "color")]
+        colour: Option<String>,
     },
     /// A block that can be pushed starts here.
     Block {
+        /// Any name, for plates of that colour.
+        #[serde(alias = "color")]
+        colour: Option<String>,
         /// The glyph of what lies beneath: floor, a plate, ice or a conveyor.
         on: Option<char>,
     },
     /// Not entered until a block is pushed in.
     Pit {
+        /// It is plain floor to a walker who has any of these names.
+        unless: Option<NamesSpec>,
+    },
+    /// A step into it, forced or chosen, ends the attempt.
+    Hazard {
         /// It is plain floor to a walker who has any of these names.
         unless: Option<NamesSpec>,
     },
@@ -276,7 +287,7 @@ impl KindSpec {
     /// The glyph that a block or a person stands on.
     pub(crate) fn stands_on(&self) -> Option<char> {
         match self {
-            Self::Person { on, .. } | Self::Block { on } => *on,
+            Self::Person { on, .. } | Self::Block { on, .. } => *on,
             _ => None,
         }
     }
@@ -305,7 +316,7 @@ impl KindSpec {
         }
     }
 
-    /// Whether it belongs in a game and not in a building: it gives a name, asks for one, or is pushed.
+    /// Whether it belongs in a game and not in a building: it gives a name, asks for one, is pushed, or kills.
     pub(crate) fn is_key_or_lock(&self) -> bool {
         match self {
             Self::Exit {
@@ -316,6 +327,7 @@ impl KindSpec {
             | Self::Door { .. }
             | Self::Switch { .. }
             | Self::Plate { .. }
+            | Self::Hazard { .. }
             | Self::Block { .. } => true,
             _ => false,
         }

@@ -182,6 +182,18 @@ impl Map {
         })
     }
 
+    /// The hazard that lies in a direction, if no side or thin wall keeps a walker from it.
+    #[inline]
+    pub(crate) fn hazard_towards(&self, cell: Cell, heading: Direction) -> Option<Cell> {
+        let neighbour = self.sides(cell)[heading as usize];
+        let ahead = self.tile(neighbour);
+        let is_exposed = ahead.kind.is_hazard()
+            && self.tile(cell).sides.lets_out(heading)
+            && ahead.sides.lets_in(heading.opposite())
+            && !self.has_thin_wall(cell, heading);
+        is_exposed.then_some(neighbour)
+    }
+
     /// The direction from a cell to one beside it.
     #[inline]
     pub(crate) fn heading(&self, from: Cell, to: Cell) -> Option<Direction> {

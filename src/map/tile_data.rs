@@ -87,11 +87,11 @@ impl TileData {
 
     /// Its kind or its field that makes a state do more than grow, as a scenario writes it.
     pub(crate) fn mechanic_noun(&self) -> &'static str {
-        if self.kind == Kind::Block {
+        if self.kind.is_block() {
             "block"
         } else if !self.drops.is_empty() {
             "`drops`"
-        } else if self.lock().is_some() {
+        } else if self.lock().is_some() || self.kind.is_hazard() {
             "`unless`"
         } else if self.kind == Kind::Crumble {
             "crumble"

@@ -64,10 +64,13 @@ pub(super) fn meaning(map: &Map, tile: &TileData) -> String {
 }
 
 fn details(map: &Map, kind: &Kind) -> Vec<String> {
-    let mut details = Vec::new();
+    let mut details = Vec::from_iter(
+        kind.colour()
+            .map(|colour| format!("colour {}", map.colours[colour])),
+    );
     match kind {
-        Kind::Wall | Kind::Floor { cost: 1 } | Kind::Block | Kind::Crumble => {}
-        Kind::Ice(unless) | Kind::Pit(unless) => {
+        Kind::Wall | Kind::Floor { cost: 1 } | Kind::Block(_) | Kind::Crumble => {}
+        Kind::Ice(unless) | Kind::Pit(unless) | Kind::Hazard(unless) => {
             add_names(map, "plain floor with", unless, &mut details)
         }
         Kind::Conveyor(dir, unless) => {

@@ -7,7 +7,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
 use crate::base::text::is_printable;
-use crate::map::{Direction, ExitId, KeyId, Kind, Map, Mechanic, TileData};
+use crate::map::{ColourId, Direction, ExitId, KeyId, Kind, Map, Mechanic, TileData};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Colour {
@@ -50,6 +50,10 @@ impl Colour {
 
     pub(super) fn of_key(key: KeyId) -> Self {
         PALETTE[key.index() % PALETTE.len()]
+    }
+
+    pub(super) fn of_block(colour: ColourId) -> Self {
+        PALETTE[colour.index() % PALETTE.len()]
     }
 
     pub(super) fn of_exit(exit: ExitId) -> Self {
@@ -127,10 +131,11 @@ impl Symbols {
             Kind::Ice(_) => '░',
             Kind::Conveyor(dir, _) => hollow_arrow(dir),
             Kind::Pit(_) => '◌',
+            Kind::Hazard(_) => '×',
             Kind::Switch(_) => '!',
             Kind::Plate(_) => '○',
-            Kind::Block if tile.ground().plate().is_some() => '▣',
-            Kind::Block => '■',
+            Kind::Block(_) if tile.ground().plate().is_some() => '▣',
+            Kind::Block(_) => '■',
             Kind::Crumble => '▒',
         }
     }
@@ -162,7 +167,10 @@ pub(super) fn first_key(kind: &Kind) -> Option<KeyId> {
         Mechanic::Switch(switch) => Some(switch.name),
         Mechanic::Plate(plate) => Some(plate.name),
         Mechanic::None => kind.pickup()?.gives.first().copied(),
-        Mechanic::Slippery { .. } | Mechanic::Pit { .. } | Mechanic::Crumble => None,
+        Mechanic::Slippery { .. }
+        | Mechanic::Pit { .. }
+        | Mechanic::Hazard { .. }
+        | Mechanic::Crumble => None,
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a check has found so far, and the findings that need no engine.
 
-use crate::answer::story::{Story, Turn};
 use crate::answer::{Detail, Finding, Rule};
 use crate::base::{Budget, Limited, List};
 use crate::map::{Cell, DoorId, Features, Map, Mechanic, Parts, Pos, Stock};
@@ -10,8 +9,10 @@ const SENTENCE: usize = 256;
 
 /// What a check has to settle.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope {
+pub(crate) struct Scope<'a> {
     pub allows_softlock: bool,
+    /// Whether a softlock, whose sentence is still empty, fails no level.
+    pub accepts: &'a dyn Fn(&Finding) -> bool,
     /// A world with no end has no least time, and no door in it is needless.
     pub has_an_end: bool,
 }
@@ -22,6 +23,8 @@ pub(crate) struct Findings {
     pub list: List<Finding>,
     /// The rules whose search has yet to end.
     pub unsettled: Vec<Rule>,
+    /// There is a softlock, and the search for others has yet to end.
+    pub more_softlocks: bool,
 }
 
 impl Findings {
@@ -30,6 +33,7 @@ impl Findings {
             beatable: None,
             list: List::new(budget),
             unsettled: Rule::SEARCHED.to_vec(),
+            more_softlocks: false,
         }
     }
 
@@ -46,7 +50,7 @@ impl Findings {
     }
 
     /// Takes the verdict, and settles the rules that it leaves no room for.
-    pub(crate) fn set_beatable(&mut self, beatable: bool, start: Pos, scope: Scope) {
+    pub(crate) fn set_beatable(&mut self, beatable: bool, start: Pos, scope: Scope<'_>) {
         self.beatable = Some(beatable);
         if !beatable {
             self.add(Finding::new(Rule::Unbeatable, start));
@@ -56,25 +60,6 @@ impl Findings {
             self.settle(&[Rule::SkippableDoor]);
         }
     }
-}
-
-/// The finding of a softlock that a walk ends in.
-pub(crate) fn witnessed(map: &Map, cells: &[Cell], budget: &Budget) -> Limited<Finding> {
-    let path: Vec<Pos> = cells.iter().map(|&cell| map.pos(cell)).collect();
-    let story = Story::of(
-        map,
-        &[Turn {
-            person: 0,
-            path: &path,
-        }],
-        budget,
-    )?;
-    let mut finding = Finding::new(Rule::Softlock, path[path.len() - 1]);
-    finding.witness = Some(path);
-    finding.detail = Some(Detail::Softlock {
-        events: story.events.into_vec(),
-    });
-    Ok(finding)
 }
 
 pub(crate) fn missing_keys(
@@ -101,6 +86,7 @@ pub(crate) fn missing_keys(
             Mechanic::None
             | Mechanic::Slippery { .. }
             | Mechanic::Pit { .. }
+            | Mechanic::Hazard { .. }
             | Mechanic::Crumble => {}
         }
     }

@@ -13,4 +13,5 @@ mod keys;
 mod question;
 mod refusal;
 pub(crate) mod route;
+mod softlocks;
 mod states;

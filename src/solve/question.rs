@@ -2,7 +2,7 @@
 
 use crate::answer::Obstacle;
 use crate::base::{Error, ErrorKind, Goal, Options, Result};
-use crate::map::{Cell, Map, Steps, valid_deadline};
+use crate::map::{Cell, ExactTime, Map, Steps, valid_deadline};
 
 /// The limit on key and button cells.
 const MAX_PICKUPS: usize = 1024;
@@ -19,6 +19,18 @@ pub(crate) struct Question<'a> {
 pub(crate) struct CellWalk {
     pub walker: usize,
     pub cells: Vec<Cell>,
+    /// Its time, if some of its steps may be forced and those are free.
+    pub time_of_choices: Option<ExactTime>,
+}
+
+impl CellWalk {
+    pub(crate) fn new(walker: usize, cells: Vec<Cell>) -> Self {
+        Self {
+            walker,
+            cells,
+            time_of_choices: None,
+        }
+    }
 }
 
 /// What a search for a route has to show, however it ends.
@@ -32,7 +44,7 @@ pub(crate) struct Solution {
 impl Solution {
     /// Takes the route of a lone walker.
     pub(crate) fn set_path(&mut self, cells: Vec<Cell>) {
-        self.walks = Some(vec![CellWalk { walker: 0, cells }]);
+        self.walks = Some(vec![CellWalk::new(0, cells)]);
     }
 }
 

@@ -202,7 +202,10 @@ fn search(
 fn seconds_of(map: &Map, walks: &[CellWalk], goal: Goal) -> f64 {
     let mut total = ExactTime::default();
     for walk in walks {
-        map.time_each_step(&walk.cells, |takes| total += takes);
+        match walk.time_of_choices {
+            Some(time) => total += time,
+            None => map.time_each_step(&walk.cells, |takes| total += takes),
+        }
         if goal.wants_exit()
             && let Some(&last) = walk.cells.last()
             && let Some(exit) = map.tile(last).exit

@@ -18,7 +18,7 @@ use serde::de::IgnoredAny;
 
 use crate::answer::{Evacuation, RESULT_VERSION, Report, Route, Status};
 use crate::base::{Budget, Error, Held, Options, Result, Stopped, decode_within, from_json};
-use crate::map::{Edits, Map};
+use crate::map::{Count, Edits, Map};
 
 const RUN_AGAIN: &str = "The result is from a release that read plans differently, and whose times could be too short. Run it again.";
 
@@ -138,6 +138,11 @@ fn changes_to(map: &Map, before: Option<f64>) -> Vec<String> {
     if let Some(to) = map.edits.to {
         changes.push(format!("--to {to}"));
     }
+    match map.edits.count {
+        Some(Count::Moves) => changes.push("--count moves".to_owned()),
+        Some(Count::Steps) => changes.push("--count steps".to_owned()),
+        None => {}
+    }
     for closed in &map.edits.closed {
         changes.push(format!("--close {closed}"));
     }
@@ -176,7 +181,7 @@ pub fn check(map: &Map, report: &Report, options: &Options) -> Verdict {
     let premises = Premises {
         edits: &report.edits,
         measured: report.measured,
-        before: None,
+        before: report.before,
     };
     verdict(map, premises, options, |map, budget| {
         walks::report(map, report, options, budget)

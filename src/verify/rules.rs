@@ -23,7 +23,8 @@ pub(super) struct Rules<'a> {
     /// The next step is forced: towards this direction, or else straight on.
     pub forces: Option<Option<Direction>>,
     pub is_pit: bool,
-    /// Who has any of these names is not forced, and walks over a pit.
+    pub is_hazard: bool,
+    /// Who has any of these names is not forced, and walks over a pit or a hazard.
     pub unless: &'a [KeyId],
     pub switch: Option<Switch>,
     pub plate: Option<Plate>,
@@ -45,6 +46,7 @@ const PLAIN: Rules<'static> = Rules {
     lock: None,
     forces: None,
     is_pit: false,
+    is_hazard: false,
     unless: &[],
     switch: None,
     plate: None,
@@ -67,7 +69,7 @@ fn of_kind(kind: &Kind) -> Rules<'_> {
             takes_blocks: true,
             ..PLAIN
         },
-        Kind::Person(_) | Kind::Block => Rules {
+        Kind::Person(_) | Kind::Block(_) => Rules {
             is_open_ground: true,
             takes_blocks: true,
             ..PLAIN
@@ -126,6 +128,12 @@ fn of_kind(kind: &Kind) -> Rules<'_> {
             is_pit: true,
             unless,
             takes_blocks: true,
+            ..PLAIN
+        },
+        Kind::Hazard(unless) => Rules {
+            is_wall: unless.is_empty(),
+            is_hazard: true,
+            unless,
             ..PLAIN
         },
         Kind::Switch(switch) => Rules {
@@ -235,6 +243,15 @@ pub(super) fn foot_of_flight(map: &Map, head: Cell) -> Option<Cell> {
     (upper.leads_down && lower.is_listed == upper.is_listed).then_some(foot)
 }
 
+pub(super) const INTO_A_HAZARD: &str = "that is a hazard";
+
+/// Whether a fence or a thin wall stands between a cell and the one beside it.
+pub(super) fn is_fenced_off(map: &Map, from: Cell, to: Cell, heading: Direction) -> bool {
+    !map.tile(from).sides.lets_out(heading)
+        || !map.tile(to).sides.lets_in(opposite(heading))
+        || map.has_thin_wall(from, heading)
+}
+
 /// The seconds that a step takes, doors aside, or why it is not allowed.
 pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static str> {
     const NO_STEP: &str = "no step joins those cells";
@@ -242,6 +259,9 @@ pub(super) fn step_time(map: &Map, from: Cell, to: Cell) -> Result<f64, &'static
     let end = map.pos(to);
     let left = at(map, from);
     let entered = at(map, to);
+    if entered.is_wall && entered.is_hazard {
+        return Err(INTO_A_HAZARD);
+    }
     if left.is_wall || entered.is_wall {
         return Err("that is a wall");
     }

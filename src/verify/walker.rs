@@ -1,13 +1,14 @@
 //! The game, one step at a time, with all that the walkers have and have done.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::rules::{self, around, step_time};
 use crate::base::{Budget, Goal, Limited, List};
-use crate::map::{Cell, Direction, DoorId, KeyId, Kind, Map, Parts, Sets};
+use crate::map::{Cell, ColourId, Count, Direction, DoorId, KeyId, Kind, Map, Parts, Sets};
 
 /// The most states that are tried to settle whether a goal can be reached: a few seconds' worth.
 const MAX_STATES: usize = 3_000_000;
@@ -24,7 +25,7 @@ pub(super) struct Bag {
     paid: BTreeSet<DoorId>,
     /// A switch that is on counts as one key. A name of which there are none has no entry.
     keys: BTreeMap<KeyId, u64>,
-    blocks: BTreeSet<Cell>,
+    blocks: BTreeMap<Cell, Option<ColourId>>,
 }
 
 impl Bag {
@@ -54,13 +55,13 @@ pub(super) struct State {
     /// Where each walker stands.
     pub cells: Vec<Cell>,
     pub bag: Rc<Bag>,
-    /// Where the next step must go. A forced step that cannot be made is none.
+    /// Where the next step must go, even if that is into a hazard. A forced step that cannot be made is none.
     forced: Option<Cell>,
 }
 
 impl State {
     pub(super) fn has_block(&self, cell: Cell) -> bool {
-        self.bag.blocks.contains(&cell)
+        self.bag.blocks.contains_key(&cell)
     }
 
     pub(super) fn is_forced(&self) -> bool {
@@ -75,7 +76,7 @@ pub(super) struct Game<'a> {
     doors: Parts<DoorId>,
     keys: Vec<Cell>,
     plates: Vec<Cell>,
-    blocks: BTreeSet<Cell>,
+    blocks: BTreeMap<Cell, Option<ColourId>>,
 }
 
 impl<'a> Game<'a> {
@@ -88,8 +89,13 @@ impl<'a> Game<'a> {
             budget,
         )?
         .into_vec();
-        let blocks =
-            List::collect(map.cells_where(|tile| tile.kind == Kind::Block), budget)?.into_vec();
+        let mut blocks = BTreeMap::new();
+        for cell in map.special_cells() {
+            budget.step()?;
+            if let Kind::Block(colour) = *map.kind(cell) {
+                blocks.insert(cell, colour);
+            }
+        }
         Ok(Self {
             map,
             goal,
@@ -97,7 +103,7 @@ impl<'a> Game<'a> {
             doors,
             keys,
             plates,
-            blocks: blocks.into_iter().collect(),
+            blocks,
         })
     }
 
@@ -160,6 +166,15 @@ impl<'a> Game<'a> {
         }
     }
 
+    /// Whether a plate has a block on it that it feels.
+    fn is_covered(&self, state: &State, plate: Cell) -> bool {
+        let wanted = rules::at(self.map, plate)
+            .plate
+            .and_then(|plate| plate.colour);
+        let block = state.bag.blocks.get(&plate);
+        block.is_some_and(|&colour| wanted.is_none() || wanted == colour)
+    }
+
     /// How many of a name the walkers have.
     fn count(&self, state: &State, name: KeyId) -> u64 {
         let mut count = state.bag.count(name);
@@ -167,7 +182,7 @@ impl<'a> Game<'a> {
             if let Some(plate) = rules::at(self.map, cell).plate
                 && plate.name == name
             {
-                let is_down = state.bag.blocks.contains(&cell)
+                let is_down = self.is_covered(state, cell)
                     || (plate.feels_walker && state.cells.contains(&cell));
                 count += u64::from(is_down);
             }
@@ -177,6 +192,25 @@ impl<'a> Game<'a> {
 
     fn has_any(&self, state: &State, names: &[KeyId]) -> bool {
         names.iter().any(|&name| self.count(state, name) > 0)
+    }
+
+    fn kills(&self, state: &State, cell: Cell) -> bool {
+        let rules = rules::at(self.map, cell);
+        rules.is_hazard && !self.has_any(state, rules.unless)
+    }
+
+    /// Whether the steps that are forced from a state on lead into a hazard.
+    pub(super) fn is_doomed(&self, first: &State) -> bool {
+        let mut state = first.clone();
+        let mut seen = FxHashSet::default();
+        while let Some(next) = state.forced
+            && seen.insert(state.clone())
+        {
+            if self.step(&mut state, 0, next).is_err() {
+                return true;
+            }
+        }
+        false
     }
 
     fn is_paid(&self, state: &State, cell: Cell) -> bool {
@@ -216,12 +250,15 @@ impl<'a> Game<'a> {
         if rules.is_pit && !state.bag.taken.contains(&to) && !self.has_any(state, rules.unless) {
             return Err("that is an open pit");
         }
+        if self.kills(state, to) {
+            return Err(rules::INTO_A_HAZARD);
+        }
         if rules.crumbles && state.bag.taken.contains(&to) {
             return Err("that floor has fallen");
         }
         if rules
             .jumps_to
-            .is_some_and(|target| state.bag.blocks.contains(&target))
+            .is_some_and(|target| state.bag.blocks.contains_key(&target))
         {
             return Err("a block stands on that portal's target");
         }
@@ -239,7 +276,8 @@ impl<'a> Game<'a> {
             .is_some_and(|lock| lock.spends && !lock.condition.needs().is_empty())
             && !self.is_paid(state, to);
         let is_open = self.is_unlocked(state, to) && !asks_payment;
-        (rules.takes_blocks && is_taken && is_open && !state.bag.blocks.contains(&to)).then_some(to)
+        (rules.takes_blocks && is_taken && is_open && !state.bag.blocks.contains_key(&to))
+            .then_some(to)
     }
 
     fn push(
@@ -257,10 +295,10 @@ impl<'a> Game<'a> {
             end = next;
         }
         let bag = Rc::make_mut(&mut state.bag);
-        bag.blocks.remove(&block);
+        let colour = bag.blocks.remove(&block).flatten();
         let fills_pit = rules::at(self.map, end).is_pit && bag.taken.insert(end);
         if !fills_pit {
-            bag.blocks.insert(end);
+            bag.blocks.insert(end, colour);
         }
         Ok(())
     }
@@ -282,11 +320,12 @@ impl<'a> Game<'a> {
     /// Where a walker who has just come to a cell, with this heading, must go next.
     fn forced_step(&self, state: &State, cell: Cell, heading: Option<Direction>) -> Option<Cell> {
         let rules = rules::at(self.map, cell);
-        let next = rules::towards(self.map, cell, rules.forces?.or(heading)?)?;
-        let is_forced = !self.has_any(state, rules.unless)
-            && !state.bag.blocks.contains(&next)
-            && self.may_step(state, cell, next).is_ok();
-        is_forced.then_some(next)
+        let heading = rules.forces?.or(heading)?;
+        let next = rules::towards(self.map, cell, heading)?;
+        let can_be_made = !state.has_block(next) && self.may_step(state, cell, next).is_ok();
+        let is_fatal =
+            self.kills(state, next) && !rules::is_fenced_off(self.map, cell, next, heading);
+        (!self.has_any(state, rules.unless) && (can_be_made || is_fatal)).then_some(next)
     }
 
     /// Takes one step, and the jump if it is into a portal. Returns its seconds.
@@ -300,9 +339,12 @@ impl<'a> Game<'a> {
         if state.forced.is_some_and(|forced| forced != to) {
             return Err("the step there is forced, and goes elsewhere");
         }
-        let seconds = self.may_step(state, from, to)?;
+        let mut seconds = self.may_step(state, from, to)?;
+        if state.is_forced() && self.map.count == Count::Moves {
+            seconds = 0.0;
+        }
         let heading = rules::heading(self.map, from, to);
-        if state.bag.blocks.contains(&to) {
+        if state.bag.blocks.contains_key(&to) {
             self.push(state, to, heading)?;
         }
         if rules::at(self.map, from).crumbles {
@@ -344,7 +386,7 @@ impl<'a> Game<'a> {
             Goal::Plates => self
                 .plates
                 .iter()
-                .all(|plate| state.bag.blocks.contains(plate)),
+                .all(|&plate| self.is_covered(state, plate)),
         }
     }
 
@@ -369,6 +411,49 @@ impl<'a> Game<'a> {
             }
         }
         Ok(Some(false))
+    }
+
+    /// Whether the goal can be reached strictly before a time, or `None` if there are too many states to tell.
+    pub(super) fn can_win_before(
+        &self,
+        first: &State,
+        before: f64,
+        budget: &Budget,
+    ) -> Limited<Option<bool>> {
+        let mut states = vec![first.clone()];
+        // The bits of a time sort as the time does.
+        let mut open = BinaryHeap::from([Reverse((0, 0))]);
+        let mut settled = FxHashSet::default();
+        let mut memory = budget.hold_nothing();
+        while let Some(Reverse((bits, index))) = open.pop() {
+            let (time, state) = (f64::from_bits(bits), states[index].clone());
+            if !settled.insert(state.clone()) {
+                continue;
+            }
+            if self.is_won(&state) && time + self.time_to_leave(&state) < before - 1e-9 {
+                return Ok(Some(true));
+            }
+            budget.steps(1 + state.bag.size() + self.plates.len())?;
+            for (next, seconds) in self.successors(&state) {
+                if time + seconds >= before || settled.contains(&next) {
+                    continue;
+                }
+                if states.len() > MAX_STATES || memory.grow(2 * bytes_of(&next, &state)).is_err() {
+                    return Ok(None);
+                }
+                open.push(Reverse(((time + seconds).to_bits(), states.len())));
+                states.push(next);
+            }
+        }
+        Ok(Some(false))
+    }
+
+    /// The seconds that a walker who has won still needs to be out.
+    pub(super) fn time_to_leave(&self, state: &State) -> f64 {
+        match (self.goal, self.map.tile(state.cells[0]).exit) {
+            (Goal::Exit | Goal::All, Some(exit)) => f64::from(exit.wait + exit.transit),
+            _ => 0.0,
+        }
     }
 }
 

@@ -137,11 +137,7 @@ pub(super) fn route(
         "the walk ends at {} without reaching the goal",
         map.pos(end)
     );
-    if ends_at_an_exit(route.goal)
-        && let Some(exit) = map.tile(end).exit
-    {
-        seconds += f64::from(exit.wait + exit.transit);
-    }
+    seconds += game.time_to_leave(&state);
     require!(
         is_same_time(seconds, claimed),
         "the walk takes {}, not {}",
@@ -203,6 +199,16 @@ impl ClaimChecker<'_> {
         Ok(())
     }
 
+    fn confirm_par(&mut self, first: &State, before: f64, is_late: bool) -> Checked<()> {
+        let par = decimal(before);
+        match self.game.can_win_before(first, before, self.budget)? {
+            Some(true) => require!(!is_late, "a walk reaches the goal before {par}"),
+            Some(false) => require!(is_late, "no walk reaches the goal before {par}"),
+            None => self.is_settled = false,
+        }
+        Ok(())
+    }
+
     /// A search that was cut short claims only that its witness ends in a lost state, and not that it `is_first`.
     fn confirm_witness(&mut self, first: &State, witness: &[Pos], is_first: bool) -> Checked<()> {
         let game = &self.game;
@@ -218,6 +224,10 @@ impl ClaimChecker<'_> {
         require!(
             !passes_goal,
             "the witness reaches the goal, which ends the game"
+        );
+        require!(
+            !game.is_doomed(&state),
+            "the witness ends in a death, which is no softlock"
         );
         let previous = previous.ok_or_else(|| Halt::False("the witness has no step".to_owned()))?;
         self.confirm(
@@ -302,6 +312,16 @@ pub(super) fn report(
         "a walk reaches the goal"
     };
     checker.confirm(&first, beatable, otherwise)?;
+    if let Some(before) = options.before.or(report.before)
+        && beatable
+        && !report.unsettled.contains(&Rule::Late)
+    {
+        let is_late = report
+            .findings
+            .iter()
+            .any(|finding| finding.rule == Rule::Late);
+        checker.confirm_par(&first, before, is_late)?;
+    }
 
     let confirmed = match (checker.is_settled, witnesses) {
         (true, 0) => "a search of the states agrees on whether the level can be won",

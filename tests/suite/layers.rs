@@ -15,9 +15,10 @@ const LAYERS: &[(&str, &str)] = &[
     ("solve", "base map answer"),
     ("solve::question", "base map answer"),
     ("solve::findings", "base map answer"),
+    ("solve::softlocks", "base map answer solve::findings"),
     (
         "solve::keys",
-        "base algo map answer distance solve::question solve::findings",
+        "base algo map answer distance solve::question solve::findings solve::softlocks",
     ),
     (
         "solve::keys::graph",
@@ -29,7 +30,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "solve::states",
-        "base algo map answer solve::question solve::findings solve::keys solve::fast",
+        "base algo map answer solve::question solve::findings solve::softlocks solve::keys solve::fast",
     ),
     ("solve::flow", "base map answer distance"),
     ("solve::flow::question", "map answer"),

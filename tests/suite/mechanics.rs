@@ -102,6 +102,83 @@ fn compare_route(map: &Map, options: &Options, graph: &Graph, about: &str) {
     assert!(!View::new(map).route(&route).text().is_empty());
 }
 
+/// With every softlock accepted, each mistake is listed once, by its fastest walk.
+fn compare_softlocks(game: &Game, map: &Map, options: &Options, graph: &Graph, about: &str) {
+    let mistakes = if graph.can_win()[0] {
+        graph.mistakes()
+    } else {
+        Default::default()
+    };
+    let is_softlock = graph.softlocks();
+    let whole = exeunt::check_past(map, options, |_| true).unwrap();
+    let mut listed: Vec<(At, u32)> = Vec::new();
+    for path in whole
+        .findings
+        .iter()
+        .filter_map(|finding| finding.witness.as_ref())
+    {
+        let (state, time) = graph.follow(&cells(path)).unwrap();
+        let at = graph.states[state].walker;
+        assert!(
+            is_softlock[state] && mistakes.get(&at) == Some(&time),
+            "the witness to {at:?} in {about}"
+        );
+        assert!(
+            listed
+                .iter()
+                .all(|&(other, sooner)| other != at && sooner <= time),
+            "the order in {about}"
+        );
+        listed.push((at, time));
+    }
+    for (&at, &time) in &mistakes {
+        let is_wide = matches!(game.ground(at).kind, Kind::Door | Kind::Oneway(_));
+        let same = if is_wide {
+            game.door_cells(at)
+        } else {
+            vec![at]
+        };
+        assert!(
+            listed
+                .iter()
+                .any(|(other, sooner)| same.contains(other) && *sooner <= time),
+            "the mistake at {at:?} in {about}"
+        );
+    }
+    assert!(
+        !whole.more_softlocks && whole.unsettled.is_empty(),
+        "{about}"
+    );
+    assert_eq!(
+        witness(&exeunt::check(map, options).unwrap()),
+        witness(&whole),
+        "{about}"
+    );
+    let verdict = verify::check(map, &whole, options);
+    assert!(holds(&verdict), "{verdict:?} for {about}");
+}
+
+fn compare_par(map: &Map, options: &Options, graph: &Graph, about: &str) {
+    let Some(least) = graph.least_time(&[], |state| graph.is_won[state]) else {
+        return;
+    };
+    for (par, is_late) in [(least, true), (least + 1, false)] {
+        let mut report =
+            exeunt::check(map, &options.clone().before(par.into()).allow_softlock()).unwrap();
+        let is_found = report
+            .findings
+            .iter()
+            .any(|finding| finding.rule == Rule::Late);
+        assert_eq!(is_found, is_late, "the par {par} of {about}");
+        assert!(holds(&verify::check(map, &report, options)), "{about}");
+        report.before = Some(f64::from(2 * least + 1 - par));
+        assert!(
+            matches!(verify::check(map, &report, options), Verdict::Fails(_)),
+            "{about}"
+        );
+    }
+}
+
 fn compare_check(game: &Game, map: &Map, options: &Options, graph: &Graph, about: &str) {
     let report = exeunt::check(map, options).unwrap();
     let can_win = graph.can_win();
@@ -110,21 +187,7 @@ fn compare_check(game: &Game, map: &Map, options: &Options, graph: &Graph, about
         (Some(can_win[0]), &[][..]),
         "the verdict of {about}"
     );
-    let soonest_loss = graph
-        .least_time(&[], |state| !can_win[state])
-        .filter(|_| can_win[0]);
-    let found = witness(&report).map(|path| {
-        graph
-            .follow(&cells(path))
-            .map(|(state, time)| (can_win[state], time))
-    });
-    assert_eq!(
-        found,
-        soonest_loss.map(|time| Some((false, time))),
-        "the witness of {about}"
-    );
-    let verdict = verify::check(map, &report, options);
-    assert!(holds(&verdict), "{verdict:?} for {about}");
+    compare_softlocks(game, map, options, graph, about);
 
     let found = |rules: &[Rule]| -> BTreeSet<At> {
         let findings = report
@@ -181,6 +244,9 @@ fn agrees_with_the_oracle(count: u64, generate: impl Fn(&mut Rng) -> Game) {
         let map = scenario(&text);
         compare_route(&map, &options, &graph, &about);
         compare_check(&game, &map, &options, &graph, &about);
+        if seed % 4 == 0 {
+            compare_par(&map, &options, &graph, &about);
+        }
         compared += 1;
     }
     assert!(compared > count / 2);
@@ -209,6 +275,51 @@ fn rooms_with_blocks_agree_with_the_oracle() {
 #[test]
 fn sokoban_levels_agree_with_the_oracle() {
     agrees_with_the_oracle(100, random_games::sokoban);
+}
+
+#[test]
+fn coloured_blocks_agree_with_the_oracle() {
+    agrees_with_the_oracle(100, random_games::coloured_sokoban);
+}
+
+#[test]
+fn rinks_with_hazards_agree_with_the_oracle() {
+    agrees_with_the_oracle(300, random_games::rink);
+}
+
+#[test]
+fn forced_steps_are_free_where_moves_are_counted() {
+    let level = "tests/cases/mechanics/fewest-moves.toml";
+    let route = run(&format!("route {level} --count moves"), "");
+    assert!(route.out.starts_with("Out in 5 moves."), "{}", route.out);
+    let result = run(&format!("route {level} --count moves --json"), "").out;
+    assert_eq!(run(&format!("verify {level} -"), result).code, 0);
+    for (par, code) in [(5, 1), (6, 0)] {
+        let check = format!("check {level} --count moves --before {par} --allow softlock");
+        assert_eq!(run(&check, "").code, code);
+    }
+}
+
+#[test]
+fn a_slide_into_a_hazard_is_a_death_and_no_softlock() {
+    let level = |end: Tile| {
+        let mut level = Map::builder(4, 1, 1);
+        level
+            .set([0, 0], end)
+            .set([1, 0], Tile::ice().leave(&[Direction::West]));
+        level.set([2, 0], Tile::person()).set([3, 0], Tile::exit());
+        level.build().unwrap()
+    };
+    let options = Options::new();
+    let trapped = exeunt::check(&level(Tile::wall()), &options).unwrap();
+    assert_eq!(trapped.findings[0].rule, Rule::Softlock);
+    let deadly = level(Tile::hazard());
+    assert_eq!(exeunt::check(&deadly, &options).unwrap().findings, []);
+    let verdict = verify::check(&deadly, &trapped, &options);
+    assert!(
+        matches!(&verdict, Verdict::Fails(message) if message.contains("death")),
+        "{verdict:?}"
+    );
 }
 
 #[test]
@@ -248,6 +359,7 @@ fn a_team_and_an_evacuation_refuse_the_rest_by_name() {
         (Tile::block(), "block"),
         (Tile::pit(), "pit"),
         (Tile::crumble(), "crumble"),
+        (Tile::hazard().unless(&["a"]), "hazard"),
         (Tile::floor().drops(&["a"]), "`drops`"),
         (Tile::door(["b"]).unless(&["a"]), "`unless`"),
     ];
@@ -310,6 +422,12 @@ fn a_walk_that_ignores_a_rule_does_not_verify() {
             "forced",
         ),
         (vec![floor(), Tile::pit(), floor()], straight, "pit"),
+        (vec![floor(), Tile::hazard(), floor()], straight, "hazard"),
+        (
+            vec![Tile::ice(), Tile::hazard(), floor()],
+            "0,0 1,0 1,1 2,1 3,1 4,1 4,0",
+            "forced",
+        ),
         (
             vec![Tile::crumble(), floor(), floor()],
             "0,0 1,0 2,0 1,0 2,0 3,0 4,0",

@@ -226,3 +226,64 @@ fn a_report_does_not_wait_for_a_later_map() {
     drop(child.stdin.take());
     assert_eq!(child.wait().unwrap().code(), Some(2));
 }
+
+#[test]
+fn an_accepted_softlock_hides_no_other() {
+    let ran = run_in(
+        Path::new("tests/cases/doubts/second-softlock"),
+        "check --json",
+        "",
+    );
+    let found: Vec<String> = ran.json()["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| format!("{} {}", finding["severity"], finding["at"]))
+        .collect();
+    assert_eq!(
+        (ran.code, found.join(" ")),
+        (1, r#""error" [6,2,0] "note" [1,2,0]"#.to_owned())
+    );
+}
+
+/// There are too many orders of the keys to try, so the search must know that nothing else can go wrong.
+#[test]
+fn a_level_of_many_keys_passes_once_its_softlocks_are_accepted() {
+    let level = "[legend]
+'v' = { kind = 'oneway', dir = 'south' }
+'1' = { kind = 'key', name = 'small' }
+'2' = { kind = 'door', needs = 'small', spends = true }
+[[floors]]
+grid = '''
+abcdefghijklm#######
+.............2ABCDEF
+nopqrstuvwxyz######G
+.2@1.........######H
+##vvv########^ONMLJI
+##...###############
+'''";
+    let folder = tempfile::tempdir().unwrap();
+    let accept = |cells: &[&str]| {
+        let entries: Vec<String> = cells
+            .iter()
+            .map(|cell| format!("{{ rule = 'softlock', cell = [{cell}], reason = 'known' }}"))
+            .collect();
+        let project = format!(
+            "levels = [{{ files = 'a.toml' }}]\naccept = [{}]",
+            entries.join(", ")
+        );
+        write(
+            folder.path(),
+            &[("a.toml", level), ("exeunt.toml", &project)],
+        );
+        run_in(folder.path(), "check --time-limit 100", "").code
+    };
+    assert_eq!(
+        [
+            accept(&["2, 4"]),
+            accept(&["1, 3"]),
+            accept(&["2, 4", "1, 3"])
+        ],
+        [1, 1, 0]
+    );
+}

@@ -19,6 +19,10 @@ fn legend() -> BTreeMap<char, Glyph> {
         unless,
         ..of(Kind::Door)
     };
+    let coloured = |kind, colour| Glyph {
+        colour: Some(colour),
+        ..of(kind)
+    };
     BTreeMap::from([
         ('#', of(Kind::Wall)),
         ('.', of(Kind::Floor)),
@@ -138,6 +142,25 @@ fn legend() -> BTreeMap<char, Glyph> {
             },
         ),
         ('%', of(Kind::Crumble)),
+        ('x', of(Kind::Hazard)),
+        (
+            'f',
+            Glyph {
+                unless: "a",
+                ..of(Kind::Hazard)
+            },
+        ),
+        (
+            'h',
+            Glyph {
+                walls: &[3],
+                ..of(Kind::Hazard)
+            },
+        ),
+        ('3', coloured(Kind::Block('.'), 'r')),
+        ('4', coloured(Kind::Block('.'), 'g')),
+        ('5', coloured(Kind::Plate('q', false), 'r')),
+        ('6', coloured(Kind::Plate('p', true), 'g')),
         (
             '|',
             Glyph {
@@ -178,9 +201,24 @@ fn legend() -> BTreeMap<char, Glyph> {
 
 /// Glyphs that go together.
 const OLD_RULES: [&str; 7] = ["aAt", "ssSST", "c?CE", ",,12", "||__LJ", "acsE", "sTT"];
-const NEW_RULES: [&str; 12] = [
-    "abABN", "adAsS", "!!WV", "+-WV", "$oP", "$$ooRU", "$qQ*", "~~~~iIK$", "><vn", "$$O0", "%%%%",
+const NEW_RULES: [&str; 17] = [
+    "abABN",
+    "adAsS",
+    "!!WV",
+    "+-WV",
+    "$oP",
+    "$$ooRU",
+    "$qQ*",
+    "~~~~iIK$",
+    "><vn",
+    "$$O0",
+    "%%%%",
     "~~i!W",
+    "~~~~~~xxh",
+    "~~>vxfa",
+    "ffax$",
+    "345Q",
+    "3456qP",
 ];
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -222,13 +260,14 @@ fn game(rng: &mut Rng, floors: Vec<Vec<Vec<char>>>) -> Game {
     let goal = match rng.u8(..8) {
         0 if has("abcs") => Goal::Keys,
         1 if has("abcs") => Goal::All,
-        2 | 3 if has("oq*&") && has("$*I") => Goal::Plates,
+        2 | 3 if has("oq*&56") && has("$*I34") => Goal::Plates,
         _ => Goal::Exit,
     };
     Game {
         floors,
         legend: legend(),
         goal,
+        counts_moves: rng.u8(..3) == 0,
     }
 }
 
@@ -290,6 +329,7 @@ pub fn rooms(rng: &mut Rng) -> Game {
             rng,
             &[
                 "$o", "$q", "$qa", "$O", "$oa", "a!", "$$qq", "$s", "$~~q", "$+", "$,,o", "$Ac",
+                "345", "$~xq", "$fq",
             ],
         );
         scatter(rng, &mut rows, 5 * room..5 * room + 4, things);
@@ -318,5 +358,35 @@ pub fn sokoban(rng: &mut Rng) -> Game {
         floors: vec![rows],
         legend: legend(),
         goal: Goal::Plates,
+        counts_moves: false,
+    }
+}
+
+pub fn coloured_sokoban(rng: &mut Rng) -> Game {
+    let mut game = sokoban(rng);
+    for cell in game.floors[0].iter_mut().flatten() {
+        *cell = match *cell {
+            '$' => pick(rng, &['3', '3', '4', '$']),
+            'q' => pick(rng, &['5', '6', 'q']),
+            other => other,
+        };
+    }
+    game
+}
+
+/// A rink with rocks and hazards, whose moves are counted.
+pub fn rink(rng: &mut Rng) -> Game {
+    let (width, height) = (rng.usize(4..9), rng.usize(4..8));
+    let mut rows = ground(rng, width, height, 0.15);
+    let things = some_of(rng, "xxf,aA$v>");
+    scatter(rng, &mut rows, 0..width, &format!("@^{things}"));
+    for cell in rows.iter_mut().flatten().filter(|cell| **cell == '.') {
+        if rng.u8(..8) > 0 {
+            *cell = '~';
+        }
+    }
+    Game {
+        counts_moves: true,
+        ..game(rng, vec![rows])
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn lurd(map: &Map, path: &[Cell], budget: &Budget) -> Limited<Option<
         };
         if state.has_block(to) {
             letters.push(letter.to_ascii_uppercase());
-        } else if game.forced_step(&mut state).is_none() {
+        } else if !game.next(&mut state).is_forced() {
             letters.push(letter);
         }
         game.step(&mut state, to);

@@ -6,7 +6,7 @@ use super::{KeyChange, Story};
 use crate::answer::{Action, Event};
 use crate::base::{Budget, Limited, List};
 use crate::map::game::{Game, Push, State};
-use crate::map::{Cell, DoorId, Map, Mechanic, Stock};
+use crate::map::{Cell, DoorId, ExactTime, Map, Mechanic, Stock};
 
 /// Something on the map is otherwise from a frame on.
 pub(crate) struct Change {
@@ -59,8 +59,17 @@ impl<'a> Follower<'a> {
         };
         follower.note_names_and_doors()?;
         let mut is_jump = false;
+        let mut chosen = ExactTime::default();
         for frame in 1..follower.story.frames.len() {
             let cell = follower.story.frames[frame].cell;
+            if map.forced_steps_are_free() {
+                if !is_jump && follower.slide.is_none() {
+                    chosen += map
+                        .step_between(follower.state.walker, cell)
+                        .unwrap_or_default();
+                }
+                follower.story.frames[frame].seconds = map.seconds(chosen);
+            }
             follower.frame = frame;
             if !is_jump {
                 follower.step(cell)?;
@@ -89,7 +98,7 @@ impl<'a> Follower<'a> {
         if let Some(push) = effects.push {
             self.note_push(push);
         }
-        if self.game.forced_step(&mut self.state).is_some() {
+        if self.game.next(&mut self.state).is_forced() {
             self.slide.get_or_insert(self.state.walker);
         } else if let Some(first) = self.slide.take() {
             self.tell(Action::Slides, first, Some(to));

@@ -27,17 +27,26 @@ impl Tile {
         Self::of(KindSpec::Plate {
             name: name.to_owned(),
             walker: None,
+            colour: None,
         })
     }
 
     /// A block that can be pushed.
     pub fn block() -> Self {
-        Self::of(KindSpec::Block { on: None })
+        Self::of(KindSpec::Block {
+            on: None,
+            colour: None,
+        })
     }
 
     /// Not entered until a block is pushed in.
     pub fn pit() -> Self {
         Self::of(KindSpec::Pit { unless: None })
+    }
+
+    /// A step into it, forced or chosen, ends the attempt.
+    pub fn hazard() -> Self {
+        Self::of(KindSpec::Hazard { unless: None })
     }
 
     /// Floor that becomes wall when the walker leaves it.
@@ -56,7 +65,18 @@ impl Tile {
         self
     }
 
-    /// Plate: whether the walker weighs it down too, as by default.
+    /// Block or plate: its colour. Only a block of a plate's colour weighs that plate down.
+    pub fn colour(mut self, name: &str) -> Self {
+        match &mut self.spec.kind {
+            KindSpec::Block { colour, .. } | KindSpec::Plate { colour, .. } => {
+                *colour = Some(name.to_owned())
+            }
+            _ => self.misplaced = Some("colour"),
+        }
+        self
+    }
+
+    /// Plate: whether the walker weighs it down too, as by default it does one with no colour.
     pub fn walker(mut self, weighs: bool) -> Self {
         match &mut self.spec.kind {
             KindSpec::Plate { walker, .. } => *walker = Some(weighs),
@@ -92,13 +112,15 @@ impl Tile {
         self
     }
 
-    /// Door or exit: the walker must have none of these names. Ice, conveyor or pit: it is plain floor to who has any.
+    /// Door or exit: the walker must have none of these names. Ice, conveyor, pit or hazard: it is plain floor to
+    /// who has any.
     pub fn unless(mut self, names: &[&str]) -> Self {
         match &mut self.spec.kind {
             KindSpec::Door { unless, .. }
             | KindSpec::Exit { unless, .. }
             | KindSpec::Ice { unless }
             | KindSpec::Conveyor { unless, .. }
+            | KindSpec::Hazard { unless }
             | KindSpec::Pit { unless } => *unless = Some(list(names)),
             _ => self.misplaced = Some("unless"),
         }

@@ -267,7 +267,7 @@ impl<'a> Painter<'a> {
         for (top, ground) in [(a, b), (b, a)] {
             let (top, ground) = (&self.map.tiles[top], &self.map.tiles[ground]);
             // A person covers ordinary floor, whatever that costs.
-            let counts = top.kind == Kind::Block
+            let counts = top.kind.is_block()
                 || ground
                     .features
                     .intersects(Features::MECHANICS | Features::SIDES);

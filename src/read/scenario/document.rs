@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::map::Spec;
+use crate::map::{Count, Spec};
 use crate::read::amendments::{DoorRule, LayerRule, RoomRule, StairRule, Unit};
 use crate::read::floor_plan::Area;
 
@@ -21,6 +21,9 @@ pub(super) struct Scenario {
     /// 4 (the default) or 8 neighbours.
     #[schemars(with = "Option<u32>", extend("enum" = [4, 8]))]
     pub moves: Option<Spanned<u32>>,
+    /// What a time counts: every step (the default), or only the moves that the walker chooses.
+    #[serde(default)]
+    pub count: Count,
     /// Metres a cell. Default 1.
     #[schemars(with = "Option<f64>")]
     pub cell: Option<Spanned<f64>>,

@@ -24,6 +24,7 @@ impl ScenarioReader<'_> {
                 .set_moves(*moves.get_ref())
                 .map_err(|error| self.blame(error, moves))?;
         }
+        self.map.count = scenario.count;
         if let Some(before) = &scenario.before {
             let seconds =
                 valid_deadline(*before.get_ref()).map_err(|error| self.blame(error, before))?;

@@ -301,6 +301,7 @@ fn paint(rows: &[Vec<Square>], inside: &[Vec<bool>], map: &mut Map) -> Result<()
     let goal = KindSpec::Plate {
         name: "goal".to_owned(),
         walker: Some(false),
+        colour: None,
     };
     let goal = map.define(&goal.into(), None)?;
     let mut define = |kind: KindSpec| -> Result<[TileId; 2]> {
@@ -310,7 +311,10 @@ fn paint(rows: &[Vec<Square>], inside: &[Vec<bool>], map: &mut Map) -> Result<()
         map.put_on(on_goal, goal)?;
         Ok([on_floor, on_goal])
     };
-    let [block, block_on_goal] = define(KindSpec::Block { on: None })?;
+    let [block, block_on_goal] = define(KindSpec::Block {
+        on: None,
+        colour: None,
+    })?;
     let [player, player_on_goal] = define(KindSpec::plain_person())?;
     for (y, row) in rows.iter().enumerate() {
         for (x, square) in row.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use super::{describe, destination, dropped_at, needs_of, write_each};
 use crate::answer::{Action, Detail, Event, Finding, Report, Rule};
+use crate::base::text::decimal;
 use crate::base::{Budget, Goal};
 use crate::map::{Map, Pos};
 
@@ -12,19 +13,23 @@ const UNWITNESSED: &str =
     "keys can be spent so that the goal is out of reach; the search for the walk was stopped";
 
 pub(crate) fn report(map: &Map, report: &mut Report, budget: &Budget) {
-    let goal = report.goal.unwrap_or(Goal::Exit);
-    let stopped = write_each(&mut report.findings, budget, |finding| {
-        if let Some(at) = finding.at {
-            finding.message = sentence(map, finding, at, goal);
-            finding.location = map.location(at);
-        }
+    let (goal, before) = (report.goal.unwrap_or(Goal::Exit), report.before);
+    let stopped = write_each(&mut report.findings, budget, |each| {
+        finding(map, each, goal, before)
     });
     if let Some(why) = stopped {
         report.stop(why);
     }
 }
 
-fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal) -> String {
+pub(crate) fn finding(map: &Map, finding: &mut Finding, goal: Goal, before: Option<f64>) {
+    if let Some(at) = finding.at {
+        finding.message = sentence(map, finding, at, goal, before);
+        finding.location = map.location(at);
+    }
+}
+
+fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal, before: Option<f64>) -> String {
     let subject = describe(map, at);
     match (finding.rule, &finding.detail) {
         (Rule::Unbeatable, _) => {
@@ -44,6 +49,11 @@ fn sentence(map: &Map, finding: &Finding, at: Pos, goal: Goal) -> String {
             goal,
         ),
         (Rule::Softlock, _) => UNWITNESSED.to_owned(),
+        (Rule::Late, _) => format!(
+            "no walk from the start at {} wins strictly before the par of {}",
+            map.spot(at),
+            decimal(before.unwrap_or_default())
+        ),
         (Rule::NotUnderstood, _) => finding.message.clone(),
         (Rule::MissingKey, detail) => {
             let supply = match detail {

@@ -13,7 +13,7 @@ mod trapped;
 pub(super) mod warning;
 
 pub(crate) use evacuation::{CAVEAT, evacuation};
-pub(crate) use finding::report;
+pub(crate) use finding::{finding, report};
 pub(crate) use obstacle::route;
 
 use crate::answer::{Action, Event};

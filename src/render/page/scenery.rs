@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::answer::story::{Changed, Story};
 use crate::base::Limited;
-use crate::map::{Cell, Kind};
+use crate::map::Cell;
 use crate::render::picture::layout::{Layout, Point};
 use crate::render::picture::marks::FLOOR;
 use crate::render::picture::mechanics::BLOCK;
@@ -33,7 +33,7 @@ impl Scenery {
     pub(super) fn of(layout: &Layout<'_>, story: &Story) -> Limited<Self> {
         let mut scenery = Self::default();
         let mut block_at = FxHashMap::<Cell, usize>::default();
-        for cell in layout.map.cells_where(|tile| tile.kind == Kind::Block) {
+        for cell in layout.map.cells_where(|tile| tile.kind.is_block()) {
             layout.context.charge_numbers(8)?;
             block_at.insert(cell, scenery.blocks.len());
             scenery.blocks.push(vec![(0, Some(layout.centre(cell)))]);

@@ -82,8 +82,9 @@ fn drawn(tile: &TileData) -> Drawn {
         | Kind::Ice(_)
         | Kind::Conveyor(..)
         | Kind::Pit(_)
+        | Kind::Hazard(_)
         | Kind::Plate(_)
-        | Kind::Block
+        | Kind::Block(_)
         | Kind::Crumble => Drawn::Elsewhere,
         Kind::Key(_) | Kind::Button(_) | Kind::Switch(_) | Kind::Oneway(_) | Kind::Portal(_) => {
             Drawn::EachCell
@@ -176,8 +177,9 @@ fn fixture(layout: &Layout<'_>, cells: &[Cell], size: f64) -> Limited<Markup> {
         | Kind::Ice(_)
         | Kind::Conveyor(..)
         | Kind::Pit(_)
+        | Kind::Hazard(_)
         | Kind::Plate(_)
-        | Kind::Block
+        | Kind::Block(_)
         | Kind::Crumble => html! {},
     })
 }

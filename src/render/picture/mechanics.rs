@@ -1,4 +1,4 @@
-//! Draws ice, conveyors, pits, plates, crumbling floor, the sides of cells, and blocks.
+//! Draws ice, conveyors, pits, hazards, plates, crumbling floor, the sides of cells, and blocks.
 
 use maud::{Markup, html};
 
@@ -6,17 +6,19 @@ use super::layout::{Layout, short};
 use super::marks::titled;
 use super::shapes::label;
 use crate::base::Limited;
-use crate::map::{Cell, Direction, Features, Kind, Mechanic, TileData};
+use crate::map::{Cell, Direction, Features, Mechanic, TileData};
 use crate::render::symbols::{Colour, hollow_arrow};
 
 const ICE: &str = "#d5eefb";
 const CONVEYOR: &str = "#e4e7eb";
+const HAZARD: &str = "#f9d3cf";
 const CRUMBLE: &str = "#eadbc8";
 pub(in crate::render) const BLOCK: &str = "#a9744f";
 
 pub(super) fn ground(layout: &Layout<'_>) -> Limited<Markup> {
     let map = layout.map;
-    if !map.uses(Features::MECHANICS | Features::SIDES) {
+    let has_hazard = map.tiles.iter().any(|tile| tile.kind.is_hazard());
+    if !has_hazard && !map.uses(Features::MECHANICS | Features::SIDES) {
         return Ok(html! {});
     }
     let has_rule =
@@ -40,10 +42,16 @@ fn ground_of(layout: &Layout<'_>, cell: Cell) -> Markup {
         Mechanic::Slippery { dir: Some(dir), .. } => {
             html! { (square(CONVEYOR)) (sign(hollow_arrow(dir))) }
         }
+        Mechanic::Hazard { .. } => {
+            html! { (square(HAZARD)) (label(centre, 0.8, Colour::RED.fill, "×")) }
+        }
         Mechanic::Crumble => html! { (square(CRUMBLE)) (sign('∴')) },
         Mechanic::Pit { .. } => html! { circle cx=(x) cy=(y) r="0.44" fill=(Colour::DARK.fill) {} },
         Mechanic::Plate(plate) => {
-            let colour = Colour::of_key(plate.name).fill;
+            let colour = plate
+                .colour
+                .map_or(Colour::of_key(plate.name), Colour::of_block)
+                .fill;
             let letter = layout.context.symbols.letter(plate.name).to_string();
             html! {
                 rect x=(short(x - 0.44)) y=(short(y - 0.44)) width="0.88" height="0.88" fill="none" stroke=(colour) stroke-width="0.08" {}
@@ -90,10 +98,11 @@ fn sides(layout: &Layout<'_>) -> Limited<Markup> {
 /// Where they start. A page moves them, and knows them by their order.
 pub(super) fn blocks(layout: &Layout<'_>) -> Limited<Markup> {
     Ok(html! {
-        @for cell in layout.map.cells_where(|tile| tile.kind == Kind::Block) {
+        @for cell in layout.map.cells_where(|tile| tile.kind.is_block()) {
             @let [x, y] = layout.centre(cell);
+            @let fill = layout.map.kind(cell).colour().map_or(BLOCK, |colour| Colour::of_block(colour).fill);
             (titled(layout, cell, html! {
-                rect.block x=(short(x - 0.34)) y=(short(y - 0.34)) width="0.68" height="0.68" rx="0.06" fill=(BLOCK) {}
+                rect.block x=(short(x - 0.34)) y=(short(y - 0.34)) width="0.68" height="0.68" rx="0.06" fill=(fill) {}
             })?)
         }
     })

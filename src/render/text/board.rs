@@ -161,8 +161,9 @@ pub(super) fn look(context: &Context<'_>, cell: Cell) -> Look {
             style: Style::new().bold(),
         };
     }
-    let style = match first_key(&tile.kind) {
-        Some(key) => Colour::of_key(key).style(),
+    let colour = tile.kind.colour().map(Colour::of_block);
+    let style = match colour.or(first_key(&tile.kind).map(Colour::of_key)) {
+        Some(colour) => colour.style(),
         None if tile.kind.footprint() == Footprint::Terrain && tile.exit.is_none() => DIM,
         None => Style::new().bold(),
     };

@@ -20,10 +20,8 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
         .time
         .map(|time| format!(" in {}", duration(map, time)))
         .unwrap_or_default();
-    let has_softlock = report
-        .findings
-        .iter()
-        .any(|finding| finding.rule == Rule::Softlock);
+    let has = |rule: Rule| report.findings.iter().any(|finding| finding.rule == rule);
+    let has_softlock = has(Rule::Softlock);
     let mut line = match report.beatable {
         None => format!(
             "Undecided. {} before there was a verdict",
@@ -45,6 +43,9 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
         }
         Some(true) => format!("Can be won{time}, and the player cannot get stuck"),
     };
+    if let Some(before) = report.before.filter(|_| has(Rule::Late)) {
+        line += &format!("; it misses its par of under {}", duration(map, before));
+    }
     let is_open_doubt =
         |finding: &&Finding| finding.rule == Rule::NotUnderstood && finding.accepted.is_none();
     line += &caveat(report.findings.iter().filter(is_open_doubt).count());

@@ -86,9 +86,18 @@ pub(super) fn counts_steps(map: &Map) -> bool {
     map.cell_size == 1.0 && map.speed == 1.0 && !map.diagonals && !map.uses(in_seconds)
 }
 
+pub(super) fn step_noun(map: &Map) -> &'static str {
+    if map.forced_steps_are_free() {
+        "move"
+    } else {
+        "step"
+    }
+}
+
 fn duration(map: &Map, time: f64) -> String {
     if time.fract() == 0.0 && counts_steps(map) {
-        counted(time as u64, "step", "steps")
+        let unit = step_noun(map);
+        counted(time as u64, unit, &format!("{unit}s"))
     } else {
         format!("{} s", decimal(time))
     }

@@ -1,7 +1,7 @@
 //! A route as text.
 
 use super::board::{self, Crop, TOO_LARGE};
-use super::{cause, counts_steps, duration, list, paragraph};
+use super::{cause, counts_steps, duration, list, paragraph, step_noun};
 use crate::answer::story::Story;
 use crate::answer::{Action, Event, Route, Status};
 use crate::base::text::{capitalised, decimal, printable};
@@ -128,7 +128,7 @@ fn retell(map: &Map, route: &Route, story: &Story) -> String {
         phrase += &event_name(map, event);
         let seconds = story.frames[event.step].seconds;
         if in_steps {
-            phrase += &format!(" at step {seconds}");
+            phrase += &format!(" at {} {seconds}", step_noun(map));
         } else {
             phrase += &format!(" at {} s", decimal((seconds * 100.0).round() / 100.0));
         }

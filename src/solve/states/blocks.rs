@@ -6,7 +6,7 @@
 use crate::algo::queue::{Fifo, Stack};
 use crate::base::{Budget, Dictionary, Limited, List};
 use crate::map::game::State;
-use crate::map::{Cell, Direction, KeyId, Kind, Map, Mechanic, TakesBlocks};
+use crate::map::{Cell, Direction, KeyId, Map, Mechanic, TakesBlocks};
 
 /// A longer chain of blocks that hold each other is taken to be free, which keeps the test short.
 const LONGEST_CHAIN: usize = 8;
@@ -67,7 +67,7 @@ impl<'a> BlockSquares<'a> {
             squares: Dictionary::new(budget),
             cells: List::new(budget),
         };
-        let mut open = Stack::of(map.cells_where(|tile| tile.kind == Kind::Block), budget);
+        let mut open = Stack::of(map.cells_where(|tile| tile.kind.is_block()), budget);
         while let Some(cell) = open.pop()? {
             if found.squares.contains_key(&cell) {
                 continue;

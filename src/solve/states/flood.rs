@@ -4,7 +4,7 @@ use super::puzzle::{HAS_OTHER_STEPS, Puzzle};
 use super::rooms::Commitment;
 use crate::algo::queue::Fifo;
 use crate::base::{Limited, List, Table};
-use crate::map::game::{Effects, State};
+use crate::map::game::{Effects, Next, State};
 use crate::map::{Cell, Direction, Step, Steps, TimeQueue};
 
 /// A step that the walker chooses.
@@ -32,6 +32,8 @@ pub(crate) struct Move<'a> {
 pub(crate) enum End {
     AtRest,
     GameOver,
+    /// It is carried into a hazard.
+    Death,
     /// A ring of conveyors holds the walker for ever.
     Never,
 }
@@ -275,11 +277,15 @@ impl EventFlood {
             if steps.is_power_of_two() {
                 marker = Some((state.walker, state.forced));
             }
-            let Some(step) = puzzle.game.forced_step(state) else {
-                return Some(End::AtRest);
+            let step = match puzzle.game.next(state) {
+                Next::Choice => return Some(End::AtRest),
+                Next::Death => return Some(End::Death),
+                Next::Forced(step) => step,
             };
             entered = step.neighbour;
-            *time += puzzle.map.steps(step.takes);
+            if !puzzle.map.forced_steps_are_free() {
+                *time += puzzle.map.steps(step.takes);
+            }
             if puzzle.game.step(state, entered)?.changes_more {
                 effects.changes_more = true;
                 marker = None;

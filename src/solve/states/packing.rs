@@ -5,7 +5,7 @@ use super::rooms::Commitment;
 use crate::algo::interner::{Interned, Interner};
 use crate::base::index_type;
 use crate::map::game::State;
-use crate::map::{Cell, KeyId, Sort};
+use crate::map::{Cell, ColourId, KeyId, Sort};
 
 index_type!(pub(super) StateId);
 
@@ -22,6 +22,8 @@ pub(crate) struct PackedStates {
     halves: Vec<u32>,
     /// The names whose counts are kept. Those of plates follow from the blocks.
     counted: Vec<KeyId>,
+    /// The half words of a block: its cell, and its colour if the map has any.
+    halves_a_block: usize,
     blocks: usize,
 }
 
@@ -34,19 +36,27 @@ impl PackedStates {
             .filter(|&name| names.sort(name) != Sort::Plate)
             .collect();
         let blocks = puzzle.first.blocks.len();
+        let halves_a_block = if puzzle.first.colours.is_empty() {
+            1
+        } else {
+            2
+        };
         Self {
             rows: Interner::new(
-                puzzle.first.flags.len() + (3 + counted.len() + blocks).div_ceil(2),
+                puzzle.first.flags.len()
+                    + (3 + counted.len() + halves_a_block * blocks).div_ceil(2),
                 puzzle.budget,
             ),
             row: Vec::new(),
             halves: Vec::new(),
             counted,
+            halves_a_block,
             blocks,
         }
     }
 
-    /// A row is the flags, and then in half words the walker, the commitment, the counts and the blocks.
+    /// A row is the flags, and then in half words the walker, the commitment, the counts, the blocks
+    /// and their colours.
     fn pack(&mut self, state: &State, commitment: Option<Commitment>) {
         self.rows.budget().count(PACKING);
         self.halves.clear();
@@ -59,10 +69,13 @@ impl PackedStates {
             .extend(self.counted.iter().map(|&name| state.stock[name] as u32));
         self.halves
             .extend(state.blocks.iter().map(|block| block.raw()));
-        self.halves.resize(
-            (3 + self.counted.len() + self.blocks).next_multiple_of(2),
-            NOWHERE,
-        );
+        let first_block = 3 + self.counted.len();
+        self.halves.resize(first_block + self.blocks, NOWHERE);
+        let colours = state.colours.iter();
+        self.halves
+            .extend(colours.map(|colour| colour.map_or(0, |colour| 1 + colour.raw())));
+        let length = first_block + self.halves_a_block * self.blocks;
+        self.halves.resize(length.next_multiple_of(2), NOWHERE);
         self.row.clone_from(&state.flags);
         self.row.extend(
             self.halves
@@ -105,6 +118,13 @@ impl PackedStates {
         state
             .blocks
             .extend(blocks.filter(|&cell| cell != NOWHERE).map(Cell::from_raw));
+        state.colours.clear();
+        if self.halves_a_block > 1 {
+            let colours = (3 + self.counted.len() + self.blocks..).take(state.blocks.len());
+            state
+                .colours
+                .extend(colours.map(|index| half(index).checked_sub(1).map(ColourId::from_raw)));
+        }
         puzzle.game.count_plates(state);
         (half(1) != NOWHERE).then(|| Commitment {
             port: Cell::from_raw(half(1)),

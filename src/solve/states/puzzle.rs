@@ -5,8 +5,8 @@ use index_vec::IndexVec;
 use super::blocks::BlockSquares;
 use super::rooms::Rooms;
 use crate::base::{Budget, Goal, List, Result, Table};
-use crate::map::game::{Game, State};
-use crate::map::{Cell, Direction, DoorId, ExactTime, KeyId, Map, Mechanic, Portals, Step, Steps};
+use crate::map::game::{Game, Next, State};
+use crate::map::{Cell, Direction, DoorId, ExactTime, KeyId, Map, Portals, Step, Steps};
 use crate::solve::question::pickups;
 
 /// In a cell's byte, the four low bits are its plain steps. This one says that it has other steps too.
@@ -118,11 +118,20 @@ impl<'a> Puzzle<'a> {
         self.map.steps_from(cell, visit);
     }
 
-    /// Calls `visit` with each cell from which a step or a jump leads to this one, and its time.
+    /// Calls `visit` with each cell from which a step or a jump leads to this one, and the least time that it can take.
     pub(super) fn ways_into(&self, cell: Cell, mut visit: impl FnMut(Cell, Steps)) {
         let map = self.map;
         self.budget.count(ALL_STEPS);
-        map.walks_into(cell, |step| visit(step.neighbour, map.steps(step.takes)));
+        map.walks_into(cell, |step| {
+            let may_be_free =
+                map.forced_steps_are_free() && map.ground(step.neighbour).is_slippery();
+            let takes = if may_be_free {
+                Steps::ZERO
+            } else {
+                map.steps(step.takes)
+            };
+            visit(step.neighbour, takes);
+        });
         for other in map
             .stairs_above(cell)
             .into_iter()
@@ -146,7 +155,10 @@ impl<'a> Puzzle<'a> {
             rest = self.map.steps(ExactTime::seconds(exit.time_to_pass()));
         }
         let is_done = match self.goal {
-            Goal::Plates => self.plates.iter().all(|&plate| state.has_block(plate)),
+            Goal::Plates => self.plates.iter().all(|plate| {
+                let block = state.blocks.binary_search(plate);
+                block.is_ok_and(|block| state.plate_under(block, self.map).is_some())
+            }),
             Goal::Exit | Goal::Keys | Goal::All | Goal::Return => {
                 self.wanted.iter().all(|&key| self.game.is_done(state, key))
             }
@@ -183,11 +195,10 @@ impl<'a> Puzzle<'a> {
                 path.extend(self.map.kind(to).jump());
                 let is_over =
                     index + 1 == choices.len() && (!to_the_end || self.win(&state).is_some());
-                next = self
-                    .game
-                    .forced_step(&mut state)
-                    .filter(|_| !is_over)
-                    .map(|step| step.neighbour);
+                next = match self.game.next(&mut state) {
+                    Next::Forced(step) if !is_over => Some(step.neighbour),
+                    _ => None,
+                };
             }
         }
         path
@@ -203,11 +214,7 @@ fn names_asked_for(map: &Map) -> IndexVec<KeyId, bool> {
             names.extend(lock.condition.wants().map(|(name, _)| name));
             names.extend(lock.condition.unless());
         }
-        if let Mechanic::Slippery { unless, .. } | Mechanic::Pit { unless } =
-            tile.ground().mechanic()
-        {
-            names.extend(unless);
-        }
+        names.extend(tile.ground().mechanic().unless());
         for name in names {
             is_asked_for[name] = true;
         }

@@ -94,12 +94,12 @@ impl Relaxed {
         question.extend(&state.flags);
         question.extend(state.stock.iter().map(|&count| count as u64));
         for index in 0..puzzle.first.blocks.len() {
-            question.push(
-                state
-                    .blocks
-                    .get(index)
-                    .map_or(u64::MAX, |block| block.raw().into()),
-            );
+            let cell = state
+                .blocks
+                .get(index)
+                .map_or(u32::MAX, |block| block.raw());
+            let colour = state.colour(index).map_or(u32::MAX, |colour| colour.raw());
+            question.push(u64::from(cell) << 32 | u64::from(colour));
         }
         if let Some(known) = self.questions.find(&question) {
             return Ok(self.answers[known]);
@@ -194,11 +194,9 @@ impl Relaxed {
         {
             puzzle.budget.count(state.blocks.len());
             let mut weights = i64::from(prospects.feels_walker[name]);
-            for (&block, uses) in state.blocks.iter().zip(&prospects.uses) {
-                let is_on_one = puzzle
-                    .map
-                    .ground(block)
-                    .plate()
+            for (index, (&block, uses)) in state.blocks.iter().zip(&prospects.uses).enumerate() {
+                let is_on_one = state
+                    .plate_under(index, puzzle.map)
                     .is_some_and(|plate| plate.name == name);
                 weights += i64::from(
                     is_on_one || (self.is_met[block] && uses.include(Uses::plates(name))),
@@ -244,6 +242,7 @@ impl Relaxed {
         let is_done = puzzle.game.is_done(state, cell);
         let is_passable = match tile.kind.mechanic() {
             Mechanic::Crumble => !is_done,
+            Mechanic::Hazard { unless } => unless.iter().any(|&name| self.stock[name] > 0),
             Mechanic::Pit { unless } => {
                 is_done || can_fill_pits || unless.iter().any(|&name| self.stock[name] > 0)
             }

@@ -153,11 +153,9 @@ impl Rooms {
     fn signals(&self, map: &Map, room: RoomId, state: &State) -> Signals {
         let mut signals = 0;
         for (bit, signal) in self.rooms[room].signals.iter().enumerate() {
-            let in_room = state
-                .blocks
-                .iter()
-                .filter(|&&block| self.of_cells[block] == room);
-            let plates = in_room.filter_map(|&block| map.ground(block).plate());
+            let in_room =
+                (0..state.blocks.len()).filter(|&block| self.of_cells[state.blocks[block]] == room);
+            let plates = in_room.filter_map(|block| state.plate_under(block, map));
             let covered = plates
                 .filter(|plate| signal.name.is_none_or(|name| name == plate.name))
                 .count();
@@ -173,11 +171,9 @@ impl<'a> Finder<'a> {
         for cell in map.special_cells() {
             budget.step()?;
             let tile = map.tile(cell);
-            let mut against = &[][..];
-            match tile.ground().mechanic() {
-                Mechanic::Plate(plate) => usage[plate.name].plates += 1,
-                Mechanic::Slippery { unless, .. } | Mechanic::Pit { unless } => against = unless,
-                Mechanic::None | Mechanic::Switch(_) | Mechanic::Crumble => {}
+            let mut against = tile.ground().mechanic().unless();
+            if let Some(plate) = tile.ground().plate() {
+                usage[plate.name].plates += 1;
             }
             for &name in &tile.drops {
                 usage[name].can_fall = true;
@@ -297,7 +293,9 @@ impl<'a> Finder<'a> {
             let has_calm_ground = match tile.ground().mechanic() {
                 Mechanic::Switch(_) => false,
                 Mechanic::Slippery { unless, .. } => unless.is_empty(),
-                Mechanic::Pit { unless } => unless.iter().all(|&name| only_helps(name)),
+                Mechanic::Pit { unless } | Mechanic::Hazard { unless } => {
+                    unless.iter().all(|&name| only_helps(name))
+                }
                 Mechanic::None | Mechanic::Plate(_) | Mechanic::Crumble => true,
             };
             // A block could bar a jump from outside.

@@ -5,7 +5,7 @@ use super::search::{Aim, StateSearch, Tools};
 use crate::answer::{Cause, Obstacle};
 use crate::base::{Budget, Goal, Limited, Result};
 use crate::map::{Cell, Steps};
-use crate::solve::question::{Question, Solution};
+use crate::solve::question::{CellWalk, Question, Solution};
 
 /// A* gets this much work, about 10 ms, before a greedy search looks for a route to show if it is stopped. After
 /// that they take turns, each twice as long as its last.
@@ -74,7 +74,12 @@ fn keep_route(
     found: &mut Solution,
 ) -> Limited<()> {
     let cells = puzzle.path(&search.choices(puzzle, &mut tools.flood)?, true);
-    found.set_path(cells);
+    let is_free = puzzle.map.forced_steps_are_free();
+    found.walks = Some(vec![CellWalk {
+        walker: 0,
+        time_of_choices: is_free.then(|| puzzle.game.time_of_choices(&cells)),
+        cells,
+    }]);
     Ok(())
 }
 

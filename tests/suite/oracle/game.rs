@@ -28,6 +28,7 @@ pub enum Kind {
     Ice,
     Conveyor(usize),
     Pit,
+    Hazard,
     Crumble,
     Switch(char, &'static str),
     Plate(char, bool),
@@ -43,6 +44,7 @@ pub struct Glyph {
     pub any: &'static [&'static str],
     pub unless: &'static str,
     pub drops: &'static str,
+    pub colour: Option<char>,
     pub spends: bool,
     pub separate: bool,
     pub crossable: bool,
@@ -82,6 +84,7 @@ impl Glyph {
             Kind::Ice => "kind = 'ice'".to_owned(),
             Kind::Conveyor(dir) => format!("kind = 'conveyor', dir = '{}'", SIDE_NAMES[dir]),
             Kind::Pit => "kind = 'pit'".to_owned(),
+            Kind::Hazard => "kind = 'hazard'".to_owned(),
             Kind::Crumble => "kind = 'crumble'".to_owned(),
             Kind::Switch(name, sets) => {
                 format!("kind = 'switch', name = '{name}', sets = '{sets}'")
@@ -101,6 +104,7 @@ impl Glyph {
                 fields.push(format!("{field} = {}", names(list)));
             }
         }
+        fields.extend(self.colour.map(|colour| format!("colour = '{colour}'")));
         if !self.any.is_empty() {
             let alternatives: Vec<String> = self.any.iter().map(|list| names(list)).collect();
             fields.push(format!("any = [{}]", alternatives.join(", ")));
@@ -132,19 +136,25 @@ pub struct State {
     names: BTreeMap<char, u32>,
     /// Cells that are taken, paid, filled or fallen.
     pub done: BTreeSet<At>,
-    blocks: BTreeSet<At>,
+    /// With their colours.
+    blocks: BTreeMap<At, Option<char>>,
 }
 
 pub struct Game {
     pub floors: Vec<Vec<Vec<char>>>,
     pub legend: BTreeMap<char, Glyph>,
     pub goal: Goal,
+    /// Forced steps are free.
+    pub counts_moves: bool,
 }
 
 /// Every state that a walk can come to. The first is the start.
 pub struct Graph {
     pub states: Vec<State>,
     pub is_won: Vec<bool>,
+    /// The next step is forced, and is into a hazard.
+    dies: Vec<bool>,
+    is_forced: Vec<bool>,
     /// The cell entered, the next state and the time.
     pub steps: Vec<Vec<(At, usize, u32)>>,
 }
@@ -155,7 +165,8 @@ fn ahead([x, y, floor]: At, heading: usize) -> At {
 
 impl Game {
     pub fn to_toml(&self) -> String {
-        let mut text = "[legend]\n".to_owned();
+        let count = if self.counts_moves { "moves" } else { "steps" };
+        let mut text = format!("count = '{count}'\n[legend]\n");
         for (glyph, meaning) in self
             .legend
             .iter()
@@ -209,8 +220,9 @@ impl Game {
     pub fn first_state(&self) -> State {
         let mut state = State::default();
         for at in self.cells() {
-            match self.legend[&self.glyph(at)].kind {
-                Kind::Block(_) => drop(state.blocks.insert(at)),
+            let top = self.legend[&self.glyph(at)];
+            match top.kind {
+                Kind::Block(_) => drop(state.blocks.insert(at, top.colour)),
                 Kind::Person(_) => state.walker = at,
                 _ => {}
             }
@@ -218,9 +230,30 @@ impl Game {
         state
     }
 
+    fn is_covered(&self, state: &State, plate: At) -> bool {
+        let wanted = self.ground(plate).colour;
+        state
+            .blocks
+            .get(&plate)
+            .is_some_and(|&colour| wanted.is_none() || colour == wanted)
+    }
+
+    fn dies(&self, state: &State) -> bool {
+        state.forced.is_some_and(|heading| {
+            let cell = self.ground(ahead(state.walker, heading));
+            cell.kind == Kind::Hazard
+                && !self.has_one(state, cell.unless)
+                && self.can_cross(state.walker, heading)
+        })
+    }
+
     fn count(&self, state: &State, name: char) -> u32 {
         let mut count = state.names.get(&name).copied().unwrap_or(0);
-        for &block in &state.blocks {
+        for &block in state
+            .blocks
+            .keys()
+            .filter(|&&at| self.is_covered(state, at))
+        {
             count += u32::from(
                 matches!(self.ground(block).kind, Kind::Plate(plate, _) if plate == name),
             );
@@ -287,7 +320,7 @@ impl Game {
             Kind::Door => is_done || (!self.ground(to).spends && self.is_open(state, to)),
             _ => false,
         };
-        takes_it && self.can_cross(from, heading) && !state.blocks.contains(&to)
+        takes_it && self.can_cross(from, heading) && !state.blocks.contains_key(&to)
     }
 
     fn arrive(&self, state: &mut State, at: At) {
@@ -325,6 +358,7 @@ impl Game {
             Kind::Wall | Kind::WallButton(_) => false,
             Kind::Door | Kind::Exit => self.is_open(state, to),
             Kind::Pit => state.done.contains(&to) || self.has_one(state, cell.unless),
+            Kind::Hazard => self.has_one(state, cell.unless),
             Kind::Crumble => !state.done.contains(&to),
             _ => true,
         };
@@ -332,7 +366,7 @@ impl Game {
             return None;
         }
         let mut next = state.clone();
-        if state.blocks.contains(&to) {
+        if state.blocks.contains_key(&to) {
             if is_forced || !self.block_moves(state, to, heading) {
                 return None;
             }
@@ -340,9 +374,9 @@ impl Game {
             while self.ground(end).kind == Kind::Ice && self.block_moves(state, end, heading) {
                 end = ahead(end, heading);
             }
-            next.blocks.remove(&to);
+            let colour = next.blocks.remove(&to).unwrap();
             if self.ground(end).kind != Kind::Pit || !next.done.insert(end) {
-                next.blocks.insert(end);
+                next.blocks.insert(end, colour);
             }
         }
         if self.ground(state.walker).kind == Kind::Crumble {
@@ -358,7 +392,7 @@ impl Game {
         self.arrive(&mut next, to);
         if let Kind::Portal(glyph) = cell.kind {
             let target = self.cells().find(|&at| self.glyph(at) == glyph).unwrap();
-            if next.blocks.contains(&target) {
+            if next.blocks.contains_key(&target) {
                 return None;
             }
             self.arrive(&mut next, target);
@@ -377,13 +411,18 @@ impl Game {
     pub fn steps(&self, state: &State) -> Vec<(At, State, u32)> {
         let take = |heading: usize, is_forced: bool| {
             let to = ahead(state.walker, heading);
-            let time = if self.ground(to).kind == Kind::Mud {
+            let time = if is_forced && self.counts_moves {
+                0
+            } else if self.ground(to).kind == Kind::Mud {
                 3
             } else {
                 1
             };
             Some((to, self.step(state, heading, is_forced)?, time))
         };
+        if self.dies(state) {
+            return Vec::new();
+        }
         if let Some(forced) = state.forced.and_then(|heading| take(heading, true)) {
             return vec![forced];
         }
@@ -412,7 +451,7 @@ impl Game {
             Goal::Keys => has_keys(),
             Goal::All => is_out && has_keys(),
             Goal::Plates => self.cells().all(|at| {
-                !matches!(self.ground(at).kind, Kind::Plate(..)) || state.blocks.contains(&at)
+                !matches!(self.ground(at).kind, Kind::Plate(..)) || self.is_covered(state, at)
             }),
         }
     }
@@ -422,6 +461,8 @@ impl Game {
         let mut graph = Graph {
             states: vec![self.first_state()],
             is_won: Vec::new(),
+            dies: Vec::new(),
+            is_forced: Vec::new(),
             steps: Vec::new(),
         };
         let mut numbers = HashMap::from([(self.first_state(), 0)]);
@@ -442,6 +483,12 @@ impl Game {
                 steps.push((to, number, time));
             }
             graph.is_won.push(is_won);
+            graph.dies.push(self.dies(&state));
+            graph.is_forced.push(
+                state
+                    .forced
+                    .is_some_and(|heading| self.step(&state, heading, true).is_some()),
+            );
             graph.steps.push(steps);
             if graph.states.len() > most {
                 return None;
@@ -487,6 +534,44 @@ impl Graph {
             }
         }
         can_win
+    }
+
+    /// The states that cannot win, but for those from which forced steps lead to a death.
+    pub fn softlocks(&self) -> Vec<bool> {
+        let is_doomed = |mut state: usize| {
+            for _ in 0..self.states.len() {
+                match self.steps[state][..] {
+                    _ if self.dies[state] => return true,
+                    [(_, next, _)] if self.is_forced[state] => state = next,
+                    _ => break,
+                }
+            }
+            false
+        };
+        let can_win = self.can_win();
+        (0..can_win.len())
+            .map(|state| !can_win[state] && !is_doomed(state))
+            .collect()
+    }
+
+    /// The least time of a step from a state that can win into a softlock, by the cell where that step ends.
+    pub fn mistakes(&self) -> BTreeMap<At, u32> {
+        let (can_win, is_softlock) = (self.can_win(), self.softlocks());
+        let mut mistakes = BTreeMap::new();
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+        let mut is_seen = vec![false; self.states.len()];
+        while let Some(Reverse((time, state))) = queue.pop() {
+            if is_softlock[state] {
+                mistakes.entry(self.states[state].walker).or_insert(time);
+            } else if can_win[state] && !std::mem::replace(&mut is_seen[state], true) {
+                queue.extend(
+                    self.steps[state]
+                        .iter()
+                        .map(|&(_, next, takes)| Reverse((time + takes, next))),
+                );
+            }
+        }
+        mistakes
     }
 
     /// The state in which a path ends, and its time, if it keeps the rules.

@@ -6,7 +6,7 @@ use super::MAX_SQUARES;
 use super::symmetry::Symmetry;
 use crate::algo::sets::Ones;
 use crate::base::Budget;
-use crate::map::{Cell, Kind, Map};
+use crate::map::{Cell, Map};
 
 /// A cell that is no wall.
 pub(super) type Square = u16;
@@ -85,7 +85,7 @@ impl Board {
                 .collect(),
             start: square(start),
             blocks: map
-                .cells_where(|tile| tile.kind == Kind::Block)
+                .cells_where(|tile| tile.kind.is_block())
                 .map(square)
                 .collect(),
             plates: map

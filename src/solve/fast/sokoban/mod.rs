@@ -11,7 +11,7 @@ mod symmetry;
 use crate::algo::hungarian;
 use crate::answer::{Cause, Obstacle};
 use crate::base::{Budget, Limited};
-use crate::map::{Census, Features, Kind, Map, Steps};
+use crate::map::{Census, Features, Map, Steps};
 use crate::solve::question::{Question, Solution};
 use board::Board;
 use search::PushSearch;
@@ -45,7 +45,7 @@ pub(crate) fn can_take(map: &Map, census: &Census) -> bool {
     if !HANDLES.contains(census.features) {
         return false;
     }
-    let blocks = map.cells_where(|tile| tile.kind == Kind::Block).count();
+    let blocks = map.cells_where(|tile| tile.kind.is_block()).count();
     let plates = map
         .cells_where(|tile| tile.ground().plate().is_some())
         .count();

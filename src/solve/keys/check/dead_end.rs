@@ -3,12 +3,15 @@
 //! Then only the doors paid matter, and more of them never undo a win. So the level can be lost just if the
 //! walker can come to a *dead end*: a state that has not won and has no door left that it can pay.
 
+use rustc_hash::FxHashSet;
+
 use super::explore::Explorer;
 use super::level::Level;
 use super::roam::Variant;
+use crate::algo::flood::{flood, mark};
 use crate::algo::sets::{self, Set};
 use crate::base::Limited;
-use crate::map::{Features, KeyId, Stock};
+use crate::map::{Cell, DoorId, Features, KeyId, Stock};
 use crate::solve::keys::graph::NodeId;
 
 /// What every spending door takes, where they are all alike.
@@ -51,6 +54,47 @@ pub(super) fn exists(level: &Level<'_>) -> Limited<bool> {
         }
     }
     Ok(false)
+}
+
+/// Whether no door can shut again, and no way leads from any of these landings to the goal even with every door open.
+/// A walk that has not lost has then made no step that it cannot make good, but for its payments.
+pub(super) fn are_all_traps(level: &Level<'_>, landings: &[Cell]) -> Limited<bool> {
+    let mut leads_out = level.graph.table(false);
+    let ends: Vec<NodeId> = leads_out
+        .indices()
+        .filter(|&node| level.wins_at(node))
+        .collect();
+    let tails = |node| level.reversed.of(node).iter().map(|edge| edge.to);
+    flood(ends, tails, |node| mark(&mut leads_out[node]), level.budget)?;
+    let is_trap = |&cell: &Cell| !leads_out[level.regions.standing_on(cell)];
+    Ok(landings.iter().all(is_trap) && !level.locks.doors.iter().any(|door| door.can_shut_again))
+}
+
+/// In such a level: the doors that it can be a mistake to pay, or `None` if that takes more than so much work. Keys
+/// that the walker has left lying can still be fetched, so only the states after roaming need be tried.
+pub(super) fn doors_that_lose(
+    level: &Level<'_>,
+    explorer: &mut Explorer<'_>,
+    effort: u64,
+) -> Limited<Option<FxHashSet<DoorId>>> {
+    let end = level.budget.spent().saturating_add(effort);
+    let mut doors = FxHashSet::default();
+    let mut open = vec![explorer.first_state()?];
+    let mut met = FxHashSet::default();
+    while let Some(state) = open.pop() {
+        for choice in 0..explorer.choices(state) {
+            if level.budget.spent() > end {
+                return Ok(None);
+            }
+            let next = explorer.follow(state, choice)?;
+            if !explorer.can_win_from(next)? {
+                doors.extend(level.graph.nodes[explorer.choice(state, choice)].door);
+            } else if met.insert(next) {
+                open.push(next);
+            }
+        }
+    }
+    Ok(Some(doors))
 }
 
 fn one_price(level: &Level<'_>) -> Option<Price> {

@@ -97,6 +97,11 @@ impl<'a> Explorer<'a> {
         self.states[state].choices.len()
     }
 
+    /// The node that a choice steps into.
+    pub(super) fn choice(&self, state: StateId, choice: usize) -> NodeId {
+        self.states[state].choices[choice]
+    }
+
     /// Whether it reaches the goal with no further choice.
     pub(super) fn has_won(&self, state: StateId) -> bool {
         self.states[state].has_won
@@ -133,7 +138,7 @@ impl<'a> Explorer<'a> {
         self.can_win_from(state)
     }
 
-    fn can_win_from(&mut self, first: StateId) -> Limited<bool> {
+    pub(super) fn can_win_from(&mut self, first: StateId) -> Limited<bool> {
         let mut path = vec![Attempt {
             state: first,
             choice: 0,

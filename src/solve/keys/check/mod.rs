@@ -13,8 +13,9 @@ mod witness;
 use super::graph::locks::Locks;
 use crate::answer::{Finding, Rule};
 use crate::base::{Budget, Limited, Result};
-use crate::solve::findings::{Findings, Scope, missing_keys, witnessed};
+use crate::solve::findings::{Findings, Scope, missing_keys};
 use crate::solve::question::Question;
+use crate::solve::softlocks::Softlocks;
 use explore::Explorer;
 use level::Level;
 use roam::Variant;
@@ -25,7 +26,7 @@ const FEW_BITS: usize = 32;
 /// Returns the work that a search for the level's least time is worth.
 pub(crate) fn examine(
     question: Question<'_>,
-    scope: Scope,
+    scope: Scope<'_>,
     findings: &mut Findings,
     budget: &Budget,
 ) -> Result<u64> {
@@ -39,7 +40,7 @@ pub(crate) fn examine(
     let beatable = may_win && explorer.can_win_at_start()?;
     findings.set_beatable(beatable, map.pos(starts[0]), scope);
     if beatable {
-        find_softlock(&level, explorer, findings)?;
+        find_softlocks(&level, explorer, scope, findings)?;
         findings.settle(&[Rule::Softlock]);
     }
     lints::out_of_reach(&level, findings)?;
@@ -62,9 +63,10 @@ fn effort_for_time(bits: usize, cells: u64) -> u64 {
 }
 
 /// For a level that can be won.
-fn find_softlock(
+fn find_softlocks(
     level: &Level<'_>,
     mut explorer: Explorer<'_>,
+    scope: Scope<'_>,
     findings: &mut Findings,
 ) -> Limited<()> {
     let landings = drops::risky_landings(level)?;
@@ -73,23 +75,12 @@ fn find_softlock(
     if only_payments_matter && !(level.locks.spends() && dead_end::exists(level)?) {
         return Ok(());
     }
-    let found = match witness::find(level, &landings, &mut explorer) {
-        Ok(None) => return Ok(()),
-        Ok(Some(cells)) => level
-            .budget
-            .finishing(|| witnessed(level.map, &cells, level.budget)),
-        Err(why) => Err(why),
-    };
-    match found {
-        Ok(finding) => findings.add(finding),
-        Err(why) => {
-            // The dead end stands, though there was no time to find the walk to it.
-            if only_payments_matter {
-                let start = level.map.pos(level.start);
-                findings.add(Finding::new(Rule::Softlock, start));
-            }
-            return Err(why);
-        }
+    let mut softlocks = Softlocks::new(level.map, scope, level.budget);
+    let searched = witness::find(level, &landings, &mut explorer, &mut softlocks, findings);
+    // The dead end stands, though there was no time to find the walk to it.
+    if searched.is_err() && only_payments_matter && softlocks.is_empty() {
+        let start = level.map.pos(level.start);
+        findings.add(Finding::new(Rule::Softlock, start));
     }
-    Ok(())
+    searched
 }

@@ -1,20 +1,24 @@
-//! Finds a fastest walk into a lost state, by A* over the graph of points of interest.
+//! Finds a fastest walk into a lost state for each mistake, by A* over the graph of points of interest.
 //!
 //! The first lost state of a walk follows a payment or a risky drop, so only those are tested. The bound is the
 //! time to the nearest of them with every door open, and a node gets its edges only when the search comes to it.
 
 use index_vec::IndexVec;
 
+use super::dead_end;
 use super::explore::Explorer;
 use super::level::Level;
 use super::regions::START;
 use crate::algo::flood::mark;
+use crate::answer::Rule;
 use crate::base::{Goal, Limited, List};
 use crate::distance::field::Ground;
 use crate::map::{Cell, Features, Steps};
+use crate::solve::findings::Findings;
 use crate::solve::keys::graph::builder::{Floods, GraphBuilder, GraphSpec};
 use crate::solve::keys::graph::states::KeySetSearch;
 use crate::solve::keys::graph::{Graph, NodeId};
+use crate::solve::softlocks::Softlocks;
 
 struct WitnessSearch<'a> {
     level: &'a Level<'a>,
@@ -23,12 +27,14 @@ struct WitnessSearch<'a> {
     graph: Graph,
 }
 
-/// The cells of the walk. `landings` are those of the risky drops, in order.
+/// Lists the softlocks. `landings` are those of the risky drops, in order.
 pub(super) fn find(
     level: &Level<'_>,
     landings: &[Cell],
     explorer: &mut Explorer<'_>,
-) -> Limited<Option<List<Cell>>> {
+    softlocks: &mut Softlocks<'_>,
+    findings: &mut Findings,
+) -> Limited<()> {
     let Level {
         map, locks, budget, ..
     } = level;
@@ -49,11 +55,7 @@ pub(super) fn find(
         builder,
         graph,
     };
-    let Some(nodes) = search.run(explorer)? else {
-        return Ok(None);
-    };
-    let path = budget.finishing(|| search.builder.path(&search.graph, &nodes, None));
-    path.map(Some)
+    search.run(explorer, softlocks, findings)
 }
 
 impl WitnessSearch<'_> {
@@ -97,27 +99,83 @@ impl WitnessSearch<'_> {
         Ok(bounds.remove(0))
     }
 
-    fn run(&mut self, explorer: &mut Explorer<'_>) -> Limited<Option<Vec<NodeId>>> {
+    /// The cells on which a mistake may end. `None` if it would take more work than the list is worth to know them.
+    fn suspects(&self, explorer: &mut Explorer<'_>, effort: u64) -> Limited<Option<Vec<Cell>>> {
+        let risky = self
+            .graph
+            .nodes
+            .indices()
+            .filter(|&node| self.is_risky(node));
+        let mut suspects: Vec<Cell> = risky.map(|node| self.graph.nodes[node].cell).collect();
+        if dead_end::are_all_traps(self.level, self.landings)? {
+            let Some(doors) = dead_end::doors_that_lose(self.level, explorer, effort)? else {
+                return Ok(None);
+            };
+            let door_parts = &self.level.locks.door_parts;
+            suspects.retain(|&cell| {
+                self.landings.binary_search(&cell).is_ok()
+                    || door_parts
+                        .at(cell)
+                        .is_some_and(|door| doors.contains(&door))
+            });
+        }
+        Ok(Some(suspects))
+    }
+
+    /// It never goes on from a lost state, so each that it comes to is the first of its walk.
+    fn run(
+        &mut self,
+        explorer: &mut Explorer<'_>,
+        softlocks: &mut Softlocks<'_>,
+        findings: &mut Findings,
+    ) -> Limited<()> {
         let level = self.level;
+        let doors = &level.locks.door_parts;
         let bounds = self.bounds()?;
+        let mut suspects = None;
         let mut has_edges = self.graph.table(false);
         let mut search = KeySetSearch::new(level.locks, START, &level.first_set, level.budget);
         while let Some(state) = search.settle_next()? {
+            if softlocks.effort() == 0 {
+                return Ok(());
+            }
             let node = &self.graph.nodes[state.node];
-            if !node.jumps {
-                let region = level.regions.standing_on(node.cell);
-                if level.has_all_keys(&search.set) && level.ends_at(region) {
-                    continue;
+            let region = (!node.jumps).then(|| level.regions.standing_on(node.cell));
+            if region.is_some_and(|region| level.has_all_keys(&search.set) && level.ends_at(region))
+            {
+                continue;
+            }
+            let is_lost = match region {
+                Some(region) if self.is_risky(state.node) => {
+                    !explorer.can_win(region, &search.set)?
                 }
-                if self.is_risky(state.node) && !explorer.can_win(region, &search.set)? {
-                    return Ok(Some(search.nodes_to(state)));
+                _ => false,
+            };
+            if !is_lost {
+                if mark(&mut has_edges[state.node]) {
+                    self.builder.add_edges(&mut self.graph, state.node)?;
+                }
+                search.expand(state, &self.graph, |node| bounds[node]);
+            } else if !softlocks.has(node.cell, doors) {
+                let nodes = search.nodes_to(state);
+                let path = level
+                    .budget
+                    .finishing(|| self.builder.path(&self.graph, &nodes, None))?;
+                softlocks.add(&path, doors, findings)?;
+                if softlocks.is_decided() {
+                    findings.settle(&[Rule::Softlock]);
+                }
+                if suspects.is_none() {
+                    suspects = self.suspects(explorer, softlocks.effort())?;
+                }
+                let are_listed =
+                    |cells: &Vec<Cell>| cells.iter().all(|&cell| softlocks.has(cell, doors));
+                if suspects.as_ref().is_some_and(are_listed) {
+                    break;
                 }
             }
-            if mark(&mut has_edges[state.node]) {
-                self.builder.add_edges(&mut self.graph, state.node)?;
-            }
-            search.expand(state, &self.graph, |node| bounds[node]);
         }
-        Ok(None)
+        findings.more_softlocks = false;
+        Ok(())
     }
 }

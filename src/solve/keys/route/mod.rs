@@ -122,13 +122,7 @@ fn trace(
         let cells = builder.path(puzzle.graph, &walk.nodes, exit)?.into_vec();
         // The answer lists them again as positions.
         let bytes = (size_of::<Cell>() + size_of::<Pos>()) * cells.len();
-        traced.push_owning(
-            CellWalk {
-                walker: walk.walker.index(),
-                cells,
-            },
-            bytes,
-        );
+        traced.push_owning(CellWalk::new(walk.walker.index(), cells), bytes);
         puzzle.budget.step()?;
     }
     Ok(traced.into_vec())

@@ -3,11 +3,15 @@
 //! It visits the states in order of time. Only a move that cannot be taken back in one step can be the first to
 //! lose, so those are the suspects. One that is hard to judge is put off, so that a loss which is easy to prove is
 //! known first.
+//!
+//! A search for a further mistake passes over those that are listed. It then comes to states that are lost already,
+//! and must test where each move starts too.
 
 use super::solvability::Solvability;
 use crate::base::{Limited, Table};
 use crate::map::game::State;
 use crate::map::{Cell, Steps, TimeQueue};
+use crate::solve::softlocks::Softlocks;
 use crate::solve::states::flood::{Choice, End, EventFlood, Move};
 use crate::solve::states::packing::{PackedStates, StateId};
 use crate::solve::states::puzzle::Puzzle;
@@ -38,6 +42,7 @@ struct Node {
 
 struct LossSearch<'a> {
     puzzle: &'a Puzzle<'a>,
+    listed: &'a Softlocks<'a>,
     flood: EventFlood,
     states: PackedStates,
     nodes: Table<StateId, Node>,
@@ -51,11 +56,12 @@ struct LossSearch<'a> {
     end: u64,
 }
 
-/// Sets `witness` to the cells of the fastest losing walk that it has proven, even if a limit ends it. Returns
-/// whether it has settled the matter within so much work. The first state can win.
-pub(super) fn nearest(
-    puzzle: &Puzzle<'_>,
+/// Sets `witness` to the cells of the fastest losing walk that it has proven and that is not `listed`, even if a limit
+/// ends it. Returns whether it has settled the matter within so much work. The first state can win.
+pub(super) fn nearest<'a>(
+    puzzle: &'a Puzzle<'a>,
     solvability: &mut Solvability,
+    listed: &'a Softlocks<'a>,
     effort: u64,
     witness: &mut Option<Vec<Cell>>,
 ) -> Limited<bool> {
@@ -64,6 +70,7 @@ pub(super) fn nearest(
     }
     let mut search = LossSearch {
         puzzle,
+        listed,
         flood: EventFlood::new(puzzle)?,
         states: PackedStates::new(puzzle),
         nodes: Table::new(puzzle.budget),
@@ -120,7 +127,9 @@ impl LossSearch<'_> {
                 && !self.nodes[id].is_visited
             {
                 self.nodes[id].is_visited = true;
-                self.visit(id, time)?;
+                if !self.visit(id, time, solvability)? {
+                    return Ok(false);
+                }
             }
         }
 
@@ -162,9 +171,17 @@ impl LossSearch<'_> {
         Ok(())
     }
 
-    fn visit(&mut self, from: StateId, so_far: Steps) -> Limited<()> {
+    /// Returns false if it has run out of effort.
+    fn visit(
+        &mut self,
+        from: StateId,
+        so_far: Steps,
+        solvability: &mut Solvability,
+    ) -> Limited<bool> {
         let Self {
             puzzle,
+            listed,
+            end,
             flood,
             states,
             nodes,
@@ -176,18 +193,41 @@ impl LossSearch<'_> {
         } = self;
         states.unpack(from, puzzle, state);
         let mut scratch = state.clone();
+        let mut is_sure = true;
+        let mut can_win_on = |cell: Cell, scratch: &mut State| -> Limited<bool> {
+            if listed.is_empty() {
+                return Ok(true);
+            }
+            scratch.copy_from(state);
+            scratch.walker = cell;
+            let effort = end.saturating_sub(puzzle.budget.spent());
+            let can_win = solvability.can_win(puzzle, scratch, effort)?;
+            is_sure &= can_win.is_some();
+            Ok(can_win == Some(true))
+        };
+        if !can_win_on(state.walker, &mut scratch)? {
+            return Ok(is_sure);
+        }
         flood.run(puzzle, state, None, |made| {
             let way = Way {
                 time: so_far + made.chosen_at,
                 from,
                 choice: made.choice,
             };
-            if made.end == End::Never && loss.is_none_or(|known| way.time < known.time) {
-                *loss = Some(way);
+            let is_suspect = match made.end {
+                End::Never => true,
+                End::AtRest => made.is_event() || !can_step_back(puzzle, made, &mut scratch),
+                End::GameOver | End::Death => false,
+            };
+            if !is_suspect || !can_win_on(made.choice.from, &mut scratch)? {
+                return Ok(());
             }
-            if made.end != End::AtRest
-                || (!made.is_event() && can_step_back(puzzle, made, &mut scratch))
-            {
+            let to = made.choice.to;
+            let is_new = !listed.has(puzzle.map.kind(to).jump().unwrap_or(to), &puzzle.game.doors);
+            if made.end == End::Never {
+                if is_new && loss.is_none_or(|known| way.time < known.time) {
+                    *loss = Some(way);
+                }
                 return Ok(());
             }
             let next = states.intern(made.after, None);
@@ -200,7 +240,7 @@ impl LossSearch<'_> {
                 });
             }
             let node = &mut nodes[next.id];
-            if !node.is_judged && node.soonest.is_none_or(|known| way.time < known.time) {
+            if is_new && !node.is_judged && node.soonest.is_none_or(|known| way.time < known.time) {
                 node.soonest = Some(way);
                 to_judge.push(way.time, next.id);
             }
@@ -210,7 +250,8 @@ impl LossSearch<'_> {
                 to_visit.push(time, next.id);
             }
             Ok(())
-        })
+        })?;
+        Ok(is_sure)
     }
 
     fn path_to(&mut self, last: Way) -> Limited<Vec<Cell>> {
@@ -238,5 +279,5 @@ fn can_step_back(puzzle: &Puzzle<'_>, made: &Move<'_>, scratch: &mut State) -> b
         .game
         .step(scratch, back)
         .is_some_and(|effects| !effects.changes_more && effects.push.is_none());
-    is_quiet && scratch.walker == back && puzzle.game.forced_step(scratch).is_none()
+    is_quiet && scratch.walker == back && !puzzle.game.next(scratch).is_forced()
 }

@@ -1,5 +1,5 @@
-//! Checks a level whose state does not only grow. It looks for a win, then for the nearest loss, and then for the
-//! warnings and notes.
+//! Checks a level whose state does not only grow. It looks for a win, then for losses, the nearest first, and then
+//! for the warnings and notes.
 
 mod lints;
 mod loss;
@@ -7,10 +7,11 @@ mod solvability;
 
 use super::puzzle::Puzzle;
 use crate::answer::Rule;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Limited, Result};
 use crate::solve::fast::sokoban;
-use crate::solve::findings::{Findings, Scope, missing_keys, witnessed};
+use crate::solve::findings::{Findings, Scope, missing_keys};
 use crate::solve::question::{Question, Solution};
+use crate::solve::softlocks::Softlocks;
 use solvability::Solvability;
 
 /// The work, about a second, that a search may take if its answer fails no level: that for a softlock that is
@@ -24,7 +25,7 @@ const EFFORT_FOR_TIME: u64 = 40_000_000;
 pub(crate) fn examine(
     question: Question<'_>,
     is_sokoban: bool,
-    scope: Scope,
+    scope: Scope<'_>,
     findings: &mut Findings,
     budget: &Budget,
 ) -> Result<u64> {
@@ -45,19 +46,7 @@ pub(crate) fn examine(
     findings.set_beatable(beatable, map.pos(starts[0]), scope);
 
     if beatable {
-        let mut witness = None;
-        let effort = if scope.allows_softlock {
-            BOUNDED_EFFORT
-        } else {
-            u64::MAX
-        };
-        let searched = loss::nearest(&puzzle, &mut solvability, effort, &mut witness);
-        if let Some(cells) = witness {
-            findings.add(budget.finishing(|| witnessed(map, &cells, budget))?);
-        }
-        if searched? {
-            findings.settle(&[Rule::Softlock]);
-        }
+        find_softlocks(&puzzle, &mut solvability, scope, findings)?;
     }
     let mut tools = solvability.into_tools();
     if lints::out_of_reach(&mut puzzle, &mut tools, BOUNDED_EFFORT, findings)? {
@@ -69,4 +58,40 @@ pub(crate) fn examine(
         findings.settle(&[Rule::SkippableDoor]);
     }
     Ok(EFFORT_FOR_TIME)
+}
+
+/// For a level that can be won.
+fn find_softlocks(
+    puzzle: &Puzzle<'_>,
+    solvability: &mut Solvability,
+    scope: Scope<'_>,
+    findings: &mut Findings,
+) -> Limited<()> {
+    let mut softlocks = Softlocks::new(puzzle.map, scope, puzzle.budget);
+    let mut effort = if scope.allows_softlock {
+        BOUNDED_EFFORT
+    } else {
+        u64::MAX
+    };
+    while effort > 0 {
+        let mut witness = None;
+        let searched = loss::nearest(puzzle, solvability, &softlocks, effort, &mut witness);
+        // One that may not be the fastest is worth showing only if the level fails by it.
+        let is_wanted = searched == Ok(true) || !softlocks.is_decided();
+        if let Some(cells) = witness.as_ref().filter(|_| is_wanted) {
+            softlocks.add(cells, &puzzle.game.doors, findings)?;
+        }
+        if !searched? {
+            break;
+        }
+        if witness.is_none() || softlocks.is_decided() {
+            findings.settle(&[Rule::Softlock]);
+        }
+        if witness.is_none() {
+            findings.more_softlocks = false;
+            break;
+        }
+        effort = softlocks.effort();
+    }
+    Ok(())
 }
