@@ -175,6 +175,12 @@ class Bench:
         alone = check(10_000, 1)
         row("10,000 levels", alone)
         row("10,000 levels, two threads", check(10_000, 2), "one thread", alone)
+        for count in (1_000, 10_000):
+            folder = levels.project(self.folder / f"project-{count}", count, self.seed)
+            words = (EXEUNT, "check", "--json", "--threads", 1)
+            each = fastest(*words, "game.ldtk", "--rules", "listed/rules.toml", "--each-level", cwd=folder)
+            row(f"One LDtk file of {count:,} levels, `--each-level`", each)
+            row(f"The same, with {count:,} entries in `exeunt.toml`", fastest(*words, cwd=folder / "listed"))
 
     def mechanics(self) -> None:
         heading("Mechanics, whole process")

@@ -25,17 +25,13 @@ with tempfile.TemporaryDirectory() as name:
     for source in ("crypt.tmx", "rules/crypt.toml"):
         (folder / Path(source).name).write_bytes((ROOT / "examples" / source).read_bytes())
     (folder / "cut {short}.tmx").write_text("<map")
-    (folder / "exeunt.toml").write_text(
-        'rules = "crypt.toml"\n'
-        'levels = [{ files = "*.tmx" }]\n'
-        'accept = [{ rule = "softlock", reason = "There is a reset key." }]\n'
-    )
+    (folder / "exeunt.toml").write_text('rules = "crypt.toml"\nlevels = [{ files = "*.tmx" }]\n')
     subprocess.run([program, "check", "--sarif", "log.sarif"], cwd=folder, capture_output=True, check=False)
     log = json.loads((folder / "log.sarif").read_text(encoding="utf-8"))
 
 validator.validate(log)
 results = log["runs"][0]["results"]
-assert [result["ruleId"] for result in results] == ["softlock", "skippable-door", "unreadable"], results
+assert [result["ruleId"] for result in results] == ["softlock", "unreadable"], results
 results[0]["level"] = "fatal"
 assert not validator.is_valid(log)
 print("2 passed, 0 failed")

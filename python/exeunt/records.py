@@ -51,6 +51,7 @@ class Doubt:
     at: Position | None
     location: Location
     message: str
+    rule: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +103,7 @@ class Detail:
     available: int | None
     events: list[Event]
     cause: str | None
+    rule: str | None
 
 
 @dataclass(frozen=True, slots=True)

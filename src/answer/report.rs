@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, whole_if_possible};
+use crate::base::text::quoted;
 use crate::base::{Error, Goal, Result, Stopped};
 use crate::map::{Doubt, Edits, Location, Map, Pos, Unclear};
 
@@ -158,19 +159,48 @@ impl Finding {
         }
     }
 
-    /// The finding [`Rule::NotUnderstood`], which strict rules make an error.
+    /// How to settle a doubt: with a rule or, where none can, in the level or the project.
+    pub fn help(&self) -> Option<String> {
+        let Some(Detail::NotUnderstood { cause, rule }) = &self.detail else {
+            return None;
+        };
+        Some(match (cause, rule) {
+            (Unclear::Guessed, _) => "write rules, from the starter".to_owned(),
+            (Unclear::UnusedRule, _) => "correct the rule, or add optional = true to it".to_owned(),
+            (Unclear::TouchingDoors, Some(rule)) => format!("say `separate` either way: {rule}"),
+            (Unclear::HiddenLayer, Some(rule)) => {
+                format!("name the layer in its rules, or put this rule first: {rule}")
+            }
+            (_, Some(rule)) => format!("add this rule, with the kind that is right: {rule}"),
+            (_, None) => {
+                let cell = self.location.as_ref().and_then(|location| location.cell);
+                let which = match cell {
+                    Some([x, y]) => format!("cell = [{x}, {y}]"),
+                    None => format!("message = {}", quoted(&self.message)),
+                };
+                format!(
+                    "mend the level, or accept it in exeunt.toml: {{ rule = \"not-understood\", {which}, reason = \"…\" }}"
+                )
+            }
+        })
+    }
+
+    /// The finding [`Rule::NotUnderstood`], which is only a warning if the rules say `strict = false`.
     pub fn from_doubt(doubt: &Doubt, is_strict: bool) -> Self {
         Self {
             rule: Rule::NotUnderstood,
             severity: if is_strict {
                 Severity::Error
             } else {
-                Rule::NotUnderstood.severity()
+                Severity::Warning
             },
             at: doubt.at,
             message: doubt.message.clone(),
             witness: None,
-            detail: Some(Detail::NotUnderstood { cause: doubt.cause }),
+            detail: Some(Detail::NotUnderstood {
+                cause: doubt.cause,
+                rule: doubt.rule.clone(),
+            }),
             location: Some(doubt.location.clone()),
             accepted: None,
         }
@@ -201,6 +231,9 @@ pub enum Detail {
     NotUnderstood {
         /// The sort of thing.
         cause: Unclear,
+        /// A rule that settles it, if one can.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rule: Option<String>,
     },
 }
 
@@ -262,10 +295,8 @@ impl Rule {
 
     fn severity(self) -> Severity {
         match self {
-            Self::Unbeatable | Self::Softlock | Self::Late => Severity::Error,
-            Self::MissingKey | Self::LockedInKey | Self::Unreachable | Self::NotUnderstood => {
-                Severity::Warning
-            }
+            Self::Unbeatable | Self::Softlock | Self::Late | Self::NotUnderstood => Severity::Error,
+            Self::MissingKey | Self::LockedInKey | Self::Unreachable => Severity::Warning,
             Self::SkippableDoor => Severity::Note,
         }
     }

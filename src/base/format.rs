@@ -21,7 +21,7 @@ pub enum Judge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// One character a cell. The default for unknown extensions.
+    /// One character a cell or, with rules, a game's own glyphs or numbers. The default for unknown extensions.
     Grid,
     /// A legend and floors in TOML: `.toml`.
     Scenario,
@@ -39,6 +39,8 @@ pub enum Format {
     Sokoban,
     /// A Tiled world, whose maps lie side by side: `.world`. It needs rules.
     World,
+    /// A scene of Godot 3 or 4: `.tscn`. It needs rules.
+    Godot,
     /// A building model: `.ifc`, `.ifczip`. It needs the feature `cad`.
     Ifc,
     /// A CAD drawing: `.dxf`. It needs the feature `cad`.
@@ -48,13 +50,14 @@ pub enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 15] = [
         Self::Grid,
         Self::Scenario,
         Self::MovingAi,
         Self::Ldtk,
         Self::Tiled,
         Self::World,
+        Self::Godot,
         Self::Ifc,
         Self::Dxf,
         Self::Dwg,
@@ -75,6 +78,7 @@ impl Format {
             "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "png" | "jpg" | "jpeg" | "pdf" | "svg" => Self::Picture,
             "world" => Self::World,
+            "tscn" | "escn" => Self::Godot,
             "ifc" | "ifczip" => Self::Ifc,
             "dxf" => Self::Dxf,
             "dwg" => Self::Dwg,
@@ -84,7 +88,7 @@ impl Format {
     }
 
     pub(crate) fn is_an_editors(self) -> bool {
-        matches!(self, Self::Ldtk | Self::Tiled | Self::World)
+        matches!(self, Self::Ldtk | Self::Tiled | Self::World | Self::Godot)
     }
 
     /// Its name in the manual, such as `scenario` or `hdu1429`.
@@ -96,6 +100,7 @@ impl Format {
             Self::Ldtk => "ldtk",
             Self::Tiled => "tiled",
             Self::World => "world",
+            Self::Godot => "godot",
             Self::Ifc => "ifc",
             Self::Dxf => "dxf",
             Self::Dwg => "dwg",

@@ -1,11 +1,14 @@
-//! A finding that a project accepts, with its reason.
+//! The findings that a project accepts, each with its reason.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::{Finding, Location, Rule};
 use serde::Deserialize;
 use wildmatch::WildMatch;
+
+use super::paths;
 
 /// All that it gives must fit. Its texts may have `*` and `?`.
 #[derive(Deserialize)]
@@ -48,54 +51,107 @@ impl TryFrom<String> for Reason {
     }
 }
 
-impl Accepted {
-    /// `file` is the one that was checked, which may be a world, and `folder` is the project's.
-    pub fn takes(&self, finding: &Finding, file: &str, folder: &Path) -> bool {
+/// A project's entries, with an index, as it may have one for each of thousands of levels.
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<Accepted>")]
+pub struct Acceptances {
+    entries: Vec<Accepted>,
+    /// By their file and level, where those have no wildcard.
+    by_place: HashMap<[Option<String>; 2], Vec<usize>>,
+}
+
+impl From<Vec<Accepted>> for Acceptances {
+    fn from(entries: Vec<Accepted>) -> Self {
+        let mut by_place = HashMap::<_, Vec<usize>>::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let place = [&entry.file, &entry.level]
+                .map(|pattern| pattern.clone().filter(|text| !text.contains(['*', '?'])));
+            by_place.entry(place).or_default().push(index);
+        }
+        Self { entries, by_place }
+    }
+}
+
+impl Acceptances {
+    /// The first entry that takes a finding. `file` is the one that was checked, which may be a world, and `folder`
+    /// is the project's.
+    pub fn of(&self, finding: &Finding, file: &str, folder: &Path) -> Option<&Accepted> {
         let location = finding.location.clone().unwrap_or_default();
-        let Location {
-            level,
-            cell,
-            entity,
-            ..
-        } = &location;
-        let cell = cell.or(finding.at.map(|at| [at.x.into(), at.y.into()]));
+        let level = location.level.as_deref().unwrap_or_default();
+        let mut indices = self.at(file, level, folder);
+        indices.extend(self.at(&location.file, level, folder));
+        let index = indices
+            .into_iter()
+            .filter(|&index| self.entries[index].takes(finding, &location))
+            .min()?;
+        self.entries[index].is_used.store(true, Ordering::Relaxed);
+        Some(&self.entries[index])
+    }
+
+    /// Whether one entry takes all the softlocks of a file, or of a level of it that is checked alone.
+    pub fn take_every_softlock(&self, file: &str, level: Option<&str>, folder: &Path) -> bool {
+        let indices = self.at(file, level.unwrap_or_default(), folder);
+        indices
+            .into_iter()
+            .map(|index| &self.entries[index])
+            .any(|entry| {
+                entry.rule == Rule::Softlock
+                    && entry.cell.is_none()
+                    && entry.entity.is_none()
+                    && entry.message.is_none()
+            })
+    }
+
+    /// Those that have taken no finding.
+    pub fn stale(&self) -> impl Iterator<Item = &Accepted> {
+        self.entries
+            .iter()
+            .filter(|entry| !entry.is_used.load(Ordering::Relaxed))
+    }
+
+    /// The indices of the entries that fit a file and a level.
+    fn at(&self, file: &str, level: &str, folder: &Path) -> Vec<usize> {
+        if self.entries.is_empty() {
+            return Vec::new();
+        }
+        let path = Path::new(file);
+        let file = paths::within(path, folder)
+            .unwrap_or_else(|| paths::with_slashes(path.strip_prefix(folder).unwrap_or(path)));
+        let mut indices: Vec<usize> = Vec::new();
+        for own_file in [None, Some(file.clone())] {
+            for own_level in [None, Some(level.to_owned())] {
+                indices.extend(
+                    self.by_place
+                        .get(&[own_file.clone(), own_level])
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
+        indices.retain(|&index| {
+            fits(&self.entries[index].file, &file) && fits(&self.entries[index].level, level)
+        });
+        indices
+    }
+}
+
+impl Accepted {
+    /// For a finding in a file and a level that it fits.
+    fn takes(&self, finding: &Finding, location: &Location) -> bool {
+        let cell = location
+            .cell
+            .or(finding.at.map(|at| [at.x.into(), at.y.into()]));
         let wanted_entity = self.entity.as_ref().map(|id| match id {
             Id::Number(number) => number.to_string(),
             Id::Text(text) => text.clone(),
         });
-        let takes = finding.rule == self.rule
-            && (self.fits_file(file, folder) || self.fits_file(&location.file, folder))
-            && fits(&self.level, level.as_deref().unwrap_or_default())
-            && fits(&wanted_entity, entity.as_deref().unwrap_or_default())
+        finding.rule == self.rule
+            && self.cell.is_none_or(|wanted| cell == Some(wanted))
+            && fits(
+                &wanted_entity,
+                location.entity.as_deref().unwrap_or_default(),
+            )
             && fits(&self.message, &finding.message)
-            && self.cell.is_none_or(|wanted| cell == Some(wanted));
-        self.is_used.fetch_or(takes, Ordering::Relaxed);
-        takes
-    }
-
-    /// `level` is the one that was checked alone.
-    pub fn takes_every_softlock(&self, file: &str, level: Option<&str>, folder: &Path) -> bool {
-        let is_narrow = self.cell.is_some() || self.entity.is_some() || self.message.is_some();
-        self.rule == Rule::Softlock
-            && !is_narrow
-            && self.fits_file(file, folder)
-            && fits(&self.level, level.unwrap_or_default())
-    }
-
-    fn fits_file(&self, file: &str, folder: &Path) -> bool {
-        let within = Path::new(file)
-            .strip_prefix(folder)
-            .unwrap_or(Path::new(file));
-        fits(
-            &self.file,
-            &within
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/"),
-        )
-    }
-
-    pub fn is_stale(&self) -> bool {
-        !self.is_used.load(Ordering::Relaxed)
     }
 }
 

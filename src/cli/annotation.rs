@@ -9,6 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
+use super::paths;
 
 /// All that a path must escape in a URI.
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -25,7 +26,8 @@ pub struct Annotation {
     message: String,
     file: String,
     line: usize,
-    accepted: Option<String>,
+    /// How to settle it.
+    help: Option<String>,
 }
 
 impl Annotation {
@@ -33,7 +35,7 @@ impl Annotation {
     pub fn of_finding(finding: &Finding, file: &str, title: &str) -> Self {
         let mut annotation = Self::error(&finding.rule.to_string(), file, finding.message.clone());
         annotation.severity = finding.severity;
-        annotation.accepted.clone_from(&finding.accepted);
+        annotation.help = finding.help();
         match &finding.location {
             Some(location) => {
                 annotation.file.clone_from(&location.file);
@@ -76,14 +78,15 @@ impl Annotation {
             message,
             file: file.to_owned(),
             line: 1,
-            accepted: None,
+            help: None,
         }
     }
 
-    /// With `/` between folders, as a code host has it.
-    fn path(&self) -> String {
-        let path = self.file.replace(std::path::MAIN_SEPARATOR, "/");
-        path.trim_start_matches("./").to_owned()
+    fn text(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}; {help}", self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// A note has none, as GitHub shows only a few annotations of a run.
@@ -98,36 +101,31 @@ impl Annotation {
         } = self;
         let command = format!(
             "::{severity} file={},line={line},title=exeunt {rule}::{}\n",
-            property(&self.path()),
-            data(&self.message)
+            property(&paths::in_repository(Path::new(&self.file))),
+            data(&self.text())
         );
         (*severity != Severity::Note).then_some(command)
     }
 
     fn for_sarif(&self) -> Value {
-        let path = self.path();
+        let path = paths::in_repository(Path::new(&self.file));
         let mut uri = utf8_percent_encode(&path, NOT_IN_A_PATH).to_string();
-        if Path::new(&self.file).is_absolute() {
+        if Path::new(&path).is_absolute() {
             uri = format!("file:///{}", uri.trim_start_matches('/'));
         }
         // SARIF's text has placeholders in braces, and links in brackets.
-        let text = printable(&self.message)
+        let text = printable(&self.text())
             .replace('{', "{{")
             .replace('}', "}}")
             .replace('[', "\\[")
             .replace(']', "\\]");
-        let mut result = json!({
-            "ruleId": self.rule,
-            "level": self.severity,
-            "message": { "text": text },
-            "locations": [{
-                "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": self.line } },
-            }],
-        });
-        if let Some(reason) = &self.accepted {
-            result["suppressions"] = json!([{ "kind": "external", "status": "accepted", "justification": printable(reason) }]);
-        }
-        result
+        json!({
+        "ruleId": self.rule,
+        "level": self.severity,
+        "message": { "text": text },
+        "locations": [{
+            "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": self.line } },
+        }]})
     }
 }
 
@@ -144,16 +142,18 @@ fn in_words(location: &Location) -> String {
     }
 }
 
+/// Notes are left out. GitHub makes an alert of every result, even of one that is marked as suppressed.
 pub fn sarif(annotations: &[Annotation]) -> String {
-    let names: BTreeSet<&str> = annotations
-        .iter()
+    let alerts = || {
+        annotations
+            .iter()
+            .filter(|annotation| annotation.severity != Severity::Note)
+    };
+    let names: BTreeSet<&str> = alerts()
         .map(|annotation| annotation.rule.as_str())
         .collect();
-    let rules: Vec<Value> = names
-        .into_iter()
-        .map(|name| json!({ "id": name, "shortDescription": { "text": summary_of(name) } }))
-        .collect();
-    let results: Vec<Value> = annotations.iter().map(Annotation::for_sarif).collect();
+    let rules: Vec<Value> = names.into_iter().map(rule_for_sarif).collect();
+    let results: Vec<Value> = alerts().map(Annotation::for_sarif).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -165,17 +165,63 @@ pub fn sarif(annotations: &[Annotation]) -> String {
     format!("{log:#}\n")
 }
 
-fn summary_of(rule: &str) -> &str {
-    match rule {
-        "unbeatable" => "No walk reaches the goal",
-        "softlock" => "The player can get stuck",
-        "missing-key" => "A door needs a key that the level lacks",
-        "locked-in-key" => "A key lies behind a door that needs it",
-        "unreachable" => "No walk reaches a key, a button or an exit",
-        "skippable-door" => "The level can be won without a door",
-        "not-understood" => "The verdict may rest on something that was not understood",
-        "undecided" => "A limit ended the check before its verdict",
-        "unreadable" => "The level cannot be read",
-        other => other,
-    }
+fn rule_for_sarif(name: &str) -> Value {
+    let [short, full, help] = match name {
+        "unbeatable" => [
+            "No walk reaches the goal",
+            "Every walk from the start was tried or ruled out, and none wins.",
+            "Run `exeunt route` on the level to see which doors stay shut.",
+        ],
+        "softlock" => [
+            "The player can get stuck",
+            "The level can be won, but some walk leads to where it no longer can.",
+            "Replay the walk with `exeunt check --html`. If it is meant, accept it in exeunt.toml.",
+        ],
+        "late" => [
+            "The level misses its par",
+            "The level can be won, but no walk wins strictly before the par.",
+            "Run `exeunt route` on the level for its least time, and shorten the way or raise the par.",
+        ],
+        "missing-key" => [
+            "A door needs a key that the level lacks",
+            "A door needs more of a key, switch or plate than the whole level has.",
+            "Add the key, or correct the name that the door asks for.",
+        ],
+        "locked-in-key" => [
+            "A key lies behind a door that needs it",
+            "No walk reaches this key or button, but one would if the doors that need it were open.",
+            "Move the key in front of its door.",
+        ],
+        "unreachable" => [
+            "No walk reaches a key, a button or an exit",
+            "No walk from the start comes to it, whatever is picked up or opened on the way.",
+            "Open a way to it or remove it. If it is meant, accept it in exeunt.toml.",
+        ],
+        "skippable-door" => [
+            "The level can be won without a door",
+            "Some walk wins and never enters this door.",
+            "Close the way round it, if the door is meant to bar the way.",
+        ],
+        "not-understood" => [
+            "The verdict may rest on something that was not understood",
+            "The level's file says something that no rule uses or ignores, so the level may have been misread.",
+            "Add the rule that the message gives, with the right kind. `exeunt show` draws the level as it was read.",
+        ],
+        "undecided" => [
+            "A limit ended the check before its verdict",
+            "The level has more states than could be searched within the limits on time and memory.",
+            "Raise the limits, or allow softlocks if the game has a reset key.",
+        ],
+        _ => [
+            "The level cannot be read",
+            "The level's file, or one that it needs, is missing, damaged or in a format that is not read.",
+            "Run `exeunt show` on the level for the full message.",
+        ],
+    };
+    json!({
+        "id": name,
+        "shortDescription": { "text": short },
+        "fullDescription": { "text": full },
+        "help": { "text": help },
+    })
 }

@@ -97,8 +97,8 @@ pub struct CheckArgs {
     /// Check each level of an LDtk project, or each map of a Tiled world, alone
     #[arg(long, conflicts_with = "level")]
     pub each_level: bool,
-    /// Read this in place of exeunt.toml
-    #[arg(long, value_name = "FILE", conflicts_with = "maps", value_hint = ValueHint::FilePath)]
+    /// Read this in place of exeunt.toml, or of the one that lists a map
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub project: Option<PathBuf>,
     /// Also print errors and warnings as annotations for GitHub Actions
     #[arg(long, conflicts_with = "json")]
@@ -162,7 +162,7 @@ pub struct Shared {
     /// People a square metre, for every room or crowd area that has no figure of its own
     #[arg(long, global = true, value_name = "PEOPLE")]
     pub density: Option<f64>,
-    /// How to read an editor's level, a picture or a drawing
+    /// How to read an editor's level, a game's own grid, a picture or a drawing
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub rules: Option<PathBuf>,
     /// One level of an LDtk project, or one map of a Tiled world [default: all, joined]
@@ -177,7 +177,7 @@ pub struct Shared {
     /// Also write a picture
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
-    /// Also write a page that replays the answer
+    /// Also write a page that replays the answer; for check, a folder gets one for each failure
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub html: Option<PathBuf>,
     /// For evacuate: also write the places, or the rows of --sweep, as CSV
@@ -242,6 +242,8 @@ pub enum FormatName {
     #[value(alias = "tmx")]
     Tiled,
     World,
+    #[value(alias = "tscn")]
+    Godot,
     Png,
     #[value(alias = "ifczip")]
     Ifc,
@@ -294,6 +296,7 @@ impl From<FormatName> for Format {
             FormatName::Ldtk => Self::Ldtk,
             FormatName::Tiled => Self::Tiled,
             FormatName::World => Self::World,
+            FormatName::Godot => Self::Godot,
             FormatName::Ifc => Self::Ifc,
             FormatName::Dxf => Self::Dxf,
             FormatName::Dwg => Self::Dwg,

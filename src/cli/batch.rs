@@ -16,6 +16,7 @@ use super::failure::Failure;
 use super::input::{bytes_of, name_of};
 use super::ordered;
 use super::output::{self, Outcome};
+use super::project::Project;
 use super::settings::{Changes, Limits, Settings, mention};
 use super::unread::{self, Asked};
 
@@ -27,6 +28,8 @@ pub struct Entry {
     pub walker: Walker,
     /// The par that a project gives it.
     pub before: Option<f64>,
+    /// The one that lists it, or else an empty one.
+    pub project: Arc<Project>,
 }
 
 /// An entry, or one of its cases.
@@ -51,6 +54,7 @@ impl Entry {
             settings: Arc::clone(settings),
             walker,
             before: None,
+            project: Arc::default(),
         }
     }
 
@@ -112,7 +116,9 @@ impl Batch<'_> {
     pub fn run(&self, entries: &[Entry]) -> Result<Tally, Failure> {
         let is_many = entries.len() > 1 || self.settings.wants_all_cases();
         if is_many {
-            self.settings.refuse_pictures("take one map")?;
+            self.settings.refuse_pictures(
+                "take one map; `check --html FOLDER` keeps a page for each that fails",
+            )?;
         }
         let mut tally = Tally::default();
         if self.settings.wants_all_cases() {

@@ -10,10 +10,13 @@ mod failure;
 mod input;
 mod ordered;
 mod output;
+mod paths;
 mod progress;
 mod project;
 mod questions;
+mod replays;
 mod save;
+mod selection;
 mod settings;
 mod unread;
 

@@ -1,18 +1,19 @@
 //! `exeunt.toml`: the levels of a game, how to read and ask each, and the findings that its makers accept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::read::Reader;
+use crate::read::{self, Reader};
 use crate::{Pos, Rule};
 use serde::Deserialize;
 
-use super::accepted::Accepted;
+use super::accepted::Acceptances;
 use super::args::{CountName, GoalName, Walker};
 use super::batch::Entry;
 use super::failure::Failure;
+use super::paths;
 use super::settings::Settings;
 
 pub const FILE_NAME: &str = "exeunt.toml";
@@ -30,7 +31,7 @@ pub struct Project {
     pub allow: Vec<Rule>,
     levels: Vec<Levels>,
     #[serde(default)]
-    pub accept: Vec<Accepted>,
+    pub accept: Acceptances,
     #[serde(skip)]
     pub path: PathBuf,
 }
@@ -102,7 +103,22 @@ struct Chosen {
 }
 
 /// The maps of one file: the whole of it, or levels by name.
-type MapsOfFile = Vec<(Option<String>, Chosen)>;
+#[derive(Default)]
+struct MapsOfFile {
+    maps: Vec<(Option<String>, Chosen)>,
+    by_name: HashMap<String, usize>,
+    /// The file, parsed once for all its levels.
+    parsed: Option<read::Levels>,
+}
+
+/// The maps that a project names, by their files.
+pub struct Listing {
+    project: Arc<Project>,
+    order: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, MapsOfFile>,
+    /// Maps that share rules share a reader, which then knows the rules that none has used.
+    readers: BTreeMap<PathBuf, Reader>,
+}
 
 impl Project {
     pub fn read(named: Option<&Path>, settings: &Settings) -> Result<Self, Failure> {
@@ -124,76 +140,56 @@ impl Project {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Each map comes once, where it is first named. A later entry amends an earlier one, and flags amend all.
-    pub fn entries(&self, settings: &Settings, flags: Walker) -> Result<Vec<Entry>, Failure> {
+    /// Each map comes once, where it is first named, and a later entry amends an earlier one. With `wanted`, it is
+    /// only for those files, which are given in full, and a pattern may fit no file.
+    pub fn list(
+        self,
+        settings: &Settings,
+        wanted: Option<&HashSet<PathBuf>>,
+    ) -> Result<Listing, Failure> {
         let mut order = Vec::new();
-        let mut maps = BTreeMap::<PathBuf, MapsOfFile>::new();
+        let mut files = BTreeMap::<PathBuf, MapsOfFile>::new();
         for levels in &self.levels {
-            for path in self.files_of(levels)? {
-                if !maps.contains_key(&path) {
+            for mut path in self.files_of(levels, wanted.is_some())? {
+                if let Some(wanted) = wanted {
+                    match paths::in_full(&path).filter(|whole| wanted.contains(whole)) {
+                        Some(whole) => path = whole,
+                        None => continue,
+                    }
+                }
+                if !files.contains_key(&path) {
                     order.push(path.clone());
                 }
-                let names = match levels.each_level {
-                    true => settings.level_names(&path)?,
-                    false => Vec::from_iter(levels.level.clone()),
-                };
-                levels.amend(maps.entry(path).or_default(), names);
+                let maps = files.entry(path.clone()).or_default();
+                if levels.each_level && maps.parsed.is_none() {
+                    maps.parsed = Some(settings.levels(&path)?);
+                }
+                levels.amend(maps);
             }
         }
-        if order.is_empty() {
+        if order.is_empty() && wanted.is_none() {
             return Err(self.fault("it names no levels"));
         }
-
-        let mut readers = BTreeMap::<PathBuf, Reader>::new();
-        let mut entries = Vec::new();
-        for path in order {
-            for (level, chosen) in maps.remove(&path).unwrap_or_default() {
-                let mut own = settings.clone();
-                if let (None, Some(rules)) = (
-                    &own.flags.rules,
-                    chosen.rules.as_ref().or(self.rules.as_ref()),
-                ) {
-                    let rules = self.folder().join(rules);
-                    // Maps that share rules share a reader, which then knows the rules that none has used.
-                    own.reader = readers
-                        .entry(rules.clone())
-                        .or_insert_with(|| own.reader.clone().rules(&rules))
-                        .clone();
-                    own.flags.rules = Some(rules);
-                }
-                if let Some(level) = level {
-                    own = own.for_level(level);
-                }
-                let time_limit = chosen
-                    .time_limit
-                    .or(self.time_limit)
-                    .map(|Seconds(limit)| limit);
-                own.flags.time_limit = own.flags.time_limit.or(time_limit);
-                entries.push(Entry {
-                    before: chosen.before,
-                    ..Entry::new(&path, &Arc::new(own), flags.or(chosen.walker))
-                });
-            }
-        }
-        Ok(entries)
+        Ok(Listing {
+            project: Arc::new(self),
+            order,
+            files,
+            readers: BTreeMap::new(),
+        })
     }
 
-    fn files_of(&self, levels: &Levels) -> Result<Vec<PathBuf>, Failure> {
-        let mut excluded = Vec::new();
+    fn files_of(&self, levels: &Levels, may_be_none: bool) -> Result<Vec<PathBuf>, Failure> {
+        let mut excluded = HashSet::from([self.path.clone()]);
         for pattern in levels.exclude.iter().flat_map(Globs::patterns) {
             excluded.extend(self.find(pattern)?);
         }
         let mut files = Vec::new();
         for pattern in levels.files.patterns() {
             let found = self.find(pattern)?;
-            if found.is_empty() {
+            if found.is_empty() && !may_be_none {
                 return Err(self.fault(&format!("no file fits `{pattern}`")));
             }
-            files.extend(
-                found
-                    .into_iter()
-                    .filter(|path| !excluded.contains(path) && *path != self.path),
-            );
+            files.extend(found.into_iter().filter(|path| !excluded.contains(path)));
         }
         Ok(files)
     }
@@ -228,16 +224,102 @@ impl Globs {
     }
 }
 
+impl Listing {
+    pub fn all_entries(mut self, settings: &Settings, flags: Walker) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for path in std::mem::take(&mut self.order) {
+            entries.extend(
+                self.entries(&path, &path, settings, flags)
+                    .unwrap_or_default(),
+            );
+        }
+        entries
+    }
+
+    /// Those of a file that is listed as `key`, if it is. Flags amend them all.
+    pub fn entries(
+        &mut self,
+        key: &Path,
+        path: &Path,
+        settings: &Settings,
+        flags: Walker,
+    ) -> Option<Vec<Entry>> {
+        let Self {
+            project,
+            files,
+            readers,
+            ..
+        } = self;
+        let file = files.get(key)?;
+        let mut parsed = file.parsed.clone().filter(|_| key == path);
+        if parsed.is_none() && file.maps.len() > 1 {
+            // If it cannot be parsed, each of its levels says so.
+            parsed = settings.levels(path).ok();
+        }
+        let mut entries = Vec::new();
+        for (level, chosen) in file.picked(settings.flags.level.as_deref()) {
+            let mut own = settings.clone();
+            if let (None, Some(rules)) = (
+                &own.flags.rules,
+                chosen.rules.as_ref().or(project.rules.as_ref()),
+            ) {
+                let rules = project.folder().join(rules);
+                let reader = readers
+                    .entry(rules.clone())
+                    .or_insert_with(|| own.reader.clone().rules(&rules));
+                own.reader = reader.clone();
+                own.flags.rules = Some(rules);
+            }
+            if let Some(level) = settings.flags.level.clone().or(level.clone()) {
+                own = own.for_level(level, parsed.as_ref());
+            }
+            let time_limit = chosen.time_limit.or(project.time_limit);
+            own.flags.time_limit = own
+                .flags
+                .time_limit
+                .or(time_limit.map(|Seconds(limit)| limit));
+            entries.push(Entry {
+                before: chosen.before,
+                project: Arc::clone(project),
+                ..Entry::new(path, &Arc::new(own), flags.or(chosen.walker))
+            });
+        }
+        Some(entries)
+    }
+}
+
+impl MapsOfFile {
+    /// A level that a flag names is read as it is listed, or else as the file's first map is.
+    fn picked(&self, level: Option<&str>) -> &[(Option<String>, Chosen)] {
+        match level {
+            Some(name) => {
+                let index = self.by_name.get(name).copied().unwrap_or(0);
+                self.maps.get(index..=index).unwrap_or_default()
+            }
+            None => &self.maps,
+        }
+    }
+}
+
 impl Levels {
     /// With no names, it applies to all the maps that the file has so far, or else to the whole file.
-    fn amend(&self, maps: &mut MapsOfFile, names: Vec<String>) {
-        if names.is_empty() && maps.is_empty() {
-            maps.push((None, Chosen::default()));
+    fn amend(&self, file: &mut MapsOfFile) {
+        let names = match &file.parsed {
+            Some(parsed) if self.each_level => parsed.names(),
+            _ => self.level.as_slice(),
+        };
+        if names.is_empty() && file.maps.is_empty() {
+            file.maps.push((None, Chosen::default()));
         }
-        for name in &names {
-            if maps.iter().all(|(known, _)| known.as_ref() != Some(name)) {
-                maps.push((Some(name.clone()), Chosen::default()));
-            }
+        let mut indices = Vec::new();
+        if names.is_empty() {
+            indices.extend(0..file.maps.len());
+        }
+        for name in names {
+            indices.push(*file.by_name.entry(name.clone()).or_insert_with(|| {
+                file.maps.push((Some(name.clone()), Chosen::default()));
+                file.maps.len() - 1
+            }));
         }
         let walker = Walker {
             goal: self.goal,
@@ -245,13 +327,12 @@ impl Levels {
             from: self.start.map(|Cell(at)| at),
             to: self.exit.map(|Cell(at)| at),
         };
-        for (level, chosen) in maps {
-            if names.is_empty() || level.as_ref().is_some_and(|level| names.contains(level)) {
-                chosen.rules = self.rules.clone().or(chosen.rules.take());
-                chosen.walker = walker.or(chosen.walker);
-                chosen.before = self.before.or(chosen.before);
-                chosen.time_limit = self.time_limit.or(chosen.time_limit);
-            }
+        for index in indices {
+            let (_, chosen) = &mut file.maps[index];
+            chosen.rules = self.rules.clone().or(chosen.rules.take());
+            chosen.walker = walker.or(chosen.walker);
+            chosen.before = self.before.or(chosen.before);
+            chosen.time_limit = self.time_limit.or(chosen.time_limit);
         }
     }
 }

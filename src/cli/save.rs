@@ -8,7 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use same_file::Handle;
 
-use super::failure::Failure;
+use super::failure::{Failure, limit_name};
+use super::output::{self, Outcome};
+use crate::Options;
+use crate::render::{View, printable};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -105,6 +108,44 @@ impl Outputs {
             }
         }
         Ok(())
+    }
+
+    pub fn without(&self, kind: Kind) -> Self {
+        Self {
+            files: self
+                .files
+                .iter()
+                .filter(|(own, _)| *own != kind)
+                .cloned()
+                .collect(),
+            is_refused: AtomicBool::new(false),
+        }
+    }
+
+    /// Writes the picture and the page, if they are wanted. It is undecided if a limit has kept one from being drawn.
+    pub fn draw(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
+        let mut outcome = Outcome::Yes;
+        for kind in [Kind::Svg, Kind::Html] {
+            let Some(path) = self.path(kind) else {
+                continue;
+            };
+            let drawing = if kind == Kind::Svg {
+                view.svg_within(options)
+            } else {
+                view.html_within(options)
+            };
+            match drawing {
+                Ok(content) => self.save(kind, &content)?,
+                Err(why) => {
+                    let (name, limit) = (path.display(), limit_name(why));
+                    output::complain(&printable(&format!(
+                        "note: {name} is not written: {limit} ended its drawing"
+                    )));
+                    outcome = Outcome::Undecided;
+                }
+            }
+        }
+        Ok(outcome)
     }
 
     /// Writes the output of a kind, if one is wanted.

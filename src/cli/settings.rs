@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use crate::read::{Loaded, Reader};
+use crate::read::{Levels, Loaded, Reader};
 use crate::render::{View, printable};
-use crate::{Count, ErrorKind, Map, Options, Pos};
+use crate::{Count, ErrorKind, Map, Options, Pos, Unclear};
 
 use super::args::{Case, Closures, Deadline, Shared, Walker};
-use super::failure::{Failure, limit_name};
+use super::failure::Failure;
 use super::input::{bytes_of, name_of};
 use super::output::{self, Outcome};
 use super::save::{Kind, Outputs};
@@ -24,6 +24,8 @@ pub struct Settings {
     pub reader: Reader,
     /// Whether its rules serve other maps of this run too.
     pub shares_rules: bool,
+    /// Whether its reader has the file parsed already.
+    knows_levels: bool,
     pub outputs: Arc<Outputs>,
     stop: Arc<AtomicBool>,
 }
@@ -138,14 +140,19 @@ impl Settings {
             limits,
             reader,
             shares_rules: false,
+            knows_levels: false,
             outputs,
             stop,
         })
     }
 
-    pub fn for_level(&self, name: String) -> Self {
+    pub fn for_level(&self, name: String, levels: Option<&Levels>) -> Self {
         let mut own = self.clone();
         own.reader = own.reader.level(&name);
+        if let Some(levels) = levels {
+            own.reader = own.reader.knowing(levels);
+            own.knows_levels = true;
+        }
         own.flags.level = Some(name);
         own
     }
@@ -155,14 +162,14 @@ impl Settings {
         self.shares_rules = true;
     }
 
-    pub fn level_names(&self, path: &Path) -> Result<Vec<String>, Failure> {
+    pub fn levels(&self, path: &Path) -> Result<Levels, Failure> {
         if path == "-" {
             return Err(Failure::Usage(
                 "standard input cannot be checked level by level".to_owned(),
             ));
         }
         let reader = self.reader(self.limits);
-        Ok(reader.level_names(&reader.bytes(path)?, path)?)
+        Ok(reader.levels(&reader.bytes(path)?, path)?)
     }
 
     /// They read maps with this density, unless a flag gives another.
@@ -222,6 +229,11 @@ impl Settings {
             }
             other => other?,
         };
+        self.protect(&loaded, path)?;
+        Ok(loaded)
+    }
+
+    fn protect(&self, loaded: &Loaded, path: &Path) -> Result<(), Failure> {
         let mut inputs: Vec<&Path> = loaded
             .inputs
             .iter()
@@ -229,8 +241,7 @@ impl Settings {
             .map(PathBuf::as_path)
             .collect();
         inputs.push(path);
-        self.outputs.protect(&inputs)?;
-        Ok(loaded)
+        self.outputs.protect(&inputs)
     }
 
     /// Reads a map to answer a question about. An editor's level needs rules: an answer from guesses could
@@ -241,16 +252,33 @@ impl Settings {
         changes: Changes<'_>,
         limits: Limits,
     ) -> Result<Loaded, Failure> {
-        let bytes = bytes_of(path, self, limits)?;
         let name = name_of(path);
         if self.lacks_rules(path) {
+            let bytes = bytes_of(path, self, limits)?;
             output::print(&self.reader(limits).starter_rules(&bytes, &name)?)?;
             return Err(needs_rules(&name));
         }
-        let mut loaded = self.read(&bytes, path, limits)?;
+        let mut loaded = if self.knows_levels {
+            let loaded = self.reader(limits).open(path)?;
+            self.protect(&loaded, path)?;
+            loaded
+        } else {
+            self.read(&bytes_of(path, self, limits)?, path, limits)?
+        };
         changes
             .apply(&mut loaded.map)
             .map_err(|error| error.in_file(&name))?;
+        // Another start has other doubts near it.
+        if let Some(start) = changes.from
+            && loaded.map.location(start).is_some()
+        {
+            let doubts = loaded
+                .map
+                .doubts()
+                .iter()
+                .filter(|doubt| doubt.cause != Unclear::UnusedRule);
+            loaded.notes = doubts.map(|doubt| doubt.message.clone()).collect();
+        }
         Ok(loaded)
     }
 
@@ -283,27 +311,7 @@ impl Settings {
 
     /// The outcome is undecided if a limit has kept one from being drawn.
     pub fn save_files(&self, view: &View<'_>, options: &Options) -> Result<Outcome, Failure> {
-        let mut outcome = Outcome::Yes;
-        for kind in [Kind::Svg, Kind::Html] {
-            let Some(path) = self.outputs.path(kind) else {
-                continue;
-            };
-            let drawing = if kind == Kind::Svg {
-                view.svg_within(options)
-            } else {
-                view.html_within(options)
-            };
-            match drawing {
-                Ok(content) => self.outputs.save(kind, &content)?,
-                Err(why) => {
-                    let (name, limit) = (path.display(), limit_name(why));
-                    output::complain(&printable(&format!(
-                        "note: {name} is not written: {limit} ended its drawing"
-                    )));
-                    outcome = Outcome::Undecided;
-                }
-            }
-        }
+        let outcome = self.outputs.draw(view, options)?;
         if self.flags.csv.is_some()
             && let Some(table) = view.csv()
         {

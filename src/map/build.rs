@@ -58,6 +58,8 @@ impl Map {
         let outcome = self.put(cell, &tile);
         if outcome.is_err() {
             self.key_names = key_names;
+        } else {
+            self.forget_zones();
         }
         outcome
     }

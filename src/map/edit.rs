@@ -60,6 +60,7 @@ impl Map {
         self.replace_tiles(FLOOR, |tile| tile.kind.people().is_some());
         self.start = Some(cell);
         self.edits.from = Some(at);
+        self.select_doubts();
         Ok(())
     }
 

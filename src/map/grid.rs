@@ -22,7 +22,7 @@ pub(crate) struct Grid {
 impl Grid {
     /// For a change to many cells. Every note is forgotten.
     #[inline]
-    pub(super) fn rewrite(&mut self) -> &mut IndexVec<Cell, TileId> {
+    pub(crate) fn rewrite(&mut self) -> &mut IndexVec<Cell, TileId> {
         self.is_bare.clear();
         &mut self.tiles
     }

@@ -1,11 +1,11 @@
-//! Where the cells of a map were drawn in an editor, and what the reader was unsure of.
+//! Where the cells of a map were drawn in an editor.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Pos};
+use super::{Cell, Doubt, Map, Pos, Suspicions};
 
 /// A spot as its editor shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,47 +26,6 @@ pub struct Location {
     /// The `iid` of an LDtk entity, or the id of a Tiled object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<String>,
-}
-
-/// Something in an editor's level that an answer may rest on unseen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Doubt {
-    /// What sort of thing it is.
-    pub cause: Unclear,
-    /// Its cell on the map, or the first of several.
-    pub at: Option<Pos>,
-    /// Where the editor shows it.
-    pub location: Location,
-    /// The doubt in words.
-    pub message: String,
-}
-
-/// What a [`Doubt`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Unclear {
-    /// There are no rules, so the level was read by guesses.
-    Guessed,
-    /// No rule matches an entity.
-    Entity,
-    /// No rule matches an IntGrid value, or a tile that has a class.
-    Terrain,
-    /// A tile has a collision shape that no rule asks about.
-    CollisionShape,
-    /// A rule matches nothing.
-    UnusedRule,
-    /// A portal or a button points at nothing, at several things, or at a cell that nobody can arrive on.
-    Link,
-    /// Two things, or two levels, cover each other.
-    Overlap,
-    /// A shape, a tile or a layer does not fit the cells.
-    Approximated,
-    /// An entity lies outside its level.
-    OffTheMap,
-    /// The defaults of a Tiled class are in a project that was not found.
-    ClassDefaults,
 }
 
 /// One level of a project, or one map of a world.
@@ -94,11 +53,15 @@ pub(crate) struct Drawing {
     pub entities: Vec<DrawnEntity>,
     /// The index of the entity on a cell. Walls and floors have none.
     pub owners: FxHashMap<Cell, usize>,
+    /// The line that holds the tile of a cell. Walls and plain floors have none.
+    pub tile_lines: FxHashMap<Cell, usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Provenance {
     pub drawing: Option<Arc<Drawing>>,
+    pub suspicions: Arc<Suspicions>,
+    /// Those of them that a walk can come near.
     pub doubts: Vec<Doubt>,
     /// A doubt fails a check.
     pub is_strict: bool,
@@ -127,16 +90,12 @@ impl DrawnLevel {
 }
 
 impl Map {
-    /// What the reader of an editor's level did not understand. [`check`](fn@crate::check) makes a finding of each.
-    pub fn doubts(&self) -> &[Doubt] {
-        &self.provenance.doubts
-    }
-
     /// Where an editor shows a cell. It is `None` for a map that no editor has drawn, and between levels.
     pub fn location(&self, at: impl Into<Pos>) -> Option<Location> {
         let at = at.into();
         let drawing = self.provenance.drawing.as_ref()?;
-        let owner = drawing.owners.get(&self.cell_at(at)?);
+        let cell = self.cell_at(at)?;
+        let owner = drawing.owners.get(&cell);
         let entity = owner.map(|&index| &drawing.entities[index]);
         let level = match entity {
             Some(entity) => &drawing.levels[entity.level],
@@ -144,7 +103,7 @@ impl Map {
         };
         Some(Location {
             file: level.file.clone(),
-            line: entity.and_then(|entity| entity.line),
+            line: entity.map_or(drawing.tile_lines.get(&cell).copied(), |entity| entity.line),
             level: level.name.clone(),
             cell: Some(level.in_editor(at)),
             entity: entity

@@ -1,13 +1,35 @@
 //! What a reader does for editors' levels: it joins a level to its rules, or writes rules to start from.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::Reader;
 use super::level::tiled::{self, Request};
-use super::level::{self, Level, Rules, ldtk};
+use super::level::{self, Level, Rules, glyphs, godot, ldtk};
 use super::source::Sources;
+use super::{Reader, foreign};
 use crate::base::{Budget, Error, ErrorKind, Format, Result};
 use crate::map::{Doubt, Location, Map, Unclear};
+
+/// What a level is read from.
+#[derive(Clone, Copy)]
+pub(super) enum Input<'a> {
+    Bytes(&'a [u8]),
+    Project(&'a ldtk::Project),
+}
+
+/// The map with more doubts, and the notes on it. [`Reader::unused_rules`] tells of rules.
+fn with_doubts(mut map: Map, more: Vec<Doubt>) -> (Map, Vec<String>) {
+    for doubt in more {
+        Arc::make_mut(&mut map.provenance.suspicions).add_for_all_zones(doubt);
+    }
+    map.select_doubts();
+    let doubts = map
+        .doubts()
+        .iter()
+        .filter(|doubt| doubt.cause != Unclear::UnusedRule);
+    let notes = doubts.map(|doubt| doubt.message.clone()).collect();
+    (map, notes)
+}
 
 impl Reader {
     /// Whether the file is an editor's level, and this reader has no rules for it.
@@ -34,7 +56,7 @@ impl Reader {
     /// As [`starter_rules`](Self::starter_rules), for the bytes and paths of several levels together.
     ///
     /// # Errors
-    /// If one is not a valid LDtk or Tiled file.
+    /// If one is not a valid file of an editor.
     pub fn starter_rules_for_all(&self, files: &[(&[u8], &Path)]) -> Result<String> {
         let budget = Budget::for_io(
             &self.limits,
@@ -50,23 +72,6 @@ impl Reader {
             levels.push(level);
         }
         level::starter_rules(&levels, &sources)
-    }
-
-    /// The names that [`level`](Self::level) takes for a file, in the file's order.
-    ///
-    /// # Errors
-    /// If the bytes are not a valid LDtk or Tiled file.
-    pub fn level_names(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Vec<String>> {
-        let path = path.as_ref();
-        let budget = Budget::for_io(&self.limits, bytes.len());
-        let sources = self.sources(&budget);
-        let names = sources
-            .decode(bytes)
-            .and_then(|text| match self.editor_of(path, &text)? {
-                Format::Ldtk => ldtk::level_names(&text, &sources),
-                _ => tiled::level_names(&text, &self.request(path, None), &sources),
-            });
-        names.map_err(|error| error.in_file(&path.to_string_lossy()))
     }
 
     /// The rules that have matched nothing in any level read so far, each described with its line.
@@ -102,41 +107,67 @@ impl Reader {
     /// The map, and the notes on it.
     pub(super) fn read_level(
         &self,
-        bytes: &[u8],
+        input: Input<'_>,
         path: &Path,
         sources: &Sources<'_>,
     ) -> Result<(Map, Vec<String>)> {
-        let (mut map, unused) = match &self.rules_file {
-            Some(file) => {
-                let rules = self.cached_rules(file, sources)?;
-                level::paint(
-                    rules,
-                    &self.parse_level(bytes, path, Some(rules), sources)?,
-                    sources,
-                )?
-            }
-            None => (self.read_by_guesses(bytes, path, sources)?, Vec::new()),
+        let Some(file) = &self.rules_file else {
+            return self.read_by_guesses(input, path, sources);
         };
-        let notes = map
-            .doubts()
-            .iter()
-            .map(|doubt| doubt.message.clone())
-            .collect();
-        if !self.shares_rules {
-            map.provenance.doubts.extend(unused);
-        }
-        Ok((map, notes))
+        let rules = self.cached_rules(file, sources)?;
+        let level = match input {
+            Input::Bytes(bytes) => self.parse_level(bytes, path, Some(rules), sources)?,
+            Input::Project(project) => project.read(self.level.as_deref(), Some(rules), sources)?,
+        };
+        self.paint(rules, &level, sources)
     }
 
-    fn read_by_guesses(&self, bytes: &[u8], path: &Path, sources: &Sources<'_>) -> Result<Map> {
-        let levels = [self.parse_level(bytes, path, None, sources)?];
-        let mut guesses = Rules::parse(
+    /// A grid of a game's own glyphs or numbers, if the rules name any of them.
+    pub(super) fn read_glyphs(
+        &self,
+        text: &str,
+        path: &Path,
+        sources: &Sources<'_>,
+    ) -> Result<Option<(Map, Vec<String>)>> {
+        let Some(file) = &self.rules_file else {
+            return Ok(None);
+        };
+        let rules = self.cached_rules(file, sources)?;
+        let level = glyphs::read(text, path, rules, sources)?;
+        level
+            .map(|level| self.paint(rules, &level, sources))
+            .transpose()
+    }
+
+    fn paint(
+        &self,
+        rules: &Rules,
+        level: &Level,
+        sources: &Sources<'_>,
+    ) -> Result<(Map, Vec<String>)> {
+        let (map, mut unused) = level::paint(rules, level, sources)?;
+        if self.shares_rules {
+            unused.clear();
+        }
+        Ok(with_doubts(map, unused))
+    }
+
+    fn read_by_guesses(
+        &self,
+        input: Input<'_>,
+        path: &Path,
+        sources: &Sources<'_>,
+    ) -> Result<(Map, Vec<String>)> {
+        let levels = [match input {
+            Input::Bytes(bytes) => self.parse_level(bytes, path, None, sources)?,
+            Input::Project(project) => project.read(self.level.as_deref(), None, sources)?,
+        }];
+        let guesses = Rules::parse(
             &level::starter_rules(&levels, sources)?,
             "the guessed rules",
             sources,
         )?;
-        guesses.is_strict = false;
-        let (mut map, _) = level::paint(&guesses, &levels[0], sources)?;
+        let (map, _) = level::paint(&guesses, &levels[0], sources)?;
         let doubt = Doubt {
             cause: Unclear::Guessed,
             at: None,
@@ -146,12 +177,12 @@ impl Reader {
             },
             message: "there are no rules, so the level was read by guesses from its names"
                 .to_owned(),
+            rule: None,
         };
-        map.provenance.doubts.insert(0, doubt);
-        Ok(map)
+        Ok(with_doubts(map, vec![doubt]))
     }
 
-    fn editor_of(&self, path: &Path, text: &str) -> Result<Format> {
+    pub(super) fn editor_of(&self, path: &Path, text: &str) -> Result<Format> {
         match self.format_of(path) {
             Format::Tiled
                 if self.format.is_none()
@@ -163,7 +194,7 @@ impl Reader {
             format if format.is_an_editors() => Ok(format),
             _ => Err(Error::of_kind(
                 ErrorKind::NoLevels,
-                "only LDtk and Tiled files have levels and take rules",
+                "only the files of LDtk, Tiled and Godot have levels and a starter",
             )),
         }
     }
@@ -187,8 +218,17 @@ impl Reader {
     ) -> Result<Level> {
         let text = sources.decode(bytes)?;
         match self.editor_of(path, &text)? {
-            Format::Ldtk => ldtk::read(&text, path, self.level.as_deref(), rules, sources),
-            _ => tiled::read(&text, &self.request(path, rules), sources),
+            Format::Ldtk => ldtk::Project::parse(&text, path, sources)?.read(
+                self.level.as_deref(),
+                rules,
+                sources,
+            ),
+            Format::Godot => {
+                tiled::pick(&[path], self.level.as_deref())?;
+                godot::read(&text, path, rules, sources)
+            }
+            _ => tiled::read(&text, &self.request(path, rules), sources)
+                .map_err(|error| foreign::named(path, bytes, sources).unwrap_or(error)),
         }
     }
 

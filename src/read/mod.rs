@@ -1,14 +1,16 @@
-//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, Sokoban, LDtk and Tiled
-//! and, with the feature `cad`, IFC, DXF and DWG.
+//! Turns files into maps: plain grids, scenarios, pictures, judge inputs, Moving AI maps, Sokoban, LDtk, Tiled and
+//! Godot and, with the feature `cad`, IFC, DXF and DWG.
 
 mod amendments;
 #[cfg(feature = "cad")]
 mod cad;
 mod editors;
 mod floor_plan;
+mod foreign;
 #[cfg(feature = "cad")]
 mod guarded;
 mod level;
+mod levels;
 mod picture;
 mod resolver;
 mod scenario;
@@ -24,14 +26,17 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::{Budget, Error, ErrorKind, Limits, Options, Result};
 use crate::map::Map;
+use editors::Input;
 use level::Rules;
 use level::tiled::KnownFolders;
+use levels::Content;
 use scenario::Pictures;
 use source::{Sources, folder_of};
 use text::cases::{self, CaseList};
 use text::{grid, movingai};
 
 pub use crate::base::Format;
+pub use levels::Levels;
 pub use resolver::{FileSystem, MemoryFiles, Resolver};
 pub use scenario::scenario_schema;
 pub use text::cases::Cases;
@@ -62,6 +67,7 @@ pub struct Reader {
     format: Option<Format>,
     case: Option<usize>,
     level: Option<String>,
+    known: Option<Levels>,
     density: Option<f64>,
     rules_file: Option<PathBuf>,
     rules: Arc<OnceLock<Result<Rules>>>,
@@ -123,7 +129,7 @@ impl Reader {
         self
     }
 
-    /// Names the file that says how to read editors' levels, a picture or a drawing. It is read when first needed.
+    /// Names the file that says how to read editors' levels, a game's own grids, a picture or a drawing. It is read when first needed.
     pub fn rules(mut self, path: impl Into<PathBuf>) -> Self {
         self.rules_file = Some(path.into());
         self.rules = Arc::default();
@@ -223,7 +229,7 @@ impl Reader {
         let sources = self.sources(&budget);
         let parsed = match given {
             Some(bytes) => self.parse(bytes, path, &sources),
-            None => self.parse(&sources.bytes(path)?, path, &sources),
+            None => self.parse_file(path, &sources),
         };
         let (mut map, notes) = parsed.map_err(|error| error.in_file(&path.to_string_lossy()))?;
         map.cells.note_bare_stretches();
@@ -232,6 +238,29 @@ impl Reader {
             notes,
             inputs: sources.into_inputs(),
         })
+    }
+
+    fn parse_file(&self, path: &Path, sources: &Sources<'_>) -> Result<(Map, Vec<String>)> {
+        let known = self
+            .known
+            .as_ref()
+            .filter(|known| known.0.path == path && self.case.is_none());
+        match (known.map(|known| &known.0.content), &self.level) {
+            (Some(Content::Ldtk(project)), _) => {
+                sources.note_input(path);
+                self.read_level(Input::Project(project), path, sources)
+            }
+            (Some(Content::Files(files)), Some(name)) if files.contains_key(name) => {
+                sources.note_input(path);
+                let file = &files[name];
+                let parsed =
+                    self.clone()
+                        .format(Format::Tiled)
+                        .parse(&sources.bytes(file)?, file, sources);
+                parsed.map_err(|error| error.in_file(&file.to_string_lossy()))
+            }
+            _ => self.parse(&sources.bytes(path)?, path, sources),
+        }
     }
 
     /// The map, and the notes on it.
@@ -258,7 +287,15 @@ impl Reader {
             movingai::refuse_scenario(&sources.decode(bytes)?)?;
         }
         let map = match format {
-            Format::Grid => grid::read(&sources.decode(bytes)?, sources)?,
+            Format::Grid => {
+                let read = self.parse_grid(bytes, path, sources);
+                return read.map_err(|error| match error.kind() {
+                    ErrorKind::Invalid | ErrorKind::OtherFormat(Format::Judge(_)) => {
+                        foreign::named(path, bytes, sources).unwrap_or(error)
+                    }
+                    _ => error,
+                });
+            }
             Format::Scenario => scenario::read(
                 &sources.decode(bytes)?,
                 Pictures::Named(folder_of(path)),
@@ -284,11 +321,24 @@ impl Reader {
                     None => read("")?,
                 }
             }
-            Format::Ldtk | Format::Tiled | Format::World => {
-                return self.read_level(bytes, path, sources);
+            Format::Ldtk | Format::Tiled | Format::World | Format::Godot => {
+                return self.read_level(Input::Bytes(bytes), path, sources);
             }
         };
         Ok((map, Vec::new()))
+    }
+
+    fn parse_grid(
+        &self,
+        bytes: &[u8],
+        path: &Path,
+        sources: &Sources<'_>,
+    ) -> Result<(Map, Vec<String>)> {
+        let text = sources.decode(bytes)?;
+        match self.read_glyphs(&text, path, sources)? {
+            Some(read) => Ok(read),
+            None => Ok((grid::read(&text, sources)?, Vec::new())),
+        }
     }
 
     fn parse_picture(&self, png: &[u8], sources: &Sources<'_>) -> Result<Map> {

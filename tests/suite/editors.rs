@@ -72,6 +72,15 @@ fn a_rule_is_unused_only_if_no_file_uses_it() {
 }
 
 #[test]
+fn a_collision_object_with_sides_is_a_ledge_to_tuxemons_rules() {
+    let ran = run(
+        "route tests/cases/doubts/ledge-object/l.tmx --rules examples/rules/tuxemon.toml --from 0,0 --to 0,2 --quiet",
+        "",
+    );
+    assert_eq!(ran.out, "2\n");
+}
+
+#[test]
 fn a_first_run_prints_rules_that_work() {
     let (first, folder) = (
         run("check examples/crypt.tmx", ""),

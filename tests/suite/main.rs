@@ -8,12 +8,15 @@ mod buildings;
 mod cad;
 mod cases;
 mod cli;
+mod doubts;
 mod drawing;
 mod drawn;
 mod editors;
 mod edits;
 mod engines;
 mod forgeries;
+mod game_grids;
+mod godot;
 #[cfg(feature = "cad")]
 mod ifc_writer;
 mod layers;

@@ -425,7 +425,7 @@ fn links_go_by_any_field_and_through_relays() {
 }
 
 #[test]
-fn a_doubt_is_a_finding_that_strict_rules_make_an_error() {
+fn a_doubt_is_an_error_unless_the_rules_allow_it() {
     let things = [
         object(1, "Player", [0, 0], ""),
         object(7, "Lava", [1, 0], ""),
@@ -433,7 +433,8 @@ fn a_doubt_is_a_finding_that_strict_rules_make_an_error() {
     ];
     let level = tmx([3, 1], &objects(&things));
     for (head, severity) in [
-        ("", Severity::Warning),
+        ("strict = false\n", Severity::Warning),
+        ("", Severity::Error),
         ("strict = true\n", Severity::Error),
     ] {
         let map = reader(&[("a.tmx", &level)], &format!("{head}{}", rules("")))
@@ -444,7 +445,7 @@ fn a_doubt_is_a_finding_that_strict_rules_make_an_error() {
         let location = report.findings[0].location.clone().unwrap();
         assert_eq!(
             (report.findings[0].severity, report.is_sound()),
-            (severity, head.is_empty())
+            (severity, severity == Severity::Warning)
         );
         assert_eq!(
             (
@@ -474,7 +475,7 @@ fn each_sort_of_doubt_is_raised() {
     let of = |inside: &str, list: &str| doubts(&open(&[("a.tmx", &tmx([3, 1], inside))], list));
     let half =
         tileset("<tile id='0'><objectgroup><object width='16' height='4'/></objectgroup></tile>")
-            + &layer("L", [3, 1], "1,0,1");
+            + &layer("L", [3, 1], "1,1,1");
     assert_eq!(of(&half, ""), [Unclear::CollisionShape]);
     assert_eq!(
         of(&half, "{ layer = 'L', kind = 'floor' }"),
@@ -583,16 +584,14 @@ fn the_starter_covers_all_files_and_walls_up_no_layer() {
         .starter_rules_for_all(&files)
         .unwrap();
     assert!(
-        starter.contains("\nstrict = true")
-            && starter.contains("time_limit")
-            && starter.contains("# { entity = \"Torch\""),
+        starter.contains("time_limit") && starter.contains("# { entity = \"Torch\""),
         "{starter}"
     );
     let reader = reader(&[("a.tmx", &first), ("b.tmx", &second)], &starter);
     let [first, second] = ["a.tmx", "b.tmx"].map(|file| reader.open(file).unwrap().map);
     assert_eq!(
         (rows(&first), doubts(&first)),
-        (vec!["@^#".to_owned()], vec![])
+        (vec!["@^#".to_owned()], vec![Unclear::Layer])
     );
     assert_eq!(
         (rows(&second), doubts(&second)),

@@ -128,16 +128,13 @@ fn the_levels_of_a_project_are_checked_one_by_one() {
     );
     assert_eq!(verdicts("check --json"), ["\"Open\" 2", "\"Shut\" 0"]);
 
-    // A rule that only one level uses is fine. One that none uses fails a strict run.
+    // A rule that only one level uses is fine. One that none uses fails the run.
     for (extra, code) in [("", 0), (", { value = 2, kind = 'wall' }", 1)] {
         write(
             folder,
             &[(
                 "rules.toml",
-                &format!(
-                    "strict = true\n{}",
-                    rules(&format!("{{ value = 1, kind = 'wall' }}{extra}"))
-                ),
+                &rules(&format!("{{ value = 1, kind = 'wall' }}{extra}")),
             )],
         );
         let ran = run_in(folder, "check", "");
@@ -286,4 +283,88 @@ nopqrstuvwxyz######G
         ],
         [1, 1, 0]
     );
+}
+
+/// A repository with a game in a folder of its own, whose project accepts one of its two failures.
+fn repository() -> tempfile::TempDir {
+    let root = tempfile::tempdir().unwrap();
+    let project = "rules = 'rules.toml'
+        levels = [{ files = 'levels/*.ldtk', each_level = true }, { files = 'levels/*.txt', before = 4 }]
+        accept = [{ rule = 'unbeatable', file = 'levels/known.txt', reason = 'a teaser' }]";
+    write(
+        root.path(),
+        &[
+            (".git/HEAD", ""),
+            ("game/exeunt.toml", project),
+            ("game/rules.toml", &rules("{ value = 1, kind = 'wall' }")),
+            ("game/levels/a.ldtk", &two_levels()),
+            ("game/levels/known.txt", "@#^"),
+            ("game/levels/doors.txt", "a@..^\n.AAB."),
+            ("game/levels/long.txt", "@...^"),
+        ],
+    );
+    root
+}
+
+#[test]
+fn one_map_is_checked_as_its_project_says() {
+    let root = repository();
+    for (folder, map) in [
+        ("", "game/levels/"),
+        ("game", "./levels/"),
+        ("game/levels", ""),
+    ] {
+        let check =
+            |rest: &str| run_in(&root.path().join(folder), &format!("check {map}{rest}"), "");
+        let codes = [
+            "known.txt",
+            "long.txt",
+            "long.txt --before 5",
+            "a.ldtk",
+            "a.ldtk --level Open",
+        ]
+        .map(|rest| check(rest).code);
+        assert_eq!(codes, [0, 1, 0, 1, 0], "{folder}");
+        assert_eq!(check("doors.txt").err, "");
+        assert_eq!(check("doors.txt").out.matches("skippable-door").count(), 1);
+    }
+}
+
+#[test]
+fn each_failure_gets_a_replay_and_only_alerts_go_into_sarif() {
+    let root = repository();
+    let game = root.path().join("game");
+    assert_eq!(
+        run_in(&game, "check --html replays --sarif out.sarif", "").code,
+        1
+    );
+    let mut pages: Vec<_> = std::fs::read_dir(game.join("replays"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    pages.sort();
+    assert_eq!(
+        pages,
+        ["levels--a.ldtk--level-Shut.html", "levels--long.txt.html"]
+    );
+
+    let text = std::fs::read_to_string(game.join("out.sarif")).unwrap();
+    assert!(!text.contains("skippable-door") && !text.contains("suppressions"));
+    let log: Value = serde_json::from_str(&text).unwrap();
+    let mut errors = Vec::new();
+    for result in log["runs"][0]["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|result| result["level"] == "error")
+    {
+        errors.push(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone());
+    }
+    assert_eq!(errors, ["game/levels/a.ldtk", "game/levels/long.txt"]);
+    for rule in log["runs"][0]["tool"]["driver"]["rules"]
+        .as_array()
+        .unwrap()
+    {
+        assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string());
+    }
 }

@@ -93,6 +93,24 @@ fn every_case_is_answered_in_order_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_row_may_be_closed_by_boxes_or_be_empty() {
+    for (name, first) in [
+        ("box-row", "2\n"),
+        ("box-sides", "2\n"),
+        ("empty-row-numbering", "-1\n"),
+    ] {
+        assert_eq!(
+            run(
+                &format!("route tests/cases/mechanics/sok-{name}.sok --case all --quiet"),
+                ""
+            )
+            .out,
+            first
+        );
+    }
+}
+
+#[test]
 fn a_bad_case_loses_no_other() {
     let ran = run(
         "route - --format xsb --case all --quiet",

@@ -34,8 +34,11 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 fn levels() -> Vec<PathBuf> {
     let is_level = |path: &PathBuf| {
-        ![Format::Grid, Format::World].contains(&Format::of(path))
-            && (path.extension().unwrap() != "json" || path.ends_with("map.json"))
+        let is_a_map =
+            path.ends_with("exploration.tscn") || path.ends_with("navigation_astar/game.tscn");
+        is_a_map
+            || ![Format::Grid, Format::World, Format::Godot].contains(&Format::of(path))
+                && (path.extension().unwrap() != "json" || path.ends_with("map.json"))
     };
     files_under(&data("levels"))
         .into_iter()
@@ -106,6 +109,11 @@ fn real_levels_are_sound_and_have_their_times() {
         ("bevy-jam-5/tile-based-game.ldtk", "bevy-jam-5", 397.0),
         ("ldtk/Typical_TopDown_example.ldtk", "ldtk-top-down", 150.0),
         ("dungeon-racer/dungeon1.tmx", "dungeon-racer", 113.0),
+        (
+            "godot/role_playing_game/grid_movement/exploration.tscn",
+            "godot-rpg",
+            12.0,
+        ),
     ] {
         let reader = Reader::new().rules(format!("examples/rules/{rules}.toml"));
         let loaded = reader.open(data("levels").join(level)).unwrap();

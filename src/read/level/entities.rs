@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
+use super::doubts::{Reach, Words};
 use super::painter::{Painter, is_a_thing};
 use super::rules::Match;
 use super::shape::{runs_along_edges, runs_in_row, segments_of_line, steps_crossed};
-use super::{Block, Entity, Outline};
+use super::{Block, Entity, Outline, gaps};
 use crate::base::Result;
 use crate::geometry::{Point, Segment, polygon};
-use crate::map::{Cell, FLOOR, Footprint, Kind, TileData, TileId, Unclear};
+use crate::map::{Cell, FLOOR, Footprint, Kind, Mechanic, TileData, TileId, Unclear};
 
 /// An entry of the table of owners, as that grows by doubling.
 const BYTES_AN_OWNED_CELL: usize = 64;
@@ -49,18 +50,16 @@ impl<'a> Painter<'a> {
                 found,
                 piece,
             } = &mut things[index];
-            if found.is_none() && !matches!(entity.outline, Outline::Caption) {
-                let problem = match piece {
-                    Some(_) => {
-                        "matches no rule, and is taken for a door because a button targets it"
-                    }
-                    None => "matches no rule, so it is left out",
-                };
-                self.doubt_class(Unclear::Entity, entity, problem)?;
+            if found.is_none() {
+                self.doubt_unmatched(entity, piece.is_some())?;
             }
             let Some(piece) = piece.take() else {
                 continue;
             };
+            if self.rules.leave_open(&entity.traits.layer) && !piece.is_plain_floor() {
+                let words = gaps::hidden(&entity.traits.layer, &self.describe(entity));
+                self.add_doubt(words, self.spot_of(entity), 1)?;
+            }
             if let (Kind::Wall, Outline::Line(line)) = (&piece.kind, &entity.outline) {
                 self.put_thin_wall(entity, line)?;
                 continue;
@@ -73,6 +72,24 @@ impl<'a> Painter<'a> {
         }
         self.keep_first_start();
         self.check_arrivals(&portals)
+    }
+
+    fn doubt_unmatched(&mut self, entity: &Entity, is_targeted: bool) -> Result<()> {
+        let Some(gap) = gaps::of_entity(entity, self.rules) else {
+            return Ok(());
+        };
+        let mut words = gap.words(&self.describe(entity));
+        let mut spot = self.spot_of(entity);
+        if is_targeted {
+            let problem = "matches no rule, and is taken for a door because a button targets it";
+            words = Words {
+                rule: words.rule,
+                ..self.words_for_class(Unclear::Entity, entity, problem)
+            };
+            // It may be a relay, which works wherever it lies.
+            spot.reach = Reach::All;
+        }
+        self.add_doubt(words, spot, 1)
     }
 
     fn interpret(&mut self, entity: &'a Entity) -> Result<Thing<'a>> {
@@ -159,6 +176,10 @@ impl<'a> Painter<'a> {
             return Ok(None);
         }
         self.map.cells[cell] = self.with_sides_of(tile, under)?;
+        if tile == FLOOR {
+            self.sources.reserve(BYTES_AN_OWNED_CELL)?;
+            self.paved.insert(cell);
+        }
         let [top, under] = [tile, under].map(|tile| &self.map.tiles[tile].kind);
         let hidden = if top.footprint() == Footprint::Terrain {
             self.owners.remove(&cell)
@@ -171,7 +192,11 @@ impl<'a> Painter<'a> {
         let hides_a_thing = (hidden.is_some() || is_a_thing(under)) && !is_twin;
         let opens_a_wall =
             *under == Kind::Wall && is_a_thing(top) && !top.is_solid() && top.door().is_none();
-        if !hides_a_thing && !opens_a_wall {
+        // A key on lava or on ice would make plain floor of it.
+        let hides_a_rule = top.footprint() == Footprint::Point
+            && !top.is_solid()
+            && under.mechanic() != Mechanic::None;
+        if !hides_a_thing && !opens_a_wall && !hides_a_rule {
             return Ok(None);
         }
         Ok(Some(match hidden {

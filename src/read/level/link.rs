@@ -20,6 +20,26 @@ pub(super) enum Link {
     Query(Query),
 }
 
+/// Where a link looks for the entities that it names. One that it refers to by its id is found anywhere.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Within {
+    World,
+    Layer,
+    /// The innermost group of layers that holds the link's own.
+    Group,
+}
+
+impl Within {
+    fn holds(self, from: &Entity, other: &Entity) -> bool {
+        let [own, theirs] = [from, other].map(|entity| &entity.traits.layer);
+        match self {
+            Self::World => true,
+            Self::Layer => own.groups == theirs.groups && own.name == theirs.name,
+            Self::Group => theirs.groups.starts_with(&own.groups),
+        }
+    }
+}
+
 /// Each text may have `{field}`s.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -97,6 +117,7 @@ impl Link {
         &self,
         from: usize,
         fields: &Fields,
+        within: Within,
         level: &Level,
         budget: &Budget,
     ) -> Result<Targets> {
@@ -104,11 +125,16 @@ impl Link {
             Self::Field(name) => {
                 let values = values_in(fields, name)?;
                 budget.spend(values.len() * level.entities.len())?;
-                Ok(targets_of_values(values, &level.entities[from], level))
+                Ok(targets_of_values(
+                    values,
+                    &level.entities[from],
+                    within,
+                    level,
+                ))
             }
             Self::Query(query) => {
                 budget.spend(4 * level.entities.len() + 64 * level.rooms.len())?;
-                query.targets(from, fields, level)
+                query.targets(from, fields, within, level)
             }
         }
     }
@@ -118,7 +144,7 @@ fn file_named(name: &str, from: &Entity, level: &Level) -> PathBuf {
     normalised(&folder_of(&level.rooms[from.room].file).join(name))
 }
 
-fn targets_of_values(values: &[Value], from: &Entity, level: &Level) -> Targets {
+fn targets_of_values(values: &[Value], from: &Entity, within: Within, level: &Level) -> Targets {
     let mut targets = Targets::default();
     let find = |is_named: &dyn Fn(&Entity) -> bool| -> Vec<usize> {
         let is_in_reach = |other: &Entity| !level.is_tiled || other.room == from.room;
@@ -128,6 +154,7 @@ fn targets_of_values(values: &[Value], from: &Entity, level: &Level) -> Targets 
             .map(|(index, _)| index)
             .collect()
     };
+    let is_called = |other: &Entity, name: &str| other.name == name && within.holds(from, other);
     for value in values {
         let mut found = Vec::new();
         match value {
@@ -140,18 +167,18 @@ fn targets_of_values(values: &[Value], from: &Entity, level: &Level) -> Targets 
             Value::Untyped(id) if id == "0" => {}
             Value::Untyped(id) => found.push((
                 id.clone(),
-                find(&|other| other.id == *id || other.name == *id),
+                find(&|other| other.id == *id || is_called(other, id)),
             )),
             Value::Text(_) | Value::Enum { .. } => {
                 let text = value.text();
-                let is_one_name = !find(&|other| other.name == text).is_empty();
+                let is_one_name = !find(&|other| is_called(other, &text)).is_empty();
                 let names = if is_one_name {
                     vec![text.as_str()]
                 } else {
                     items_of(&text).collect()
                 };
                 for name in names {
-                    found.push((name.to_owned(), find(&|other| other.name == name)));
+                    found.push((name.to_owned(), find(&|other| is_called(other, name))));
                 }
             }
         }
@@ -202,7 +229,13 @@ impl Query {
         Ok(names.into_iter().next())
     }
 
-    fn targets(&self, from: usize, fields: &Fields, level: &Level) -> Result<Targets> {
+    fn targets(
+        &self,
+        from: usize,
+        fields: &Fields,
+        within: Within,
+        level: &Level,
+    ) -> Result<Targets> {
         let entity = &level.entities[from];
         let mut targets = Targets::default();
         let mut named_room: Option<RoomId> = None;
@@ -247,7 +280,9 @@ impl Query {
         };
         let others = level.entities.iter().enumerate();
         let found: Vec<usize> = others
-            .filter(|&(index, other)| index != from && is_wanted(other))
+            .filter(|&(index, other)| {
+                index != from && within.holds(entity, other) && is_wanted(other)
+            })
             .map(|(index, _)| index)
             .collect();
         // Designers number things anew in each level, so those of the link's own come first.

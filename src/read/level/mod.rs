@@ -2,7 +2,12 @@
 
 mod doubts;
 mod entities;
+mod figure;
+mod gaps;
+pub(super) mod glyphs;
+pub(super) mod godot;
 pub(super) mod ldtk;
+mod lines;
 mod link;
 mod painter;
 mod pattern;
@@ -13,9 +18,11 @@ mod shape;
 mod starter;
 mod template;
 mod terrain;
+mod terrain_doubts;
 pub(super) mod tiled;
 mod turn;
 mod wiring;
+mod zones;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -25,7 +32,9 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::base::index_type;
+use crate::geometry::{Point, polygon};
 use crate::map::Unclear;
+use lines::Lines;
 use shape::{Block, Outline};
 use turn::Turn;
 
@@ -67,6 +76,8 @@ pub(super) struct Level {
     remarks: Vec<Remark>,
     /// Each room is a file of its own, within which ids count. Floors are then no storeys, so no stairs join them.
     is_tiled: bool,
+    /// The game's world goes on past the edge of what is drawn.
+    is_unbounded: bool,
     /// The name of each floor, if warps join several.
     floor_names: Vec<String>,
 }
@@ -80,6 +91,8 @@ struct Room {
     zero: [i64; 2],
     /// The rectangles that are part of it, at least one. What lies in no room is wall.
     blocks: Vec<Block>,
+    /// How far it truly lies from there, in parts of a cell.
+    shift: [f64; 2],
 }
 
 /// A doubt that the reader has, before any rule is applied.
@@ -100,6 +113,7 @@ struct Patch {
     squares: Squares,
     /// What to say if a rule uses it.
     misfit: Option<Misfit>,
+    lines: Lines,
 }
 
 /// How a layer fails to fit the cells.
@@ -146,6 +160,8 @@ struct Layer {
     classes: Vec<String>,
     /// The names of those groups.
     groups: Vec<String>,
+    /// The name of its level.
+    level: String,
     is_hidden: bool,
 }
 
@@ -179,9 +195,27 @@ struct Terrain {
     tileset: Option<String>,
     /// The group of an IntGrid value.
     group: Option<String>,
+    /// Other ways to write which tile it is, such as its place in an atlas.
+    codes: Vec<String>,
+    /// The names of the fields that are its own, and not its layer's or its level's.
+    properties: Vec<String>,
+    source: Source,
     /// It is drawn over other squares than its own.
     overhangs: bool,
     traits: Traits,
+}
+
+/// How a terrain has come onto its layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Source {
+    #[default]
+    Painted,
+    /// It is a character or a number of a text.
+    Typed,
+    /// An LDtk auto-layer has made it from the values of another layer.
+    AutoLayer,
+    /// An IntGrid layer has made it from its own values.
+    OwnValues,
 }
 
 #[derive(Clone, Debug)]
@@ -194,6 +228,8 @@ struct Entity {
     class: String,
     /// A Tiled object's own name.
     name: String,
+    /// What else a rule may call it: a Godot node's type, scenes and groups.
+    aliases: Vec<String>,
     traits: Traits,
     /// The one cell that it stands on.
     anchor: [i64; 2],
@@ -273,6 +309,20 @@ impl Terrain {
     /// The memory of one, with its names, its entry in a table, and a few fields.
     const BYTES: usize = 512;
 
+    fn add_properties(&mut self, own: Fields) {
+        self.properties.extend(own.keys().cloned());
+        self.traits.fields.extend(own);
+    }
+
+    /// Whether it is a tile with no class and no collision shape.
+    fn is_bare(&self) -> bool {
+        self.tileset.is_some() && self.name.is_empty() && self.traits.collision.is_none()
+    }
+
+    fn is_automatic(&self) -> bool {
+        matches!(self.source, Source::AutoLayer | Source::OwnValues)
+    }
+
     /// `value 2 (water) of layer Ground`, `tile 7 of tileset Cave`.
     fn title(&self) -> String {
         let value = self.value.unwrap_or(0);
@@ -281,8 +331,10 @@ impl Terrain {
         } else {
             format!(" ({})", self.name)
         };
+        let code = self.codes.first().cloned().unwrap_or(value.to_string());
         match &self.tileset {
-            Some(tileset) => format!("tile {value}{name} of tileset {tileset}"),
+            _ if self.source == Source::Typed => format!("`{}`", self.name),
+            Some(tileset) => format!("tile {code}{name} of tileset {tileset}"),
             None => format!("value {value}{name} of layer {}", self.traits.layer.name),
         }
     }
@@ -302,6 +354,60 @@ impl Entity {
 
     fn anchor_block(&self) -> Block {
         Block::one(self.anchor, self.block.floor)
+    }
+}
+
+impl Traits {
+    /// A field's name, its list and a value, in a tree.
+    const BYTES_A_FIELD: usize = 256;
+
+    /// About the memory of a copy.
+    fn bytes(&self) -> usize {
+        Self::BYTES_A_FIELD
+            * self
+                .fields
+                .values()
+                .map(|values| values.len().max(1))
+                .sum::<usize>()
+    }
+}
+
+impl Collision {
+    /// `polygons` are in shares of the tile's width and height.
+    fn new(names: Vec<String>, polygons: &[Vec<Point>]) -> Self {
+        /// The shapes fill their tile if they hold the points at these shares.
+        const PROBES: [f64; 3] = [0.15, 0.5, 0.85];
+        let is_held = |x: f64, y: f64| {
+            polygons
+                .iter()
+                .any(|polygon| polygon::holds(polygon, Point::new(x, y)))
+        };
+        Self {
+            names,
+            fills_tile: PROBES
+                .iter()
+                .all(|&y| PROBES.iter().all(|&x| is_held(x, y))),
+        }
+    }
+}
+
+impl Layer {
+    /// All that the selector `layer` may call it.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.name]
+            .into_iter()
+            .chain(&self.classes)
+            .chain(&self.groups)
+            .map(String::as_str)
+    }
+
+    /// The name of its level, which may be a file's, with and without an extension.
+    fn level_names(&self) -> [&str; 2] {
+        let stem = self
+            .level
+            .rsplit_once('.')
+            .map_or(&*self.level, |(stem, _)| stem);
+        [&self.level, stem]
     }
 }
 

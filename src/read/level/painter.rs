@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 use toml::Spanned;
 
-use super::doubts::{Doubts, Spot};
+use super::doubts::Reach;
 use super::rules::{Match, Rule, Rules};
-use super::{Block, Entity, Level, RoomId};
+use super::{Block, Level};
 use crate::base::{Budget, Error, Result};
 use crate::map::{
     Cell, Doubt, Drawing, DrawnEntity, DrawnLevel, Edits, FLOOR, Features, Footprint, Kind,
-    Location, Map, Pos, Provenance, Size, TileData, TileId, Unclear,
+    Location, Map, Pos, Provenance, Size, Suspicion, TileData, TileId, ZoneId,
 };
 use crate::read::source::Sources;
 
@@ -19,9 +20,15 @@ pub(super) struct Painter<'a> {
     pub rules: &'a Rules,
     pub level: &'a Level,
     pub map: Map,
-    pub doubts: Doubts,
+    pub doubts: Vec<(Suspicion, Reach)>,
+    /// Empty until the map is finished and a doubt needs them.
+    pub zones: IndexVec<Cell, ZoneId>,
     /// The index of the entity that stands on each cell.
     pub owners: FxHashMap<Cell, usize>,
+    /// The line of each tile that is no wall or plain floor.
+    pub tile_lines: FxHashMap<Cell, usize>,
+    /// The cells that an entity makes plain floor.
+    pub paved: FxHashSet<Cell>,
     pub sources: &'a Sources<'a>,
     pub budget: &'a Budget,
     /// For each rule, whether it has matched.
@@ -41,7 +48,7 @@ pub(super) struct Covered {
     pub row: i64,
 }
 
-/// The map, and a doubt for each rule that matches nothing in it.
+/// The map, whose doubts are still to be selected, and a doubt for each rule that matches nothing in it.
 pub(in crate::read) fn paint(
     rules: &Rules,
     level: &Level,
@@ -49,10 +56,13 @@ pub(in crate::read) fn paint(
 ) -> Result<(Map, Vec<Doubt>)> {
     let mut painter = Painter::new(rules, level, sources)?;
     painter.doubt_rooms()?;
-    painter.paint_terrain()?;
+    let canvas = painter.paint_terrain()?;
     painter.paint_entities()?;
-    let unused = rules.unused(|index| painter.is_used[index]);
-    let mut map = painter.finish();
+    painter.doubt_terrain(&canvas)?;
+    let unused = rules
+        .unused(|index| painter.is_used[index] || !rules.list[index].selector.is_for_any(level));
+    let mut map = painter.finish()?;
+    map.count = rules.count;
     map.set_moves(rules.moves)?;
     if let Some(written) = &rules.start {
         position(written)
@@ -109,7 +119,10 @@ impl<'a> Painter<'a> {
             rules,
             level,
             map: Map::empty(),
-            doubts: Doubts::new(sources.budget.hold_nothing()),
+            doubts: Vec::new(),
+            zones: IndexVec::new(),
+            tile_lines: FxHashMap::default(),
+            paved: FxHashSet::default(),
             owners: FxHashMap::default(),
             sources,
             budget: sources.budget,
@@ -130,40 +143,8 @@ impl<'a> Painter<'a> {
         Ok(painter)
     }
 
-    /// What the reader has remarked on, and levels that lie on each other.
-    fn doubt_rooms(&mut self) -> Result<()> {
-        let level = self.level;
-        for remark in &level.remarks {
-            let spot = self.spot_in(remark.room, None);
-            self.doubts.count(
-                remark.cause,
-                &remark.message,
-                1,
-                spot,
-                remark.message.clone(),
-            )?;
-        }
-        let bounds: Vec<Block> = level.rooms.iter().map(|room| room.bounds()).collect();
-        for (id, room) in level.rooms.iter_enumerated() {
-            self.budget.spend(id.index())?;
-            for (other, other_bounds) in level.rooms.iter().zip(&bounds[..id.index()]) {
-                if let Some(both) = bounds[id.index()].overlap(other_bounds) {
-                    let message = format!(
-                        "the levels {} and {} overlap at one depth, and are read as one",
-                        other.name, room.name
-                    );
-                    self.doubts.add(
-                        Unclear::Overlap,
-                        self.spot_in(id, Some(both.corner)),
-                        message,
-                    )?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(mut self) -> Map {
+    fn finish(mut self) -> Result<Map> {
+        let suspicions = self.take_suspicions()?;
         let level = self.level;
         let mut drawing = Drawing::default();
         for (id, room) in level.rooms.iter_enumerated() {
@@ -189,6 +170,7 @@ impl<'a> Painter<'a> {
             });
         }
         drawing.owners = self.owners;
+        drawing.tile_lines = self.tile_lines;
         self.map.floor_names = (0..).zip(level.floor_names.iter().cloned()).collect();
         if level.is_tiled && self.map.floors() > 1 {
             for tile in &mut self.map.tiles {
@@ -199,10 +181,11 @@ impl<'a> Painter<'a> {
         }
         self.map.provenance = Provenance {
             drawing: Some(Arc::new(drawing)),
-            doubts: self.doubts.into_list(),
+            suspicions: Arc::new(suspicions),
+            doubts: Vec::new(),
             is_strict: self.rules.is_strict,
         };
-        self.map
+        Ok(self.map)
     }
 
     pub(super) fn apply(&mut self, found: &Match<'_>) -> Result<Option<TileData>> {
@@ -249,7 +232,7 @@ impl<'a> Painter<'a> {
         Some(self.rows(block).next()?.next()?.cell)
     }
 
-    fn pos_of(&self, cell: [i64; 2], floor: i64) -> Option<Pos> {
+    pub(super) fn pos_of(&self, cell: [i64; 2], floor: i64) -> Option<Pos> {
         Some(self.map.pos(self.first_cell(&Block::one(cell, floor))?))
     }
 
@@ -317,68 +300,7 @@ impl<'a> Painter<'a> {
             cause.kind(),
             format!("this rule does not fit {what}: {}", cause.message()),
         )
-        .with_help("narrow the rule, for instance with fields = { NAME = \"*\" }");
+        .with_help("narrow the rule, as with fields = { NAME = \"*\" }, or give it defaults = { NAME = VALUE }");
         self.rules.blame(error.caused_by(cause), rule.offset)
-    }
-
-    /// A room, or a cell of the editor's world in it.
-    pub(super) fn spot_in(&self, room: RoomId, cell: Option<[i64; 2]>) -> Spot {
-        let room = &self.level.rooms[room];
-        let is_named = !self.level.is_tiled || self.level.rooms.len() > 1;
-        Spot {
-            at: cell.and_then(|cell| self.pos_of(cell, room.blocks[0].floor)),
-            location: Location {
-                file: room.file.to_string_lossy().into_owned(),
-                level: Some(room.name.clone()).filter(|name| is_named && !name.is_empty()),
-                cell: cell.map(|cell| [0, 1].map(|axis| cell[axis] - room.zero[axis])),
-                ..Location::default()
-            },
-        }
-    }
-
-    pub(super) fn spot_of(&self, entity: &Entity) -> Spot {
-        let mut spot = self.spot_in(entity.room, Some(entity.anchor));
-        spot.location.entity = Some(entity.id.clone()).filter(|id| !id.is_empty());
-        spot.location.line = entity.line;
-        spot
-    }
-
-    /// `3,0`, or `3,0 in Cellar` where there are several levels.
-    pub(super) fn name_cell(&self, room: RoomId, [x, y]: [i64; 2]) -> String {
-        let room = &self.level.rooms[room];
-        let cell = format!("{},{}", x - room.zero[0], y - room.zero[1]);
-        if self.level.rooms.len() > 1 {
-            format!("{cell} in {}", room.name)
-        } else {
-            cell
-        }
-    }
-
-    pub(super) fn describe(&self, entity: &Entity) -> String {
-        format!(
-            "{} at {}",
-            entity.title(),
-            self.name_cell(entity.room, entity.anchor)
-        )
-    }
-
-    /// A doubt about an entity, whose description begins the message.
-    pub(super) fn doubt(&mut self, cause: Unclear, entity: &Entity, problem: &str) -> Result<()> {
-        let message = format!("{} {problem}", self.describe(entity));
-        Ok(self.doubts.add(cause, self.spot_of(entity), message)?)
-    }
-
-    /// As [`Painter::doubt`], but told once for all the entities of its class that have the same problem.
-    pub(super) fn doubt_class(
-        &mut self,
-        cause: Unclear,
-        entity: &Entity,
-        problem: &str,
-    ) -> Result<()> {
-        let topic = format!("{} {problem}", entity.title());
-        let message = format!("{} {problem}", self.describe(entity));
-        Ok(self
-            .doubts
-            .count(cause, &topic, 1, self.spot_of(entity), message)?)
     }
 }

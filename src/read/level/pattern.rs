@@ -72,6 +72,22 @@ impl Pattern {
         }
     }
 
+    /// Whether it is `*` or `?` alone.
+    pub(super) fn is_a_wildcard(&self) -> bool {
+        matches!(self, Self::Text(pattern) if matches!(pattern.pattern_chars(), ['*' | '?']))
+    }
+
+    /// As [`Pattern::fits`], but `*` or `?` alone is that glyph.
+    pub(super) fn fits_glyph(&self, glyph: &str, groups: &mut Fields) -> bool {
+        match self {
+            Self::Text(pattern) if self.is_a_wildcard() => pattern.pattern() == glyph,
+            Self::Any(patterns) => patterns
+                .iter()
+                .any(|pattern| pattern.fits_glyph(glyph, groups)),
+            _ => self.fits(glyph, groups),
+        }
+    }
+
     /// `values` is `None` if the field is not there. A text with commas fits as a whole, or by any of its items.
     pub(super) fn fits_field(&self, values: Option<&[Value]>, groups: &mut Fields) -> bool {
         let Some(values @ [_, ..]) = values else {

@@ -1,5 +1,6 @@
 //! Rules files: a list that says what a level's layers, tiles and entities mean. The first match wins.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,13 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Deserialize;
 use toml::{Spanned, Table};
 
-use super::link::Link;
+use super::link::{Link, Within};
 use super::selector::{self, Selector};
 use super::template::{fill, values_in};
-use super::{Entity, Fields, Terrain, Traits, Turn, Value};
+use super::{Entity, Fields, Layer, Terrain, Traits, Turn, Value, plain_values};
 use crate::base::syntax::{explain, plain};
 use crate::base::{Error, Result};
-use crate::map::{Doubt, Kind, KindSpec, Location, Map, Spec, TileData, Unclear};
+use crate::map::{Count, Doubt, Kind, KindSpec, Location, Map, Spec, TileData, Unclear};
 use crate::read::source::{Sources, folder_of};
 
 #[derive(Deserialize)]
@@ -23,7 +24,8 @@ struct RulesFile {
     exit: Option<Spanned<Vec<u32>>>,
     moves: Option<Spanned<u32>>,
     #[serde(default)]
-    strict: bool,
+    count: Count,
+    strict: Option<bool>,
     #[serde(default)]
     priority: Priority,
     project: Option<PathBuf>,
@@ -46,6 +48,7 @@ pub(in crate::read) struct Rules {
     pub(super) start: Option<Spanned<Vec<u32>>>,
     pub(super) exit: Option<Spanned<Vec<u32>>>,
     pub(super) moves: u32,
+    pub(super) count: Count,
     pub(in crate::read) is_strict: bool,
     pub(super) priority: Priority,
     /// The Tiled project that has the defaults of classes.
@@ -67,6 +70,10 @@ pub(super) struct Rule {
     only_opens: bool,
     /// Where a portal leads.
     pub to: Option<Link>,
+    /// Where the other end of a link is looked for.
+    pub within: Within,
+    /// The values of fields that a tile or an entity lacks.
+    defaults: Fields,
     /// It need not match anything.
     is_optional: bool,
     /// A flipped tile has its `dir` and sides flipped too.
@@ -89,7 +96,8 @@ impl Rules {
             start: parsed.start,
             exit: parsed.exit,
             moves: 4,
-            is_strict: parsed.strict,
+            count: parsed.count,
+            is_strict: parsed.strict.unwrap_or(true),
             priority: parsed.priority,
             project: parsed
                 .project
@@ -118,11 +126,12 @@ impl Rules {
         self.unused(|index| self.list[index].is_used.load(Relaxed))
     }
 
-    /// A rule that ignores what is not there changes nothing, so it raises no doubt.
+    /// A rule that ignores what is not there, or makes plain floor of it, raises no doubt: if it is misspelt, what it
+    /// was meant for does.
     pub(super) fn unused(&self, is_used: impl Fn(usize) -> bool) -> Vec<Doubt> {
         let mut unused = Vec::new();
         for (index, rule) in self.list.iter().enumerate() {
-            if is_used(index) || rule.is_optional || rule.ignores() {
+            if is_used(index) || rule.is_optional || rule.is_lenient() {
                 continue;
             }
             let line = self.text[..rule.offset].matches('\n').count() + 1;
@@ -135,6 +144,7 @@ impl Rules {
                     ..Location::default()
                 },
                 message: format!("the rule for {} matches nothing", rule.selector.written),
+                rule: None,
             });
         }
         unused
@@ -149,6 +159,46 @@ impl Rules {
         self.list
             .iter()
             .any(|rule| !rule.ignores() && rule.selector.may_fit_layer(name))
+    }
+
+    /// Whether some rule is written for this layer.
+    pub(super) fn name(&self, layer: &Layer) -> bool {
+        self.list
+            .iter()
+            .any(|rule| rule.selector.names_layer(layer))
+    }
+
+    /// Whether the first rule that is written for a layer passes over all of it, and whether it makes more than floor.
+    pub(super) fn stance_on(&self, layer: &Layer) -> (bool, bool) {
+        match self
+            .list
+            .iter()
+            .find(|rule| rule.selector.names_layer(layer))
+        {
+            Some(rule) if rule.ignores() => (!rule.selector.names_tiles(), false),
+            rule => (false, rule.is_some_and(|rule| !rule.makes_plain_floor())),
+        }
+    }
+
+    /// Whether a layer is hidden, and no rule says whether it counts.
+    pub(super) fn leave_open(&self, layer: &Layer) -> bool {
+        layer.is_hidden
+            && !self.name(layer)
+            && self
+                .list
+                .iter()
+                .all(|rule| rule.selector.visible().is_none())
+    }
+
+    /// Whether some rule says `visible = true`, and so leaves hidden things out on purpose.
+    pub(super) fn ask_for_what_is_shown(&self) -> bool {
+        self.list
+            .iter()
+            .any(|rule| rule.selector.visible() == Some(true))
+    }
+
+    pub(super) fn for_empty_cells(&self, traits: &Traits) -> Option<Match<'_>> {
+        self.first_match(traits, |selector| selector.fit_empty_cells(traits))
     }
 
     pub(super) fn for_terrain(&self, terrain: &Terrain) -> Option<Match<'_>> {
@@ -172,6 +222,12 @@ impl Rules {
             if !rule.ignores() {
                 fields.clone_from(&traits.fields);
                 fields.extend(groups);
+                for (name, default) in &rule.defaults {
+                    let values = fields.entry(name.clone()).or_default();
+                    if values.is_empty() {
+                        values.clone_from(default);
+                    }
+                }
             }
             let turn = if rule.turns {
                 traits.turn
@@ -224,6 +280,32 @@ fn take_flag(table: &mut Table, key: &str) -> Result<Option<bool>> {
     }
 }
 
+fn take_defaults(table: &mut Table) -> Result<Fields> {
+    let Some(written) = table.remove("defaults") else {
+        return Ok(Fields::new());
+    };
+    let values: BTreeMap<String, serde_json::Value> =
+        written.try_into().map_err(|cause: toml::de::Error| {
+            Error::new("`defaults` is a table")
+                .with_help("write defaults = { FIELD = VALUE }")
+                .caused_by(cause)
+        })?;
+    Ok(values
+        .into_iter()
+        .map(|(name, value)| (name, plain_values(&value)))
+        .collect())
+}
+
+fn take_within(table: &mut Table, has_link: bool) -> Result<Within> {
+    match table.remove("within").as_ref().map(toml::Value::as_str) {
+        None => Ok(Within::World),
+        Some(_) if !has_link => Err(Error::new("`within` is for a rule with `to` or `opens`")),
+        Some(Some("layer")) => Ok(Within::Layer),
+        Some(Some("group")) => Ok(Within::Group),
+        Some(_) => Err(Error::new("`within` is \"layer\" or \"group\"")),
+    }
+}
+
 /// Fields are unknown until a level is read, so this tries a rule's kind with a likely value for each.
 fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
     let likely_value = |key: &str, _: &str| {
@@ -245,7 +327,7 @@ fn try_template(template: &Table, text: &str, offset: usize) -> Result<()> {
                 if message.starts_with("unknown field") {
                     for key in selector::KEYS
                         .into_iter()
-                        .chain(["opens", "optional", "turns"])
+                        .chain(["opens", "optional", "turns", "defaults", "within"])
                     {
                         message += &format!(" `{key}`");
                     }
@@ -266,6 +348,8 @@ impl Rule {
         let selector = Selector::take(&mut table)?;
         let opens = take_link(&mut table, "opens", &["button", "relay"], text, offset)?;
         let to = take_link(&mut table, "to", &["portal"], text, offset)?;
+        let within = take_within(&mut table, opens.is_some() || to.is_some())?;
+        let defaults = take_defaults(&mut table)?;
         let is_optional = take_flag(&mut table, "optional")?.unwrap_or(false);
         let turns = take_flag(&mut table, "turns")?.unwrap_or(true);
         let only_opens = opens.is_some() && !table.contains_key("name");
@@ -306,6 +390,8 @@ impl Rule {
             opens,
             only_opens,
             to,
+            within,
+            defaults,
             is_optional,
             turns,
             is_used: AtomicBool::new(false),
@@ -319,6 +405,48 @@ impl Rule {
     /// Whether it passes a button's signal on, and takes no cell.
     pub(super) fn is_relay(&self) -> bool {
         self.template.is_none() && self.opens.is_some()
+    }
+
+    /// Whether its kind has this field.
+    pub(super) fn says(&self, key: &str) -> bool {
+        self.template
+            .as_ref()
+            .is_some_and(|template| template.contains_key(key))
+    }
+
+    /// Whether its kind fills in a field of the level's.
+    pub(super) fn uses_field(&self, name: &str) -> bool {
+        self.kind_as_written().contains(&format!("{{{name}}}"))
+    }
+
+    fn kind_as_written(&self) -> String {
+        let pairs = self
+            .template
+            .iter()
+            .flatten()
+            .map(|(key, value)| format!("{key} = {value}"));
+        pairs.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The rule for a tile, with one more field.
+    pub(super) fn written_with(&self, field: &str) -> String {
+        format!(
+            "{{ {}, {}, {field} }}",
+            self.selector.written,
+            self.kind_as_written()
+        )
+    }
+
+    pub(super) fn makes_plain_floor(&self) -> bool {
+        self.template.as_ref().is_some_and(|template| {
+            kind_of(template) == "floor"
+                && template.keys().all(|key| key == "kind" || key == "label")
+        })
+    }
+
+    /// Whether what it matches bars no way and opens none.
+    pub(super) fn is_lenient(&self) -> bool {
+        self.ignores() || self.makes_plain_floor()
     }
 
     pub(super) fn makes_wall(&self) -> bool {

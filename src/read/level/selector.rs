@@ -4,16 +4,20 @@ use toml::Table;
 use wildmatch::WildMatch;
 
 use super::pattern::Pattern;
-use super::{Entity, Fields, Layer, Terrain, Traits};
+use super::{Entity, Fields, Layer, Level, Source, Terrain, Traits, Value};
 use crate::base::{Error, Result};
 
-pub(super) const KEYS: [&str; 10] = [
-    "layer", "group", "visible", "value", "tileset", "tile", "shape", "entity", "tag", "fields",
+pub(super) const KEYS: [&str; 12] = [
+    "level", "empty", "layer", "group", "visible", "value", "tileset", "tile", "shape", "entity",
+    "tag", "fields",
 ];
 
 /// All that it has must fit.
 #[derive(Debug)]
 pub(super) struct Selector {
+    level: Option<Pattern>,
+    /// It is for cells that have nothing: on its layer if it names one, or else on any.
+    is_for_empty: bool,
     layer: Option<Pattern>,
     group: Option<Pattern>,
     visible: Option<bool>,
@@ -59,6 +63,11 @@ impl Selector {
             Some(toml::Value::Boolean(visible)) => Some(*visible),
             Some(_) => return Err(Error::new("`visible` is true or false")),
         };
+        let is_for_empty = match keys.get("empty") {
+            None => false,
+            Some(toml::Value::Boolean(true)) => true,
+            Some(_) => return Err(Error::new("`empty` is true, or left out")),
+        };
         let shape = match keys.get("shape") {
             None => None,
             Some(toml::Value::Boolean(is_present)) => Some(Shape::Present(*is_present)),
@@ -69,6 +78,8 @@ impl Selector {
             .map(|(key, value)| format!("{key} = {value}"))
             .collect();
         Ok(Self {
+            level: pattern("level")?,
+            is_for_empty,
             layer: pattern("layer")?,
             group: pattern("group")?,
             visible,
@@ -87,6 +98,65 @@ impl Selector {
         self.shape.is_some()
     }
 
+    pub(super) fn asks_about_fields(&self) -> bool {
+        !self.fields.is_empty() || self.tag.is_some()
+    }
+
+    pub(super) fn visible(&self) -> Option<bool> {
+        self.visible
+    }
+
+    /// Whether it could pick a tile by this value of a property.
+    pub(super) fn asks_about(&self, name: &str, value: &Value) -> bool {
+        let values = Some(std::slice::from_ref(value));
+        self.patterns_for(name)
+            .any(|pattern| pattern.fits_field(values, &mut Fields::new()))
+    }
+
+    /// Whether it could pick a tile by some value of a property.
+    pub(super) fn mentions(&self, name: &str) -> bool {
+        self.patterns_for(name).next().is_some()
+    }
+
+    fn patterns_for(&self, name: &str) -> impl Iterator<Item = &Pattern> {
+        let is_named = move |field: &&FieldPattern| {
+            field.name == name
+                || field
+                    .names
+                    .as_ref()
+                    .is_some_and(|names| names.matches(name))
+        };
+        let patterns = self
+            .fields
+            .iter()
+            .filter(is_named)
+            .map(|field| &field.pattern);
+        patterns
+            .chain(self.tag.as_ref().filter(|_| name == "tag"))
+            .filter(|_| self.entity.is_none())
+    }
+
+    /// Whether its author had this layer in mind.
+    pub(super) fn names_layer(&self, layer: &Layer) -> bool {
+        let groups = &mut Fields::new();
+        let mut patterns = [&self.layer, &self.group]
+            .into_iter()
+            .flatten()
+            .filter(|pattern| !pattern.is_a_wildcard());
+        patterns.any(|pattern| layer.names().any(|name| pattern.fits(name, groups)))
+    }
+
+    /// Whether it is for some room of a level.
+    pub(super) fn is_for_any(&self, level: &Level) -> bool {
+        level.rooms.iter().any(|room| {
+            let layer = Layer {
+                level: room.name.clone(),
+                ..Layer::default()
+            };
+            fits_any(self.level.as_ref(), layer.level_names(), &mut Fields::new())
+        })
+    }
+
     /// Whether it picks tiles one by one, so that its author has looked at them.
     pub(super) fn names_tiles(&self) -> bool {
         self.tile.is_some() || self.value.is_some()
@@ -100,19 +170,31 @@ impl Selector {
 
     /// The named groups of its regular expressions, if it fits.
     pub(super) fn fit_terrain(&self, terrain: &Terrain) -> Option<Fields> {
-        if self.entity.is_some() {
+        // A rule for an IntGrid layer is not for the tiles that dress it, unless it asks about tiles.
+        let asks_for_tiles =
+            self.tile.is_some() || self.tileset.is_some() || self.asks_about_fields();
+        let is_for_other_things = self.entity.is_some()
+            || (terrain.is_automatic() && self.value.is_some())
+            || (terrain.source == Source::OwnValues && !asks_for_tiles);
+        if is_for_other_things {
             return None;
         }
         let mut groups = Fields::new();
         let fits_value = match terrain.value {
-            // An empty square matches only when it is asked for, as IntGrid value 0.
+            // An empty square matches only when it is asked for, or as IntGrid value 0.
+            None if self.is_for_empty => self.layer.is_some(),
+            Some(_) if self.is_for_empty => false,
             None => self.tile.is_none() && self.value.as_ref().is_some_and(Pattern::asks_for_zero),
             Some(value) => [&self.value, &self.tile]
                 .into_iter()
                 .flatten()
                 .all(|pattern| {
+                    if terrain.source == Source::Typed {
+                        return pattern.fits_glyph(&terrain.name, &mut groups);
+                    }
+                    let mut names = [&terrain.name].into_iter().chain(&terrain.codes);
                     pattern.fits(&value.to_string(), &mut groups)
-                        || pattern.fits(&terrain.name, &mut groups)
+                        || names.any(|name| pattern.fits(name, &mut groups))
                 }),
         };
         let fits = fits_value
@@ -121,37 +203,38 @@ impl Selector {
                 [terrain.tileset.as_deref().unwrap_or_default()],
                 &mut groups,
             )
-            && self.fits_traits(&terrain.traits, terrain.group.as_deref(), &mut groups);
+            && self.fits_traits(&terrain.traits, terrain.group.as_slice(), &mut groups);
         fits.then_some(groups)
+    }
+
+    /// As [`Selector::fit_terrain`], for the cells on which no layer has anything.
+    pub(super) fn fit_empty_cells(&self, traits: &Traits) -> Option<Fields> {
+        let mut groups = Fields::new();
+        (self.is_for_empty && self.layer.is_none() && self.fits_traits(traits, &[], &mut groups))
+            .then_some(groups)
     }
 
     /// As [`Selector::fit_terrain`].
     pub(super) fn fit_entity(&self, entity: &Entity) -> Option<Fields> {
-        if self.names_tiles() || self.tileset.is_some() {
+        if self.names_tiles() || self.tileset.is_some() || self.is_for_empty {
             return None;
         }
         let mut groups = Fields::new();
         let own_name = Some(entity.name.as_str()).filter(|name| !name.is_empty());
-        let names = [entity.class.as_str()].into_iter().chain(own_name);
+        let aliases = entity.aliases.iter().map(String::as_str);
+        let names = [entity.class.as_str()]
+            .into_iter()
+            .chain(own_name)
+            .chain(aliases);
         let fits = fits_any(self.entity.as_ref(), names, &mut groups)
-            && self.fits_traits(&entity.traits, None, &mut groups);
+            && self.fits_traits(&entity.traits, &entity.traits.tags, &mut groups);
         fits.then_some(groups)
     }
 
-    fn fits_traits(&self, traits: &Traits, value_group: Option<&str>, groups: &mut Fields) -> bool {
-        let Layer {
-            name,
-            classes,
-            groups: enclosing,
-            is_hidden,
-        } = &*traits.layer;
-        let layer_names = [name]
-            .into_iter()
-            .chain(classes)
-            .chain(enclosing)
-            .map(String::as_str);
-        let group_names = enclosing.iter().map(String::as_str).chain(value_group);
-        let is_visible = !is_hidden && !traits.is_hidden;
+    fn fits_traits(&self, traits: &Traits, own_groups: &[String], groups: &mut Fields) -> bool {
+        let layer = &traits.layer;
+        let group_names = layer.groups.iter().chain(own_groups).map(String::as_str);
+        let is_visible = !layer.is_hidden && !traits.is_hidden;
         let fits_shape = match (&self.shape, &traits.collision) {
             (None, _) => true,
             (Some(Shape::Present(wanted)), collision) => *wanted == collision.is_some(),
@@ -164,7 +247,8 @@ impl Selector {
         };
         fits_shape
             && self.visible.is_none_or(|wanted| wanted == is_visible)
-            && fits_any(self.layer.as_ref(), layer_names, groups)
+            && fits_any(self.level.as_ref(), layer.level_names(), groups)
+            && fits_any(self.layer.as_ref(), layer.names(), groups)
             && fits_any(self.group.as_ref(), group_names, groups)
             && fits_any(
                 self.tag.as_ref(),

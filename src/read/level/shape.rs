@@ -23,6 +23,37 @@ pub(super) fn is_whole(cells: f64) -> bool {
     (cells - cells.round()).abs() <= SLACK
 }
 
+/// The offsets of a level's layers, in cells.
+#[derive(Default)]
+pub(super) struct Offsets {
+    pub of_terrain: Vec<[f64; 2]>,
+    pub of_entities: Vec<[f64; 2]>,
+}
+
+fn are_in_line(one: [f64; 2], other: [f64; 2]) -> bool {
+    [0, 1].iter().all(|&axis| is_whole(one[axis] - other[axis]))
+}
+
+impl Offsets {
+    /// Terrain is moved to the nearest cell, so the entities that are in line with it are moved as far.
+    pub(super) fn for_entities(&self, offset: [f64; 2]) -> [f64; 2] {
+        let Some(terrain) = self
+            .of_terrain
+            .iter()
+            .find(|&&terrain| are_in_line(terrain, offset))
+        else {
+            return offset;
+        };
+        [0, 1].map(|axis| offset[axis] - terrain[axis] + whole(terrain[axis] + 0.5) as f64)
+    }
+
+    /// Whether terrain with this offset is moved against any other layer.
+    pub(super) fn is_out_of_line(&self, offset: [f64; 2]) -> bool {
+        let mut all = self.of_terrain.iter().chain(&self.of_entities);
+        !are_in_line(offset, [0.0; 2]) && !all.all(|&other| are_in_line(offset, other))
+    }
+}
+
 /// A rectangle of cells on one floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Block {
@@ -106,6 +137,15 @@ impl Block {
         Self {
             corner,
             size,
+            floor: self.floor,
+        }
+    }
+
+    /// With one more cell on each side.
+    pub(super) fn grown(&self) -> Self {
+        Self {
+            corner: self.corner.map(|start| start - 1),
+            size: self.size.map(|length| length + 2),
             floor: self.floor,
         }
     }

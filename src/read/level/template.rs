@@ -78,7 +78,7 @@ fn fill_one(key: &str, value: &Value, lookup: Lookup<'_>) -> Result<Value> {
         )));
     };
     Ok(match key {
-        "name" | "label" | "dir" => text.as_str().into(),
+        "name" | "label" | "dir" | "colour" | "color" => text.as_str().into(),
         "sets" => text.to_lowercase().into(),
         // A number or a boolean, if it reads as one.
         _ => text.parse().unwrap_or_else(|_| text.as_str().into()),

@@ -1,91 +1,121 @@
 //! Paints the layers of a level.
 
-use index_vec::{IndexVec, index_vec};
+use std::rc::Rc;
 
+use index_vec::IndexVec;
+
+use super::doubts::Words;
+use super::gaps::{self, Gap};
 use super::painter::{Painter, is_a_thing};
-use super::rules::{Match, Priority, Rule};
-use super::{Misfit, Patch, RoomId, Terrain, TerrainId};
+use super::rules::{Match, Priority};
+use super::{Layer, Misfit, Patch, RoomId, Terrain, TerrainId, Traits};
 use crate::base::{Error, Result};
-use crate::map::{Cell, TileId, Unclear, WALL};
+use crate::map::{Cell, FLOOR, Footprint, TileId, Unclear, WALL};
+
+/// An entry of the table of lines, as that grows by doubling.
+const BYTES_A_LINE: usize = 48;
 
 /// What the rules make of a terrain.
 #[derive(Default)]
-struct Meaning {
+pub(super) struct Meaning {
     /// `None` if it leaves the cell as it is.
-    tile: Option<TileId>,
+    pub tile: Option<TileId>,
     /// Higher for an earlier rule, and never 0 if there is a tile.
     priority: u32,
-    doubt: Option<TerrainDoubt>,
+    paint: Paint,
+    /// It is on a hidden layer, and no rule says whether that counts.
+    pub is_unsure: bool,
+    /// It is a spending door, and this rule for it does not say `separate`.
+    pub joins_by_default: Option<usize>,
 }
 
-struct TerrainDoubt {
-    cause: Unclear,
-    /// Those of one topic are told once.
-    topic: String,
-    problem: &'static str,
+/// The most that the layers say of a cell.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) enum Paint {
+    #[default]
+    Nothing,
+    /// It has only tiles that are ignored, or that dress others.
+    Decoration,
+    /// It is something other than plain floor, or a rule says what its being empty means.
+    Ruled,
+    /// It has a tile of plain floor.
+    Ground,
 }
 
-/// The first square of a terrain that is in doubt, and how many it has.
-#[derive(Clone, Copy)]
-struct Sighting {
-    room: RoomId,
-    cell: Cell,
-    squares: u64,
-}
-
-struct Canvas {
-    meanings: IndexVec<TerrainId, Meaning>,
+pub(super) struct Canvas {
+    pub meanings: IndexVec<TerrainId, Meaning>,
+    pub gaps: IndexVec<TerrainId, Vec<Gap>>,
     /// The priority of what is painted on each cell. Zeros cost no memory until they are used.
     priorities: Vec<u32>,
-    sightings: IndexVec<TerrainId, Option<Sighting>>,
+    pub paint: Vec<Paint>,
+    /// The indices of the patches that are painted.
+    pub patches: Vec<usize>,
+    /// The cells that hidden layers have changed, in order.
+    pub changed_by_hidden: Vec<Cell>,
 }
 
-impl Painter<'_> {
-    pub(super) fn paint_terrain(&mut self) -> Result<()> {
+/// A square of a layer, on the map.
+#[derive(Clone, Copy)]
+pub(super) struct Square {
+    pub cell: Cell,
+    pub terrain: TerrainId,
+    /// Within its patch.
+    pub index: usize,
+}
+
+impl<'a> Painter<'a> {
+    pub(super) fn paint_terrain(&mut self) -> Result<Canvas> {
         let level = self.level;
+        self.sources.reserve(self.map.cells.len())?;
         let mut canvas = Canvas {
             meanings: IndexVec::new(),
+            gaps: gaps::of_terrains(self.rules, level, self.budget)?,
             priorities: vec![0; self.map.cells.len()],
-            sightings: index_vec![None; level.terrains.len()],
+            paint: vec![Paint::Nothing; self.map.cells.len()],
+            patches: Vec::new(),
+            changed_by_hidden: Vec::new(),
         };
         for terrain in &level.terrains {
             canvas.meanings.push(self.meaning(terrain)?);
         }
-        for patch in &level.patches {
-            let meanings = || {
-                patch
-                    .squares
-                    .terrains()
-                    .map(|terrain| &canvas.meanings[terrain])
-            };
-            let is_used = meanings().any(|meaning| meaning.tile.is_some());
-            let is_in_doubt = meanings().any(|meaning| meaning.doubt.is_some());
-            if is_used || is_in_doubt {
-                let fits = self.doubt_misfit(patch, is_used)?;
-                if fits {
-                    self.paint_patch(patch, &mut canvas)?;
-                }
+        for (index, patch) in level.patches.iter().enumerate() {
+            let terrains = || patch.squares.terrains();
+            let is_used = terrains().any(|terrain| canvas.meanings[terrain].tile.is_some());
+            let is_in_doubt = terrains().any(|terrain| !canvas.gaps[terrain].is_empty());
+            if self.doubt_misfit(patch, is_used, is_in_doubt)? {
+                canvas.patches.push(index);
             }
         }
-        for (id, terrain) in level.terrains.iter_enumerated() {
-            if let (Some(doubt), Some(seen)) = (&canvas.meanings[id].doubt, canvas.sightings[id]) {
-                let cell = self.in_world(seen.cell);
-                let message = format!(
-                    "{} at {} {}",
-                    terrain.title(),
-                    self.name_cell(seen.room, cell),
-                    doubt.problem
-                );
-                let spot = self.spot_in(seen.room, Some(cell));
-                self.doubts
-                    .count(doubt.cause, &doubt.topic, seen.squares, spot, message)?;
-            }
+        let mut shown_alone = None;
+        if canvas.meanings.iter().any(|meaning| meaning.is_unsure) {
+            shown_alone = Some(self.try_without_hidden(&mut canvas)?);
         }
-        Ok(())
+        self.paint_patches(&mut canvas, true)?;
+        if let Some(shown) = shown_alone {
+            let changed = shown
+                .indices()
+                .filter(|&cell| shown[cell] != self.map.cells[cell]);
+            canvas.changed_by_hidden = changed.collect();
+        }
+        self.paint_empty_cells(&mut canvas)?;
+        Ok(canvas)
+    }
+
+    /// The cells as they would be if the hidden layers that no rule speaks of did not count. It leaves no trace.
+    fn try_without_hidden(&mut self, canvas: &mut Canvas) -> Result<IndexVec<Cell, TileId>> {
+        self.sources
+            .reserve(2 * size_of::<TileId>() * self.map.cells.len())?;
+        let blank = self.map.cells.rewrite().clone();
+        let doubts = self.doubts.len();
+        self.paint_patches(canvas, false)?;
+        self.doubts.truncate(doubts);
+        self.tile_lines.clear();
+        canvas.priorities.fill(0);
+        Ok(std::mem::replace(self.map.cells.rewrite(), blank))
     }
 
     /// Returns whether the patch can be painted.
-    fn doubt_misfit(&mut self, patch: &Patch, is_used: bool) -> Result<bool> {
+    fn doubt_misfit(&mut self, patch: &Patch, is_used: bool, is_in_doubt: bool) -> Result<bool> {
         let (message, fits) = match &patch.misfit {
             None => return Ok(true),
             Some(Misfit::Shifted(_)) if !is_used => return Ok(true),
@@ -97,39 +127,57 @@ impl Painter<'_> {
                     Error::new(problem).with_help("give the IntGrid layers grids that nest")
                 );
             }
+            Some(_) if !is_used && !is_in_doubt => return Ok(false),
             Some(Misfit::LeftOut(problem) | Misfit::Refused(problem)) => {
                 (format!("{problem}, so it is left out"), false)
             }
         };
-        let spot = self.spot_in(patch.room, None);
-        self.doubts
-            .count(Unclear::Approximated, &message, 1, spot, message.clone())?;
+        let terrain = patch.squares.terrains().next().filter(|_| !is_used);
+        let words = Words {
+            rule: terrain.map(|terrain| gaps::ignoring(&self.level.terrains[terrain].traits.layer)),
+            ..Words::plain(Unclear::Approximated, message)
+        };
+        self.add_doubt(words, self.spot_in(patch.room, None), 1)?;
         Ok(fits)
     }
 
     fn meaning(&mut self, terrain: &Terrain) -> Result<Meaning> {
         let rules = self.rules;
         self.budget.steps(rules.list.len())?;
+        let is_hidden = terrain.traits.layer.is_hidden;
         let Some(found) = rules.for_terrain(terrain) else {
+            let paint = match terrain.value {
+                Some(_) if terrain.is_automatic() => Paint::Decoration,
+                Some(_) if is_hidden => Paint::Nothing,
+                Some(_) if terrain.is_bare() => Paint::Ground,
+                Some(_) => Paint::Ruled,
+                None => Paint::Nothing,
+            };
             return Ok(Meaning {
-                doubt: doubt_unmatched(terrain),
+                paint,
                 ..Meaning::default()
             });
         };
         let tile = self
             .tile_for(&found)
             .map_err(|error| self.misfit(found.rule, &terrain.title(), error))?;
-        let priority = match rules.priority {
-            Priority::Rule => (rules.list.len() - found.index) as u32,
-            Priority::Layer => 1,
+        let paint = match (tile, terrain.value) {
+            (Some(FLOOR), Some(_)) => Paint::Ground,
+            (None, Some(_)) if is_hidden => Paint::Nothing,
+            (None, Some(_)) => Paint::Decoration,
+            _ => Paint::Ruled,
         };
-        let doubt = tile.and_then(|tile| {
-            doubt_matched(terrain, found.rule, self.map.tiles[tile].is_plain_floor())
-        });
+        let door = tile.and_then(|tile| self.map.tiles[tile].kind.door());
+        let joins_by_default = door.is_some_and(|door| door.spends) && !found.rule.says("separate");
         Ok(Meaning {
             tile,
-            priority,
-            doubt,
+            priority: match rules.priority {
+                Priority::Rule => (rules.list.len() - found.index) as u32,
+                Priority::Layer => 1,
+            },
+            paint,
+            is_unsure: tile.is_some() && rules.leave_open(&terrain.traits.layer),
+            joins_by_default: joins_by_default.then_some(found.index),
         })
     }
 
@@ -145,40 +193,97 @@ impl Painter<'_> {
         self.map.shared_tile(piece).map(Some)
     }
 
-    /// A layer ends where its level does.
-    fn paint_patch(&mut self, patch: &Patch, canvas: &mut Canvas) -> Result<()> {
-        let Some(visible) = patch.block.overlap(&self.level.rooms[patch.room].bounds()) else {
-            return Ok(());
-        };
-        let [left, top] = visible.within(&patch.block).corner;
+    /// The squares of a patch, a row at a time. A layer ends where its level does.
+    pub(super) fn squares(
+        &self,
+        patch: &'a Patch,
+    ) -> impl Iterator<Item = impl Iterator<Item = Square> + use<'a>> + use<'a> {
+        let visible = patch.block.overlap(&self.level.rooms[patch.room].bounds());
+        let [left, top] = visible.map_or([0, 0], |visible| visible.within(&patch.block).corner);
         let squares_a_row = patch.block.size[0] / patch.scale;
-        for row in self.rows(&visible) {
-            self.budget.spend(1 + 4 * row.len())?;
-            for covered in row {
-                let square = (top + covered.row) / patch.scale * squares_a_row
+        let rows = visible
+            .map(|visible| self.rows(&visible))
+            .into_iter()
+            .flatten();
+        rows.map(move |row| {
+            row.filter_map(move |covered| {
+                let index = (top + covered.row) / patch.scale * squares_a_row
                     + (left + covered.column) / patch.scale;
-                let Some(terrain) = patch.squares.get(square as usize) else {
-                    continue;
-                };
-                let meaning = &canvas.meanings[terrain];
-                if meaning.doubt.is_some() {
-                    let first = Sighting {
-                        room: patch.room,
-                        cell: covered.cell,
-                        squares: 0,
+                Some(Square {
+                    cell: covered.cell,
+                    terrain: patch.squares.get(index as usize)?,
+                    index: index as usize,
+                })
+            })
+        })
+    }
+
+    fn paint_patches(&mut self, canvas: &mut Canvas, hidden_count: bool) -> Result<()> {
+        for &patch in &canvas.patches {
+            let patch = &self.level.patches[patch];
+            for row in self.squares(patch) {
+                self.budget.spend(1 + 4 * patch.block.size[0] as usize)?;
+                for Square {
+                    cell,
+                    terrain,
+                    index,
+                } in row
+                {
+                    let meaning = &canvas.meanings[terrain];
+                    if meaning.paint > canvas.paint[cell.index()] {
+                        canvas.paint[cell.index()] = meaning.paint;
+                    }
+                    let Some(tile) = meaning.tile.filter(|_| hidden_count || !meaning.is_unsure)
+                    else {
+                        continue;
                     };
-                    canvas.sightings[terrain].get_or_insert(first).squares += 1;
+                    let before = self.map.cells[cell];
+                    let painted = &mut canvas.priorities[cell.index()];
+                    if *painted != 0 {
+                        self.paint_under(tile, meaning.priority > *painted, cell, patch, index)?;
+                        *painted = meaning.priority.max(*painted);
+                    } else if before != WALL {
+                        self.map.cells[cell] = tile;
+                        *painted = meaning.priority;
+                    }
+                    if tile > FLOOR
+                        && self.map.cells[cell] != before
+                        && let Some(line) = patch.lines.of(index)
+                    {
+                        self.sources.reserve(BYTES_A_LINE)?;
+                        self.tile_lines.insert(cell, line);
+                    }
                 }
-                let Some(tile) = meaning.tile else {
-                    continue;
-                };
-                let painted = &mut canvas.priorities[covered.cell.index()];
-                if *painted != 0 {
-                    self.paint_under(tile, meaning.priority > *painted, covered.cell, patch.room)?;
-                    *painted = meaning.priority.max(*painted);
-                } else if self.map.cells[covered.cell] != WALL {
-                    self.map.cells[covered.cell] = tile;
-                    *painted = meaning.priority;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the cells on which no layer has anything to a rule with `empty = true`, if there is one.
+    fn paint_empty_cells(&mut self, canvas: &mut Canvas) -> Result<()> {
+        for room in &self.level.rooms {
+            let layer = Layer {
+                level: room.name.clone(),
+                ..Layer::default()
+            };
+            let traits = Traits {
+                layer: Rc::new(layer),
+                ..Traits::default()
+            };
+            let Some(found) = self.rules.for_empty_cells(&traits) else {
+                continue;
+            };
+            let tile = self
+                .tile_for(&found)
+                .map_err(|error| self.misfit(found.rule, "an empty cell", error))?;
+            for block in &room.blocks {
+                for covered in self.rows(block).flatten() {
+                    self.budget.spend(2)?;
+                    let paint = &mut canvas.paint[covered.cell.index()];
+                    if *paint == Paint::Nothing {
+                        *paint = Paint::Ruled;
+                        self.map.cells[covered.cell] = tile.unwrap_or(FLOOR);
+                    }
                 }
             }
         }
@@ -186,7 +291,14 @@ impl Painter<'_> {
     }
 
     /// Paints a cell that an upper layer has painted too.
-    fn paint_under(&mut self, tile: TileId, wins: bool, cell: Cell, room: RoomId) -> Result<()> {
+    fn paint_under(
+        &mut self,
+        tile: TileId,
+        wins: bool,
+        cell: Cell,
+        patch: &Patch,
+        square: usize,
+    ) -> Result<()> {
         let upper = self.map.cells[cell];
         if let Some(both) = self.stacked(tile, upper)? {
             self.map.cells[cell] = both;
@@ -198,74 +310,33 @@ impl Painter<'_> {
             Priority::Layer => winner,
         };
         let [kept, lost] = [winner, loser].map(|tile| &self.map.tiles[tile].kind);
-        if is_a_thing(lost) && kept != lost {
-            let at = self.in_world(cell);
+        let lies_in_a_wall =
+            lost.is_solid() && kept.footprint() == Footprint::Point && !kept.is_solid();
+        if (is_a_thing(lost) && kept != lost) || lies_in_a_wall {
             let topic = format!("a {} tile covers a {} tile", kept.noun(), lost.noun());
-            let message = format!(
-                "{topic} at {}, and a cell holds one thing",
-                self.name_cell(room, at)
-            );
-            self.doubts.count(
-                Unclear::Overlap,
-                &topic,
-                1,
-                self.spot_in(room, Some(at)),
-                message,
-            )?;
+            self.doubt_overlap(topic, patch.room, cell, patch.lines.of(square))?;
         }
         Ok(())
     }
-}
 
-/// A tile with no class and no collision shape is taken to be decoration. An IntGrid value never is.
-fn doubt_unmatched(terrain: &Terrain) -> Option<TerrainDoubt> {
-    terrain.value?;
-    if terrain.traits.collision.is_some() {
-        return Some(unasked_shape(terrain));
-    }
-    let topic = match &terrain.tileset {
-        None => terrain.title(),
-        Some(_) if !terrain.name.is_empty() => terrain.name.clone(),
-        Some(_) => return None,
-    };
-    Some(TerrainDoubt {
-        cause: Unclear::Terrain,
-        topic,
-        problem: "matches no rule, so it is taken for floor",
-    })
-}
-
-fn doubt_matched(terrain: &Terrain, rule: &Rule, is_plain_floor: bool) -> Option<TerrainDoubt> {
-    let selector = &rule.selector;
-    let approximated = |problem: &'static str| {
-        let topic = format!("{:?} {problem}", terrain.tileset);
-        Some(TerrainDoubt {
-            cause: Unclear::Approximated,
+    fn doubt_overlap(
+        &mut self,
+        topic: String,
+        room: RoomId,
+        cell: Cell,
+        line: Option<usize>,
+    ) -> Result<()> {
+        let at = self.in_world(cell);
+        let message = format!(
+            "{topic} at {}, and a cell holds one thing",
+            self.name_cell(room, at)
+        );
+        let mut spot = self.spot_in(room, Some(at));
+        spot.location.line = line;
+        let words = Words {
             topic,
-            problem,
-        })
-    };
-    match &terrain.traits.collision {
-        Some(_) if is_plain_floor && !selector.asks_about_shape() && !selector.names_tiles() => {
-            Some(unasked_shape(terrain))
-        }
-        _ if is_plain_floor => None,
-        Some(collision)
-            if !collision.fills_tile && selector.asks_about_shape() && rule.makes_wall() =>
-        {
-            approximated("has a collision shape on a part of it, and is taken for wall as a whole")
-        }
-        _ if terrain.overhangs => {
-            approximated("is drawn over other squares than its own, and counts only for that")
-        }
-        _ => None,
-    }
-}
-
-fn unasked_shape(terrain: &Terrain) -> TerrainDoubt {
-    TerrainDoubt {
-        cause: Unclear::CollisionShape,
-        topic: terrain.tileset.clone().unwrap_or_default(),
-        problem: "has a collision shape that no rule asks about, and is taken for floor",
+            ..Words::plain(Unclear::Overlap, message)
+        };
+        self.add_doubt(words, spot, 1)
     }
 }

@@ -14,13 +14,30 @@ impl Default for Turn {
 }
 
 impl Turn {
-    pub(super) const FLIP_X: Self = Self([North, West, South, East]);
-    pub(super) const FLIP_Y: Self = Self([South, East, North, West]);
+    const FLIP_X: Self = Self([North, West, South, East]);
+    const FLIP_Y: Self = Self([South, East, North, West]);
     /// Columns become rows.
-    pub(super) const TRANSPOSE: Self = Self([West, South, East, North]);
+    const TRANSPOSE: Self = Self([West, South, East, North]);
     /// The mirror image in the other diagonal.
-    pub(super) const ANTITRANSPOSE: Self = Self([East, North, West, South]);
+    const ANTITRANSPOSE: Self = Self([East, North, West, South]);
     pub(super) const CLOCKWISE: Self = Self([East, South, West, North]);
+
+    /// What a tile's flips do to the sides of its cell. They apply in this order: in the diagonal, from side to
+    /// side, and from top to bottom.
+    pub(super) fn of_flips(flips: [bool; 3], is_isometric: bool) -> Self {
+        let turns = if is_isometric {
+            [Self::FLIP_Y, Self::TRANSPOSE, Self::ANTITRANSPOSE]
+        } else {
+            [Self::TRANSPOSE, Self::FLIP_X, Self::FLIP_Y]
+        };
+        let mut whole = Self::default();
+        for (is_flipped, turn) in flips.into_iter().zip(turns) {
+            if is_flipped {
+                whole = whole.then(turn);
+            }
+        }
+        whole
+    }
 
     fn of(self, side: Direction) -> Direction {
         self.0[side as usize]

@@ -42,7 +42,13 @@ impl Painter<'_> {
 
     pub(super) fn follow(&self, link: &Link, index: usize, found: &Match<'_>) -> Result<Targets> {
         let entity = &self.level.entities[index];
-        let targets = link.targets(index, &found.fields, self.level, self.budget);
+        let targets = link.targets(
+            index,
+            &found.fields,
+            found.rule.within,
+            self.level,
+            self.budget,
+        );
         targets.map_err(|error| self.misfit(found.rule, &self.describe(entity), error))
     }
 

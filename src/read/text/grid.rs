@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::glyphs::{Glyphs, PLAIN_GLYPHS};
 use crate::base::Judge;
-use crate::base::{Budget, Error, ErrorKind, Format, Result};
+use crate::base::{Budget, Error, Format, Result};
 use crate::map::{Kind, Map};
+use crate::read::foreign;
 use crate::read::source::Sources;
 
 const SEPARATORS: [char; 4] = [' ', ',', ';', '\t'];
@@ -15,10 +16,11 @@ const BYTES_A_ROW: usize = 40;
 
 pub(in crate::read) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
     let mut glyphs = Glyphs::default();
-    let mut drawing = Drawing::new(text, text, None, sources)?;
-    if let Some(error) = other_format(drawing.rows[0].trim(), text) {
-        return Err(error.at_part(text, drawing.rows[0]));
+    let first_row = text.trim_start().lines().next().unwrap_or_default();
+    if let Some(error) = other_format(first_row.trim()) {
+        return Err(error.at_part(text, first_row));
     }
+    let mut drawing = Drawing::new(text, text, None, sources)?;
     drop_margins(&mut [&mut drawing], &glyphs);
     let mut map = Map::empty();
     sources.shape(&mut map, [drawing.width(), drawing.height(), 1])?;
@@ -27,7 +29,7 @@ pub(in crate::read) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
 }
 
 /// Names the format that a file seems to be in, if that is not a plain grid.
-fn other_format(first_row: &str, text: &str) -> Option<Error> {
+fn other_format(first_row: &str) -> Option<Error> {
     let is_all_numbers = first_row
         .split_whitespace()
         .all(|token| token.parse::<u64>().is_ok());
@@ -42,18 +44,9 @@ fn other_format(first_row: &str, text: &str) -> Option<Error> {
         3 => ("a judge input", Format::Judge(Judge::Hdu1429)),
         _ if first_row.starts_with("type octile") => ("a Moving AI map", Format::MovingAi),
         _ if first_row.starts_with("<?xml") => ("a Tiled map", Format::Tiled),
-        _ if first_row.starts_with(';') && text.contains('$') => {
-            ("a Sokoban file", Format::Sokoban)
-        }
-        // One character is found much sooner than a string, and a plain grid has none.
-        _ if text.contains('[') && text.contains("[[floors]]") => ("a scenario", Format::Scenario),
         _ => return None,
     };
-    let error = Error::of_kind(
-        ErrorKind::OtherFormat(format),
-        format!("this looks like {what}, not a plain grid"),
-    );
-    Some(error.with_help(format!("read it in the format {}", format.name())))
+    Some(foreign::other_format(what, format))
 }
 
 /// The rows of one floor, as text.
@@ -246,7 +239,9 @@ fn unknown_glyph(glyph: char, row: &str) -> Error {
         "a separator must stand between every two cells of every row, and no cell may be empty"
             .to_owned()
     } else {
-        format!("a grid has {PLAIN_GLYPHS}; a scenario's [legend] adds others")
+        format!(
+            "a grid has {PLAIN_GLYPHS}; a scenario's [legend] adds others, and rules say what a game's own glyphs or numbers are"
+        )
     };
     Error::new(message).with_help(help)
 }

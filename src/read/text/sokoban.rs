@@ -61,15 +61,19 @@ fn is_row(line: &str, follows_row: bool) -> bool {
     let is_padding =
         |glyph: char| glyph.is_whitespace() || glyph.is_ascii_digit() || "-_()|".contains(glyph);
     let drawn = line.trim_matches(is_padding);
-    // `#12` is a title.
+    // `#12` is a title, and `-` alone is an empty row.
     if drawn.is_empty() || line.ends_with(|glyph: char| glyph.is_ascii_digit()) {
-        return false;
+        return follows_row && line.trim() == "-";
     }
+    // A box on a goal that can never move serves as a wall.
+    let is_closed = drawn.starts_with(['*', 'B']) && drawn.ends_with(['*', 'B']);
     let is_all_glyphs = drawn
         .chars()
         .all(|glyph| is_padding(glyph) || Square::of(glyph).is_some());
     if is_all_glyphs {
-        drawn.contains('#') || (drawn.contains('*') && drawn.contains(['$', '.', '@', '+', ' ']))
+        drawn.contains('#')
+            || (is_closed && (follows_row || drawn.len() > 1))
+            || (drawn.contains('*') && drawn.contains(['$', '.', '@', '+', ' ']))
     } else {
         follows_row && drawn.starts_with('#') && drawn.ends_with('#')
     }

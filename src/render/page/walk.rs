@@ -16,15 +16,16 @@ use crate::render::legend::legend;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
-use crate::render::text::counts_steps;
 use crate::render::text::route::event_name;
+use crate::render::text::{counts_steps, step_noun};
 
 /// A walk has many frames, so these are lists in the JSON and not objects.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct WalkData {
     walkers: Vec<Walker>,
-    counts_steps: bool,
+    /// What the clock counts, if that is not seconds.
+    unit: Option<&'static str>,
     /// `x, y, floor, person, seconds`
     frames: Vec<(f64, f64, u32, usize, f64)>,
     /// `name, letter, fill, ink`
@@ -51,7 +52,7 @@ impl WalkData {
         let Layout { context, map, .. } = layout;
         let mut data = Self {
             walkers: Vec::new(),
-            counts_steps: counts_steps(map),
+            unit: counts_steps(map).then(|| step_noun(map)),
             frames: Vec::new(),
             keys: Vec::new(),
             changes: story

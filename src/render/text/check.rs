@@ -6,7 +6,7 @@ use super::board::{self, Crop, Look, Overlay, TOO_LARGE};
 use super::{cause, caveat, duration};
 use crate::answer::story::{Story, Turn};
 use crate::answer::{Finding, Report, Rule, Severity};
-use crate::base::text::{counted, printable};
+use crate::base::text::{counted, listed, printable};
 use crate::base::{Goal, Limited};
 use crate::map::{Cell, Location, Map, Pos};
 use crate::render::context::Context;
@@ -14,6 +14,8 @@ use crate::render::context::Context;
 /// An excerpt shows so many columns on each side of a finding, and so many rows above it.
 const EXCERPT_COLUMNS: u32 = 12;
 const EXCERPT_ROWS: u32 = 2;
+/// The note on doors that can be skipped is one line.
+const MOST_DOORS_NAMED: usize = 8;
 
 pub(super) fn headline(map: &Map, report: &Report) -> String {
     let time = report
@@ -80,12 +82,48 @@ pub(super) fn headline(map: &Map, report: &Report) -> String {
         (None, _) if rules.is_empty() => {}
         (None, _) => line += &format!(". The search was cut short for {rules}"),
     }
+    if map.provenance.drawing.is_some() && report.beatable.is_some() {
+        line += ". That is for a game seen from above";
+    }
     line + "."
 }
 
 pub(super) fn write(context: &Context<'_>, report: &Report, out: &mut String) -> Limited<()> {
-    for finding in &report.findings {
+    let is_plain_note = |finding: &&Finding| {
+        finding.rule == Rule::SkippableDoor
+            && finding.severity == Severity::Note
+            && finding.accepted.is_none()
+    };
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| !is_plain_note(finding))
+    {
         write_finding(context, finding, out)?;
+    }
+    let doors = report.findings.iter().filter(is_plain_note);
+    let spots: Vec<Pos> = doors.filter_map(|finding| finding.at).collect();
+    if !spots.is_empty() {
+        let title = context.paint(
+            AnsiColor::BrightCyan.on_default().bold(),
+            "note[skippable-door]",
+        );
+        let which = if spots.len() == 1 {
+            "the door"
+        } else {
+            "any one of the doors"
+        };
+        let spots = listed(
+            spots.iter().map(|&at| context.map.spot(at)),
+            MOST_DOORS_NAMED,
+        );
+        *out += &format!(
+            "\n{title}: the level can be won without {which} at {}\n",
+            printable(&spots)
+        );
+    }
+    if report.more_softlocks {
+        *out += "\nThere may be other softlocks than those listed.\n";
     }
     Ok(())
 }
@@ -111,13 +149,15 @@ fn write_finding(context: &Context<'_>, finding: &Finding, out: &mut String) -> 
         *out += &format!("  = accepted: {}\n", printable(reason));
         return Ok(());
     }
-    let Some(cell) = cell else {
-        return Ok(());
-    };
-    if let Some(witness) = &finding.witness {
-        draw_witness(context, witness, cell, style, out)?;
-    } else if finding.severity > Severity::Note {
-        draw_excerpt(context, cell, style, out)?;
+    match (cell, &finding.witness) {
+        (Some(cell), Some(witness)) => draw_witness(context, witness, cell, style, out)?,
+        (Some(cell), None) if finding.severity > Severity::Note => {
+            draw_excerpt(context, cell, style, out)?
+        }
+        _ => {}
+    }
+    if let Some(help) = finding.help() {
+        *out += &format!("  = help: {}\n", printable(&help));
     }
     Ok(())
 }

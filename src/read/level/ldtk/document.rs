@@ -16,11 +16,9 @@ pub(super) struct Node {
     pub world_depth: i32,
     pub px_wid: u32,
     pub px_hei: u32,
+    pub field_instances: Vec<Field>,
     pub external_rel_path: Option<String>,
     pub layer_instances: Option<Vec<Layer>>,
-    /// The file that holds the layers, if that is not the project's.
-    #[serde(skip)]
-    pub file: Option<std::path::PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
@@ -111,11 +109,15 @@ pub(super) struct Layer {
     pub offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset: Option<i64>,
+    #[serde(default)]
+    pub iid: String,
     pub visible: Option<bool>,
     pub int_grid_csv: Option<Vec<u32>>,
     pub int_grid: Option<Vec<SparseValue>>,
     #[serde(default)]
     pub grid_tiles: Vec<PlacedTile>,
+    #[serde(default)]
+    pub auto_layer_tiles: Vec<PlacedTile>,
     #[serde(default)]
     pub entity_instances: Vec<Instance>,
 }
@@ -130,7 +132,7 @@ pub(super) struct SparseValue {
 
 #[derive(Deserialize)]
 pub(super) struct PlacedTile {
-    pub px: [u32; 2],
+    pub px: [f64; 2],
     #[serde(default)]
     pub t: u32,
     /// Bit 0 flips it from side to side, and bit 1 from top to bottom.

@@ -9,6 +9,8 @@ const WALL_WORDS: [&str; 7] = [
     "wall", "solid", "colli", "block", "obstacle", "rock", "water",
 ];
 const FLOOR_WORDS: [&str; 4] = ["floor", "ground", "path", "walkable"];
+/// Properties that say what a tile is. In any other, `rock` may be only a sound.
+const SORTS: [&str; 6] = ["tag", "type", "kind", "class", "name", "data"];
 /// Values of a property that say that a tile lacks it.
 const DENIALS: [&str; 6] = ["false", "no", "none", "off", "never", "null"];
 
@@ -18,7 +20,7 @@ fn mentions(name: &str, words: &[&str]) -> bool {
 }
 
 /// The kind that a name alone suggests.
-fn guess_kind(name: &str) -> Option<String> {
+pub(in crate::read::level) fn guess_kind(name: &str) -> Option<String> {
     // `door_a_left` and `key_a` go together by the word after the first.
     let second_word = name.split(['_', '-', ' ']).nth(1);
     let suffix = second_word.filter(|word| !mentions(word, &["key", "door", "lock"]));
@@ -37,6 +39,8 @@ fn guess_kind(name: &str) -> Option<String> {
         format!("kind = \"key\", name = {key}")
     } else if mentions(name, &WALL_WORDS) || mentions(name, &["crate", "barrel", "pillar"]) {
         "kind = \"wall\"".to_owned()
+    } else if mentions(name, &FLOOR_WORDS) {
+        "kind = \"floor\"".to_owned()
     } else {
         return None;
     };
@@ -109,7 +113,13 @@ pub(super) fn guess_entity(class: &str, fields: &Seen<'_>, entities: &[&Entity])
     }
 }
 
-fn says_no(value: &str) -> bool {
+/// One scene of Godot's often serves several things, which their nodes' names tell apart.
+pub(super) fn guess_node(entity: &Entity) -> Option<String> {
+    let kind = guess_kind(&entity.name).filter(|_| !entity.aliases.is_empty())?;
+    Some(format!("entity = {}, {kind}", quoted(&entity.name)))
+}
+
+pub(in crate::read::level) fn says_no(value: &str) -> bool {
     value.parse() == Ok(0.0) || DENIALS.contains(&value.to_lowercase().as_str())
 }
 
@@ -130,9 +140,9 @@ pub(super) fn guess_properties(fields: &Seen<'_>) -> Vec<String> {
             continue;
         }
         for value in &values {
-            if let Some(kind) =
-                guess_kind(value).filter(|kind| *name == "tag" || !kind.contains("\"wall\""))
-            {
+            if let Some(kind) = guess_kind(value).filter(|kind| {
+                SORTS.contains(&name.to_lowercase().as_str()) || !kind.contains("\"wall\"")
+            }) {
                 guesses.push(format!("{}, {kind}", selector(&quoted(value))));
             }
         }
@@ -144,10 +154,8 @@ pub(super) fn guess_layer(layer: &str, terrains: &[&Terrain]) -> Vec<String> {
     let selector = format!("layer = {}", quoted(layer));
     let mut guesses = Vec::new();
     for terrain in terrains.iter().filter(|terrain| !terrain.name.is_empty()) {
-        let kind = match guess_kind(&terrain.name) {
-            Some(kind) => kind,
-            None if mentions(&terrain.name, &FLOOR_WORDS) => "kind = \"floor\"".to_owned(),
-            None => continue,
+        let Some(kind) = guess_kind(&terrain.name) else {
+            continue;
         };
         let key = if terrain.tileset.is_none() {
             "value"
@@ -159,6 +167,7 @@ pub(super) fn guess_layer(layer: &str, terrains: &[&Terrain]) -> Vec<String> {
             quoted(&terrain.name)
         ));
     }
+    let is_bare = |terrain: &&Terrain| terrain.tileset.is_some() && terrain.name.is_empty();
     if mentions(layer, &WALL_WORDS) && guesses.len() < terrains.len() {
         // An IntGrid layer with several unnamed values tends to paint its floor too, so only the first is wall.
         let first_unnamed = terrains
@@ -168,6 +177,9 @@ pub(super) fn guess_layer(layer: &str, terrains: &[&Terrain]) -> Vec<String> {
             Some(value) => format!("{selector}, value = {value}, kind = \"wall\""),
             None => format!("{selector}, kind = \"wall\""),
         });
+    } else if mentions(layer, &FLOOR_WORDS) && !terrains.is_empty() && terrains.iter().all(is_bare)
+    {
+        guesses.push(format!("{selector}, kind = \"floor\""));
     }
     guesses
 }

@@ -18,6 +18,22 @@ fn words_of(name: &str) -> Vec<String> {
         .collect()
 }
 
+pub(super) fn suggests_gravity(name: &str) -> bool {
+    const WORDS: [&str; 8] = [
+        "ladder",
+        "platform",
+        "platformer",
+        "gravity",
+        "jump",
+        "slope",
+        "trampoline",
+        "climbable",
+    ];
+    words_of(name)
+        .iter()
+        .any(|word| WORDS.contains(&word.strip_suffix('s').unwrap_or(word)))
+}
+
 /// It goes by whole words, as `ice` is in `office` and `pit` in `capital`.
 pub(super) fn guess_mechanic(name: &str) -> Option<String> {
     const DIRECTIONS: [[&str; 2]; 4] = [
@@ -56,6 +72,10 @@ pub(super) fn guess_mechanic(name: &str) -> Option<String> {
         "kind = \"plate\", name = \"plate\"".to_owned()
     } else if has(&["switch", "lever", "toggle"]) {
         "kind = \"switch\", name = \"switch\"".to_owned()
+    } else if has(&[
+        "hazard", "lava", "spike", "spikes", "acid", "deadly", "death", "kill",
+    ]) {
+        "kind = \"hazard\"".to_owned()
     } else if has(&["pit", "hole", "chasm"]) {
         "kind = \"pit\"".to_owned()
     } else if has(&["crumble", "crumbling", "cracked", "fragile", "collapsing"]) {

@@ -6,11 +6,14 @@ mod mechanic_names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::{Entity, Fields, Level, Outline, Rules, Terrain, Value};
+use super::{Entity, Fields, Level, Rules, Terrain, Value, gaps};
 use crate::base::Result;
-use crate::base::text::{listed, printable, quoted};
+use crate::base::text::{listed, printable};
+use crate::map::Unclear;
 use crate::read::source::Sources;
-use guess::{guess_entity, guess_layer, guess_properties};
+use guess::{guess_entity, guess_layer, guess_node, guess_properties};
+pub(super) use guess::{guess_kind, says_no};
+use mechanic_names::suggests_gravity;
 
 /// The values that each field takes.
 type Seen<'a> = BTreeMap<&'a str, BTreeSet<&'a Value>>;
@@ -22,15 +25,12 @@ const LONGEST_VALUE: usize = 30;
 
 const ADVICE: &str = "
 # The rules below are guesses from those names. The first that matches wins, entities cover terrain,
-# and what no rule matches is floor. See the result with: exeunt show LEVEL --rules THIS-FILE
+# and what no rule speaks of fails the check. See the result with: exeunt show LEVEL --rules THIS-FILE
 #
 # For CI, save it as rules.toml and put this beside it as exeunt.toml. A bare `exeunt check` then reads both.
 #   rules = \"rules.toml\"
 #   time_limit = 60  # seconds a map
 #   levels = [{ files = \"levels/*\" }]
-
-# Whatever is not understood fails the check.
-strict = true
 
 ";
 
@@ -64,6 +64,7 @@ pub(in crate::read) fn starter_rules(levels: &[Level], sources: &Sources<'_>) ->
     for line in &starter.comments {
         _ = writeln!(file, "#   {}", printable(line));
     }
+    file += &question_about_gravity(levels);
     file += ADVICE;
     for (kind, setting) in [("\"person\"", "start"), ("\"exit\"", "exit")] {
         let rule_for_it = format!("kind = {kind}");
@@ -76,6 +77,34 @@ pub(in crate::read) fn starter_rules(levels: &[Level], sources: &Sources<'_>) ->
         }
     }
     Ok(file + &list_of_rules(&guesses, levels, sources)?)
+}
+
+/// A comment, or nothing if no name suggests a game that is seen from the side.
+fn question_about_gravity(levels: &[Level]) -> String {
+    let mut names = BTreeSet::new();
+    for level in levels {
+        names.extend(
+            level
+                .entities
+                .iter()
+                .map(|entity| entity.title().to_owned()),
+        );
+        for terrain in &level.terrains {
+            names.extend([terrain.name.clone(), terrain.traits.layer.name.clone()]);
+            for property in &terrain.properties {
+                names.insert(property.clone());
+                names.extend(terrain.traits.fields[property].iter().map(Value::text));
+            }
+        }
+    }
+    names.retain(|name| suggests_gravity(name));
+    if names.is_empty() {
+        return String::new();
+    }
+    format!(
+        "\n# Is this game seen from the side? It has {}.\n# A verdict holds only for a game seen from above: gravity and jumping are not modelled.\n",
+        printable(&listed(names, MOST_VALUES_LISTED))
+    )
 }
 
 fn parsed<'a>(
@@ -111,7 +140,11 @@ fn walls_up_a_layer(
         sources
             .budget
             .spend(level.terrains.len() * rules.list.len())?;
-        for terrain in &level.terrains {
+        for terrain in level
+            .terrains
+            .iter()
+            .filter(|terrain| !terrain.is_automatic())
+        {
             let is_wall = rules
                 .for_terrain(terrain)
                 .is_some_and(|found| found.rule.makes_wall());
@@ -136,15 +169,20 @@ fn list_of_rules(guesses: &[String], levels: &[Level], sources: &Sources<'_>) ->
         for entity in &level.entities {
             match rules.for_entity(entity) {
                 Some(found) => _ = matched.insert(found.index),
-                None => open_questions.extend(selector_for_entity(entity)),
+                None => open_questions
+                    .extend(gaps::of_entity(entity, &rules).and_then(|gap| gap.selector)),
             }
         }
         for terrain in &level.terrains {
-            match rules.for_terrain(terrain) {
-                Some(found) => _ = matched.insert(found.index),
-                None => open_questions.extend(selector_for_terrain(terrain)),
-            }
+            matched.extend(rules.for_terrain(terrain).map(|found| found.index));
         }
+        let gaps = gaps::of_terrains(&rules, level, sources.budget)?
+            .into_iter()
+            .flatten();
+        open_questions.extend(
+            gaps.filter(|gap| gap.cause != Unclear::Approximated)
+                .filter_map(|gap| gap.selector),
+        );
         for index in matched {
             levels_matched[index] += 1;
         }
@@ -171,33 +209,6 @@ fn list_of_rules(guesses: &[String], levels: &[Level], sources: &Sources<'_>) ->
     Ok(list + "]\n")
 }
 
-fn selector_for_entity(entity: &Entity) -> Option<String> {
-    if matches!(entity.outline, Outline::Caption) {
-        None
-    } else if entity.class.is_empty() && entity.name.is_empty() {
-        Some(format!(
-            "entity = \"\", layer = {}",
-            quoted(&entity.traits.layer.name)
-        ))
-    } else {
-        Some(format!("entity = {}", quoted(entity.title())))
-    }
-}
-
-/// `None` for what is taken to be decoration.
-fn selector_for_terrain(terrain: &Terrain) -> Option<String> {
-    let value = terrain.value?;
-    match terrain.tileset {
-        None => Some(format!(
-            "layer = {}, value = {value}",
-            quoted(&terrain.traits.layer.name)
-        )),
-        Some(_) if terrain.traits.collision.is_some() => Some("shape = true".to_owned()),
-        Some(_) if terrain.name.is_empty() => None,
-        Some(_) => Some(format!("tile = {}", quoted(&terrain.name))),
-    }
-}
-
 impl Starter {
     fn add_entities(&mut self, levels: &[Level]) {
         let mut classes = BTreeMap::<&str, Vec<&Entity>>::new();
@@ -219,7 +230,12 @@ impl Starter {
                 ));
             }
             self.describe(&fields);
-            self.guesses.extend(guess_entity(class, &fields, entities));
+            let guesses = guess_entity(class, &fields, entities);
+            if guesses.is_empty() {
+                self.guesses
+                    .extend(entities.iter().filter_map(|entity| guess_node(entity)));
+            }
+            self.guesses.extend(guesses);
         }
     }
 
@@ -228,7 +244,11 @@ impl Starter {
         for terrain in levels
             .iter()
             .flat_map(|level| &level.terrains)
-            .filter(|terrain| terrain.value.is_some())
+            // An automatic tile that has no property only dresses a value.
+            .filter(|terrain| {
+                terrain.value.is_some()
+                    && !(terrain.is_automatic() && terrain.properties.is_empty())
+            })
         {
             layers
                 .entry(&terrain.traits.layer.name)
@@ -238,11 +258,21 @@ impl Starter {
         // A guess from a tile's properties is surer than one from its layer, so it comes first.
         let mut by_layer = Vec::new();
         for (layer, terrains) in &mut layers {
-            terrains.sort_by_key(|&terrain| (terrain.value, &terrain.tileset));
+            terrains.sort_by_key(|&terrain| (terrain.value, &terrain.tileset, &terrain.codes));
             let fields = seen(terrains.iter().map(|terrain| &terrain.traits.fields));
-            terrains.dedup_by_key(|terrain| (terrain.value, terrain.tileset.clone()));
+            terrains.dedup_by_key(|terrain| {
+                (
+                    terrain.value,
+                    terrain.tileset.clone(),
+                    terrain.codes.first().cloned(),
+                )
+            });
             let values = terrains.iter().map(|terrain| {
-                let line = format!("{} {}", terrain.value.unwrap_or(0), terrain.name);
+                let number = match (terrain.codes.first(), &terrain.tileset) {
+                    (Some(code), Some(tileset)) => format!("{code} of {tileset}"),
+                    _ => terrain.value.unwrap_or(0).to_string(),
+                };
+                let line = format!("{number} {}", terrain.name);
                 line.trim_end().to_owned()
             });
             let what = if terrains[0].tileset.is_none() {
@@ -256,6 +286,7 @@ impl Starter {
             ));
             self.describe(&fields);
             self.guesses.extend(guess_properties(&fields));
+            terrains.retain(|terrain| !terrain.is_automatic());
             by_layer.extend(guess_layer(layer, terrains));
             if terrains
                 .iter()
@@ -263,10 +294,14 @@ impl Starter {
             {
                 self.comments
                     .push("  some tiles have collision shapes".to_owned());
-                by_layer.push("shape = true, kind = \"wall\"".to_owned());
+                self.guesses
+                    .push("shape = true, kind = \"wall\"".to_owned());
             }
         }
         self.guesses.append(&mut by_layer);
+        // The earlier rule wins a cell, and ground must not cover what stands on it.
+        self.guesses
+            .sort_by_key(|guess| !guess.starts_with("entity") && guess.ends_with("\"floor\""));
     }
 
     fn describe(&mut self, fields: &Seen<'_>) {

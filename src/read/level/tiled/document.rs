@@ -16,6 +16,10 @@ pub(super) struct Document {
     #[serde(default)]
     pub tilesets: Vec<Tileset>,
     pub layers: Vec<Layer>,
+    #[serde(default)]
+    pub class: String,
+    #[serde(default)]
+    pub properties: Properties,
 }
 
 /// A tileset, or the reference to the file that holds it.

@@ -16,7 +16,7 @@ use crate::base::Result;
 use crate::read::resolver::normalised;
 use crate::read::source::{Sources, folder_of};
 
-/// The `.tiled-project` files of each folder that a reader has looked in. Many maps share a folder, and it may be large.
+/// The `.tiled-project` and `objecttypes` files of each folder that a reader has looked in. Many maps share a folder, and it may be large.
 #[derive(Debug, Default)]
 pub(in crate::read) struct KnownFolders(Mutex<FxHashMap<PathBuf, Vec<PathBuf>>>);
 
@@ -24,6 +24,10 @@ pub(in crate::read) struct KnownFolders(Mutex<FxHashMap<PathBuf, Vec<PathBuf>>>)
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Project {
     folders: Vec<PathBuf>,
+    object_types_file: Option<PathBuf>,
+    /// That file, if it is not there.
+    #[serde(skip)]
+    pub missing: Option<PathBuf>,
     pub property_types: Vec<PropertyType>,
 }
 
@@ -115,7 +119,7 @@ impl<'a> Files<'a> {
     }
 
     /// The projects that a map may belong to: those beside it or, failing that, those of the nearest folder above that
-    /// list its folder.
+    /// list its folder. With none, the nearest file of object types stands for one.
     pub(super) fn projects_of(&mut self, map: &Path) -> Result<Vec<(PathBuf, Rc<Project>)>> {
         if let Some(path) = self.named_project {
             return Ok(vec![(path.to_owned(), self.project(path)?)]);
@@ -128,9 +132,14 @@ impl<'a> Files<'a> {
             .take_while(|folder| *folder == relative || absolute.starts_with(in_full(folder)));
         let within: Vec<&Path> = within.collect();
         let above = absolute.ancestors().skip(within.len());
+        let mut lone_types = None;
         for folder in within.iter().copied().chain(above) {
             let mut found = Vec::new();
             for path in self.projects_in(folder) {
+                if is_object_types(&path) {
+                    lone_types.get_or_insert(path);
+                    continue;
+                }
                 let project = self.project(&path)?;
                 let lists_it = project
                     .folders
@@ -144,7 +153,10 @@ impl<'a> Files<'a> {
                 return Ok(found);
             }
         }
-        Ok(Vec::new())
+        match lone_types {
+            Some(path) => Ok(vec![(path.clone(), self.project(&path)?)]),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn projects_in(&self, folder: &Path) -> Vec<PathBuf> {
@@ -158,6 +170,7 @@ impl<'a> Files<'a> {
             files.retain(|file| {
                 file.extension()
                     .is_some_and(|extension| extension == "tiled-project")
+                    || is_object_types(file)
             });
             files
         });
@@ -166,11 +179,41 @@ impl<'a> Files<'a> {
 
     fn project(&mut self, path: &Path) -> Result<Rc<Project>> {
         if !self.projects.contains_key(path) {
-            let project = self.sources.parse(path, |text| self.sources.json(text))?;
+            let project = self.read_project(path)?;
             self.projects.insert(path.to_owned(), Rc::new(project));
         }
         Ok(Rc::clone(&self.projects[path]))
     }
+
+    fn read_project(&self, path: &Path) -> Result<Project> {
+        let sources = self.sources;
+        let types_in = |path: &Path| {
+            sources.parse(path, |text| {
+                parse(text, "objecttypes", xml::object_types, sources)
+            })
+        };
+        if is_object_types(path) || path.extension().is_some_and(|extension| extension == "xml") {
+            return Ok(Project {
+                property_types: types_in(path)?,
+                ..Project::default()
+            });
+        }
+        let mut project: Project = sources.parse(path, |text| sources.json(text))?;
+        let named = project
+            .object_types_file
+            .take()
+            .filter(|file| !file.as_os_str().is_empty());
+        match named.map(|file| folder_of(path).join(file)) {
+            Some(file) if sources.exists(&file) => project.property_types.extend(types_in(&file)?),
+            missing => project.missing = missing,
+        }
+        Ok(project)
+    }
+}
+
+fn is_object_types(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.eq_ignore_ascii_case("objecttypes.xml") || name.eq_ignore_ascii_case("objecttypes.json")
 }
 
 fn in_full(folder: &Path) -> PathBuf {

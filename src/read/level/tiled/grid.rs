@@ -89,18 +89,7 @@ impl Grid {
 
     /// What the flips of a global tile id do to the sides of its cell.
     pub(super) fn turn_of(self, gid: u32) -> Turn {
-        let turns = if self.is_isometric {
-            [Turn::FLIP_Y, Turn::TRANSPOSE, Turn::ANTITRANSPOSE]
-        } else {
-            [Turn::TRANSPOSE, Turn::FLIP_X, Turn::FLIP_Y]
-        };
-        let mut whole = Turn::default();
-        for (flip, turn) in FLIPS.into_iter().zip(turns) {
-            if gid & flip != 0 {
-                whole = whole.then(turn);
-            }
-        }
-        whole
+        Turn::of_flips(FLIPS.map(|flip| gid & flip != 0), self.is_isometric)
     }
 
     /// Whether a tile of a layer is drawn over the centre of another cell. An isometric tile may be as tall as it likes.

@@ -9,15 +9,17 @@ use rustc_hash::FxHashMap;
 use super::document::{self, Data, Document, Object};
 use super::files::{Files, parse};
 use super::grid::Grid;
-use super::object::{Placed, Resolved};
+use super::lists::LinesOfData;
+use super::object::Resolved;
 use super::properties::FieldMaker;
 use super::tiles::{Tilesets, without_flips};
-use super::{data, xml};
+use super::{data, name_of, xml};
 use crate::base::Result;
 use crate::base::text::listed;
 use crate::geometry::Point;
 use crate::map::Unclear;
-use crate::read::level::shape::{is_whole, whole};
+use crate::read::level::figure::Placed;
+use crate::read::level::shape::{Offsets, whole};
 use crate::read::level::{
     Block, Entity, Fields, Layer, Level, Misfit, Outline, Patch, Remark, Room, RoomId, Squares,
     Terrain, TerrainId, Traits,
@@ -54,12 +56,29 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
             .match_indices('\n')
             .map(|(offset, _)| text.len() - offset)
             .collect(),
+        lines: LinesOfData::find(text, &map.layers),
+        offsets: Offsets::default(),
         level: Level {
             is_tiled: true,
             ..Level::default()
         },
     };
-    builder.add_layers(&map.layers, &Surroundings::default())?;
+    let name = name_of(path);
+    let mut whole_map = Surroundings {
+        layer: Rc::new(Layer {
+            level: name.clone(),
+            ..Layer::default()
+        }),
+        ..Surroundings::default()
+    };
+    builder
+        .maker
+        .add_defaults(&map.class, &mut whole_map.fields)?;
+    builder
+        .maker
+        .add(&map.properties.0, &mut whole_map.fields)?;
+    builder.note_offsets(&map.layers, [0.0; 2]);
+    builder.add_layers(&map.layers, &whole_map)?;
 
     let mut level = builder.level;
     let mut blocks: Vec<Block> = level
@@ -75,16 +94,13 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
             floor: 0,
         });
     }
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
+
     level.rooms.push(Room {
         file: path.to_owned(),
         name,
         zero: [0, 0],
         blocks,
+        shift: [0.0; 2],
     });
 
     let mut remark = |message: String| {
@@ -99,6 +115,15 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
         let classes = listed(unknown_classes, MOST_NAMED);
         remark(format!(
             "no Tiled project was found that defines {classes}, so members that keep their defaults are unknown"
+        ));
+    }
+    if let Some(file) = projects
+        .first()
+        .and_then(|(_, project)| project.missing.as_ref())
+    {
+        remark(format!(
+            "the project's object types are in {}, which is not there, so their defaults are unknown",
+            file.display()
         ));
     }
     if projects.len() > 1 {
@@ -131,6 +156,8 @@ struct Builder<'a, 'files> {
     files: &'a mut Files<'files>,
     /// For each line end, the bytes from it to the end of the file.
     line_ends: Vec<usize>,
+    lines: LinesOfData,
+    offsets: Offsets,
     level: Level,
 }
 
@@ -138,6 +165,24 @@ struct Builder<'a, 'files> {
 type KnownTiles = FxHashMap<u32, TerrainId>;
 
 impl Builder<'_, '_> {
+    fn in_cells(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let Point { x, y } = self.grid.cells_of_screen(Point::new(x, y));
+        [x, y]
+    }
+
+    fn note_offsets(&mut self, layers: &[document::Layer], outer: [f64; 2]) {
+        for layer in layers {
+            let offset = [outer[0] + layer.offsetx, outer[1] + layer.offsety];
+            let cells = self.in_cells(offset);
+            if layer.data.is_some() || !layer.chunks.is_empty() {
+                self.offsets.of_terrain.push(cells);
+            } else if !layer.objects.is_empty() {
+                self.offsets.of_entities.push(cells);
+            }
+            self.note_offsets(&layer.layers, offset);
+        }
+    }
+
     /// Tiled stores the bottom layer first.
     fn add_layers(&mut self, layers: &[document::Layer], group: &Surroundings) -> Result<()> {
         for layer in layers.iter().rev() {
@@ -172,6 +217,7 @@ impl Builder<'_, '_> {
                 name: layer.name.clone(),
                 classes: with(&group.layer.classes, &layer.class),
                 groups: with(&group.layer.groups, &group.layer.name),
+                level: group.layer.level.clone(),
                 is_hidden: group.layer.is_hidden || layer.visible == Some(false),
             }),
             fields,
@@ -192,10 +238,8 @@ impl Builder<'_, '_> {
         {
             rectangles.push((data, [0, 0], [layer.width, layer.height]));
         }
-        let offset = self
-            .grid
-            .cells_of_screen(Point::new(around.offset[0], around.offset[1]));
-        let misfit = (!is_whole(offset.x) || !is_whole(offset.y)).then(|| {
+        let offset = self.in_cells(around.offset);
+        let misfit = self.offsets.is_out_of_line(offset).then(|| {
             Misfit::Shifted(format!(
                 "the offset of layer {} is no whole number of cells",
                 layer.name
@@ -210,8 +254,8 @@ impl Builder<'_, '_> {
                 .map(|gid| self.terrain(around, gid, &mut known));
             let squares = Squares::All(squares.collect::<Result<_>>()?);
             let corner = [
-                whole(offset.x + 0.5) + i64::from(x),
-                whole(offset.y + 0.5) + i64::from(y),
+                whole(offset[0] + 0.5) + i64::from(x),
+                whole(offset[1] + 0.5) + i64::from(y),
             ];
             let block = Block {
                 corner,
@@ -224,6 +268,7 @@ impl Builder<'_, '_> {
                 scale: 1,
                 squares,
                 misfit: misfit.clone(),
+                lines: self.lines.take(data),
             });
         }
         Ok(())
@@ -256,10 +301,10 @@ impl Builder<'_, '_> {
             terrain.overhangs = self.grid.is_overhung_by(found);
             terrain.traits.collision = found.collision();
             if let Some(tile) = found.tile {
-                self.maker
-                    .add_defaults(&tile.class, &mut terrain.traits.fields)?;
-                self.maker
-                    .add(&tile.properties.0, &mut terrain.traits.fields)?;
+                let mut own = Fields::new();
+                self.maker.add_defaults(&tile.class, &mut own)?;
+                self.maker.add(&tile.properties.0, &mut own)?;
+                terrain.add_properties(own);
             }
         }
         let id = self.level.terrains.push(terrain);
@@ -288,11 +333,12 @@ impl Builder<'_, '_> {
             ..self.traits_of(around)?
         };
         object.add_fields(&self.maker, &mut traits.fields)?;
+        let [x, y] = self.offsets.for_entities(self.in_cells(around.offset));
         let Placed {
             anchor,
             block,
             outline,
-        } = object.place(self.grid, Point::new(around.offset[0], around.offset[1]));
+        } = object.place(self.grid, Point::new(x, y));
         let bytes = match &outline {
             Outline::Polygon(points) | Outline::Line(points) => {
                 BYTES_AN_ENTITY + size_of_val(&points[..])
@@ -309,6 +355,7 @@ impl Builder<'_, '_> {
                 .map(|to_end| 1 + self.line_ends.partition_point(|&end| end > to_end)),
             class: object.class().to_owned(),
             name: object.name().to_owned(),
+            aliases: Vec::new(),
             traits,
             anchor,
             block,

@@ -4,6 +4,7 @@ mod data;
 mod document;
 mod files;
 mod grid;
+mod lists;
 mod map;
 mod object;
 mod properties;
@@ -16,11 +17,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::rules::Rules;
-use super::shape::{is_whole, whole};
-use super::{Level, Remark, RoomId};
+use super::shape::whole;
+use super::{Level, RoomId};
 use crate::base::text::nearest;
 use crate::base::{Error, ErrorKind, Result};
-use crate::map::Unclear;
 use crate::read::resolver::normalised;
 use crate::read::source::Sources;
 use files::Files;
@@ -63,20 +63,17 @@ pub(in crate::read) fn read(
     Ok(level)
 }
 
-/// The names of the maps of a world, or of the one map.
-pub(in crate::read) fn level_names(
+/// The files of the maps of a world.
+pub(in crate::read) fn maps_of_world(
     text: &str,
-    request: &Request<'_>,
+    path: &Path,
     sources: &Sources<'_>,
-) -> Result<Vec<String>> {
-    if !request.is_world {
-        return Ok(vec![name_of(request.path)]);
-    }
-    let members = world::members(text, request.path, sources)?;
-    Ok(members.iter().map(|member| name_of(&member.path)).collect())
+) -> Result<Vec<PathBuf>> {
+    let members = world::members(text, path, sources)?;
+    Ok(members.into_iter().map(|member| member.path).collect())
 }
 
-fn name_of(path: &Path) -> String {
+pub(in crate::read) fn name_of(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
         .to_string_lossy()
@@ -84,7 +81,7 @@ fn name_of(path: &Path) -> String {
 }
 
 /// The index of the map that has a name, with or without its extension.
-fn pick(paths: &[&Path], wanted: Option<&str>) -> Result<Option<usize>> {
+pub(in crate::read) fn pick(paths: &[&Path], wanted: Option<&str>) -> Result<Option<usize>> {
     let Some(name) = wanted else {
         return Ok(None);
     };
@@ -122,7 +119,7 @@ fn read_world(text: &str, request: &Request<'_>, files: &mut Files<'_>) -> Resul
     };
     let mut first_grid = None;
     for member in &members {
-        let (part, grid) =
+        let (mut part, grid) =
             sources.parse(&member.path, |text| map::read(text, &member.path, files))?;
         let name = name_of(&member.path);
         if grid.is_isometric || *first_grid.get_or_insert(grid) != grid {
@@ -133,16 +130,7 @@ fn read_world(text: &str, request: &Request<'_>, files: &mut Files<'_>) -> Resul
             member.pixels[0] / grid.width,
             member.pixels[1] / grid.height,
         ];
-        if !cells.iter().all(|&cells| is_whole(cells)) {
-            let message = format!(
-                "{name} lies between the cells of its world, so it is moved to the nearest"
-            );
-            level.remarks.push(Remark {
-                cause: Unclear::Approximated,
-                room: level.rooms.next_idx(),
-                message,
-            });
-        }
+        part.rooms[RoomId::new(0)].shift = cells.map(|cells| cells - whole(cells + 0.5) as f64);
         level.append(part, cells.map(|cells| whole(cells + 0.5)), 0);
     }
     Ok(level)

@@ -1,27 +1,14 @@
 //! An object of a Tiled map, with what it leaves out filled in from its template and its tile.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
-
 use super::document::Object;
 use super::files::Base;
 use super::grid::{Grid, turned};
 use super::properties::FieldMaker;
 use super::tiles::{TileRef, Tilesets};
 use crate::base::Result;
-use crate::geometry::Bounds;
 use crate::geometry::Point;
-use crate::read::level::shape::whole;
-use crate::read::level::{Block, Fields, Outline, Turn, Value};
-
-/// An ellipse is a polygon of this many corners, which lies within a ten-thousandth of its size.
-const CORNERS_OF_AN_ELLIPSE: u32 = 256;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Figure {
-    Rectangle,
-    Polygon,
-    Line,
-}
+use crate::read::level::figure::{Figure, Placed, rectangle, rounded_rectangle};
+use crate::read::level::{Fields, Outline, Turn, Value};
 
 pub(super) struct Resolved<'a> {
     own: &'a Object,
@@ -29,13 +16,6 @@ pub(super) struct Resolved<'a> {
     pub tile: Option<TileRef<'a>>,
     /// The template's tile, which an instance may have changed.
     base_tile: Option<TileRef<'a>>,
-}
-
-/// Where an object lies.
-pub(super) struct Placed {
-    pub anchor: [i64; 2],
-    pub block: Block,
-    pub outline: Outline,
 }
 
 impl<'a> Resolved<'a> {
@@ -124,7 +104,7 @@ impl<'a> Resolved<'a> {
         .map(Option::unwrap_or_default)
     }
 
-    /// `offset` is that of its layer, on the screen.
+    /// `offset` is that of its layer, in cells.
     pub(super) fn place(&self, grid: Grid, offset: Point) -> Placed {
         let degrees = self.degrees();
         let (figure, points) = match self.tile {
@@ -147,35 +127,16 @@ impl<'a> Resolved<'a> {
                 )
             }
         };
-        let position =
-            grid.cells_of_object(Point::new(self.own.x, self.own.y)) + grid.cells_of_screen(offset);
+        let position = grid.cells_of_object(Point::new(self.own.x, self.own.y)) + offset;
         let points: Vec<Point> = points.into_iter().map(|point| position + point).collect();
-        let bounds = Bounds::of(points.iter().copied()).unwrap_or_default();
-        let anchor = [whole(bounds.centre().x), whole(bounds.centre().y)];
-        let size = bounds.size();
         let is_upright = degrees % if grid.is_isometric { 180.0 } else { 90.0 } == 0.0;
-        let is_point = size.x == 0.0 && size.y == 0.0;
-        if is_point || (figure == Figure::Rectangle && is_upright) {
-            let (block, outline) =
-                Block::covering([bounds.least.x, bounds.least.y], [size.x, size.y], 0);
-            let is_text = self.own.text.is_some() || self.base.text.is_some();
-            return Placed {
-                anchor,
-                block,
-                outline: if is_text { Outline::Caption } else { outline },
-            };
+        let mut placed = Placed::of(figure, &points, is_upright);
+        if (self.own.text.is_some() || self.base.text.is_some())
+            && matches!(placed.outline, Outline::Rectangle | Outline::Sliver)
+        {
+            placed.outline = Outline::Caption;
         }
-        let (block, points) = Block::round(&points);
-        let outline = if figure == Figure::Line {
-            Outline::Line(points)
-        } else {
-            Outline::Polygon(points)
-        };
-        Placed {
-            anchor,
-            block,
-            outline,
-        }
+        placed
     }
 
     /// The corners of a tile object, in cells from its position.
@@ -255,33 +216,6 @@ pub(super) fn figure_of(shape: &Object, size @ [width, height]: [f64; 2]) -> (Fi
     } else {
         (Figure::Rectangle, rectangle(size))
     }
-}
-
-fn rectangle([width, height]: [f64; 2]) -> Vec<Point> {
-    vec![
-        Point::new(0.0, 0.0),
-        Point::new(width, 0.0),
-        Point::new(width, height),
-        Point::new(0.0, height),
-    ]
-}
-
-fn rounded_rectangle([width, height]: [f64; 2], [across, down]: [f64; 2]) -> Vec<Point> {
-    let centres = [
-        [width - across, height - down],
-        [across, height - down],
-        [across, down],
-        [width - across, down],
-    ];
-    let mut points = Vec::new();
-    for (quarter, [x, y]) in (0..).zip(centres) {
-        for step in 0..=CORNERS_OF_AN_ELLIPSE / 4 {
-            let angle = f64::from(quarter) * FRAC_PI_2
-                + f64::from(step) * TAU / f64::from(CORNERS_OF_AN_ELLIPSE);
-            points.push(Point::new(x + across * angle.cos(), y + down * angle.sin()));
-        }
-    }
-    points
 }
 
 /// The point of a tile object that its position gives, as shares of its width and height.

@@ -9,11 +9,8 @@ use serde::Deserialize;
 use super::document::Property;
 use super::xml::MAX_DEPTH;
 use crate::base::{Error, Result};
-use crate::read::level::{Fields, Value, plain_values};
+use crate::read::level::{Fields, Traits, Value, plain_values};
 use crate::read::source::Sources;
-
-/// A field's name, its list and a value, in a tree.
-const BYTES_A_FIELD: usize = 256;
 
 /// Classes whose members are classes multiply. These are the limits on the fields that the properties of one thing
 /// come to, and on those of a whole map.
@@ -25,6 +22,8 @@ const MAX_FIELDS: u64 = 4_000_000;
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct PropertyType {
     name: String,
+    /// A file of object types has another word for them.
+    #[serde(alias = "properties")]
     members: Vec<Property>,
     storage_type: String,
     values: Vec<String>,
@@ -88,7 +87,7 @@ impl FieldMaker<'_> {
         if made > MAX_FIELDS {
             return passed(MAX_FIELDS, "the map");
         }
-        self.sources.reserve(BYTES_A_FIELD * fields)?;
+        self.sources.reserve(Traits::BYTES_A_FIELD * fields)?;
         Ok(self.sources.budget.steps(fields + self.types.len())?)
     }
 
@@ -217,6 +216,14 @@ impl FieldMaker<'_> {
 }
 
 impl PropertyType {
+    pub(super) fn class(name: String, members: Vec<Property>) -> Self {
+        Self {
+            name,
+            members,
+            ..Self::default()
+        }
+    }
+
     /// What a number of this enum stands for, with commas between flags.
     fn names_of(&self, number: &str) -> Option<String> {
         let number: usize = number.parse().ok().filter(|_| self.storage_type == "int")?;

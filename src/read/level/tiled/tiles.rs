@@ -3,16 +3,13 @@
 use std::rc::Rc;
 
 use super::document::{Object, Tile, Tileset};
-use super::object::{Figure, figure_of};
+use super::object::figure_of;
 use crate::geometry::Point;
-use crate::geometry::polygon;
 use crate::read::level::Collision;
+use crate::read::level::figure::Figure;
 
 /// The top four bits of a global tile id flip and rotate the tile.
 const TILE_BITS: u32 = 0x0fff_ffff;
-/// A collision shape fills its tile if it holds the points at these shares of its width and height.
-const PROBES: [f64; 3] = [0.15, 0.5, 0.85];
-
 /// Each with its first global id.
 #[derive(Default)]
 pub(super) struct Tilesets(Vec<(u32, Rc<Tileset>)>);
@@ -76,19 +73,15 @@ impl<'a> TileRef<'a> {
             .iter()
             .flat_map(|shape| [&shape.class, &shape.name])
             .flatten();
-        let polygons: Vec<Vec<Point>> = shapes.iter().filter_map(polygon_of).collect();
+        let mut polygons: Vec<Vec<Point>> = shapes.iter().filter_map(polygon_of).collect();
         let [width, height] = self.size();
-        let is_held = |x: f64, y: f64| {
-            polygons
-                .iter()
-                .any(|polygon| polygon::holds(polygon, Point::new(x * width, y * height)))
-        };
-        Some(Collision {
-            names: names.filter(|name| !name.is_empty()).cloned().collect(),
-            fills_tile: PROBES
-                .iter()
-                .all(|&y| PROBES.iter().all(|&x| is_held(x, y))),
-        })
+        for point in polygons.iter_mut().flatten() {
+            *point = Point::new(point.x / width, point.y / height);
+        }
+        Some(Collision::new(
+            names.filter(|name| !name.is_empty()).cloned().collect(),
+            &polygons,
+        ))
     }
 }
 

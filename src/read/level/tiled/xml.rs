@@ -8,6 +8,7 @@ use super::document::{
     Chunk, Data, Document, Layer, Object, Point, Properties, Property, Template, Tile, Tiles,
     Tileset,
 };
+use super::properties::PropertyType;
 use crate::base::{Error, Result};
 use crate::read::syntax::NodeBytes;
 
@@ -120,6 +121,8 @@ pub(super) fn map(node: Node<'_, '_>) -> Result<Document> {
         infinite: node.attribute("infinite") == Some("1"),
         tilesets: each(node, "tileset", tileset)?,
         layers: layers(node, 0)?,
+        class: or_default(node, "class")?,
+        properties: properties(node, 0)?,
     })
 }
 
@@ -176,6 +179,14 @@ pub(super) fn template(node: Node<'_, '_>) -> Result<Template> {
     })
 }
 
+/// The classes of `objecttypes.xml`, which Tiled kept apart before 1.9.
+pub(super) fn object_types(node: Node<'_, '_>) -> Result<Vec<PropertyType>> {
+    each(node, "objecttype", |class| {
+        let members = each(class, "property", |member| property(member, 0))?;
+        Ok(PropertyType::class(or_default(class, "name")?, members))
+    })
+}
+
 fn class(node: Node<'_, '_>) -> Option<String> {
     node.attribute("type")
         .or(node.attribute("class"))
@@ -210,6 +221,7 @@ fn property(node: Node<'_, '_>, depth: usize) -> Result<Property> {
         _ => {
             property.value = node
                 .attribute("value")
+                .or(node.attribute("default"))
                 .or(node.text())
                 .unwrap_or_default()
                 .into()

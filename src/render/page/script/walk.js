@@ -106,7 +106,7 @@ function walkReplay(walk) {
     showKeys(walk, index);
     for (const button of events) button.classList.toggle("done", Number(button.dataset.frame) <= index);
     const [now, end] = [seconds, frames[lastFrame].seconds].map(number);
-    setText(byId("clock"), walk.countsSteps ? `step ${now} of ${end}` : `${now} s of ${end} s`);
+    setText(byId("clock"), walk.unit ? `${walk.unit} ${now} of ${end}` : `${now} s of ${end} s`);
   }
 
   let paintedFrame = null;
