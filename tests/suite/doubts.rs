@@ -444,3 +444,66 @@ fn with_any_rule_taken_away_the_verdict_stays_or_there_is_a_finding() {
     }
     assert!(changed > 50, "{changed}");
 }
+
+#[test]
+fn ground_that_wins_only_by_the_order_of_rules_is_in_doubt() {
+    let list = "{ layer = 'Ground', kind = 'floor' }, { layer = 'Walls', kind = 'wall' }";
+    let of = |ground: &str, walls: &str, walls_on_top: bool| {
+        let mut layers = [
+            layer("Walls", [6, 1], walls),
+            layer("Ground", [6, 1], ground),
+        ];
+        layers.rotate_left(walls_on_top.into());
+        doubts(&open(&[("a.tmx", &corridor(&layers.concat(), &[]))], list))
+    };
+    assert_eq!(of("2,2,2,0,0,0", "0,2,0,2,0,0", true), [Unclear::Overlap]);
+    assert_eq!(of("2,2,2,2,2,2", "0,2,0,2,0,0", false), [Unclear::Overlap]);
+    let bridge = of("2,2,2,0,0,0", "0,2,0,2,0,0", false);
+    assert_eq!(bridge, []);
+}
+
+#[test]
+fn what_a_layer_or_tileset_says_of_its_tiles_needs_a_rule() {
+    let of = |tileset: &str, layer: &[(&str, &str)], list: &str| {
+        let over = self::layer("Over", [6, 1], "0,9,0,1,0,0")
+            .replace("<data", &(properties(layer) + "<data"));
+        let more = format!(
+            "<tileset firstgid='9' name='more' tilewidth='16' tileheight='16' {tileset}</tileset>"
+        );
+        let level = corridor(&(more + &over), &[]);
+        let map = open(
+            &[("a.tmx", &level)],
+            &format!("{WALL}, {{ empty = true, kind = 'floor' }}, {list}"),
+        );
+        (time(&map), doubts(&map))
+    };
+    let solid = format!(">{}", properties(&[("solid", "true")]));
+    let doubted = |cause: Unclear| (Some(2.0), vec![cause]);
+    assert_eq!(
+        of(">", &[("depth", "1"), ("collides", "false")], ""),
+        (Some(2.0), vec![])
+    );
+    assert_eq!(
+        of(">", &[("collides", "true")], ""),
+        doubted(Unclear::Property)
+    );
+    assert_eq!(of(&solid, &[], ""), doubted(Unclear::Property));
+    assert_eq!(
+        of(&solid, &[], "{ fields.solid = true, kind = 'wall' }"),
+        (None, vec![])
+    );
+    assert_eq!(of("class='Lava'>", &[], ""), doubted(Unclear::Terrain));
+    assert_eq!(of("tilecount='0'>", &[], ""), doubted(Unclear::Terrain));
+}
+
+#[test]
+fn a_hidden_entity_is_in_doubt_unless_a_rule_asks() {
+    let key = object(3, "Key", [1, 0], "").replace(" type=", " visible='0' type=");
+    let level = corridor(&layer("L", [6, 1], "0,0,0,1,0,0"), &[key]);
+    let of = |selector: &str| {
+        let list = format!("{WALL}, {{ entity = 'Key', {selector} kind = 'key', name = 'k' }}");
+        doubts(&open(&[("a.tmx", &level)], &list))
+    };
+    assert_eq!(of(""), [Unclear::HiddenLayer]);
+    assert_eq!(of("visible = false,"), []);
+}

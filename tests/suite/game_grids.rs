@@ -16,6 +16,7 @@ fn numbers_read_the_same_however_they_are_parted() {
         clean.replace(',', ";"),
         clean.replace(',', "\t"),
         clean.replace(',', "  "),
+        clean.replace(',', ".0,"),
         clean.replace(',', ", "),
         clean.replace('\n', ",\r\n"),
         format!("\u{feff}\n{clean}\n\n"),

@@ -232,3 +232,76 @@ fn what_a_scene_leaves_open_is_a_doubt_or_an_error() {
             .contains("no TileMap")
     );
 }
+
+#[test]
+fn no_body_or_shape_is_lost_under_another_node() {
+    let node = |path: &str, class: &str, x: i32| {
+        let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+        format!(
+            "[node name=\"{name}\" type=\"{class}\" parent=\"{parent}\"]\nposition = Vector2({x}, 0)\n"
+        )
+    };
+    let shape = |path: &str, x: i32| {
+        node(path, "CollisionPolygon2D", x)
+            + "polygon = PackedVector2Array(0, 0, 16, 0, 16, 16, 0, 16)\n"
+    };
+    let floor: Vec<[i16; 6]> = (0..6).map(|x| [x, 0, 0, 0, 0, 0]).collect();
+    let of = |nodes: &[String]| {
+        let list = "{ layer = 'Ground', kind = 'floor' }, { empty = true, kind = 'wall' }, { entity = 'Rock', kind = 'wall' },
+            { entity = 'Deco', kind = 'ignore' }, { entity = 'Spikes', kind = 'hazard' }";
+        let map = try_scene(
+            &(tile_map_layer("Ground", &floor, "") + &nodes.concat()),
+            list,
+        )
+        .unwrap();
+        let barred = (0..6).filter(|&x| rows(&map)[0].chars().nth(x) != Some('.'));
+        (barred.collect::<Vec<_>>(), doubts(&map))
+    };
+    let under = |parent: &str, name: &str, x: i32| {
+        node(&format!("{parent}/{name}"), "StaticBody2D", x)
+            + &shape(&format!("{parent}/{name}/Shape"), 0)
+    };
+    assert_eq!(
+        of(&[node("Deco", "Sprite2D", 16), under("Deco", "Rock", 0)]),
+        (vec![1], vec![])
+    );
+    assert_eq!(
+        of(&[node("Exit", "Marker2D", 80), under("Exit", "Boulder", -48)]),
+        (vec![5], vec![Unclear::Entity])
+    );
+    assert_eq!(
+        of(&[
+            node("Held", "Node2D", 16),
+            node("Held/Inner", "Node2D", 0),
+            under("Held/Inner", "Rock", 16)
+        ]),
+        (vec![2], vec![])
+    );
+    assert_eq!(
+        of(&[
+            node("Spikes", "Area2D", 0),
+            shape("Spikes/A", 16),
+            shape("Spikes/B", 64)
+        ]),
+        (vec![1, 4], vec![])
+    );
+    assert_eq!(
+        of(&[
+            node("Exit", "Area2D", 0),
+            shape("Exit/A", 16),
+            shape("Exit/B", 64)
+        ]),
+        (vec![1], vec![Unclear::Approximated])
+    );
+}
+
+#[test]
+fn a_tile_that_its_set_lacks_is_in_doubt() {
+    for lost in [[1, 0, 7, 0, 0, 0], [1, 0, 0, 9, 9, 0]] {
+        let layer = tile_map_layer("L", &[[0, 0, 0, 1, 0, 0], lost], "");
+        assert_eq!(
+            doubts(&try_scene(&layer, ARROWS).unwrap()),
+            [Unclear::Terrain]
+        );
+    }
+}

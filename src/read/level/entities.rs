@@ -8,6 +8,7 @@ use super::rules::Match;
 use super::shape::{runs_along_edges, runs_in_row, segments_of_line, steps_crossed};
 use super::{Block, Entity, Outline, gaps};
 use crate::base::Result;
+use crate::base::text::quoted;
 use crate::geometry::{Point, Segment, polygon};
 use crate::map::{Cell, FLOOR, Footprint, Kind, Mechanic, TileData, TileId, Unclear};
 
@@ -56,9 +57,8 @@ impl<'a> Painter<'a> {
             let Some(piece) = piece.take() else {
                 continue;
             };
-            if self.rules.leave_open(&entity.traits.layer) && !piece.is_plain_floor() {
-                let words = gaps::hidden(&entity.traits.layer, &self.describe(entity));
-                self.add_doubt(words, self.spot_of(entity), 1)?;
+            if !piece.is_plain_floor() {
+                self.doubt_hidden(entity)?;
             }
             if let (Kind::Wall, Outline::Line(line)) = (&piece.kind, &entity.outline) {
                 self.put_thin_wall(entity, line)?;
@@ -72,6 +72,27 @@ impl<'a> Painter<'a> {
         }
         self.keep_first_start();
         self.check_arrivals(&portals)
+    }
+
+    fn doubt_hidden(&mut self, entity: &Entity) -> Result<()> {
+        let words = if self.rules.leave_open(&entity.traits.layer) {
+            gaps::hidden(&entity.traits.layer, &self.describe(entity))
+        } else if entity.traits.is_hidden && !self.rules.ask_about_visibility() {
+            let title = quoted(entity.title());
+            Words {
+                rule: Some(format!(
+                    "{{ entity = {title}, visible = false, kind = \"ignore\" }}"
+                )),
+                ..self.words_for_class(
+                    Unclear::HiddenLayer,
+                    entity,
+                    "is hidden, and is taken to count",
+                )
+            }
+        } else {
+            return Ok(());
+        };
+        self.add_doubt(words, self.spot_of(entity), 1)
     }
 
     fn doubt_unmatched(&mut self, entity: &Entity, is_targeted: bool) -> Result<()> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::doubts::Words;
 use super::rules::{Rule, Rules};
 use super::selector::Selector;
-use super::starter::{guess_kind, says_no};
+use super::starter::{guess_kind, says_no, sounds_like};
 use super::{Entity, Layer, Level, Outline, Source, Terrain, TerrainId, Value};
 use crate::base::text::quoted;
 use crate::base::{Budget, Result};
@@ -157,6 +157,10 @@ fn of_unmatched(terrain: &Terrain) -> Option<Gap> {
     if terrain.traits.collision.is_some() {
         return Some(unasked_shape());
     }
+    if terrain.is_missing {
+        let problem = "is not in its tileset, and is taken for floor";
+        return Some(Gap::new(Unclear::Terrain, picking(terrain)?, "", problem));
+    }
     let selector = match &terrain.tileset {
         _ if terrain.source == Source::Typed => format!("tile = {}", quoted(&terrain.name)),
         None => format!(
@@ -191,12 +195,7 @@ fn of_bare_tile(terrain: &Terrain, rules: &Rules, usage: &Usage<'_>) -> Option<G
         layer.name
     );
     // A layer that is called `Above player` is no player.
-    let is_terrain = |kind: String| {
-        ["wall", "floor", "hazard", "ice"]
-            .iter()
-            .any(|word| kind.contains(word))
-    };
-    let hint = if guess_kind(&layer.name).is_some_and(is_terrain) {
+    let hint = if sounds_like(&layer.name, &["wall", "floor", "hazard", "ice"]) {
         &layer.name
     } else {
         ""
@@ -240,18 +239,20 @@ fn of_matched(terrain: &Terrain, rule: &Rule) -> Option<Gap> {
         _ => return None,
     };
     // To name the tile is to have looked at it, which settles a shape but not a size.
+    Some(Gap {
+        selector: Some(picking(terrain)?).filter(|_| !terrain.overhangs),
+        ..Gap::new(Unclear::Approximated, String::new(), "wall", problem)
+    })
+}
+
+/// The selector for just this tile.
+fn picking(terrain: &Terrain) -> Option<String> {
     let tile = match terrain.codes.first() {
         Some(code) => quoted(code),
         None => terrain.value?.to_string(),
     };
-    let own = format!(
-        "tileset = {}, tile = {tile}",
-        quoted(terrain.tileset.as_deref()?)
-    );
-    Some(Gap {
-        selector: Some(own).filter(|_| !terrain.overhangs),
-        ..Gap::new(Unclear::Approximated, String::new(), "wall", problem)
-    })
+    let tileset = quoted(terrain.tileset.as_deref()?);
+    Some(format!("tileset = {tileset}, tile = {tile}"))
 }
 
 fn unasked_shape() -> Gap {

@@ -135,5 +135,10 @@ fn cells_of(line: &str, separator: Option<char>) -> Vec<String> {
         .trim(csv::Trim::All)
         .from_reader(line.trim_end_matches(separator).as_bytes());
     let record = reader.records().flatten().next().unwrap_or_default();
-    record.iter().map(str::to_owned).collect()
+    // A spreadsheet may write whole numbers with a point.
+    let whole = |cell: &str| match cell.strip_suffix(".0") {
+        Some(number) if number.parse::<i64>().is_ok() => number.to_owned(),
+        _ => cell.to_owned(),
+    };
+    record.iter().map(whole).collect()
 }

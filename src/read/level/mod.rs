@@ -202,6 +202,8 @@ struct Terrain {
     source: Source,
     /// It is drawn over other squares than its own.
     overhangs: bool,
+    /// Its tileset has no such tile.
+    is_missing: bool,
     traits: Traits,
 }
 

@@ -182,12 +182,13 @@ impl Rules {
 
     /// Whether a layer is hidden, and no rule says whether it counts.
     pub(super) fn leave_open(&self, layer: &Layer) -> bool {
-        layer.is_hidden
-            && !self.name(layer)
-            && self
-                .list
-                .iter()
-                .all(|rule| rule.selector.visible().is_none())
+        layer.is_hidden && !self.name(layer) && !self.ask_about_visibility()
+    }
+
+    pub(super) fn ask_about_visibility(&self) -> bool {
+        self.list
+            .iter()
+            .any(|rule| rule.selector.visible().is_some())
     }
 
     /// Whether some rule says `visible = true`, and so leaves hidden things out on purpose.
@@ -450,9 +451,13 @@ impl Rule {
     }
 
     pub(super) fn makes_wall(&self) -> bool {
+        self.makes_any(&["wall"])
+    }
+
+    pub(super) fn makes_any(&self, kinds: &[&str]) -> bool {
         self.template
             .as_ref()
-            .is_some_and(|template| kind_of(template) == "wall")
+            .is_some_and(|template| kinds.contains(&kind_of(template)))
     }
 }
 

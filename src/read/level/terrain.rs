@@ -1,5 +1,6 @@
 //! Paints the layers of a level.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
@@ -10,7 +11,7 @@ use super::painter::{Painter, is_a_thing};
 use super::rules::{Match, Priority};
 use super::{Layer, Misfit, Patch, RoomId, Terrain, TerrainId, Traits};
 use crate::base::{Error, Result};
-use crate::map::{Cell, FLOOR, Footprint, TileId, Unclear, WALL};
+use crate::map::{Cell, FLOOR, Footprint, Kind, TileId, Unclear, WALL};
 
 /// An entry of the table of lines, as that grows by doubling.
 const BYTES_A_LINE: usize = 48;
@@ -27,6 +28,8 @@ pub(super) struct Meaning {
     pub is_unsure: bool,
     /// It is a spending door, and this rule for it does not say `separate`.
     pub joins_by_default: Option<usize>,
+    /// It is a wall or a hazard, by this rule.
+    bars_by: Option<usize>,
 }
 
 /// The most that the layers say of a cell.
@@ -63,6 +66,19 @@ pub(super) struct Square {
     pub index: usize,
 }
 
+fn bars(kind: &Kind) -> bool {
+    *kind == Kind::Wall || kind.is_hazard()
+}
+
+fn is_ground(kind: &Kind) -> bool {
+    !bars(kind) && !is_a_thing(kind)
+}
+
+fn overruling(kept: &Kind, lost: &Kind) -> String {
+    let [kept, lost] = [kept, lost].map(Kind::noun);
+    format!("the earlier rule for a {kept} tile overrules that for a {lost} tile")
+}
+
 impl<'a> Painter<'a> {
     pub(super) fn paint_terrain(&mut self) -> Result<Canvas> {
         let level = self.level;
@@ -96,6 +112,9 @@ impl<'a> Painter<'a> {
                 .indices()
                 .filter(|&cell| shown[cell] != self.map.cells[cell]);
             canvas.changed_by_hidden = changed.collect();
+        }
+        if self.rules.priority == Priority::Rule && canvas.patches.len() > 1 {
+            self.doubt_buried_rules(&canvas)?;
         }
         self.paint_empty_cells(&mut canvas)?;
         Ok(canvas)
@@ -178,6 +197,9 @@ impl<'a> Painter<'a> {
             paint,
             is_unsure: tile.is_some() && rules.leave_open(&terrain.traits.layer),
             joins_by_default: joins_by_default.then_some(found.index),
+            bars_by: tile
+                .filter(|&tile| bars(&self.map.tiles[tile].kind))
+                .map(|_| found.index),
         })
     }
 
@@ -315,6 +337,40 @@ impl<'a> Painter<'a> {
         if (is_a_thing(lost) && kept != lost) || lies_in_a_wall {
             let topic = format!("a {} tile covers a {} tile", kept.noun(), lost.noun());
             self.doubt_overlap(topic, patch.room, cell, patch.lines.of(square))?;
+        } else if wins && bars(lost) && is_ground(kept) {
+            let topic = overruling(kept, lost);
+            self.doubt_overlap(topic, patch.room, cell, patch.lines.of(square))?;
+        }
+        Ok(())
+    }
+
+    /// Ground over some of a wall is a bridge. Over all that a rule makes walls of, it is rules in the wrong order.
+    fn doubt_buried_rules(&mut self, canvas: &Canvas) -> Result<()> {
+        let mut shows = vec![false; self.rules.list.len()];
+        let mut buried = BTreeMap::new();
+        for &patch in &canvas.patches {
+            let patch = &self.level.patches[patch];
+            self.budget
+                .spend((patch.block.size[0] * patch.block.size[1]) as usize)?;
+            for square in self.squares(patch).flatten() {
+                let Some(rule) = canvas.meanings[square.terrain].bars_by else {
+                    continue;
+                };
+                if is_ground(self.map.kind(square.cell)) {
+                    buried.entry(rule).or_insert((patch, square));
+                } else {
+                    shows[rule] = true;
+                }
+            }
+        }
+        for (rule, (patch, square)) in buried {
+            if let Some(lost) = canvas.meanings[square.terrain].tile
+                && !shows[rule]
+            {
+                let topic = overruling(self.map.kind(square.cell), &self.map.tiles[lost].kind);
+                let line = patch.lines.of(square.index);
+                self.doubt_overlap(topic, patch.room, square.cell, line)?;
+            }
         }
         Ok(())
     }

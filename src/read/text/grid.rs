@@ -233,7 +233,9 @@ fn unknown_glyph(glyph: char, row: &str) -> Error {
     if !glyph.is_ascii_graphic() {
         message += &format!(" (U+{:04X})", glyph as u32);
     }
-    let help = if is_prose(row) {
+    let help = if glyph.is_ascii_digit() && !row.contains(char::is_alphabetic) && is_prose(row) {
+        "a grid of a game's own numbers is read with rules that say what each is".to_owned()
+    } else if is_prose(row) {
         NO_TITLES.to_owned()
     } else if SEPARATORS.contains(&glyph) {
         "a separator must stand between every two cells of every row, and no cell may be empty"

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{is_whole, whole};
 use super::tiled::name_of;
@@ -43,6 +43,8 @@ struct Builder<'a> {
     to_cells: Transform,
     /// For each node: whether it, or any below it, is a tile map.
     holds_tiles: IndexVec<NodeId, bool>,
+    /// The nodes that have become entities.
+    things: FxHashSet<NodeId>,
     /// Those of the root, which all else has too.
     level_fields: Fields,
     level: Level,
@@ -63,6 +65,7 @@ pub(in crate::read) fn read<'a>(
         name: name_of(path),
         to_cells: Transform::IDENTITY,
         holds_tiles: IndexVec::new(),
+        things: FxHashSet::default(),
         level_fields: Fields::new(),
         level: Level {
             is_tiled: true,
@@ -73,7 +76,7 @@ pub(in crate::read) fn read<'a>(
     let layers = builder.find_layers()?;
     builder.to_cells = builder.choose_grid(&layers)?;
     builder.level_fields = builder.fields_of(ROOT)?;
-    builder.add_things_in(ROOT, &|_| false)?;
+    builder.add_things_in(ROOT, None)?;
     let bounds = builder.bounds(&layers)?;
     // Godot draws the last node on top.
     for layer in layers.iter().rev() {

@@ -11,8 +11,10 @@ use super::tree::{Node, NodeId};
 use super::{Builder, ROOM, values_of};
 use crate::base::Result;
 use crate::geometry::Point;
+use crate::map::Unclear;
 use crate::read::level::figure::{Figure, Placed, rectangle, rounded_rectangle};
-use crate::read::level::{Entity, Fields, Terrain, Traits, Turn, Value};
+use crate::read::level::rules::Rule;
+use crate::read::level::{Entity, Fields, Remark, Terrain, Traits, Turn, Value};
 
 /// What these hold is shown over the level or behind it.
 const APART: [&str; 6] = [
@@ -34,6 +36,9 @@ const SCENERY: [&str; 9] = [
     "Line2D",
     "Path",
     "Collision",
+];
+const TERRAIN: [&str; 7] = [
+    "wall", "hazard", "ice", "conveyor", "oneway", "pit", "crumble",
 ];
 /// The types of Godot 3 that have a place, and do not end in `2D`.
 const OLDER_TYPES: [&str; 3] = ["Sprite", "AnimatedSprite", "YSort"];
@@ -68,6 +73,10 @@ impl Node {
         self.class.ends_with("Body2D") || self.class == "Area2D"
     }
 
+    fn is_plain(&self) -> bool {
+        matches!(&*self.class, "Node" | "Node2D" | "YSort")
+    }
+
     fn is_picture(&self) -> bool {
         self.class.contains("Sprite") || self.class == "Polygon2D"
     }
@@ -77,13 +86,19 @@ impl Node {
     }
 }
 
-impl Builder<'_> {
-    /// Adds the entities below a node. Within an entity, only the instances that were put there from outside its own
-    /// scene are entities of their own.
+/// The entity that a node lies within.
+#[derive(Clone, Copy)]
+pub(super) struct Whole<'a> {
+    node: NodeId,
+    rule: Option<&'a Rule>,
+}
+
+impl<'a> Builder<'a> {
+    /// Adds the entities below a node.
     pub(super) fn add_things_in(
         &mut self,
         parent: NodeId,
-        is_part: &dyn Fn(&Node) -> bool,
+        within: Option<Whole<'a>>,
     ) -> Result<()> {
         for id in self.tree.nodes[parent].children.clone().into_iter().rev() {
             let node = &self.tree.nodes[id];
@@ -91,39 +106,65 @@ impl Builder<'_> {
             if node.is_apart() {
                 continue;
             }
-            let is_candidate = node.has_a_place() && !is_part(node) && !self.holds_tiles[id];
-            let entity = if is_candidate {
-                Some(self.entity(id)?)
-            } else {
-                None
-            };
-            let rule = entity
-                .as_ref()
-                .and_then(|entity| self.rules?.for_entity(entity))
-                .map(|found| found.rule);
-            let is_wanted = rule.is_some_and(|rule| !rule.ignores());
-            let Some(entity) = entity.filter(|_| self.is_a_thing(id, is_wanted)) else {
-                self.add_things_in(id, is_part)?;
+            // All of an entity's own scene makes it up.
+            let is_added =
+                within.is_none_or(|whole| node.owner == self.tree.nodes[whole.node].owner);
+            if !is_added || !node.has_a_place() || self.holds_tiles[id] {
+                self.add_things_in(id, within)?;
                 continue;
-            };
-            let owner = self.tree.nodes[id].owner;
-            self.add_things_in(id, &|part| part.scenes.is_empty() || part.owner != owner)?;
-            self.add_shaped(id, entity, rule.is_some_and(|rule| rule.makes_wall()))?;
+            }
+            let entity = self.entity(id)?;
+            let rule = self
+                .rules
+                .and_then(|rules| Some(rules.for_entity(&entity)?.rule));
+            let own = Whole { node: id, rule };
+            let is_wanted = rule.is_some_and(|rule| !rule.ignores());
+            if !self.is_a_thing(id, is_wanted)
+                || within.is_some_and(|whole| self.is_part(own, whole))
+            {
+                self.add_things_in(id, within)?;
+                continue;
+            }
+            self.things.insert(id);
+            self.add_things_in(id, Some(own))?;
+            self.add_shaped(own, entity)?;
         }
         Ok(())
     }
 
+    /// An instance is no part of the entity that it was put into. Nor is a body that stands over a cell away, or that
+    /// has a name and a rule of its own.
+    fn is_part(&self, own: Whole<'_>, whole: Whole<'_>) -> bool {
+        let node = &self.tree.nodes[own.node];
+        if !node.is_body() || !node.scenes.is_empty() {
+            return node.scenes.is_empty();
+        }
+        let [here, there] =
+            [own.node, whole.node].map(|id| self.to_cells.holding(self.tree.transform(id)).origin);
+        let stands_away = (here.x - there.x).abs().max((here.y - there.y).abs()) > 1.0;
+        let has_own_rule = own.rule.is_some_and(|rule| {
+            !rule.ignores() && whole.rule.is_none_or(|other| !std::ptr::eq(rule, other))
+        });
+        !stands_away && (!has_own_rule || node.name.starts_with(&node.class))
+    }
+
+    /// Whether an instance or a body lies below a node, with only plain nodes between.
+    fn holds_things(&self, id: NodeId) -> bool {
+        self.tree.nodes[id].children.iter().any(|&id| {
+            let child = &self.tree.nodes[id];
+            (child.has_a_place() && (!child.scenes.is_empty() || child.is_body()))
+                || (child.is_plain() && self.holds_things(id))
+        })
+    }
+
     fn is_a_thing(&self, id: NodeId, is_wanted: bool) -> bool {
         let node = &self.tree.nodes[id];
-        let mut children = node.children.iter().map(|&child| &self.tree.nodes[child]);
         if SCENERY.iter().any(|part| node.class.contains(part)) {
             return is_wanted && !node.class.contains("Collision");
         }
-        if !matches!(&*node.class, "Node2D" | "YSort") {
+        if !node.is_plain() {
             return true;
         }
-        let holds_things = children
-            .any(|child| child.has_a_place() && (!child.scenes.is_empty() || child.is_body()));
         let has_a_role = node.get("script").is_some() || !node.groups.is_empty();
         let is_placed = node.get("position").is_some();
         if !node.scenes.is_empty() {
@@ -135,7 +176,7 @@ impl Builder<'_> {
         }
         // With one child at most it marks a spot, and with more it gathers them.
         let marks_a_spot = node.children.len() < 2 && (is_wanted || is_placed);
-        if holds_things {
+        if self.holds_things(id) {
             has_a_role && is_placed
         } else {
             has_a_role || marks_a_spot
@@ -233,11 +274,32 @@ impl Builder<'_> {
         Ok(fields)
     }
 
-    /// A wall covers each of its collision shapes, and anything else the first.
-    fn add_shaped(&mut self, id: NodeId, entity: Entity, is_wall: bool) -> Result<()> {
-        let mut shapes = Vec::new();
-        self.find_shapes(id, &mut shapes)?;
-        shapes.truncate(if is_wall { usize::MAX } else { 1 });
+    /// Terrain covers each of its collision shapes. Anything else covers the first, since its other bodies mostly
+    /// sense who comes near.
+    fn add_shaped(&mut self, Whole { node, rule }: Whole<'_>, entity: Entity) -> Result<()> {
+        let mut bodies = Vec::new();
+        self.find_shapes(node, &mut bodies)?;
+        let makes_any = |kinds: &[&str]| rule.is_some_and(|rule| rule.makes_any(kinds));
+        if makes_any(&["door", "exit", "portal"])
+            && let Some([first, others @ ..]) = bodies.first().map(Vec::as_slice)
+            && others
+                .iter()
+                .any(|other| first.block.union(&other.block) != first.block)
+        {
+            self.level.remarks.push(Remark {
+                cause: Unclear::Approximated,
+                room: ROOM,
+                message: format!(
+                    "{} has collision shapes on several cells, and covers only its first",
+                    entity.id
+                ),
+            });
+        }
+        let mut shapes: Vec<Placed> = bodies.into_iter().flatten().collect();
+        // What no rule matches is in doubt wherever any of it lies.
+        if rule.is_some() && !makes_any(&TERRAIN) {
+            shapes.truncate(1);
+        }
         if shapes.is_empty() {
             self.level.entities.push(entity);
             return Ok(());
@@ -261,15 +323,19 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Those of a body or, if the node is none, of the bodies that it is made of.
-    fn find_shapes(&mut self, id: NodeId, shapes: &mut Vec<Placed>) -> Result<()> {
+    /// Those of a body or, if the node is none, of each body that it is made of.
+    fn find_shapes(&mut self, id: NodeId, bodies: &mut Vec<Vec<Placed>>) -> Result<()> {
         let is_body = self.tree.nodes[id].is_body();
+        let mut shapes = Vec::new();
         for child in self.tree.nodes[id].children.clone() {
             if is_body {
                 shapes.extend(self.shape_of(child)?);
-            } else if self.tree.nodes[child].scenes.is_empty() {
-                self.find_shapes(child, shapes)?;
+            } else if self.tree.nodes[child].scenes.is_empty() && !self.things.contains(&child) {
+                self.find_shapes(child, bodies)?;
             }
+        }
+        if !shapes.is_empty() {
+            bodies.push(shapes);
         }
         Ok(())
     }

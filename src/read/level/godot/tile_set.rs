@@ -70,8 +70,9 @@ impl TileSet {
         if self.resource.document.is_godot_3 {
             return self.describe_in_godot_3(tile, terrain, files);
         }
-        if let Some(source) = self.source(tile, files)? {
-            self.describe_in_atlas(tile, &source, terrain);
+        match self.source(tile, files)? {
+            Some(source) => self.describe_in_atlas(tile, &source, terrain),
+            None => terrain.is_missing = true,
         }
         Ok(())
     }
@@ -79,6 +80,7 @@ impl TileSet {
     fn describe_in_atlas(&self, tile: TileId, source: &Resource, terrain: &mut Terrain) {
         let prefix = format!("{}/", terrain.codes[1]);
         let own = |key: &str| source.get(&format!("{prefix}{key}"));
+        terrain.is_missing = source.get(&terrain.codes[1]).is_none();
         let texture = source
             .get("texture")
             .and_then(|texture| source.document.file_of(texture));
@@ -162,6 +164,7 @@ impl TileSet {
         let document = &self.resource.document;
         let own = |key: &str| self.resource.get(&format!("{}/{key}", tile.source));
         terrain.name = own("name").and_then(Variant::plain).unwrap_or_default();
+        terrain.is_missing = own("name").is_none();
         let texture = own("texture").and_then(|texture| document.file_of(texture));
         terrain.tileset = texture.map(stem_of).or(terrain.tileset.take());
         let has_parts = own("tile_mode")

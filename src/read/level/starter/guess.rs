@@ -47,6 +47,23 @@ pub(in crate::read::level) fn guess_kind(name: &str) -> Option<String> {
     Some(kind)
 }
 
+/// Whether a name suggests one of these kinds.
+pub(in crate::read::level) fn sounds_like(name: &str, kinds: &[&str]) -> bool {
+    guess_kind(name).is_some_and(|guess| kinds.iter().any(|kind| guess.contains(&quoted(kind))))
+}
+
+/// Whether a property, such as `collides = true` or `type = "lava"`, suggests something other than floor.
+pub(in crate::read::level) fn warns_of_terrain(name: &str, values: &[Value]) -> bool {
+    let warns = |text: &str| sounds_like(text, &["wall", "hazard", "ice"]);
+    values
+        .iter()
+        .map(Value::text)
+        .any(|text| match text.as_str() {
+            "true" | "1" => warns(name),
+            _ => SORTS.contains(&name.to_lowercase().as_str()) && warns(&text),
+        })
+}
+
 fn field_with<'a>(fields: &Seen<'a>, is_wanted: impl Fn(&Value) -> bool) -> Option<&'a str> {
     let (name, _) = fields
         .iter()

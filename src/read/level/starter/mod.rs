@@ -12,7 +12,7 @@ use crate::base::text::{listed, printable};
 use crate::map::Unclear;
 use crate::read::source::Sources;
 use guess::{guess_entity, guess_layer, guess_node, guess_properties};
-pub(super) use guess::{guess_kind, says_no};
+pub(super) use guess::{guess_kind, says_no, sounds_like, warns_of_terrain};
 use mechanic_names::suggests_gravity;
 
 /// The values that each field takes.

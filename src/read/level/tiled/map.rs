@@ -1,18 +1,19 @@
 //! One Tiled map: its layers, tiles and objects.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::document::{self, Data, Document, Object};
+use super::document::{self, Data, Document, Object, Properties};
 use super::files::{Files, parse};
 use super::grid::Grid;
 use super::lists::LinesOfData;
 use super::object::Resolved;
 use super::properties::FieldMaker;
-use super::tiles::{Tilesets, without_flips};
+use super::tiles::{TileRef, Tilesets, without_flips};
 use super::{data, name_of, xml};
 use crate::base::Result;
 use crate::base::text::listed;
@@ -20,6 +21,7 @@ use crate::geometry::Point;
 use crate::map::Unclear;
 use crate::read::level::figure::Placed;
 use crate::read::level::shape::{Offsets, whole};
+use crate::read::level::starter::{sounds_like, warns_of_terrain};
 use crate::read::level::{
     Block, Entity, Fields, Layer, Level, Misfit, Outline, Patch, Remark, Room, RoomId, Squares,
     Terrain, TerrainId, Traits,
@@ -64,19 +66,14 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
         },
     };
     let name = name_of(path);
-    let mut whole_map = Surroundings {
+    let whole_map = Surroundings {
+        fields: builder.fields_of(&map.class, &map.properties)?,
         layer: Rc::new(Layer {
             level: name.clone(),
             ..Layer::default()
         }),
         ..Surroundings::default()
     };
-    builder
-        .maker
-        .add_defaults(&map.class, &mut whole_map.fields)?;
-    builder
-        .maker
-        .add(&map.properties.0, &mut whole_map.fields)?;
     builder.note_offsets(&map.layers, [0.0; 2]);
     builder.add_layers(&map.layers, &whole_map)?;
 
@@ -143,6 +140,8 @@ pub(super) fn read(text: &str, path: &Path, files: &mut Files<'_>) -> Result<(Le
 struct Surroundings {
     layer: Rc<Layer>,
     fields: Fields,
+    /// The names of those that are not the whole map's.
+    properties: Vec<String>,
     /// On the screen.
     offset: [f64; 2],
 }
@@ -201,9 +200,10 @@ impl Builder<'_, '_> {
         layer: &document::Layer,
         group: &Surroundings,
     ) -> Result<Surroundings> {
+        let own = self.fields_of(&layer.class, &layer.properties)?;
+        let properties = group.properties.iter().chain(own.keys()).cloned().collect();
         let mut fields = self.maker.copy(&group.fields)?;
-        self.maker.add_defaults(&layer.class, &mut fields)?;
-        self.maker.add(&layer.properties.0, &mut fields)?;
+        fields.extend(own);
         let with = |outer: &[String], own: &String| {
             outer
                 .iter()
@@ -221,11 +221,19 @@ impl Builder<'_, '_> {
                 is_hidden: group.layer.is_hidden || layer.visible == Some(false),
             }),
             fields,
+            properties,
             offset: [
                 group.offset[0] + layer.offsetx,
                 group.offset[1] + layer.offsety,
             ],
         })
+    }
+
+    fn fields_of(&self, class: &str, properties: &Properties) -> Result<Fields> {
+        let mut fields = Fields::new();
+        self.maker.add_defaults(class, &mut fields)?;
+        self.maker.add(&properties.0, &mut fields)?;
+        Ok(fields)
     }
 
     fn add_tiles(&mut self, layer: &document::Layer, around: &Surroundings) -> Result<()> {
@@ -295,21 +303,50 @@ impl Builder<'_, '_> {
             ..Terrain::default()
         };
         if let Some(found) = self.tilesets.look_up(gid) {
-            terrain.value = Some(found.id.into());
-            terrain.tileset = Some(found.tileset.name.clone());
-            terrain.name = found.class().to_owned();
-            terrain.overhangs = self.grid.is_overhung_by(found);
-            terrain.traits.collision = found.collision();
-            if let Some(tile) = found.tile {
-                let mut own = Fields::new();
-                self.maker.add_defaults(&tile.class, &mut own)?;
-                self.maker.add(&tile.properties.0, &mut own)?;
-                terrain.add_properties(own);
-            }
+            self.describe(found, around, &mut terrain)?;
         }
         let id = self.level.terrains.push(terrain);
         known.insert(gid, id);
         Ok(id)
+    }
+
+    /// Layers and tilesets mostly have properties for drawing them. Only those that sound like terrain need a rule.
+    fn describe(
+        &self,
+        found: TileRef<'_>,
+        around: &Surroundings,
+        terrain: &mut Terrain,
+    ) -> Result<()> {
+        let tileset = found.tileset;
+        terrain.value = Some(found.id.into());
+        terrain.tileset = Some(tileset.name.clone());
+        terrain.name = found.class().to_owned();
+        if terrain.name.is_empty() && sounds_like(&tileset.class, &["wall", "hazard", "ice"]) {
+            terrain.name.clone_from(&tileset.class);
+        }
+        terrain.is_missing = found.is_missing();
+        terrain.overhangs = self.grid.is_overhung_by(found);
+        terrain.traits.collision = found.collision();
+
+        let of_tileset = self.fields_of(&tileset.class, &tileset.properties)?;
+        let shared: BTreeSet<String> = around
+            .properties
+            .iter()
+            .chain(of_tileset.keys())
+            .cloned()
+            .collect();
+        terrain.traits.fields.extend(of_tileset);
+        if let Some(tile) = found.tile {
+            terrain.add_properties(self.fields_of(&tile.class, &tile.properties)?);
+        }
+        for name in shared {
+            if !terrain.properties.contains(&name)
+                && warns_of_terrain(&name, &terrain.traits.fields[&name])
+            {
+                terrain.properties.push(name);
+            }
+        }
+        Ok(())
     }
 
     fn traits_of(&self, around: &Surroundings) -> Result<Traits> {

@@ -50,6 +50,11 @@ impl<'a> TileRef<'a> {
         self.tile.map_or("", |tile| &tile.class)
     }
 
+    /// The ids of a collection of images may pass its count, and all of them are listed.
+    pub(super) fn is_missing(self) -> bool {
+        self.tile.is_none() && self.tileset.tilecount.is_some_and(|count| self.id >= count)
+    }
+
     /// In pixels.
     pub(super) fn size(self) -> [f64; 2] {
         let own =
