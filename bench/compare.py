@@ -89,10 +89,10 @@ class Bench:
         return run
 
     @staticmethod
-    def instructions(path: Path) -> int:
+    def instructions(path: Path, *flags: str) -> int:
         """Of a whole `route`, by callgrind."""
         words = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", str(EXEUNT), "route", str(path)]
-        done = subprocess.run([*words, "--quiet", "--threads", "1"], capture_output=True, text=True, check=True)
+        done = subprocess.run([*words, *flags, "--quiet", "--threads", "1"], capture_output=True, text=True, check=True)
         return int(done.stderr.split("Collected :")[1].split()[0])
 
     def written(self, name: str, text: str) -> Path:
@@ -151,6 +151,22 @@ class Bench:
         for name, files in walks.items():
             ours, theirs = (self_timed(IN_PROCESS, engine, *files) for engine in ("octile", "astar"))
             row(f"`{name}`, 8 moves", ours, "`pathfinding`'s `astar`", theirs)
+
+    def paths(self) -> None:
+        heading("Paths on Moving AI maps")
+        counts = []
+        for name in ("den520d", "Berlin_1_256", "AcrosstheCape") if self.data else ():
+            path = (self.data or ROOT) / f"puzzles/movingai/{name}.map"
+            scenarios = path.with_suffix(".map.scen")
+            lines = scenarios.read_text(encoding="utf-8").splitlines(keepends=True)
+            sample = self.written(f"{name}.scen", "".join(lines[:1] + lines[1::50]))
+            for title, engine, file in (("a router, all", "router", scenarios), ("every 50th alone", "octile", sample)):
+                ours, theirs = (self_timed(IN_PROCESS, own, path, file) for own in (engine, "astar"))
+                row(f"`{name}`, {title}", ours, "`pathfinding`'s `astar`", theirs)
+            whole = fastest(EXEUNT, "route", scenarios, "--case", "all", "--quiet", "--threads", 1)
+            row(f"`{name}`, whole process", whole)
+            counts.append(f"`{name}` {self.instructions(scenarios, '--case', 'all') / 1e6:.0f} million")
+        print(f"\nInstructions of the whole process: {', '.join(counts)}.")
 
     def checks(self) -> None:
         heading("Checks")
@@ -383,6 +399,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
         Bench.judges,
         Bench.mazes,
         Bench.routes,
+        Bench.paths,
         Bench.checks,
         Bench.mechanics,
         Bench.sokoban,

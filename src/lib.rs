@@ -40,6 +40,7 @@ pub mod judge;
 mod map;
 pub mod read;
 pub mod render;
+mod router;
 mod solve;
 pub mod verify;
 
@@ -55,6 +56,7 @@ pub use map::{
     Element, ElementKind, EmptyFloor, Location, Map, MapBuilder, Opening, OutsideDoor, Pos, Sets,
     StairLink, Tile, Unclear, Warning, WhyEmpty, WhyExit,
 };
+pub use router::Router;
 
 /// Lets the project's own tests force an engine. It is no part of the API.
 #[doc(hidden)]

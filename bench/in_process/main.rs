@@ -141,14 +141,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
             time(|| json!(peers::flood_all(&is_open, map.width() as usize + 2)));
         }
-        "octile" | "astar" => {
+        "octile" | "router" | "astar" => {
             let map = read();
             let pairs = octile::scenarios(&std::fs::read_to_string(
                 rest.first().ok_or("give the scenarios")?,
             )?);
             if engine == "octile" {
                 let maps = octile::questions(&map, &pairs)?;
-                time(|| json!(format!("{:.2}", octile::ours(&maps))));
+                time(|| json!(format!("{:.2}", octile::one_by_one(&maps))));
+            } else if engine == "router" {
+                time(|| json!(format!("{:.2}", octile::routed(&map, &pairs))));
             } else {
                 let grid = octile::Grid::of(&map);
                 time(|| json!(format!("{:.2}", grid.theirs(&pairs))));

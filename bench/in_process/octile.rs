@@ -1,6 +1,6 @@
-//! One walk with 8 moves, by exeunt and by the `pathfinding` crate's A*. Reading the map is not timed.
+//! Walks with 8 moves, by exeunt and by the `pathfinding` crate's A*. Reading the map is not timed.
 
-use exeunt::{Map, Options, Pos};
+use exeunt::{Map, Options, Pos, Router};
 use pathfinding::prelude::astar;
 
 /// The crate needs whole costs, so these are a step and a diagonal one in small units.
@@ -36,7 +36,17 @@ pub fn questions(map: &Map, pairs: &[[Pos; 2]]) -> Result<Vec<Map>, exeunt::Erro
     Ok(maps)
 }
 
-pub fn ours(maps: &[Map]) -> f64 {
+/// With the time to make the router.
+pub fn routed(map: &Map, pairs: &[[Pos; 2]]) -> f64 {
+    let options = Options::new();
+    let router = Router::new(map.clone(), &options);
+    let routes = pairs
+        .iter()
+        .filter_map(|&[from, to]| router.route(from, to, &options).ok());
+    routes.filter_map(|route| route.time).sum()
+}
+
+pub fn one_by_one(maps: &[Map]) -> f64 {
     let routes = maps
         .iter()
         .filter_map(|map| exeunt::route(map, &Options::new()).ok());

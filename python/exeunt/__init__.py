@@ -10,6 +10,7 @@ from ._answers import Evacuation, Report, Route, Verdict
 from ._map import Map
 from ._native import Error, starter
 from ._questions import check, evacuate, route, verify
+from ._router import Router
 
 __all__ = [
     "Error",
@@ -17,6 +18,7 @@ __all__ = [
     "Map",
     "Report",
     "Route",
+    "Router",
     "Verdict",
     "check",
     "evacuate",

@@ -1,5 +1,7 @@
 //! An answer with its map. What is asked for most is given directly, and the rest goes through the JSON.
 
+use std::sync::OnceLock;
+
 use exeunt::render::View;
 use exeunt::{Evacuation, Options, Report, Route, Status};
 use pyo3::exceptions::PyMemoryError;
@@ -21,6 +23,9 @@ pub enum Content {
 pub struct Answer {
     map: Map,
     content: Content,
+    /// A router's start and exit, and the copy of the map that has them, which is made when it is first drawn.
+    ends: Option<[[u32; 3]; 2]>,
+    with_ends: OnceLock<exeunt::Map>,
 }
 
 impl Answer {
@@ -28,11 +33,30 @@ impl Answer {
         Self {
             map: map.clone(),
             content,
+            ends: None,
+            with_ends: OnceLock::new(),
         }
     }
 
+    pub fn between(mut self, ends: [[u32; 3]; 2]) -> Self {
+        self.ends = Some(ends);
+        self
+    }
+
+    fn map(&self) -> &exeunt::Map {
+        let Some([start, exit]) = self.ends else {
+            return &self.map.inner;
+        };
+        self.with_ends.get_or_init(|| {
+            let mut map = exeunt::Map::clone(&self.map.inner);
+            let placed = map.set_start(start).and_then(|()| map.set_exit(exit));
+            placed.expect("the router has taken these ends");
+            map
+        })
+    }
+
     fn view(&self) -> View<'_> {
-        let view = View::new(&self.map.inner).name(&self.map.name);
+        let view = View::new(self.map()).name(&self.map.name);
         match &self.content {
             Content::Show => view,
             Content::Route(route) => view.route(route),

@@ -5,6 +5,7 @@ mod error;
 mod job;
 mod map;
 mod question;
+mod router;
 
 #[pyo3::pymodule]
 mod _native {
@@ -20,6 +21,8 @@ mod _native {
     use super::map::{Map, starter};
     #[pymodule_export]
     use super::question::{check, evacuate, route, verify};
+    #[pymodule_export]
+    use super::router::Router;
 
     /// Runs the `exeunt` command, and returns its exit code.
     #[pyfunction]

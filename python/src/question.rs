@@ -11,7 +11,7 @@ use crate::error::{Error, parse, raise};
 use crate::job::Limits;
 use crate::map::Map;
 
-fn options(goal: Option<&str>, before: Option<f64>) -> PyResult<Options> {
+pub fn options(goal: Option<&str>, before: Option<f64>) -> PyResult<Options> {
     let mut options = Options::new();
     if let Some(goal) = goal {
         options = options.goal(parse("goal", goal.into())?);

@@ -198,3 +198,16 @@ def test_the_manual_prints_what_it_says():
         str(ROOT / "docs/python.md"), module_relative=False, optionflags=doctest.NORMALIZE_WHITESPACE
     )
     assert tried > 0 and failed == 0
+
+
+def test_a_router_answers_as_route_does():
+    router = exeunt.Router("examples/yard.map")
+    routed = router.route((0, 0), (5, 0))
+    alone = exeunt.route("examples/yard.map", start=(0, 0), exit=(5, 0))
+    assert routed.time == alone.time == pytest.approx(3 + 3 * 2**0.5)
+    assert routed.path[[0, -1]].tolist() == [[0, 0, 0], [5, 0, 0]]
+    assert "@" in str(routed) and "^" in str(routed)
+    assert exeunt.verify("examples/yard.map", routed).verified
+    assert router.route((0, 0), (7, 0)).status == "impossible"
+    with pytest.raises(exeunt.Error, match="wall"):
+        router.route((0, 0), (3, 0))

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Instant;
 
-use crate::read::Loaded;
+use crate::read::{Cases, Loaded};
 use crate::render::View;
-use crate::{Error, Map, Stopped};
+use crate::{Map, Pos, Router, Stopped};
 
 use super::annotation::Annotation;
 use super::args::{Closures, Walker};
@@ -35,12 +35,22 @@ pub struct Entry {
 /// An entry, or one of its cases.
 struct Job<'a> {
     entry: &'a Entry,
-    case: Option<(usize, Result<Loaded, Error>)>,
+    case: Option<(usize, &'a Cases)>,
+    trip: Option<Trip<'a>>,
+}
+
+/// A case that is only a start and an exit on the map of all the others.
+#[derive(Clone, Copy)]
+pub struct Trip<'a> {
+    pub router: &'a Router,
+    pub ends: [Pos; 2],
 }
 
 /// A map to answer.
 pub struct Subject<'a> {
+    /// For a trip whose time alone is asked for, it is the router's own.
     pub map: &'a Map,
+    pub trip: Option<Trip<'a>>,
     pub entry: &'a Entry,
     pub file: &'a str,
     pub case: Option<usize>,
@@ -129,6 +139,7 @@ impl Batch<'_> {
             let job = |index: usize| Job {
                 entry: &entries[index],
                 case: None,
+                trip: None,
             };
             self.run_jobs(entries.len(), job, is_many, &mut tally)?;
         }
@@ -145,9 +156,26 @@ impl Batch<'_> {
             .and_then(|bytes| Ok(settings.reader(limits).cases(&bytes, name_of(path))?));
         match read {
             Ok(cases) => {
+                let Walker {
+                    from, to, count, ..
+                } = entry.walker;
+                let keeps_the_map = from.is_none() && to.is_none() && count.is_none();
+                let questions = cases
+                    .questions()
+                    .filter(|_| keeps_the_map && matches!(self.asked, Asked::Route(_)))
+                    .map(|(map, ends)| {
+                        (
+                            Router::new(Arc::clone(map), &settings.options(limits)),
+                            ends,
+                        )
+                    });
                 let job = |index: usize| Job {
                     entry,
-                    case: Some((index + 1, cases.get(index + 1))),
+                    case: Some((index + 1, &cases)),
+                    trip: questions.as_ref().map(|(router, ends)| Trip {
+                        router,
+                        ends: ends[index],
+                    }),
                 };
                 self.run_jobs(cases.count(), job, true, tally)
             }
@@ -240,6 +268,22 @@ impl Batch<'_> {
     fn attempt(&self, job: &Job<'_>, limits: Limits) -> Attempt {
         let entry = job.entry;
         let file = name_of(&entry.path);
+        let answer = |map: &Map| {
+            (self.answer)(&Subject {
+                map,
+                trip: job.trip,
+                entry,
+                file: &file,
+                case: job.number(),
+                limits,
+            })
+        };
+        if let Some(trip) = job.trip
+            && self.settings.flags.quiet
+            && !self.settings.is_interrupted()
+        {
+            return Ok((answer(trip.router.map())?, Vec::new()));
+        }
         let mut loaded = match self.load(job, limits) {
             Err(failure @ Failure::Unread(why)) => {
                 let answered = Answered {
@@ -269,14 +313,7 @@ impl Batch<'_> {
         {
             loaded.notes.clear();
         }
-        let subject = Subject {
-            map: &loaded.map,
-            entry,
-            file: &file,
-            case: job.number(),
-            limits,
-        };
-        Ok(((self.answer)(&subject)?, loaded.notes))
+        Ok((answer(&loaded.map)?, loaded.notes))
     }
 
     fn load(&self, job: &Job<'_>, limits: Limits) -> Result<Loaded, Failure> {
@@ -290,10 +327,10 @@ impl Batch<'_> {
             return Err(Failure::Unread(Stopped::Interrupted));
         }
         let changes = Changes::by(walker).closing(self.closures);
-        let Some((_, read)) = &job.case else {
+        let Some((number, cases)) = job.case else {
             return settings.load(path, changes, limits);
         };
-        let mut loaded = read.clone()?;
+        let mut loaded = cases.get(number)?;
         changes
             .apply(&mut loaded.map)
             .map_err(|error| error.in_file(&job.entry.title(job.number())))?;
@@ -310,7 +347,9 @@ impl Batch<'_> {
     ) -> Result<(), Failure> {
         match attempt {
             Ok((mut answered, notes)) => {
-                mention(&entry.title(case), &notes);
+                if !notes.is_empty() {
+                    mention(&entry.title(case), &notes);
+                }
                 // A report of several paragraphs is set off from the next.
                 if is_many && answered.report.contains("\n\n") {
                     answered.report.push('\n');

@@ -7,7 +7,7 @@ use crate::render::{View, decimal, printable};
 use crate::{Evacuation, Map, Options, Route, Stopped};
 
 use super::args::{Closures, Deadline, Walker};
-use super::batch::{self, Answered, Batch, Entry, Subject};
+use super::batch::{self, Answered, Batch, Entry, Subject, Trip};
 use super::commands::print_view;
 use super::failure::Failure;
 use super::input::name_of;
@@ -107,9 +107,17 @@ impl Question<'_> {
 
     fn put_to_case(&self, subject: &Subject<'_>) -> Result<Answered, Failure> {
         let options = self.options(subject.limits);
-        let answer = self
-            .answer(subject.map, &options)
-            .map_err(|error| error.in_file(&subject.title()))?;
+        let answer = match subject.trip {
+            Some(Trip {
+                router,
+                ends: [from, to],
+            }) => router
+                .route(from, to, &options)
+                .map(Box::new)
+                .map(Answer::Route),
+            None => self.answer(subject.map, &options),
+        };
+        let answer = answer.map_err(|error| error.in_file(&subject.title()))?;
         let view = answer.shown_in(subject.view());
         let report = if self.settings.flags.quiet {
             answer.bare_time()

@@ -145,14 +145,14 @@ pub(crate) struct ExactTime {
 }
 
 impl ExactTime {
-    pub(super) fn straight(cost: u32) -> Self {
+    pub(crate) fn straight(cost: u32) -> Self {
         Self {
             straight: cost.into(),
             ..Self::default()
         }
     }
 
-    pub(super) fn diagonal(cost: u32) -> Self {
+    pub(crate) fn diagonal(cost: u32) -> Self {
         Self {
             diagonal: cost.into(),
             ..Self::default()

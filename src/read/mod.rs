@@ -111,7 +111,7 @@ impl Reader {
         self
     }
 
-    /// Picks one case of a judge's input or one Sokoban level, counted from 1.
+    /// Picks one case of a judge's input or a Moving AI scenario, or one Sokoban level, counted from 1.
     pub fn case(mut self, number: usize) -> Self {
         self.case = Some(number);
         self
@@ -174,7 +174,7 @@ impl Reader {
         self.load(Some(bytes), path.as_ref())
     }
 
-    /// Every case of a judge's input, or every level of a Sokoban file, from the bytes of the file at `path`.
+    /// Every case of a judge's input or a Moving AI scenario, or every level of a Sokoban file, from the bytes of the file at `path`.
     ///
     /// ```
     /// let text = "; First\n#####\n#@$.#\n#####\n\n; Second\n6#|#@$-.#|6#\n";
@@ -189,8 +189,13 @@ impl Reader {
     pub fn cases(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Cases> {
         let file = path.as_ref().to_string_lossy().into_owned();
         let budget = Budget::for_io(&self.limits, bytes.len());
-        let list = CaseList::parse(self.format_of(path.as_ref()), bytes, &self.sources(&budget))
-            .map_err(|error| error.in_file(&file))?;
+        let list = CaseList::parse(
+            self.format_of(path.as_ref()),
+            bytes,
+            path.as_ref(),
+            &self.sources(&budget),
+        )
+        .map_err(|error| error.in_file(&file))?;
         // The time limit was for the file, and its cases may be asked for long after.
         let mut limits = self.limits.clone();
         limits.started = None;
@@ -271,7 +276,11 @@ impl Reader {
         sources: &Sources<'_>,
     ) -> Result<(Map, Vec<String>)> {
         let format = self.format_of(path);
-        if self.case.is_some() && !matches!(format, Format::Judge(_) | Format::Sokoban) {
+        let are_questions = cases::are_questions(format, bytes, path, sources)?;
+        if self.case.is_some()
+            && !are_questions
+            && !matches!(format, Format::Judge(_) | Format::Sokoban)
+        {
             return Err(cases::no_cases());
         }
         if self.level.is_some() && !format.is_an_editors() {
@@ -280,13 +289,9 @@ impl Reader {
                 "only an LDtk project or a Tiled world has levels to pick from",
             ));
         }
-        if path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("scen"))
-        {
-            movingai::refuse_scenario(&sources.decode(bytes)?)?;
-        }
+        let read_case = || CaseList::parse(format, bytes, path, sources)?.read(self.case, sources);
         let map = match format {
+            _ if are_questions => return read_case(),
             Format::Grid => {
                 let read = self.parse_grid(bytes, path, sources);
                 return read.map_err(|error| match error.kind() {
@@ -303,9 +308,7 @@ impl Reader {
                 sources,
             )?,
             Format::MovingAi => movingai::read(&sources.decode(bytes)?, sources)?,
-            Format::Judge(_) | Format::Sokoban => {
-                return CaseList::parse(format, bytes, sources)?.read(self.case, sources);
-            }
+            Format::Judge(_) | Format::Sokoban => return read_case(),
             Format::Picture => self.parse_picture(bytes, sources)?,
             Format::Ifc | Format::Dxf | Format::Dwg => {
                 let read = |text: &str| {

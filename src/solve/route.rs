@@ -1,13 +1,14 @@
 //! Answers `route`: tests the question against its map, picks the engine, and puts the answer together.
 
+use super::fast::corners::{self, Corners};
 use super::fast::{direct, small_maze, sokoban};
 use super::question::{CellWalk, Question, Solution, deadline_for, goal_for, pickups};
 use super::refusal::{require_somebody, require_straight_pushes, unsupported};
 use super::{keys, states};
-use crate::answer::{Move, Route, Status, story};
+use crate::answer::{Cause, Move, Obstacle, Route, Status, story};
 use crate::base::text::thousands;
 use crate::base::{Budget, Error, ErrorKind, Goal, Options, Result, stop_or_error};
-use crate::map::{Cell, Census, ExactTime, Features, Map};
+use crate::map::{Cell, Census, ExactTime, Features, Map, Steps};
 
 /// A state of the search holds where each of them stands.
 const MAX_TEAM: usize = 64;
@@ -17,6 +18,8 @@ const MAX_TEAM: usize = 64;
 pub enum RouteEngine {
     /// Bit-parallel floods from key to key, on a small plain map.
     SmallMaze,
+    /// A* from corner to corner, on open ground with diagonal steps.
+    Corners,
     /// A* over cells, on one floor with no doors.
     Direct,
     /// A search over the graph of points of interest, with sets of keys.
@@ -29,8 +32,9 @@ pub enum RouteEngine {
 
 impl RouteEngine {
     /// Each of them.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::SmallMaze,
+        Self::Corners,
         Self::Direct,
         Self::Keys,
         Self::Sokoban,
@@ -42,6 +46,7 @@ impl RouteEngine {
         let is_alone = census.start_cells == 1;
         match self {
             Self::SmallMaze => goal == Goal::Exit && small_maze::can_take(map, census),
+            Self::Corners => goal == Goal::Exit && corners::can_take(census),
             Self::Direct => goal == Goal::Exit && direct::can_take(census),
             Self::Keys => keys::HANDLES.contains(census.features),
             Self::Sokoban => is_alone && goal == Goal::Plates && sokoban::can_take(map, census),
@@ -108,6 +113,45 @@ pub(crate) fn answer(
         before,
         budget,
     )
+}
+
+/// As [`answer`] with a start and an exit put on these cells, for the map that `corners` are of.
+pub(crate) fn between(
+    map: &Map,
+    corners: &Corners,
+    ends: [Cell; 2],
+    options: &Options,
+    budget: &Budget,
+) -> Result<Route> {
+    let before = deadline_for(map, options)?;
+    let mut route = Route::undecided(map, Goal::Exit, before);
+    [route.edits.from, route.edits.to] = ends.map(|cell| Some(map.pos(cell)));
+    let mut lower_bound = Steps::ZERO;
+    let found = corners
+        .fastest_way(map, ends, &mut lower_bound, budget)
+        .and_then(|way| {
+            way.map(|way| Ok((way.time(), way.path(budget)?)))
+                .transpose()
+        });
+    match found {
+        Ok(Some((time, path))) => {
+            let time = map.seconds(time);
+            route.status = Status::of_least(time, before);
+            route.time = Some(time);
+            route.lower_bound = Some(time);
+            route.path = Some(path);
+        }
+        Ok(None) => {
+            route.status = Status::Impossible;
+            route.lower_bound = None;
+            route.obstacles = vec![Obstacle::new(None, Cause::ExitOutOfReach)];
+        }
+        Err(why) => {
+            route.stopped = Some(why);
+            route.lower_bound = Some(map.steps_to_seconds(lower_bound));
+        }
+    }
+    Ok(route)
 }
 
 pub(super) fn solve(
@@ -184,6 +228,14 @@ fn search(
             )?);
         }
         RouteEngine::SmallMaze => small_maze::fastest_path(map),
+        RouteEngine::Corners => {
+            let exits = map.cells_where(|tile| tile.exit.is_some());
+            let ends = [starts[0], exits.last().expect("the engine takes one exit")];
+            match corners::fastest_way(map, ends, &mut found.lower_bound, budget)? {
+                Some(way) => Some(way.cells(map, budget)?),
+                None => None,
+            }
+        }
         RouteEngine::Direct => {
             // The limit on keys holds whichever engine answers.
             pickups(map)?;
@@ -192,7 +244,7 @@ fn search(
     };
     match path {
         Some(cells) => found.set_path(cells),
-        // These two cannot say why there is no way out.
+        // These cannot say why there is no way out.
         None => keys::route::solve(question, budget, found)?,
     }
     Ok(())

@@ -24,6 +24,14 @@ fn maps(seed: u64) -> Vec<Map> {
             maps.push(map_of(&plain));
         }
     }
+    let mut open = Map::builder(9, 9, 1);
+    for _ in 0..16 {
+        open.set([rng.u32(..9), rng.u32(..9)], Tile::wall());
+    }
+    open.moves(8)
+        .set([0, rng.u32(..9)], Tile::person())
+        .set([8, rng.u32(..9)], Tile::exit());
+    maps.push(open.build().unwrap());
     let sokoban = random_games::sokoban(&mut rng).to_toml();
     maps.push(
         Reader::new()

@@ -61,6 +61,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("verify", "base geometry map answer"),
     ("render", "base algo geometry map answer distance"),
     ("ask", "base map answer solve render"),
+    ("router", "base map answer solve render ask"),
     ("judge", "base map answer read solve ask"),
 ];
 

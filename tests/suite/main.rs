@@ -24,6 +24,7 @@ mod limits;
 mod mechanics;
 mod misreadings;
 mod mutation;
+mod open_ground;
 mod oracle;
 #[cfg(unix)]
 mod outputs;

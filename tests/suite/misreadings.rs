@@ -622,7 +622,7 @@ fn a_level_file_finds_its_project_through_any_path() {
 }
 
 #[test]
-fn moving_ai_water_is_walked_within_and_a_scenario_is_named() {
+fn moving_ai_water_is_walked_within() {
     let lake = Reader::new()
         .read(
             b"type octile\nheight 3\nwidth 4\nmap\n.WW.\n.WW.\n....\n",
@@ -641,14 +641,4 @@ fn moving_ai_water_is_walked_within_and_a_scenario_is_named() {
         (Some(7.0), None)
     );
     assert!((between([1, 0], [2, 1]).unwrap() - 2f64.sqrt()).abs() < 1e-6);
-    let error = Reader::new()
-        .read(
-            b"version 1\n0\tlake.map\t4\t3\t0\t0\t3\t0\t7\n",
-            "lake.map.scen",
-        )
-        .unwrap_err();
-    assert!(
-        error.message().contains("Moving AI scenario")
-            && error.help().unwrap().contains("from 0,0 to 3,0")
-    );
 }

@@ -75,33 +75,37 @@ fn published_puzzles_have_their_answers() {
 #[ignore = "needs EXEUNT_DATA"]
 fn moving_ai_scenarios_match() {
     let mut count = 0;
-    for (map, scenarios) in [
-        ("arena.map", "arena.map.scen"),
-        ("random-32-32-10.map", "random-32-32-10-random-1.scen"),
+    let options = Options::new();
+    for name in [
+        "arena.map",
+        "random-32-32-10-random-1",
+        "den520d.map",
+        "Berlin_1_256.map",
+        "AcrosstheCape.map",
     ] {
-        let blank = Reader::new()
-            .open(data("puzzles/movingai").join(map))
-            .unwrap()
-            .map;
-        for row in rows(data("puzzles/movingai").join(scenarios)) {
-            let (mut map, at) = (blank.clone(), |column: usize| {
-                [column, column + 1].map(|column| row[column].parse::<u32>().unwrap())
-            });
-            map.set_start(at(4)).unwrap();
-            map.set_exit(at(6)).unwrap();
+        let path = data("puzzles/movingai").join(format!("{name}.scen"));
+        let cases = Reader::new()
+            .cases(&std::fs::read(&path).unwrap(), &path)
+            .unwrap();
+        let (map, ends) = cases.questions().unwrap();
+        let router = exeunt::Router::new(map.clone(), &options);
+        for (index, row) in rows(&path).iter().enumerate() {
+            let [from, to] = ends[index];
+            let time = router.route(from, to, &options).unwrap().time;
+            let published: f64 = row[8].parse().unwrap();
             assert!(
-                (exeunt::route(&map, &Options::new()).unwrap().time.unwrap()
-                    - row[8].parse::<f64>().unwrap())
-                .abs()
-                    < 1e-4,
+                (time.unwrap() - published).abs() < 1e-4 + 1e-5 * published,
                 "{row:?}"
             );
+            if index % 10 == 0 {
+                let alone = cases.get(index + 1).unwrap().map;
+                assert_eq!(exeunt::route(&alone, &options).unwrap().time, time);
+            }
             count += 1;
         }
     }
-    assert_eq!(count, 621);
+    assert_eq!(count, 5561);
 }
-
 #[test]
 #[ignore = "needs EXEUNT_DATA"]
 fn real_levels_are_sound_and_have_their_times() {

@@ -1,13 +1,16 @@
-//! Files that hold several maps: a judge's input, and Sokoban collections.
+//! Files that hold several maps: a judge's input, Sokoban collections and Moving AI scenarios.
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::contest::Batch;
+use super::questions::{self, Questions};
 use super::sokoban;
 use crate::base::text::counted;
 use crate::base::{Budget, Error, ErrorKind, Format, Limits, Result};
-use crate::map::Map;
+use crate::map::{Map, Pos};
 use crate::read::source::Sources;
 use crate::read::{Loaded, MemoryFiles};
 
@@ -21,6 +24,7 @@ pub struct Cases {
 
 pub(crate) enum CaseList {
     Judge(Batch),
+    Questions(Questions),
     Sokoban {
         text: String,
         levels: Vec<Range<usize>>,
@@ -31,6 +35,15 @@ impl Cases {
     /// How many there are.
     pub fn count(&self) -> usize {
         self.list.count()
+    }
+
+    /// For a Moving AI scenario: its map, and the start and the exit of each case. A [`Router`](crate::Router) answers
+    /// them with no copy of the map.
+    pub fn questions(&self) -> Option<(&Arc<Map>, &[[Pos; 2]])> {
+        match &self.list {
+            CaseList::Questions(questions) => Some((&questions.map, &questions.ends)),
+            _ => None,
+        }
     }
 
     /// One case, counted from 1.
@@ -60,17 +73,34 @@ impl fmt::Debug for Cases {
 pub(in crate::read) fn no_cases() -> Error {
     Error::of_kind(
         ErrorKind::NoCases,
-        "only a judge's input and a Sokoban file have cases",
+        "only a judge's input, a Sokoban file and a Moving AI scenario have cases",
     )
     .with_help("read it in the format hdu1429, boj1194, swea2383 or xsb")
+}
+
+/// Whether a file is a Moving AI scenario, and no map.
+pub(in crate::read) fn are_questions(
+    format: Format,
+    bytes: &[u8],
+    path: &Path,
+    sources: &Sources<'_>,
+) -> Result<bool> {
+    let is_named_so = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("scen"));
+    Ok((is_named_so || format == Format::MovingAi) && questions::are_in(&sources.decode(bytes)?))
 }
 
 impl CaseList {
     pub(in crate::read) fn parse(
         format: Format,
         bytes: &[u8],
+        path: &Path,
         sources: &Sources<'_>,
     ) -> Result<Self> {
+        if are_questions(format, bytes, path, sources)? {
+            return Questions::read(&sources.decode(bytes)?, path, sources).map(Self::Questions);
+        }
         match format {
             Format::Judge(judge) => Ok(Self::Judge(Batch::read(
                 judge,
@@ -90,6 +120,7 @@ impl CaseList {
     fn count(&self) -> usize {
         match self {
             Self::Judge(batch) => batch.cases.len(),
+            Self::Questions(questions) => questions.ends.len(),
             Self::Sokoban { levels, .. } => levels.len(),
         }
     }
@@ -112,6 +143,7 @@ impl CaseList {
         };
         match self {
             Self::Judge(batch) => Ok((batch.map(index, sources.budget)?, Vec::new())),
+            Self::Questions(questions) => Ok((questions.map(index, sources)?, Vec::new())),
             Self::Sokoban { text, levels } => {
                 sokoban::read(&text[levels[index].clone()], text, sources)
             }

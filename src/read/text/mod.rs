@@ -5,5 +5,6 @@ pub(crate) mod contest;
 pub(crate) mod glyphs;
 pub(crate) mod grid;
 pub(crate) mod movingai;
+pub(super) mod questions;
 pub(crate) mod sokoban;
 mod tokens;

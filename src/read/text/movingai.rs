@@ -62,33 +62,6 @@ fn add_shores(map: &mut Map, rows: &[&[u8]], sources: &Sources<'_>) -> Result<()
     Ok(())
 }
 
-/// A `.scen` file lies beside each map, and is easily taken for one.
-pub(in crate::read) fn refuse_scenario(text: &str) -> Result<()> {
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    if !lines
-        .next()
-        .is_some_and(|line| line.trim_start().starts_with("version"))
-    {
-        return Ok(());
-    }
-    let words: Vec<&str> = lines
-        .next()
-        .unwrap_or_default()
-        .split_whitespace()
-        .collect();
-    let help = match words[..] {
-        [_, map, _, _, x, y, goal_x, goal_y, _] => {
-            format!("open {map}; the first question is from {x},{y} to {goal_x},{goal_y}")
-        }
-        _ => "open the .map file that it names, with a start and an exit from one of its lines"
-            .to_owned(),
-    };
-    Err(Error::new(
-        "this is a Moving AI scenario file, which lists questions about a map and holds no map",
-    )
-    .with_help(help))
-}
-
 fn read_header<'a>(lines: &mut impl Iterator<Item = &'a str>, text: &str) -> Result<Header<'a>> {
     let malformed = |part: &str| {
         Error::new("not the header of a Moving AI map")
