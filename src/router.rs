@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::answer::Route;
+use crate::ask;
 use crate::base::{Budget, Goal, Options, Result};
 use crate::map::{Map, Pos};
 use crate::render::explain;
@@ -79,7 +80,7 @@ impl Router {
         let (Some(corners), Some(start), Some(exit), None | Some(Goal::Exit)) =
             (&self.corners, open_cell(from), open_cell(to), options.goal)
         else {
-            return crate::route(&self.map_for(from, to)?, options);
+            return ask::route(&self.map_for(from, to)?, options);
         };
         let budget = Budget::for_search(options, self.bytes);
         let mut answer = solve::route::between(map, corners, [start, exit], options, &budget)?;

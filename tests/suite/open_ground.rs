@@ -130,7 +130,7 @@ fn a_router_puts_its_ends_in_place_of_the_maps_own() {
     let late = router
         .route([0, 0], [3, 1], &Options::new().before(1.0))
         .unwrap();
-    assert_eq!(late.status, Status::TooLate);
+    assert_eq!(late.status, Status::Late);
     for to in [[3, 0], [4, 0]] {
         let error = router.route([0, 0], to, &options).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::BadPosition);

@@ -29,7 +29,7 @@ impl Bits {
     }
 
     /// How far it is from a bit to the next set one in its row, forwards or backwards. There must be one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance_to_next(&self, column: usize, row: usize, is_forwards: bool) -> u32 {
         let words = &self.words[..];
         let mut index = self.word_of(column, row);

@@ -13,7 +13,7 @@ pub(super) type Length = u64;
 pub(super) const STRAIGHT: Length = 1_311_738_121;
 const DIAGONAL: Length = 1_855_077_841;
 
-/// Clockwise from the east. An even heading is one straight line, and an odd one all that lies between two.
+/// The steps, clockwise from the east. The odd ones are diagonal.
 const HEADINGS: [[i32; 2]; 8] = [
     [1, 0],
     [1, 1],
@@ -25,23 +25,9 @@ const HEADINGS: [[i32; 2]; 8] = [
     [1, -1],
 ];
 
-/// A bit for each heading.
+/// A bit for each of [`HEADINGS`].
 pub(super) type Headings = u8;
 pub(super) const ALL_HEADINGS: Headings = 0xff;
-
-/// The headings in which a fastest way can go on, from a corner that it came to in this one.
-///
-/// The steps between two corners can be taken in any order. A step more than 45° off a diagonal one, or more than
-/// 90° off a straight one, makes a pair of steps that has a short cut.
-#[inline]
-pub(super) fn onward(heading: u8) -> Headings {
-    let (near, reach) = if heading % 2 == 1 {
-        (0b111_u8, 1)
-    } else {
-        (0b11111, 2)
-    };
-    near.rotate_left(u32::from(heading) + 8 - reach)
-}
 
 /// A cell, counted from the wall that is drawn round the floor.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +91,8 @@ impl Spot {
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub corner: u32,
-    pub heading: u8,
+    /// Those of the steps to it: a straight one, a diagonal one, or one of each.
+    pub headings: Headings,
     pub length: Length,
 }
 
@@ -171,107 +158,116 @@ impl Ground {
         self.corners_before[index] + (in_word & ((1 << (corner.x % 64)) - 1)).count_ones()
     }
 
-    /// The corners by which a way leaves or enters an open cell: itself if it is one, or else those that it sees.
-    /// They come with the headings in which a way that starts there can go on.
-    pub(super) fn ways_from(&self, at: Spot, mut visit: impl FnMut(Link, Headings)) -> usize {
-        if !self.is_stop(at) {
-            return self.look(at, ALL_HEADINGS, |link| visit(link, onward(link.heading)));
+    /// The headings in which a fastest way can go on from a corner, if it came there by steps in these.
+    ///
+    /// The steps between two corners can be taken in any order, so any step before the corner could be followed by
+    /// any after it. Two that turn by more than 45° have a short cut, unless they are straight and go round a wall.
+    #[inline]
+    pub(super) fn onward(&self, corner: u32, came: Headings) -> Headings {
+        let at = self.corners[corner as usize];
+        let mut onward = ALL_HEADINGS;
+        for heading in Ones(came.into()) {
+            let mut after = 0b1000_0011_u8.rotate_left(heading as u32);
+            if heading % 2 == 0 {
+                for (turn, inside) in [(2, 3), (6, 5)] {
+                    let is_wall = !self.is_open(at.moved(HEADINGS[(heading + inside) % 8], 1));
+                    after |= u8::from(is_wall) << ((heading + turn) % 8);
+                }
+            }
+            onward &= after;
         }
-        let itself = Link {
-            corner: self.number(at),
-            heading: 0,
-            length: 0,
-        };
-        visit(itself, ALL_HEADINGS);
+        onward
+    }
+
+    /// The corners by which a way leaves or enters an open cell: itself if it is one, or else those that it sees.
+    pub(super) fn ways_from(&self, at: Spot, links: &mut List<Link>) -> usize {
+        if !self.is_stop(at) {
+            return self.look(at, ALL_HEADINGS, links);
+        }
+        links.push(self.link(at, at, 0));
         1
     }
 
-    /// Calls `visit` with each corner that an open cell sees in some headings, and says how much work that was.
-    /// A heading between two lines is only looked along if both of those are.
-    pub(super) fn look(
+    /// Adds the corners that an open cell sees by steps in some headings, and says how much work that was.
+    pub(super) fn look(&self, from: Spot, headings: Headings, links: &mut List<Link>) -> usize {
+        let mut clear = [0; 4];
+        for (heading, clear) in (0..8).step_by(2).zip(&mut clear) {
+            if headings >> heading & 1 == 1 {
+                *clear = u32::MAX;
+                if let Some(corner) = self.scan(from, HEADINGS[heading], clear) {
+                    links.push(self.link(from, corner, 1 << heading));
+                }
+            }
+        }
+        4 + self.sweep::<1>(from, headings, clear, links)
+            + self.sweep::<3>(from, headings, clear, links)
+            + self.sweep::<5>(from, headings, clear, links)
+            + self.sweep::<7>(from, headings, clear, links)
+    }
+
+    /// Goes along a diagonal, and from each of its cells looks along the two straight lines beside it. `clear` is how
+    /// many cells are free in each straight line from the start. No line sees further than the one before it was free,
+    /// since some order of the steps would then meet that line's stop.
+    #[inline]
+    fn sweep<const DIAGONAL: usize>(
         &self,
         from: Spot,
         headings: Headings,
-        mut visit: impl FnMut(Link),
+        clear: [u32; 4],
+        links: &mut List<Link>,
     ) -> usize {
-        let mut see = |corner: Spot, heading: usize| {
-            visit(Link {
-                corner: self.number(corner),
-                heading: heading as u8,
-                length: from.octile(corner),
-            });
+        if headings >> DIAGONAL & 1 == 0 {
+            return 0;
+        }
+        let lines = [DIAGONAL - 1, (DIAGONAL + 1) % 8];
+        let mut clear = lines.map(|line| clear[line / 2]);
+        let is_side_open = |at: Spot, clear: u32, line: usize| {
+            clear > 0 || self.is_open(at.moved(HEADINGS[line], 1))
         };
-        let mut clear = [0; 8];
-        for heading in Ones((headings & 0x55).into()) {
-            let distance = self.distance_to_stop(from, HEADINGS[heading]);
-            let stop = from.moved(HEADINGS[heading], distance);
-            if self.is_open(stop) {
-                see(stop, heading);
-            }
-            clear[heading] = distance - 1;
-        }
-        let mut work = 4;
-        for heading in Ones((headings & 0xaa).into()) {
-            let (before, after) = (clear[heading - 1], clear[(heading + 1) % 8]);
-            let clear = if heading % 4 == 1 {
-                [before, after]
-            } else {
-                [after, before]
-            };
-            work += self.sweep(from, HEADINGS[heading], clear, |corner| {
-                see(corner, heading)
-            });
-        }
-        work
-    }
-
-    /// Goes along a diagonal, and looks across and down from each of its cells. `clear` is how many cells were free
-    /// in those two lines from the start. No line sees further than the one before it was free, since some order
-    /// of the steps would then meet that line's stop.
-    #[inline]
-    fn sweep(
-        &self,
-        from: Spot,
-        diagonal: [i32; 2],
-        mut clear: [u32; 2],
-        mut see: impl FnMut(Spot),
-    ) -> usize {
-        let lines = [[diagonal[0], 0], [0, diagonal[1]]];
         let mut at = from;
         let mut steps = 0;
-        while self.is_open(at.moved(lines[0], 1)) && self.is_open(at.moved(lines[1], 1)) {
-            at = at.moved(diagonal, 1);
+        while is_side_open(at, clear[0], lines[0]) && is_side_open(at, clear[1], lines[1]) {
+            at = at.moved(HEADINGS[DIAGONAL], 1);
             steps += 1;
             if self.is_stop(at) {
                 if self.is_open(at) {
-                    see(at);
+                    links.push(self.link(from, at, 1 << DIAGONAL));
                 }
                 break;
             }
-            for (line, clear) in lines.into_iter().zip(&mut clear) {
-                if *clear == 0 {
-                    continue;
-                }
-                let distance = self.distance_to_stop(at, line);
-                if distance <= *clear {
-                    *clear = distance - 1;
-                    let stop = at.moved(line, distance);
-                    if self.is_open(stop) {
-                        see(stop);
-                    }
+            for side in 0..2 {
+                if clear[side] > 0
+                    && let Some(corner) = self.scan(at, HEADINGS[lines[side]], &mut clear[side])
+                {
+                    links.push(self.link(from, corner, 1 << DIAGONAL | 1 << lines[side]));
                 }
             }
         }
         steps
     }
 
+    /// If a straight line has a stop within `clear` cells, lowers that to the cells before it, and gives the stop if
+    /// it is a corner.
+    #[inline(always)]
+    fn scan(&self, from: Spot, line: [i32; 2], clear: &mut u32) -> Option<Spot> {
+        let (x, y) = (from.x as usize, from.y as usize);
+        let distance = match line {
+            [across, 0] => self.stops_by_row.distance_to_next(x, y, across > 0),
+            [_, down] => self.stops_by_column.distance_to_next(y, x, down > 0),
+        };
+        if distance > *clear {
+            return None;
+        }
+        *clear = distance - 1;
+        Some(from.moved(line, distance)).filter(|&stop| self.is_open(stop))
+    }
+
     #[inline]
-    fn distance_to_stop(&self, at: Spot, [across, down]: [i32; 2]) -> u32 {
-        let (x, y) = (at.x as usize, at.y as usize);
-        if down == 0 {
-            self.stops_by_row.distance_to_next(x, y, across > 0)
-        } else {
-            self.stops_by_column.distance_to_next(y, x, down > 0)
+    fn link(&self, from: Spot, corner: Spot, headings: Headings) -> Link {
+        Link {
+            corner: self.number(corner),
+            headings,
+            length: from.octile(corner),
         }
     }
 }

@@ -55,9 +55,13 @@ impl Way {
         let mut path = Vec::with_capacity(steps + 1);
         let mut at = self.0[0];
         path.push(at.pos());
-        for (step, count) in legs.flat_map(|leg| leg[0].runs_to(leg[1])) {
-            path.extend((1..count + 1).map(|taken| at.moved(step, taken).pos()));
-            at = at.moved(step, count);
+        for leg in legs {
+            for (step, count) in leg[0].runs_to(leg[1]) {
+                for _ in 0..count {
+                    at = at.moved(step, 1);
+                    path.push(at.pos());
+                }
+            }
         }
         Ok(path)
     }

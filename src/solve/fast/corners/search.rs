@@ -1,6 +1,6 @@
 //! A* over the corners.
 
-use super::ground::{Ground, Headings, Length, Link, STRAIGHT, Spot, onward};
+use super::ground::{Ground, Headings, Length, Link, STRAIGHT, Spot};
 use super::table::{self, Bearings, Table};
 use crate::algo::queue::Heap;
 use crate::base::{Budget, Limited, List};
@@ -8,6 +8,9 @@ use crate::map::Steps;
 
 /// In place of a corner, for the way from the start.
 const START: u32 = u32::MAX;
+
+/// Lists begin with room for so many, which spares most searches their growth.
+const USUAL_CORNERS: usize = 192;
 
 /// The fastest way to a corner so far.
 struct Reached {
@@ -17,7 +20,8 @@ struct Reached {
     length: Length,
     /// No way from here to the exit is shorter.
     to_go: Length,
-    headings: Headings,
+    /// Those of the steps from the parent.
+    came: Headings,
 }
 
 /// The search has no more to do with a corner than this until it comes there, so a short one sets little up.
@@ -53,30 +57,33 @@ pub(super) fn turns(
     lower_bound: &mut Steps,
     budget: &Budget,
 ) -> Limited<Option<Vec<Spot>>> {
-    let mut last_links = List::new(budget);
-    budget.spend(ground.ways_from(exit, |link, _| last_links.push(link)))?;
-    if last_links.is_empty() {
+    let mut links = List::with_capacity(USUAL_CORNERS, budget)?;
+    budget.spend(ground.ways_from(exit, &mut links))?;
+    if links.is_empty() {
         return Ok(None);
     }
     let mut search = Search {
         ground,
-        table: table.map(|table| (table, table.bearings_beyond(&last_links))),
+        table: table.map(|table| (table, table.bearings_beyond(&links))),
         exit,
         slots: List::filled(ground.corners.len(), Slot::default(), budget)?,
-        reached: List::new(budget),
+        reached: List::with_capacity(USUAL_CORNERS, budget)?,
         queue: Heap::new(budget),
     };
-    for link in last_links.iter() {
+    for link in links.iter() {
         search.slots[link.corner as usize].0 = Slot::SEES_EXIT;
     }
-    budget.spend(ground.ways_from(start, |link, headings| {
-        search.offer(START, 0, link, headings);
-    }))?;
+    links.clear();
+    budget.spend(ground.ways_from(start, &mut links))?;
+    for &link in links.iter() {
+        search.offer(START, 0, link);
+    }
 
-    let Some(mut place) = search.run(lower_bound, budget)? else {
+    let Some(mut place) = search.run(&mut links, lower_bound, budget)? else {
         return Ok(None);
     };
-    let mut turns = vec![exit];
+    let mut turns = Vec::with_capacity(USUAL_CORNERS / 2);
+    turns.push(exit);
     while place != START {
         let reached = &search.reached[place as usize];
         turns.push(ground.corners[reached.corner as usize]);
@@ -90,14 +97,19 @@ pub(super) fn turns(
 impl Search<'_> {
     /// The place of the last corner. One that sees the exit has the true way out for its bound, so the first
     /// to leave the queue is the best.
-    fn run(&mut self, lower_bound: &mut Steps, budget: &Budget) -> Limited<Option<u32>> {
+    fn run(
+        &mut self,
+        seen: &mut List<Link>,
+        lower_bound: &mut Steps,
+        budget: &Budget,
+    ) -> Limited<Option<u32>> {
         while let Some(rank) = self.queue.pop()? {
             let (bound, place) = ((rank >> 64) as Length, rank as u32);
             let Reached {
                 corner,
                 length,
                 to_go,
-                headings,
+                came,
                 ..
             } = self.reached[place as usize];
             if bound > length + to_go {
@@ -107,19 +119,32 @@ impl Search<'_> {
             if self.slots[corner as usize].0 & Slot::SEES_EXIT != 0 {
                 return Ok(Some(place));
             }
-            let (ground, table) = (self.ground, self.table.as_ref().map(|&(table, _)| table));
-            let offer = |link: Link| self.offer(place, length, link, onward(link.heading));
-            budget.count(match table {
-                Some(table) => table.look(corner, headings, offer),
-                None => ground.look(ground.corners[corner as usize], headings, offer),
-            });
+            let onward = self.ground.onward(corner, came);
+            let links = match self.table {
+                Some((table, _)) => table.links(corner),
+                None => {
+                    seen.clear();
+                    budget.count(self.ground.look(
+                        self.ground.corners[corner as usize],
+                        onward,
+                        seen,
+                    ));
+                    &seen[..]
+                }
+            };
+            budget.count(links.len());
+            for &link in links {
+                if link.headings & !onward == 0 {
+                    self.offer(place, length, link);
+                }
+            }
         }
         Ok(None)
     }
 
     /// Takes a way to a corner if it is the fastest so far.
     #[inline]
-    fn offer(&mut self, parent: u32, length_before: Length, link: Link, headings: Headings) {
+    fn offer(&mut self, parent: u32, length_before: Length, link: Link) {
         let length = length_before + link.length;
         let place = match self.slots[link.corner as usize].place() {
             Some(place) if self.reached[place as usize].length <= length => return,
@@ -129,7 +154,7 @@ impl Search<'_> {
         let reached = &mut self.reached[place as usize];
         reached.parent = parent;
         reached.length = length;
-        reached.headings = headings;
+        reached.came = link.headings;
         let bound = u128::from(length + reached.to_go);
         let nearness = u128::from(reached.to_go >> 28);
         self.queue
@@ -147,7 +172,7 @@ impl Search<'_> {
             parent: START,
             length: Length::MAX,
             to_go,
-            headings: 0,
+            came: 0,
         });
         let count = self.reached.len() as u32;
         self.slots[corner as usize].0 |= count;

@@ -1,7 +1,7 @@
 //! What pays for itself over many questions: the corners that each corner sees, and its distances from a few
 //! landmarks, which bound the way that is left much better than the octile distance does.
 
-use super::ground::{ALL_HEADINGS, Ground, Headings, Length, Link, onward};
+use super::ground::{ALL_HEADINGS, Ground, Headings, Length, Link};
 use crate::algo::queue::Heap;
 use crate::algo::union_find::UnionFind;
 use crate::base::{Budget, Limited, List};
@@ -36,30 +36,19 @@ impl Table {
             bearings: List::filled(ground.corners.len(), [0; LANDMARKS], budget)?,
         };
         for &corner in ground.corners.iter() {
-            budget.spend(ground.look(corner, ALL_HEADINGS, |link| table.links.push(link)))?;
+            budget.spend(ground.look(corner, ALL_HEADINGS, &mut table.links))?;
             table.first_links.push(table.links.len());
         }
         if let Some(first) = table.corner_of_largest_part(budget)? {
-            table.place_landmarks(first, budget)?;
+            table.place_landmarks(first, ground, budget)?;
         }
         Ok(table)
     }
 
     #[inline]
-    pub(super) fn look(
-        &self,
-        corner: u32,
-        headings: Headings,
-        mut visit: impl FnMut(Link),
-    ) -> usize {
+    pub(super) fn links(&self, corner: u32) -> &[Link] {
         let corner = corner as usize;
-        let links = &self.links[self.first_links[corner]..self.first_links[corner + 1]];
-        for &link in links {
-            if headings >> link.heading & 1 == 1 {
-                visit(link);
-            }
-        }
-        links.len()
+        &self.links[self.first_links[corner]..self.first_links[corner + 1]]
     }
 
     #[inline]
@@ -83,9 +72,11 @@ impl Table {
         let count = self.bearings.len();
         let mut parts = UnionFind::new(count, budget)?;
         for corner in 0..count {
-            budget.spend(self.look(corner as u32, ALL_HEADINGS, |link| {
+            let links = self.links(corner as u32);
+            budget.spend(links.len())?;
+            for link in links.iter().filter(|link| (link.corner as usize) < corner) {
                 parts.join(corner, link.corner as usize);
-            }))?;
+            }
         }
         let mut sizes = List::filled(count, 0_u32, budget)?;
         for corner in 0..count {
@@ -95,11 +86,12 @@ impl Table {
     }
 
     /// Each is the corner that is furthest from `first` and from the landmarks so far.
-    fn place_landmarks(&mut self, first: u32, budget: &Budget) -> Limited<()> {
-        let mut nearest = self.distances_from(first, budget)?;
+    fn place_landmarks(&mut self, first: u32, ground: &Ground, budget: &Budget) -> Limited<()> {
+        let mut nearest = self.distances_from(first, ground, budget)?;
         for landmark in 0..LANDMARKS {
             let furthest = (0..nearest.len()).max_by_key(|&corner| nearest[corner]);
-            let distances = self.distances_from(furthest.unwrap_or_default() as u32, budget)?;
+            let distances =
+                self.distances_from(furthest.unwrap_or_default() as u32, ground, budget)?;
             for (corner, &distance) in distances.iter().enumerate() {
                 nearest[corner] = nearest[corner].min(distance);
                 self.bearings[corner][landmark] = distance.unwrap_or(0);
@@ -108,23 +100,29 @@ impl Table {
         Ok(())
     }
 
-    fn distances_from(&self, source: u32, budget: &Budget) -> Limited<List<Option<Length>>> {
+    fn distances_from(
+        &self,
+        source: u32,
+        ground: &Ground,
+        budget: &Budget,
+    ) -> Limited<List<Option<Length>>> {
         let mut distances = List::filled(self.bearings.len(), None, budget)?;
         distances[source as usize] = Some(0);
         let mut queue = Heap::new(budget);
-        queue.push((0, source, ALL_HEADINGS));
-        while let Some((distance, corner, headings)) = queue.pop()? {
+        queue.push((0, source, 0 as Headings));
+        while let Some((distance, corner, came)) = queue.pop()? {
             if distances[corner as usize] != Some(distance) {
                 continue;
             }
-            self.look(corner, headings, |link| {
+            let onward = ground.onward(corner, came);
+            for link in self.links(corner) {
                 let known = &mut distances[link.corner as usize];
                 let further = distance + link.length;
-                if known.is_none_or(|known| further < known) {
+                if link.headings & !onward == 0 && known.is_none_or(|known| further < known) {
                     *known = Some(further);
-                    queue.push((further, link.corner, onward(link.heading)));
+                    queue.push((further, link.corner, link.headings));
                 }
-            });
+            }
         }
         Ok(distances)
     }
