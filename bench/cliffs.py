@@ -55,7 +55,7 @@ class Lattice:
                 return
 
 
-def dungeon(rng: Random, doors: int, *, has_ledges: bool) -> str:
+def dungeon(rng: Random, doors: int, *, has_ledges: bool, has_ice: bool = False) -> str:
     """Each locked zone holds a small key, so no order of doors is lost. Ledges stay within a zone."""
     lattice = Lattice(rng, math.ceil(math.sqrt(3 * doors)), 8)
     edges = list(lattice.tree())
@@ -81,6 +81,9 @@ def dungeon(rng: Random, doors: int, *, has_ledges: bool) -> str:
                 if zone.get(other) == zone[room] and rng.random() < 0.3:
                     lattice.join(room, other, arrow)
         lattice.put(edges[-2][1], "W")
+    if has_ice:
+        legend["~"] = 'kind = "ice"'
+        lattice.put(edges[0][1], "~")
     return toml([lattice.grid], legend)
 
 

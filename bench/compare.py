@@ -277,6 +277,8 @@ class Bench:
 
         show("check, dungeon", "40 doors", lambda rng, n: cliffs.dungeon(rng, 40 * n, has_ledges=False), check)
         show("the same with ledges", "40 doors", lambda rng, n: cliffs.dungeon(rng, 40 * n, has_ledges=True), check)
+        iced = functools.partial(cliffs.dungeon, has_ledges=False, has_ice=True)
+        show("the same with one cell of ice", "40 doors", lambda rng, n: iced(rng, 40 * n), check)
         show("check, overworld", "200 ledges", cliffs.overworld, check)
         show("check, arrows", "400² cells", cliffs.arrows, check)
         with_drop = functools.partial(check, goal="all")

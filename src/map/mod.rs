@@ -29,6 +29,7 @@ mod provenance;
 mod rate;
 mod scan;
 mod sides;
+mod slide;
 mod spec;
 mod step;
 mod survey;

@@ -26,7 +26,7 @@ impl CheckEngine {
     fn pick(allowed: &[Self], map: &Map, census: &Census) -> Result<Self> {
         require_straight_pushes(census)?;
         let can_take = |engine: &Self| match engine {
-            Self::Keys => keys::HANDLES.contains(census.features),
+            Self::Keys => keys::can_take(map, census),
             Self::States => states::HANDLES.contains(census.features),
         };
         allowed
@@ -105,13 +105,17 @@ fn solve(
     let engine = CheckEngine::pick(engines, map, &census)?;
     let route_engine = RouteEngine::pick(&RouteEngine::ALL, map, &census, goal)?;
     let mut findings = Findings::new(budget);
-    let examined = match engine {
-        CheckEngine::Keys => keys::check::examine(question, scope, &mut findings, budget),
-        CheckEngine::States => {
-            let is_sokoban = route_engine == RouteEngine::Sokoban;
-            states::check::examine(question, is_sokoban, scope, &mut findings, budget)
+    let by_keys = match engine {
+        CheckEngine::Keys => {
+            keys::check::examine(question, scope, &mut findings, budget).transpose()
         }
+        CheckEngine::States => None,
     };
+    let examined = by_keys.unwrap_or_else(|| {
+        findings = Findings::new(budget);
+        let is_sokoban = route_engine == RouteEngine::Sokoban;
+        states::check::examine(question, is_sokoban, scope, &mut findings, budget)
+    });
     // Softlocks stay in order of time.
     let place = |finding: &Finding| {
         finding

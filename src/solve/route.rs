@@ -48,7 +48,7 @@ impl RouteEngine {
             Self::SmallMaze => goal == Goal::Exit && small_maze::can_take(map, census),
             Self::Corners => goal == Goal::Exit && corners::can_take(census),
             Self::Direct => goal == Goal::Exit && direct::can_take(census),
-            Self::Keys => keys::HANDLES.contains(census.features),
+            Self::Keys => keys::can_take(map, census),
             Self::Sokoban => is_alone && goal == Goal::Plates && sokoban::can_take(map, census),
             Self::States => is_alone && states::HANDLES.contains(census.features),
         }

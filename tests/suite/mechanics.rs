@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use exeunt::engines::{RouteEngine, route_by};
 use exeunt::read::Reader;
 use exeunt::render::View;
 use exeunt::verify::{self, Verdict};
@@ -285,6 +286,16 @@ fn coloured_blocks_agree_with_the_oracle() {
 #[test]
 fn rinks_with_hazards_agree_with_the_oracle() {
     agrees_with_the_oracle(300, random_games::rink);
+}
+
+#[test]
+fn keys_among_slides_agree_with_the_oracle_and_mostly_suit_the_key_engine() {
+    agrees_with_the_oracle(600, random_games::slides_and_keys);
+    let is_taken = |seed: &u64| {
+        let map = scenario(&random_games::slides_and_keys(&mut Rng::with_seed(*seed)).to_toml());
+        route_by(&[RouteEngine::Keys], &map, &Options::new()).is_ok()
+    };
+    assert!((0..100).filter(is_taken).count() > 40);
 }
 
 #[test]

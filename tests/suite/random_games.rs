@@ -374,6 +374,35 @@ pub fn coloured_sokoban(rng: &mut Rng) -> Game {
     game
 }
 
+/// Keys and doors among patches of ice and conveyors. A slide that ends at a door is not for the key engines, so
+/// most levels have none.
+pub fn slides_and_keys(rng: &mut Rng) -> Game {
+    let (width, height) = (rng.usize(4..9), rng.usize(3..7));
+    let mut rows = ground(rng, width, height, 0.2);
+    let things = pick(rng, &OLD_RULES).to_owned() + pick(rng, &["aA", "absS", "ax"]);
+    scatter(rng, &mut rows, 0..width, &format!("@^{things}"));
+    let share = rng.f64();
+    for (x, y) in (0..width * height).map(|cell| (cell % width, cell / width)) {
+        let sides = [
+            (x + 1, y),
+            (x.wrapping_sub(1), y),
+            (x, y + 1),
+            (x, y.wrapping_sub(1)),
+        ];
+        let is_by_a_door = sides
+            .iter()
+            .filter_map(|&(x, y)| rows.get(y)?.get(x))
+            .any(char::is_ascii_uppercase);
+        if rows[y][x] == '.' && !is_by_a_door && rng.f64() < share {
+            rows[y][x] = pick(rng, &['~', '~', '~', '~', '~', '~', '>', 'v', 'n']);
+        }
+    }
+    Game {
+        counts_moves: false,
+        ..game(rng, vec![rows])
+    }
+}
+
 /// A rink with rocks and hazards, whose moves are counted.
 pub fn rink(rng: &mut Rng) -> Game {
     let (width, height) = (rng.usize(4..9), rng.usize(4..8));

@@ -24,7 +24,7 @@ fn sentence(map: &Map, cause: &Cause, at: Option<Pos>) -> String {
         Cause::NoExit => "the map has no exit".to_owned(),
         Cause::ExitOutOfReach => "no walk leads to an exit, even with every door open".to_owned(),
         Cause::KeysRunOut => "every order of doors fails: the keys run out, or a step that cannot be undone comes too soon".to_owned(),
-        Cause::NoWayBack => "each part can be reached, but not all in one walk: a one-way cell or portal cannot be undone".to_owned(),
+        Cause::NoWayBack => "each part can be reached, but not all in one walk: a one-way cell, portal or slide cannot be undone".to_owned(),
         Cause::EveryWalkFails => "every order of steps was tried or proven lost".to_owned(),
 Cause::TooFewBlocks => "too few blocks can be pushed to the plates".to_owned(),
 Cause::NameFallsShort { name, available } => {

@@ -28,8 +28,8 @@ struct Descent<'a> {
     least_set: Vec<u64>,
 }
 
-/// The cells, in order, on which a drop ends that may lose the game.
-pub(super) fn risky_landings(level: &Level<'_>) -> Limited<Vec<Cell>> {
+/// The cells, in order, on which a drop ends that may lose the game. `None` if one of those is a slide.
+pub(super) fn risky_landings(level: &Level<'_>) -> Limited<Option<Vec<Cell>>> {
     let mut drops = find(level)?;
     let _memory = level
         .budget
@@ -45,6 +45,9 @@ pub(super) fn risky_landings(level: &Level<'_>) -> Limited<Vec<Cell>> {
     }
     let mut cells = Vec::new();
     for crossing in drops.iter().flat_map(|drop| drop.crossings) {
+        if crossing.slides {
+            return Ok(None);
+        }
         cells.push(
             level
                 .map
@@ -55,7 +58,7 @@ pub(super) fn risky_landings(level: &Level<'_>) -> Limited<Vec<Cell>> {
     }
     cells.sort_unstable();
     cells.dedup();
-    Ok(cells)
+    Ok(Some(cells))
 }
 
 /// The node to come back to, for a walker who has left this one.

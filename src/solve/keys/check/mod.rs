@@ -13,6 +13,7 @@ mod witness;
 use super::graph::locks::Locks;
 use crate::answer::{Finding, Rule};
 use crate::base::{Budget, Limited, Result};
+use crate::map::Cell;
 use crate::solve::findings::{Findings, Scope, missing_keys};
 use crate::solve::question::Question;
 use crate::solve::softlocks::Softlocks;
@@ -23,13 +24,14 @@ use roam::Variant;
 /// With this few keys and doors to remember, the search for the least time will almost surely end.
 const FEW_BITS: usize = 32;
 
-/// Returns the work that a search for the level's least time is worth.
+/// Returns the work that a search for the level's least time is worth. It gives up, with `None`, if a slide may lose
+/// the game: that mistake is the step onto it, which is no node here.
 pub(crate) fn examine(
     question: Question<'_>,
     scope: Scope<'_>,
     findings: &mut Findings,
     budget: &Budget,
-) -> Result<u64> {
+) -> Result<Option<u64>> {
     let Question { map, starts, goal } = question;
     let locks = Locks::new(map, goal.wants_keys(), starts, budget)?;
     missing_keys(map, starts[0], &locks.door_parts, findings, budget)?;
@@ -40,7 +42,10 @@ pub(crate) fn examine(
     let beatable = may_win && explorer.can_win_at_start()?;
     findings.set_beatable(beatable, map.pos(starts[0]), scope);
     if beatable {
-        find_softlocks(&level, explorer, scope, findings)?;
+        let Some(landings) = drops::risky_landings(&level)? else {
+            return Ok(None);
+        };
+        find_softlocks(&level, &landings, explorer, scope, findings)?;
         findings.settle(&[Rule::Softlock]);
     }
     lints::out_of_reach(&level, findings)?;
@@ -49,7 +54,7 @@ pub(crate) fn examine(
         lints::skippable_doors(&level, findings)?;
         findings.settle(&[Rule::SkippableDoor]);
     }
-    Ok(effort_for_time(locks.bits(), map.cells.len() as u64))
+    Ok(Some(effort_for_time(locks.bits(), map.cells.len() as u64)))
 }
 
 fn effort_for_time(bits: usize, cells: u64) -> u64 {
@@ -65,18 +70,18 @@ fn effort_for_time(bits: usize, cells: u64) -> u64 {
 /// For a level that can be won.
 fn find_softlocks(
     level: &Level<'_>,
+    landings: &[Cell],
     mut explorer: Explorer<'_>,
     scope: Scope<'_>,
     findings: &mut Findings,
 ) -> Limited<()> {
-    let landings = drops::risky_landings(level)?;
     let only_payments_matter =
         landings.is_empty() && !level.locks.doors.iter().any(|door| door.can_shut_again);
     if only_payments_matter && !(level.locks.spends() && dead_end::exists(level)?) {
         return Ok(());
     }
     let mut softlocks = Softlocks::new(level.map, scope, level.budget);
-    let searched = witness::find(level, &landings, &mut explorer, &mut softlocks, findings);
+    let searched = witness::find(level, landings, &mut explorer, &mut softlocks, findings);
     // The dead end stands, though there was no time to find the walk to it.
     if searched.is_err() && only_payments_matter && softlocks.is_empty() {
         let start = level.map.pos(level.start);

@@ -7,7 +7,7 @@ use crate::algo::components;
 use crate::algo::queue::Stack;
 use crate::algo::sets::Ones;
 use crate::base::{Budget, Dictionary, Limited, List, Table, index_type};
-use crate::map::{Cell, Features, Map, Steps, WALL};
+use crate::map::{Cell, Direction, Features, Map, Step, Steps, WALL};
 use crate::solve::keys::graph::locks::Locks;
 use crate::solve::keys::graph::{Edge, Finish, Graph, Node, NodeId, Nodes};
 
@@ -28,6 +28,25 @@ pub(super) struct Crossing {
     /// For a portal, the node of the step into it.
     pub to: NodeId,
     pub cell: Cell,
+    pub slides: bool,
+}
+
+/// A step from one cell to where it comes to rest.
+#[derive(Clone, Copy)]
+struct Border {
+    from: Cell,
+    to: Cell,
+    slides: bool,
+}
+
+impl Border {
+    fn of(map: &Map, from: Cell, step: Step, budget: &Budget) -> Option<Self> {
+        Some(Self {
+            from,
+            to: map.slide(from, step, |_| budget.count(4))?.neighbour,
+            slides: map.is_slippery(step.neighbour),
+        })
+    }
 }
 
 pub(super) struct Regions {
@@ -45,8 +64,8 @@ struct Patches<'a> {
     /// The first `points` are the points of interest.
     first_cells: Table<PatchId, Cell>,
     points: usize,
-    /// The steps that may lead out of a patch, from cell to cell.
-    borders: List<[Cell; 2]>,
+    /// The steps that may lead out of a patch.
+    borders: List<Border>,
 }
 
 impl Regions {
@@ -93,14 +112,18 @@ impl Regions {
             crossings: List::new(budget),
         };
         let leads_on = |cell: Cell| crosses_exits || !map.tile(cell).ends_walks();
-        for &[from, to] in &patches.borders {
+        for &border in &patches.borders {
             budget.step()?;
-            if leads_on(from) {
-                regions.add_crossing(regions.standing_on(from), to);
+            if leads_on(border.from) {
+                regions.add_crossing(regions.standing_on(border.from), border);
             }
         }
         if leads_on(start) {
-            map.steps_from(start, |step| regions.add_crossing(START, step.neighbour));
+            map.steps_from(start, |step| {
+                if let Some(border) = Border::of(map, start, step, budget) {
+                    regions.add_crossing(START, border);
+                }
+            });
         }
         let mut graph = nodes.into_graph(1)?;
         regions.connect(map, &mut graph, budget)?;
@@ -120,10 +143,21 @@ impl Regions {
         }
     }
 
-    fn add_crossing(&mut self, from: NodeId, cell: Cell) {
+    fn add_crossing(
+        &mut self,
+        from: NodeId,
+        Border {
+            to: cell, slides, ..
+        }: Border,
+    ) {
         let to = self.entering(cell);
         if from != to {
-            self.crossings.push(Crossing { from, to, cell });
+            self.crossings.push(Crossing {
+                from,
+                to,
+                cell,
+                slides,
+            });
         }
     }
 
@@ -191,6 +225,7 @@ impl<'a> Patches<'a> {
             }
             budget.spend(1)?;
         }
+        patches.part_at_slides(&mut moves)?;
         let mut open = Stack::of([], budget);
         for cell in map.cells.indices() {
             if map.cells[cell] != WALL && patches.is_unclaimed(cell) {
@@ -215,10 +250,34 @@ impl<'a> Patches<'a> {
     }
 
     fn add_borders_round(&mut self, cell: Cell) -> Limited<()> {
-        let neighbours = self.map.neighbours(cell).into_iter();
-        self.borders
-            .extend(neighbours.map(|neighbour| [cell, neighbour]));
-        self.budget.step()
+        let Self { map, budget, .. } = *self;
+        map.steps_from(cell, |step| {
+            self.borders.extend(Border::of(map, cell, step, budget))
+        });
+        budget.step()
+    }
+
+    /// Makes each step onto ice or a conveyor a border, so that no patch grows over those.
+    fn part_at_slides(&mut self, moves: &mut Table<Cell, u8>) -> Limited<()> {
+        let Self { map, budget, .. } = *self;
+        for slippery in map.cells_where(|tile| tile.ground().is_slippery()) {
+            budget.step()?;
+            for (from, side) in map.sides(slippery).into_iter().zip(Direction::ALL) {
+                let bit = 1 << side.opposite() as u8;
+                if moves[from] & bit == 0 {
+                    continue;
+                }
+                moves[from] &= !bit;
+                let is_blocked = |heading: Direction| map.step_towards(from, heading).is_none();
+                let can_rest = !map.is_slippery(from)
+                    || map.is_start(from)
+                    || Direction::ALL.into_iter().any(is_blocked);
+                if can_rest && let Some(step) = map.step_towards(from, side.opposite()) {
+                    self.borders.extend(Border::of(map, from, step, budget));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Floods a new patch over the steps that have a step back.
@@ -243,7 +302,11 @@ impl<'a> Patches<'a> {
                     self.of_cell[next] = patch;
                     open.push(next);
                 } else {
-                    self.borders.push([cell, next]);
+                    self.borders.push(Border {
+                        from: cell,
+                        to: next,
+                        slides: false,
+                    });
                 }
             }
         }
@@ -255,7 +318,7 @@ impl<'a> Patches<'a> {
         let edges = self
             .borders
             .iter()
-            .map(|border| border.map(|cell| self.of_cell[cell]));
+            .map(|border| [self.of_cell[border.from], self.of_cell[border.to]]);
         let joins_plain_cells = |&[from, to]: &[PatchId; 2]| from.min(to).index() >= self.points;
         let edges = List::collect(edges.filter(joins_plain_cells), self.budget)?;
         components::leaders(self.first_cells.len(), &edges, self.budget)

@@ -4,9 +4,9 @@ use std::f64::consts::SQRT_2;
 
 use crate::algo::queue::TwoQueues;
 use crate::algo::sets::Ones;
-use crate::base::{Budget, Limited, List, Table};
+use crate::base::{Budget, Dictionary, Limited, List, Table};
 use crate::distance::moves::Moves;
-use crate::map::{Cell, Features, Map, Steps, TimeQueue, WALL};
+use crate::map::{Cell, Features, Map, Step, Steps, TimeQueue, WALL};
 
 /// A cell's mark. The four bits above these say where the flood came from.
 pub(super) const FREE: u8 = 0;
@@ -17,6 +17,7 @@ const ORIGIN_SHIFT: u8 = 2;
 /// The origins that are flights. They follow those of the steps on a floor.
 const FROM_BELOW: usize = 8;
 const FROM_ABOVE: usize = 9;
+const BY_A_SLIDE: usize = 10;
 
 /// The marks of the last flood are cleared so many at a time, with a look at the limits between.
 const CLEARED_AT_ONCE: usize = 1 << 20;
@@ -40,6 +41,8 @@ pub(super) struct NodeFlood<'a> {
     /// Empty if all steps take as long, when breadth first is enough.
     times: Table<Cell, Steps>,
     queue: TimeQueue<Cell>,
+    /// For a cell that was come to by a slide: where that began, and its first step.
+    slides: Dictionary<Cell, (Cell, Step)>,
     /// All steps are alike, go both ways and stay on their floor.
     pub is_even: bool,
     /// Every step is a plain straight or diagonal one.
@@ -50,7 +53,8 @@ pub(super) struct NodeFlood<'a> {
 
 impl<'a> NodeFlood<'a> {
     pub(super) fn new(map: &'a Map, budget: &'a Budget) -> Limited<Self> {
-        let is_level = !map.uses(Features::COSTLY_FLOOR | Features::STAIRS);
+        let is_level =
+            !map.uses(Features::COSTLY_FLOOR | Features::STAIRS | Features::OTHER_MECHANICS);
         let is_timed = map.diagonals || !is_level;
         let mut marks = map.table(budget, |tile| if tile == WALL { SEEN } else { FREE })?;
         for cell in map.cells_where(|tile| tile.kind.is_solid()) {
@@ -65,6 +69,7 @@ impl<'a> NodeFlood<'a> {
             times: Table::filled(if is_timed { marks.len() } else { 0 }, Steps::ZERO, budget)?,
             marks,
             queue: TimeQueue::new(budget),
+            slides: Dictionary::new(budget),
             is_even,
             is_level,
             offsets: map.move_offsets(),
@@ -200,6 +205,9 @@ impl<'a> NodeFlood<'a> {
             let map = self.map;
             map.steps_from(cell, |step| {
                 let next = step.neighbour;
+                if map.is_slippery(next) {
+                    return self.slide(cell, step, time);
+                }
                 let later = time + map.steps(step.takes);
                 let walk = self
                     .offsets
@@ -216,6 +224,17 @@ impl<'a> NodeFlood<'a> {
             });
         }
         Ok(())
+    }
+
+    fn slide(&mut self, from: Cell, first: Step, time: Steps) {
+        let Some(whole) = self.map.slide(from, first, |_| self.budget.count(4)) else {
+            return;
+        };
+        let later = time + self.map.steps(whole.takes);
+        if self.improve(whole.neighbour, BY_A_SLIDE, later) {
+            self.slides.insert(whole.neighbour, (from, first));
+            self.queue.push(later, whole.neighbour);
+        }
     }
 
     /// Takes a way to a cell, if it is the first or the fastest so far.
@@ -235,8 +254,16 @@ impl<'a> NodeFlood<'a> {
     pub(super) fn append_path(&self, mut cell: Cell, path: &mut List<Cell>) {
         let start = path.len();
         while cell != self.touched[0] {
-            path.push(cell);
             let origin = usize::from(self.marks[cell] >> ORIGIN_SHIFT);
+            if origin == BY_A_SLIDE {
+                let (from, first) = self.slides[&cell];
+                let known = path.len();
+                self.map.slide(from, first, |passed| path.push(passed));
+                path[known..].reverse();
+                cell = from;
+                continue;
+            }
+            path.push(cell);
             let before = match origin {
                 FROM_BELOW => self.map.stairs_below(cell),
                 FROM_ABOVE => self.map.stairs_above(cell),
