@@ -7,7 +7,7 @@ use super::refusal::{require_somebody, require_straight_pushes, unsupported};
 use super::{keys, states};
 use crate::answer::{Cause, Move, Obstacle, Route, Status, story};
 use crate::base::text::thousands;
-use crate::base::{Budget, Error, ErrorKind, Goal, Options, Result, stop_or_error};
+use crate::base::{Budget, Error, ErrorKind, Goal, Limited, Options, Result, stop_or_error};
 use crate::map::{Cell, Census, ExactTime, Features, Map, Steps};
 
 /// A state of the search holds where each of them stands.
@@ -228,14 +228,7 @@ fn search(
             )?);
         }
         RouteEngine::SmallMaze => small_maze::fastest_path(map),
-        RouteEngine::Corners => {
-            let exits = map.cells_where(|tile| tile.exit.is_some());
-            let ends = [starts[0], exits.last().expect("the engine takes one exit")];
-            match corners::fastest_way(map, ends, &mut found.lower_bound, budget)? {
-                Some(way) => Some(way.cells(map, budget)?),
-                None => None,
-            }
-        }
+        RouteEngine::Corners => over_open_ground(map, starts[0], &mut found.lower_bound, budget)?,
         RouteEngine::Direct => {
             // The limit on keys holds whichever engine answers.
             pickups(map)?;
@@ -248,6 +241,32 @@ fn search(
         None => keys::route::solve(question, budget, found)?,
     }
     Ok(())
+}
+
+/// To find the corners takes a pass over all the map. On a large one, A* over cells gets about as long first, which
+/// is enough for a way that is short or nearly straight.
+fn over_open_ground(
+    map: &Map,
+    start: Cell,
+    lower_bound: &mut Steps,
+    budget: &Budget,
+) -> Limited<Option<Vec<Cell>>> {
+    const LARGE: usize = 1 << 20;
+    const CELLS_A_UNIT: usize = 32;
+    if map.cells.len() >= LARGE {
+        let attempt = budget.share(1);
+        attempt.allow_only((map.cells.len() / CELLS_A_UNIT) as u64);
+        if let Ok(path) = direct::fastest_path(map, start, lower_bound, &attempt) {
+            return Ok(path);
+        }
+        budget.spend(attempt.spent() as usize)?;
+    }
+    let exit = map.first_with(Features::EXITS);
+    let ends = [start, exit.expect("the engine takes one exit")];
+    match corners::fastest_way(map, ends, lower_bound, budget)? {
+        Some(way) => way.cells(map, budget).map(Some),
+        None => Ok(None),
+    }
 }
 
 /// Adds the time up again in whole parts, so that it carries none of the search's rounding.

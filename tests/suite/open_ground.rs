@@ -230,3 +230,17 @@ fn a_scenario_is_read_as_people_have_it_and_only_on_its_own_map() {
         assert!(error.message().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn on_a_large_map_a_short_way_and_a_long_one_are_both_fastest() {
+    let mut floor = vec![vec![true; 1100]; 1000];
+    for row in &mut floor[1..] {
+        row[500] = false;
+    }
+    let router = Router::new(map_of(&floor), &Options::new());
+    for y in [5, 900] {
+        let map = router.map_for([499, y], [501, y]).unwrap();
+        let time = exeunt::route(&map, &Options::new()).unwrap().time;
+        assert_eq!(time, Some(f64::from(2 * y + 2)));
+    }
+}
