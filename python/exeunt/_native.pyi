@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TypeAlias, final
 
-__all__ = ["Answer", "Error", "Map", "check", "evacuate", "main", "route", "starter", "verify"]
+__all__ = ["Answer", "Error", "Map", "Router", "check", "evacuate", "main", "route", "starter", "verify"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Position: TypeAlias = tuple[int, int, int]
