@@ -59,10 +59,7 @@ impl Router {
     /// # Errors
     /// As for [`Map::set_start`] and [`Map::set_exit`].
     pub fn map_for(&self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Map> {
-        let mut map = Map::clone(&self.map);
-        map.set_start(from)?;
-        map.set_exit(to)?;
-        Ok(map)
+        self.map.between(from.into(), to.into())
     }
 
     /// As [`route`](crate::route) on [`map_for`](Self::map_for). Of several fastest ways it may give another.

@@ -107,6 +107,14 @@ impl Map {
         Ok(())
     }
 
+    /// A copy with this start and this exit.
+    pub(crate) fn between(&self, from: Pos, to: Pos) -> Result<Self> {
+        let mut map = self.clone();
+        map.set_start(from)?;
+        map.set_exit(to)?;
+        Ok(map)
+    }
+
     /// A warp to another level of an editor's world is a way out of its own, so it can be named as the exit.
     fn disarm_warp(&mut self, cell: Cell) -> Result<()> {
         let level_of = |cell: Cell| {

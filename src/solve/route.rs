@@ -115,10 +115,10 @@ pub(crate) fn answer(
     )
 }
 
-/// As [`answer`] with a start and an exit put on these cells, for the map that `corners` are of.
+/// As [`answer`] with a start and an exit put on these cells, for the map whose corners are `known`.
 pub(crate) fn between(
     map: &Map,
-    corners: &Corners,
+    known: &Corners,
     ends: [Cell; 2],
     options: &Options,
     budget: &Budget,
@@ -127,9 +127,8 @@ pub(crate) fn between(
     let mut route = Route::undecided(map, Goal::Exit, before);
     [route.edits.from, route.edits.to] = ends.map(|cell| Some(map.pos(cell)));
     let mut lower_bound = Steps::ZERO;
-    let found = corners
-        .fastest_way(map, ends, &mut lower_bound, budget)
-        .and_then(|way| {
+    let found =
+        corners::fastest_way(map, Some(known), ends, &mut lower_bound, budget).and_then(|way| {
             way.map(|way| Ok((way.time(), way.path(budget)?)))
                 .transpose()
         });
@@ -263,7 +262,7 @@ fn over_open_ground(
     }
     let exit = map.first_with(Features::EXITS);
     let ends = [start, exit.expect("the engine takes one exit")];
-    match corners::fastest_way(map, ends, lower_bound, budget)? {
+    match corners::fastest_way(map, None, ends, lower_bound, budget)? {
         Some(way) => way.cells(map, budget).map(Some),
         None => Ok(None),
     }

@@ -58,10 +58,7 @@ impl Questions {
     pub(super) fn map(&self, index: usize, sources: &Sources<'_>) -> Result<Map> {
         sources.reserve(self.map.bytes())?;
         let [from, to] = self.ends[index];
-        let mut map = Map::clone(&self.map);
-        map.set_start(from)?;
-        map.set_exit(to)?;
-        Ok(map)
+        self.map.between(from, to)
     }
 }
 

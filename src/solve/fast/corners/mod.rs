@@ -72,9 +72,10 @@ impl Way {
     }
 }
 
-/// A fastest way, for one question. `lower_bound` is kept up, for a search that is stopped.
+/// A fastest way, by the map's corners if they are known already. `lower_bound` is kept up, for a search that is stopped.
 pub(crate) fn fastest_way(
     map: &Map,
+    known: Option<&Corners>,
     ends: [Cell; 2],
     lower_bound: &mut Steps,
     budget: &Budget,
@@ -83,8 +84,11 @@ pub(crate) fn fastest_way(
     if is_beeline_free(map, ends[0], spots, budget)? {
         return Ok(Some(Way(spots.to_vec())));
     }
-    let ground = Ground::of(map, budget)?;
-    Ok(search::turns(&ground, None, spots, lower_bound, budget)?.map(Way))
+    let (ground, table) = match known {
+        Some(corners) => (&corners.ground, corners.table.as_ref()),
+        None => (&Ground::of(map, budget)?, None),
+    };
+    Ok(search::turns(ground, table, spots, lower_bound, budget)?.map(Way))
 }
 
 /// What is worked out once about a map, for many questions.
@@ -100,28 +104,6 @@ impl Corners {
         let _for_searches = budget.hold(budget.room() / 2)?;
         let table = Table::of(&ground, budget).ok();
         Ok(Self { ground, table })
-    }
-
-    /// As [`fastest_way`], on the map that these are the corners of.
-    pub(crate) fn fastest_way(
-        &self,
-        map: &Map,
-        ends: [Cell; 2],
-        lower_bound: &mut Steps,
-        budget: &Budget,
-    ) -> Limited<Option<Way>> {
-        let spots = ends.map(|cell| Spot::of(map, cell));
-        if is_beeline_free(map, ends[0], spots, budget)? {
-            return Ok(Some(Way(spots.to_vec())));
-        }
-        Ok(search::turns(
-            &self.ground,
-            self.table.as_ref(),
-            spots,
-            lower_bound,
-            budget,
-        )?
-        .map(Way))
     }
 }
 
