@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::Options;
 use crate::judge::Judge;
 use crate::render::{View, printable, write_json_line};
 use crate::verify::Verdict;
+use crate::{Options, Warning};
 
 use super::failure::{Failure, limit_name};
 use super::input::{bytes_of, name_of};
@@ -19,6 +19,13 @@ pub fn print_view(settings: &Settings, view: View<'_>, options: &Options) -> Res
         output::stream(|out| view.write_json(out))
     } else {
         output::print(&view.colour(output::has_colour()).text_within(options))
+    }
+}
+
+/// Under --quiet no report has them, so those that bear on the time go to standard error.
+pub fn mention_warnings(name: &str, audit: &[Warning]) {
+    for warning in audit.iter().filter(|warning| warning.bears_on_time) {
+        output::complain(&printable(&format!("warning: {name}: {}", warning.message)));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Evacuation, Map, Options, Route, Stopped};
 
 use super::args::{Closures, Deadline, Walker};
 use super::batch::{self, Answered, Batch, Entry, Subject, Trip};
-use super::commands::print_view;
+use super::commands::{mention_warnings, print_view};
 use super::failure::Failure;
 use super::input::name_of;
 use super::output::{self, Outcome};
@@ -92,9 +92,7 @@ impl Question<'_> {
         let view = answer.shown_in(View::new(&map).name(&name));
         if settings.flags.quiet {
             if let Answer::Evacuation(result) = &answer {
-                for warning in result.audit.iter().filter(|warning| warning.bears_on_time) {
-                    output::complain(&printable(&format!("warning: {name}: {}", warning.message)));
-                }
+                mention_warnings(&name, &result.audit);
             }
             output::print(&answer.bare_time())?;
         } else {

@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Study;
-use crate::render::{View, printable};
+use crate::render::View;
 
 use super::args::{StudyArgs, Walker};
-use super::commands::print_view;
+use super::commands::{mention_warnings, print_view};
 use super::failure::Failure;
 use super::input::{bytes_of, name_of};
 use super::output::{self, Outcome};
@@ -44,9 +44,7 @@ pub fn run(settings: &Settings, args: &StudyArgs) -> Result<Outcome, Failure> {
 
     let view = View::new(&map).name(&name).study(&study);
     if settings.flags.quiet {
-        for warning in study.audit.iter().filter(|warning| warning.bears_on_time) {
-            output::complain(&printable(&format!("warning: {name}: {}", warning.message)));
-        }
+        mention_warnings(&name, &study.audit);
         output::print(&match (study.passes, study.cases[0].time) {
             (Some(true), Some(time)) => format!("{time}\n"),
             (Some(false), _) => "-1\n".to_owned(),

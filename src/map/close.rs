@@ -60,8 +60,11 @@ impl Map {
         Ok(())
     }
 
-    /// Whether a report may give this name to the place on a cell, or a model may.
+    /// Whether the place on a cell has this label, or a report or a model may give it this name.
     pub(crate) fn is_called(&self, cell: Cell, name: &str) -> bool {
+        if self.tile(cell).label.as_deref() == Some(name) {
+            return true;
+        }
         if let Some(element) = self.mark(cell).and_then(|mark| mark.element) {
             let element = &self.elements()[element];
             if element.global_id == name || element.name == name {

@@ -51,16 +51,16 @@ impl Map {
         cells.filter(|&cell| !self.kind(cell).is_solid())
     }
 
-    /// The cells beside one that no wall parts from it, whichever way a step may go.
+    /// The cells beside one that no wall or fence parts from it, whichever way a step may go.
     pub(crate) fn joined_to(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let sides = self.sides(cell).into_iter().zip(Direction::ALL);
-        let is_open = move |&(side, heading): &(Cell, Direction)| {
-            let is_fenced = (self.tile(cell).sides.is_given || self.tile(side).sides.is_given)
-                && self.step_towards(cell, heading).is_none()
-                && self.step_towards(side, heading.opposite()).is_none();
-            !self.kind(side).is_solid() && !self.has_thin_wall(cell, heading) && !is_fenced
+        let steps = move |from: Cell, to: Cell| {
+            self.heading(from, to)
+                .is_some_and(|heading| self.step_towards(from, heading).is_some())
         };
-        sides.filter(is_open).map(|(side, _)| side)
+        self.open_sides(cell).filter(move |&side| {
+            let has_rules = self.tile(cell).sides.is_given || self.tile(side).sides.is_given;
+            !has_rules || steps(cell, side) || steps(side, cell)
+        })
     }
 
     pub(crate) fn special_cells(&self) -> SpecialCells<'_> {

@@ -82,7 +82,13 @@ pub(crate) fn study(
     require_somebody(&census)?;
     census.features.remove(Features::AIDS);
     EvacuationEngine::pick(&[EvacuationEngine::Flow], map, &census)?;
-    super::study::answer(map, options, deadline_for(map, options)?, budget)
+    super::study::answer(
+        map,
+        census.people,
+        options,
+        deadline_for(map, options)?,
+        budget,
+    )
 }
 
 /// Refuses what only a study can answer, as to pass over it could give a time that is too short.

@@ -10,6 +10,7 @@ use crate::base::Limited;
 use crate::base::text::{decimal, printable};
 use crate::geometry::Point;
 use crate::map::Opening;
+use crate::render::context::Context;
 use crate::render::symbols::Colour;
 
 const OPENING: &str = "#005a8f";
@@ -22,8 +23,7 @@ pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
     };
     let mut images = Vec::new();
     for (&floor, sheet) in &plans.sheets {
-        let png = &plans.source.pngs[&floor];
-        layout.context.charge(png.len() / 3 * 4)?;
+        let url = png_url(layout.context, &plans.source.pngs[&floor])?;
         let [x, y] = layout.of_pixel(floor, Point::default()).unwrap_or_default();
         let [width, height] = sheet
             .placement
@@ -31,7 +31,7 @@ pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
             .map(|pixels| pixels as f64 * sheet.placement.cells_a_pixel);
         images.push(html! {
             image x=(short(x)) y=(short(y)) width=(short(width)) height=(short(height)) opacity="0.75"
-                href={ "data:image/png;base64," (STANDARD.encode(png)) } {}
+                href=(url) {}
         });
     }
     Ok(html! {
@@ -39,6 +39,11 @@ pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
             (image)
         }
     })
+}
+
+pub(in crate::render) fn png_url(context: &Context<'_>, png: &[u8]) -> Limited<String> {
+    context.charge(png.len() / 3 * 4)?;
+    Ok(format!("data:image/png;base64,{}", STANDARD.encode(png)))
 }
 
 pub(super) fn thin_walls(layout: &Layout<'_>) -> Limited<Markup> {
@@ -86,16 +91,18 @@ pub(super) fn openings(layout: &Layout<'_>, openings: &[Opening]) -> Limited<Mar
     })
 }
 
+/// The greatest of 1, 2 and 5 times a power of ten that is no more than `most`.
+pub(in crate::render) fn round_length(most: f64) -> f64 {
+    let power = 10f64.powf(most.log10().floor());
+    let mut lengths = [5.0, 2.0].into_iter().map(|digit| digit * power);
+    lengths.find(|&length| length <= most).unwrap_or(power)
+}
+
 /// A round number of metres, up to a quarter of a floor's width, under the first floor of the last row.
 pub(super) fn scale_bar(layout: &Layout<'_>) -> Markup {
     let cell_size = layout.map.cell_size;
     let most = (f64::from(layout.map.width()) / 4.0).max(1.0) * cell_size;
-    let power = 10f64.powf(most.log10().floor());
-    let metres = [5.0, 2.0]
-        .into_iter()
-        .map(|digit| digit * power)
-        .find(|&metres| metres <= most)
-        .unwrap_or(power);
+    let metres = round_length(most);
     let length = short(metres / cell_size);
     let y = short(layout.size[1] - 0.4 * SCALE_BAR_HEIGHT * layout.mark);
     let font = layout.mark * if layout.is_wide() { 1.3 } else { 0.4 };

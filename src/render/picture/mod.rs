@@ -1,6 +1,6 @@
 //! The picture: a caption, the map with the answer on it, and notes. Sizes here are in pixels.
 
-mod floor_plan;
+pub(super) mod floor_plan;
 pub(super) mod heat;
 pub(super) mod layout;
 pub(super) mod marks;

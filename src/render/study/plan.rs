@@ -1,7 +1,5 @@
 //! The plan of one storey, with its rooms' names, its ways out, the longest walks and the queues as built.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use maud::{Markup, html};
 
 use super::tables::signed;
@@ -11,6 +9,7 @@ use crate::base::text::{decimal, printable};
 use crate::geometry::{Bounds, Point};
 use crate::map::{Map, Pos};
 use crate::render::context::Context;
+use crate::render::picture::floor_plan::{png_url, round_length};
 use crate::render::picture::layout::short;
 
 /// A plan is printed within so many heights of its letters, across and down.
@@ -134,12 +133,9 @@ impl<'a> Sheet<'a> {
     fn walls(&self, context: &Context<'_>) -> Limited<Markup> {
         let map = self.map;
         if let (Some(plans), Some(sheet)) = (&map.plans, map.sheet(self.floor)) {
-            let png = &plans.source.pngs[&self.floor];
-            context.charge(png.len() / 3 * 4)?;
+            let url = png_url(context, &plans.source.pngs[&self.floor])?;
             let [width, height] = sheet.placement.pixels;
-            return Ok(
-                html! { image width=(width) height=(height) href={ "data:image/png;base64," (STANDARD.encode(png)) } {} },
-            );
+            return Ok(html! { image width=(width) height=(height) href=(url) {} });
         }
         let mut data = String::new();
         for y in 0..map.height() as usize {
@@ -327,13 +323,7 @@ impl<'a> Sheet<'a> {
 
     fn scale_bar(&self, frame: Bounds) -> Markup {
         let units_a_metre = self.units_a_cell / self.map.cell_size;
-        let most = frame.size().x / 5.0 / units_a_metre;
-        let power = 10f64.powf(most.log10().floor());
-        let metres = [5.0, 2.0]
-            .map(|digit| digit * power)
-            .into_iter()
-            .find(|&metres| metres <= most)
-            .unwrap_or(power);
+        let metres = round_length(frame.size().x / 5.0 / units_a_metre);
         let (x, y, tick) = (
             frame.least.x + 2.0 * self.letter,
             frame.most.y + self.letter,

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use crate::base::text::{decimal, printable};
 use crate::render::csv;
+use crate::render::text::tie_units;
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -180,15 +181,7 @@ impl Table {
 
 /// Users' text for a page, in which no line begins with the unit of a number.
 pub(super) fn tied(text: &str) -> String {
-    let mut tied = String::new();
-    for word in printable(text).split(' ') {
-        let is_unit = matches!(
-            word.trim_end_matches([',', '.', ':', ';']),
-            "s" | "m" | "m²"
-        );
-        tied.push(if is_unit { '\u{a0}' } else { ' ' });
-        tied += word;
-    }
+    let tied = tie_units(text, &["s", "m", "m²"], '\u{a0}');
     tied.trim_start().to_owned()
 }
 

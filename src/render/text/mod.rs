@@ -114,16 +114,22 @@ pub(super) fn cause(stopped: Option<Stopped>) -> &'static str {
     }
 }
 
+/// Printable text in which each word has a space before it, but for these units, which have `tie`.
+pub(super) fn tie_units(text: &str, units: &[&str], tie: char) -> String {
+    let mut tied = String::new();
+    for word in printable(text).split(' ') {
+        let is_unit = units.contains(&word.trim_end_matches([',', '.', ':', ';']));
+        tied.push(if is_unit { tie } else { ' ' });
+        tied += word;
+    }
+    tied
+}
+
 /// The lines of a paragraph.
 pub(super) fn lines_of(text: &str) -> Vec<String> {
     /// Joins a unit to its number. No user's text holds it, as it cannot be printed.
     const TIE: char = '\u{ffff}';
-    let mut tied = String::new();
-    for word in printable(text).split(' ') {
-        let is_unit = matches!(word.trim_end_matches([',', '.', ':', ';']), "s" | "m");
-        tied.push(if is_unit { TIE } else { ' ' });
-        tied += word;
-    }
+    let tied = tie_units(text, &["s", "m"], TIE);
     let options = textwrap::Options::new(LINE_WIDTH - 1)
         .wrap_algorithm(WrapAlgorithm::FirstFit)
         .word_separator(WordSeparator::AsciiSpace)

@@ -64,11 +64,7 @@ fn solve_from(question: Question<'_>, mut cache: LegCache, budget: &Budget) -> R
     }
     answer.audit = audit.into_warnings();
     if answer.lower_bound > Some(Tick::LONGEST.0) {
-        let limit = thousands(Tick::LONGEST.0.into());
-        return Err(Error::too_large(format!(
-            "the evacuation passes the limit of {limit} seconds"
-        ))
-        .with_help("check the counts, rates and units: rates are people a second"));
+        return Err(too_long());
     }
     let mut solved = match solved {
         Ok(solved) => solved,
@@ -101,6 +97,15 @@ fn solve_from(question: Question<'_>, mut cache: LegCache, budget: &Budget) -> R
     }
     answer.unfinished = stop_or_error(looked_further)?.or(answer.unfinished);
     Ok(answer)
+}
+
+/// The error for an evacuation that takes longer than [`Tick::LONGEST`].
+pub(crate) fn too_long() -> Error {
+    let limit = thousands(Tick::LONGEST.0.into());
+    Error::too_large(format!(
+        "the evacuation passes the limit of {limit} seconds"
+    ))
+    .with_help("check the counts, rates and units: rates are people a second")
 }
 
 /// What is known once the least time is proven.

@@ -103,9 +103,7 @@ fn passages_called(map: &Map, name: &str) -> BTreeSet<Cell> {
     let places = || map.cells_where(|tile| tile.kind.place().is_some());
     let mut without = map.clone();
     for cell in places() {
-        let is_meant =
-            || map.tile(cell).label.as_deref() == Some(name) || map.is_called(cell, name);
-        if without.kind(cell).place().is_some() && is_meant() {
+        if without.kind(cell).place().is_some() && map.is_called(cell, name) {
             // A place is neither wall nor a start, so it can be closed.
             _ = without.close(map.pos(cell));
         }

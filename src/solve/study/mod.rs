@@ -47,11 +47,11 @@ const DEFAULT_MAX_DENSITY: f64 = 1.9;
 /// The answer with its sentences and names still empty, and the openings that its warnings name.
 pub(crate) fn answer(
     map: &Map,
+    people: u64,
     options: &Options,
     before: Option<f64>,
     budget: &Budget,
 ) -> Result<(Study, Vec<Opening>)> {
-    let people = map.census().people;
     if people > MAX_PEOPLE {
         let limit = thousands(MAX_PEOPLE);
         return Err(Error::too_large(format!(

@@ -127,10 +127,7 @@ impl People {
             return Ok(known as u16);
         }
         let exits = || map.cells_where(|tile| tile.exit.is_some_and(|exit| exit.aid.is_none()));
-        let is_meant = |&cell: &Cell| {
-            map.tile(cell).label.as_ref() == Some(&name) || map.is_called(cell, &name)
-        };
-        let cells: Vec<Cell> = exits().filter(is_meant).collect();
+        let cells: Vec<Cell> = exits().filter(|&cell| map.is_called(cell, &name)).collect();
         if cells.is_empty() && !map.was_closed(&name) {
             let mut known: Vec<String> = exits().map(|cell| quoted(&map.name(cell))).collect();
             known.sort_unstable();

@@ -1,7 +1,5 @@
 //! The fastest way on from each node, for one class of people who know what has closed by some tick.
 
-use index_vec::IndexVec;
-
 use super::course::Course;
 use super::people::Class;
 use super::spaces::SpaceId;
@@ -189,14 +187,4 @@ impl Move {
             closes: Tick::NEVER,
         }
     }
-}
-
-/// The people a tick whom each node's own passage lets through.
-pub(super) fn paces(course: &Course<'_>, pace_of: impl Fn(LinkId) -> f64) -> IndexVec<NodeId, f64> {
-    let network = &course.building.network;
-    let mut paces = network.table(f64::INFINITY);
-    for id in network.links.indices().take(course.passages) {
-        paces[network.links[id].from] = pace_of(id);
-    }
-    paces
 }

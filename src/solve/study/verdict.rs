@@ -7,10 +7,11 @@ use super::run::{self, Fate, Outcome};
 use super::site::Site;
 use super::spaces::SpaceId;
 use super::widths::Widths;
+use crate::answer::Status;
 use crate::answer::study::Clearance;
-use crate::base::text::thousands;
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result};
 use crate::map::{TOLERANCE, Tick};
+use crate::solve::flow::too_long;
 
 /// Of a hundred runs, so many must be in time.
 const PERCENTILE: usize = 95;
@@ -87,7 +88,7 @@ pub(super) fn watches(site: &Site<'_>) -> Vec<Watch> {
 }
 
 fn is_in_time(time: u32, before: f64) -> bool {
-    f64::from(time) < before - TOLERANCE
+    Status::of_least(time.into(), Some(before)) != Status::Late
 }
 
 impl Deadlines<'_> {
@@ -111,13 +112,7 @@ impl Deadlines<'_> {
                     score.time = score.time.max(Some(tick.0))
                 }
                 Fate::LeftBehind => score.left_behind += 1,
-                Fate::Out(_) | Fate::Aided(..) | Fate::Undecided => {
-                    let limit = thousands(Tick::LONGEST.0.into());
-                    return Err(Error::too_large(format!(
-                        "the evacuation passes the limit of {limit} seconds"
-                    ))
-                    .with_help("check the counts, rates and units: rates are people a second"));
-                }
+                Fate::Out(_) | Fate::Aided(..) | Fate::Undecided => return Err(too_long()),
             }
         }
         Ok(score)

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use index_vec::IndexVec;
 
 use super::course::Course;
-use super::routes;
 use super::spaces::{LEAST_AREA, SpaceId};
 use crate::map::{Aid, Cell};
 use crate::solve::flow::model::limit::{Limit, Throughput};
@@ -21,6 +20,7 @@ pub(super) struct Widths {
     pub limits: IndexVec<LinkId, Limit>,
     /// For the landing of a lift, the first landing that has the same car.
     pub cars: BTreeMap<LinkId, LinkId>,
+    /// The people a tick whom each node's own passage lets through.
     pub paces: IndexVec<NodeId, f64>,
     pub spaces: IndexVec<SpaceId, Holding>,
 }
@@ -41,6 +41,7 @@ impl Widths {
             .collect();
         let amount = |owner: Station| amounts.get(&owner.cell()).copied().unwrap_or(0);
         let mut limits = IndexVec::new();
+        let mut paces = network.table(f64::INFINITY);
         let mut cars = BTreeMap::new();
         let mut first_landings = BTreeMap::new();
         for (id, link) in network.links.iter_enumerated().take(course.passages) {
@@ -48,6 +49,7 @@ impl Widths {
             let mut limit = link.limit;
             limit.throughput = owner.widened(map, amount(owner));
             limits.push(limit);
+            paces[link.from] = limit.pace();
             if course.ground[id].aid == Some(Aid::Lift) {
                 let label = map.tile(owner.cell()).label.as_ref();
                 cars.insert(
@@ -78,7 +80,7 @@ impl Widths {
             most: (area * course.site.max_density + 1e-9) as u32,
         };
         Self {
-            paces: routes::paces(course, |passage| limits[passage].pace()),
+            paces,
             limits,
             cars,
             spaces: areas.iter().map(holding).collect(),
