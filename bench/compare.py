@@ -406,6 +406,21 @@ class Bench:
             run = self_timed(sys.executable, ROOT / "bench/frames.py", page)
             print(f"| `{name}` | {page.stat().st_size / 1e6:.1f} MB | {duration(run.seconds)} |", flush=True)
 
+    def workbench(self) -> None:
+        print("\n## The workbench\n\n| workload | the change | median | slowest |\n| --- | --- | ---: | ---: |")
+        cases: list[tuple[Path, list[str], list[str]]] = [
+            (ROOT / "examples/library/library.toml", ["Speed (m/s)", "0.6", "1.2"], [])
+        ]
+        if self.data:
+            hub = self.data / "drawings/FM_ARC_DigitalHub.ifczip"
+            cases.append((hub, ["People a m²", "0.12", "0.1"], ["--density", "0.1"]))
+        for file, change, flags in cases:
+            times = once(sys.executable, ROOT / "bench/change.py", EXEUNT, *change, file, *flags).json()
+            print(
+                f"| `{file.name}` | {change[0]} | {duration(times['median'])} | {duration(times['slowest'])} |",
+                flush=True,
+            )
+
     def limits(self) -> None:
         print("\n## Limits\n\n| command | limit | exit code | time | past the limit | memory |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
@@ -449,6 +464,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
         Bench.drawings,
         Bench.python,
         Bench.pages,
+        Bench.workbench,
         Bench.limits,
     )
 }

@@ -48,6 +48,8 @@ pub enum Command {
         #[arg(long)]
         sweep: bool,
     },
+    /// See how a map is read, mark it and ask about it in the browser
+    Open(OpenArgs),
     /// Replay a result that was saved with --json, with no code from the solvers
     Verify {
         /// The map, or - for standard input
@@ -81,6 +83,23 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct OpenArgs {
+    /// A map, a scenario, a project, or the plans of a building from the lowest up
+    #[arg(value_name = "FILE", default_value = "exeunt.toml")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub walker: Walker,
+    #[command(flatten)]
+    pub deadline: Deadline,
+    /// List each level of an LDtk project, or each map of a Tiled world, alone
+    #[arg(long, conflicts_with = "level")]
+    pub each_level: bool,
+    /// Only print the address
+    #[arg(long)]
+    pub no_browser: bool,
+}
+
+#[derive(Args, Default)]
 pub struct CheckArgs {
     /// The levels, or - for standard input [default: those that exeunt.toml names]
     #[arg(value_name = "MAP")]
@@ -154,6 +173,19 @@ impl Walker {
             to: self.to.or(other.to),
             count: self.count.or(other.count),
         }
+    }
+
+    /// Each flag, and its value as one types it.
+    pub fn as_flags(self) -> [(&'static str, Option<String>); 4] {
+        fn typed(value: impl ValueEnum) -> Option<String> {
+            Some(value.to_possible_value()?.get_name().to_owned())
+        }
+        [
+            ("--goal", self.goal.and_then(typed)),
+            ("--from", self.from.map(|at| at.to_string())),
+            ("--to", self.to.map(|at| at.to_string())),
+            ("--count", self.count.and_then(typed)),
+        ]
     }
 }
 

@@ -69,7 +69,7 @@ impl Entry {
     }
 
     /// `levels.xsb, case 3`, `game.ldtk, level Cellar`
-    fn title(&self, case: Option<usize>) -> String {
+    pub fn title(&self, case: Option<usize>) -> String {
         let file = name_of(&self.path);
         match (case, &self.settings.flags.level) {
             (Some(number), _) => format!("{file}, case {number}"),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::render::{View, printable};
-use crate::{Finding, Location, Options, Rule, Severity};
+use crate::{Finding, Location, Options, Report, Rule, Severity};
 
 use super::annotation::{self, Annotation};
 use super::args::{CheckArgs, Closures, Deadline};
@@ -111,7 +111,7 @@ impl Checker<'_> {
         let mut outcome = tally.outcome();
         let mut unused = Vec::new();
         if outcome != Outcome::BadInput && !settings.is_interrupted() {
-            unused = self.unused_rules(entries);
+            unused = unused_rules(self.args, entries);
             mention_unused(&unused);
             if let (Some(entry), true) = (entries.first(), self.args.maps.is_empty()) {
                 mention_stale(&entry.project);
@@ -140,60 +140,19 @@ impl Checker<'_> {
         Ok(outcome)
     }
 
-    /// The findings of the rules that several maps share, and none has used.
-    fn unused_rules(&self, entries: &[Entry]) -> Vec<Finding> {
-        let mut sharing = BTreeMap::new();
-        for entry in entries {
-            if entry.settings.shares_rules && !entry.is_part_of_a_project(self.args) {
-                sharing.insert(&entry.settings.flags.rules, entry);
-            }
-        }
-        let mut findings = Vec::new();
-        for Entry {
-            settings, project, ..
-        } in sharing.into_values()
-        {
-            for doubt in settings.reader.doubts_about_rules() {
-                let mut finding = Finding::from_doubt(&doubt, settings.reader.is_strict());
-                Policy::new(self.args, project).weigh(&mut finding, &doubt.location.file);
-                findings.push(finding);
-            }
-        }
-        findings
-    }
-
     fn check(&self, subject: &Subject<'_>) -> Result<Answered, Failure> {
         let Entry {
             settings,
             walker,
             before,
-            project,
             ..
         } = subject.entry;
-        let policy = Policy::new(self.args, project);
         let title = subject.title();
         let par = Deadline {
             before: self.args.before.or(*before),
         };
-        let mut options = settings.question(walker, &par, subject.limits);
-        if policy.allow.contains(&Rule::Softlock) {
-            options = options.allow_softlock();
-        }
-        let mut report = crate::check_past(subject.map, &options, |finding| {
-            policy.may_hide_others(finding, subject)
-        })
-        .map_err(|error| error.in_file(&title))?;
-        for finding in &mut report.findings {
-            policy.weigh(finding, subject.file);
-        }
-        report
-            .findings
-            .sort_by_key(|finding| Reverse(finding.severity));
-        let outcome = match report.passes(&policy.deny, &policy.allow) {
-            Some(true) => Outcome::Yes,
-            Some(false) => Outcome::No,
-            None => Outcome::Undecided,
-        };
+        let options = settings.question(walker, &par, subject.limits);
+        let (report, outcome) = weighed(self.args, subject, &options)?;
         let view = subject.view().colour(self.has_colour).check(&report);
         let mut annotations = Vec::new();
         if self.args.github || self.args.sarif.is_some() {
@@ -240,6 +199,57 @@ impl Checker<'_> {
             Ok(format!("{}: {}\n", printable(name), view.headline()))
         }
     }
+}
+
+/// The findings of a map as the flags and its project weigh them, and the verdict.
+pub fn weighed(
+    args: &CheckArgs,
+    subject: &Subject<'_>,
+    options: &Options,
+) -> Result<(Report, Outcome), Failure> {
+    let policy = Policy::new(args, &subject.entry.project);
+    let mut options = options.clone();
+    if policy.allow.contains(&Rule::Softlock) {
+        options = options.allow_softlock();
+    }
+    let mut report = crate::check_past(subject.map, &options, |finding| {
+        policy.may_hide_others(finding, subject)
+    })
+    .map_err(|error| error.in_file(&subject.title()))?;
+    for finding in &mut report.findings {
+        policy.weigh(finding, subject.file);
+    }
+    report
+        .findings
+        .sort_by_key(|finding| Reverse(finding.severity));
+    let outcome = match report.passes(&policy.deny, &policy.allow) {
+        Some(true) => Outcome::Yes,
+        Some(false) => Outcome::No,
+        None => Outcome::Undecided,
+    };
+    Ok((report, outcome))
+}
+
+/// The findings of the rules that several maps share, and none has used.
+pub fn unused_rules(args: &CheckArgs, entries: &[Entry]) -> Vec<Finding> {
+    let mut sharing = BTreeMap::new();
+    for entry in entries {
+        if entry.settings.shares_rules && !entry.is_part_of_a_project(args) {
+            sharing.insert(&entry.settings.flags.rules, entry);
+        }
+    }
+    let mut findings = Vec::new();
+    for Entry {
+        settings, project, ..
+    } in sharing.into_values()
+    {
+        for doubt in settings.reader.doubts_about_rules() {
+            let mut finding = Finding::from_doubt(&doubt, settings.reader.is_strict());
+            Policy::new(args, project).weigh(&mut finding, &doubt.location.file);
+            findings.push(finding);
+        }
+    }
+    findings
 }
 
 /// Unused rules belong to no map's report.

@@ -20,6 +20,7 @@ mod selection;
 mod settings;
 mod study;
 mod unread;
+mod workbench;
 
 use std::ffi::OsString;
 
@@ -79,14 +80,19 @@ fn run(command: &Command, settings: &Settings) -> Result<Outcome, Failure> {
     }
     let wants_all = settings.wants_all_cases();
     match command {
-        Command::Verify { .. } | Command::Show { .. } | Command::Study(_) if wants_all => Err(
-            Failure::Usage("--case all is for route, check and evacuate".to_owned()),
-        ),
+        Command::Verify { .. } | Command::Show { .. } | Command::Study(_) | Command::Open(_)
+            if wants_all =>
+        {
+            Err(Failure::Usage(
+                "--case all is for route, check and evacuate".to_owned(),
+            ))
+        }
         Command::Route {
             map,
             walker,
             deadline,
         } => questions::route(settings, map, walker, deadline),
+        Command::Open(args) => workbench::run(settings, args),
         Command::Study(args) => study::run(settings, args),
         Command::Check(args) => check::run(settings, args),
         Command::Evacuate {

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 /// A shorter run would only flicker.
 const QUIET_START: Duration = Duration::from_secs(1);
-const REFRESH: Duration = Duration::from_millis(200);
+pub const REFRESH: Duration = Duration::from_millis(200);
 
 pub fn shown<T>(options: &Options, work: impl FnOnce(&Options) -> T) -> T {
     if !std::io::stderr().is_terminal() {
@@ -34,18 +34,25 @@ pub fn shown<T>(options: &Options, work: impl FnOnce(&Options) -> T) -> T {
     })
 }
 
+pub fn in_words(known: Option<Progress>) -> String {
+    let best = known
+        .and_then(|known| known.best)
+        .map_or("none yet".to_owned(), decimal);
+    format!(
+        "best {best}, bound {}",
+        decimal(known.map_or(0.0, |known| known.lower_bound))
+    )
+}
+
 fn show_until(ended: &Receiver<()>, latest: &Mutex<Option<Progress>>) {
     let style = ProgressStyle::with_template("{elapsed} {msg}").expect("the template is valid");
     let line = ProgressBar::new_spinner().with_style(style);
     let mut pause = QUIET_START;
     while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
         let known = latest.lock().ok().and_then(|latest| *latest);
-        let best = known
-            .and_then(|known| known.best)
-            .map_or("none yet".to_owned(), decimal);
-        let bound = decimal(known.map_or(0.0, |known| known.lower_bound));
         line.set_message(format!(
-            "best {best}, bound {bound} (Ctrl-C stops with the best so far)"
+            "{} (Ctrl-C stops with the best so far)",
+            in_words(known)
         ));
         pause = REFRESH;
     }

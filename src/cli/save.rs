@@ -205,7 +205,7 @@ fn is_file_of(path: &Path, other: Option<Handle>) -> bool {
     other.is_some() && regular_file(path) == other
 }
 
-fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     // What the program has printed there, and what the file held before, stays.
     if is_file_of(path, Handle::stdout().ok()) {
         let mut out = io::stdout();

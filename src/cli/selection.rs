@@ -14,15 +14,24 @@ use super::settings::{Settings, needs_rules};
 use super::{output, paths};
 
 pub fn entries(settings: &Settings, args: &CheckArgs) -> Result<Vec<Entry>, Failure> {
-    let mut entries = if args.maps.is_empty() {
-        let project = Project::read(args.project.as_deref(), settings)?;
-        project
-            .list(settings, None)?
-            .all_entries(settings, args.walker)
-    } else {
-        named_maps(settings, args)?
-    };
+    let entries = listed(settings, args)?;
     print_starter_if_needed(&entries)?;
+    expanded(entries, args)
+}
+
+/// As the command line or the project names them.
+pub fn listed(settings: &Settings, args: &CheckArgs) -> Result<Vec<Entry>, Failure> {
+    if !args.maps.is_empty() {
+        return named_maps(settings, args);
+    }
+    let project = Project::read(args.project.as_deref(), settings)?;
+    Ok(project
+        .list(settings, None)?
+        .all_entries(settings, args.walker))
+}
+
+/// With an entry for each level if that is asked for, and with what each needs to know of the others.
+pub fn expanded(mut entries: Vec<Entry>, args: &CheckArgs) -> Result<Vec<Entry>, Failure> {
     if args.each_level {
         entries = each_level(entries)?;
     }
@@ -104,33 +113,31 @@ fn named_maps(settings: &Settings, args: &CheckArgs) -> Result<Vec<Entry>, Failu
 
 /// Prints one starter for all the levels that have no rules, and then fails.
 fn print_starter_if_needed(entries: &[Entry]) -> Result<(), Failure> {
-    let mut lacking: Vec<&Entry> = entries
+    let lacking = entries
         .iter()
-        .filter(|entry| entry.settings.lacks_rules(&entry.path))
-        .collect();
-    lacking.dedup_by_key(|entry| &entry.path);
-    let Some(Entry {
-        path: first,
-        settings,
-        ..
-    }) = lacking.first()
-    else {
+        .filter(|entry| entry.settings.lacks_rules(&entry.path));
+    let Some(first) = lacking.clone().next() else {
         return Ok(());
     };
+    let mut paths: Vec<PathBuf> = lacking.map(|entry| entry.path.clone()).collect();
+    paths.dedup();
+    output::print(&starter(&paths, &first.settings)?)?;
+    Err(needs_rules(&name_of(&first.path)))
+}
+
+/// Rules to start from, for all these levels.
+pub fn starter(paths: &[PathBuf], settings: &Settings) -> Result<String, Failure> {
     let mut files = Vec::new();
-    for Entry { path, .. } in &lacking {
+    for path in paths {
         files.push((bytes_of(path, settings, settings.limits)?, name_of(path)));
     }
     let files: Vec<(&[u8], &Path)> = files
         .iter()
         .map(|(bytes, name)| (&bytes[..], Path::new(name)))
         .collect();
-    output::print(
-        &settings
-            .reader(settings.limits)
-            .starter_rules_for_all(&files)?,
-    )?;
-    Err(needs_rules(&name_of(first)))
+    Ok(settings
+        .reader(settings.limits)
+        .starter_rules_for_all(&files)?)
 }
 
 fn each_level(files: Vec<Entry>) -> Result<Vec<Entry>, Failure> {

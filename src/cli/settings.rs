@@ -75,10 +75,7 @@ impl<'a> Changes<'a> {
             map.set_count(count);
         }
         for what in self.close {
-            match what.parse::<Pos>() {
-                Ok(at) => map.close(at)?,
-                Err(_) => map.close_labelled(what)?,
-            }
+            map.close_named(what)?;
         }
         Ok(())
     }
@@ -186,6 +183,21 @@ impl Settings {
         Self {
             reader: self.reader.clone().checksums(),
             ..self.clone()
+        }
+    }
+
+    /// The same, but that this flag stops its work in place of Ctrl-C.
+    pub fn stopped_by(&self, stop: Arc<AtomicBool>) -> Self {
+        Self {
+            stop,
+            ..self.clone()
+        }
+    }
+
+    pub fn case(&self) -> Option<usize> {
+        match self.flags.case {
+            Some(Case::Number(number)) => Some(number),
+            Some(Case::All) | None => None,
         }
     }
 

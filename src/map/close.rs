@@ -60,6 +60,17 @@ impl Map {
         Ok(())
     }
 
+    /// Closes a position that is written `X,Y` or `X,Y,FLOOR`, and takes any other name for a label.
+    ///
+    /// # Errors
+    /// As for [`close`](Self::close) and [`close_labelled`](Self::close_labelled).
+    pub fn close_named(&mut self, name: &str) -> Result<()> {
+        match name.parse::<Pos>() {
+            Ok(at) => self.close(at),
+            Err(_) => self.close_labelled(name),
+        }
+    }
+
     /// Whether the place on a cell has this label, or a report or a model may give it this name.
     pub(crate) fn is_called(&self, cell: Cell, name: &str) -> bool {
         if self.tile(cell).label.as_deref() == Some(name) {

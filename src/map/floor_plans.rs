@@ -19,6 +19,8 @@ pub(crate) struct FloorPlans {
     /// What the reader had doubts about.
     pub warnings: Vec<Warning>,
     pub elements: Vec<Element>,
+    /// By element, the `name` of the scenario's entry that takes it.
+    pub entries: BTreeMap<usize, String>,
     /// By floor. Only a drawing has one.
     pub ledger: Vec<Account>,
     /// The floor and the pixels of each room of a model, by its index among the elements.

@@ -104,6 +104,34 @@ impl Reader {
         matches!(self.rules.get(), Some(Ok(rules)) if rules.is_strict)
     }
 
+    /// What a level has on a cell or, with none, its layers and classes. The rules are read afresh.
+    #[cfg(feature = "cli")]
+    pub(crate) fn things(
+        &self,
+        path: &Path,
+        at: Option<crate::map::Pos>,
+    ) -> Result<Vec<level::inventory::Thing>> {
+        let Some(file) = &self.rules_file else {
+            return Ok(Vec::new());
+        };
+        let budget = Budget::for_io(&self.limits, 0);
+        let sources = self.sources(&budget);
+        let rules = sources.parse(file, |text| {
+            Rules::parse(text, &file.to_string_lossy(), &sources)
+        })?;
+        let bytes = sources.bytes(path)?;
+        let level = match self.format_of(path) {
+            Format::Grid => {
+                glyphs::read(&sources.decode(&bytes)?, path, &rules, &sources)?.unwrap_or_default()
+            }
+            _ => self.parse_level(&bytes, path, Some(&rules), &sources)?,
+        };
+        Ok(match at {
+            Some(at) => level::inventory::on_cell(&level, &rules, at),
+            None => level::inventory::of_level(&level, &rules),
+        })
+    }
+
     /// The map, and the notes on it.
     pub(super) fn read_level(
         &self,

@@ -75,6 +75,8 @@ pub struct Reader {
     shares_rules: bool,
     keeps_checksums: bool,
     folders: Arc<KnownFolders>,
+    #[cfg(feature = "cad")]
+    shelf: Option<Arc<cad::Shelf>>,
     resolver: SharedResolver,
     limits: Limits,
 }
@@ -229,10 +231,31 @@ impl Reader {
     }
 
     fn sources<'a>(&'a self, budget: &'a Budget) -> Sources<'a> {
-        Sources::new(&**self.resolver.0, budget)
+        let sources = Sources::new(&**self.resolver.0, budget);
+        #[cfg(feature = "cad")]
+        let sources = sources.with_shelf(self.shelf.as_deref());
+        sources
     }
 
-    fn format_of(&self, path: &Path) -> Format {
+    /// This reader and its copies parse a drawing once, for as long as its bytes stay the same.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keeping_drawings(self) -> Self {
+        Self {
+            #[cfg(feature = "cad")]
+            shelf: Some(Arc::default()),
+            ..self
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_density(self) -> Self {
+        Self {
+            density: None,
+            ..self
+        }
+    }
+
+    pub(crate) fn format_of(&self, path: &Path) -> Format {
         self.format.unwrap_or_else(|| Format::of(path))
     }
 

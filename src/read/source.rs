@@ -25,6 +25,8 @@ pub(super) struct Sources<'a> {
     checksums: Option<RefCell<Vec<Checksum>>>,
     /// What has been read and parsed is counted until the reading ends.
     memory: RefCell<Held>,
+    #[cfg(feature = "cad")]
+    pub shelf: Option<&'a super::cad::Shelf>,
 }
 
 impl<'a> Sources<'a> {
@@ -35,7 +37,14 @@ impl<'a> Sources<'a> {
             inputs: RefCell::default(),
             checksums: None,
             memory: RefCell::new(budget.hold_nothing()),
+            #[cfg(feature = "cad")]
+            shelf: None,
         }
+    }
+
+    #[cfg(feature = "cad")]
+    pub(super) fn with_shelf(self, shelf: Option<&'a super::cad::Shelf>) -> Self {
+        Self { shelf, ..self }
     }
 
     /// Counts memory that is about to be allocated, until the reading ends.

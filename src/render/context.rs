@@ -4,12 +4,15 @@ use std::cell::{OnceCell, RefCell};
 
 use anstyle::Style;
 
+use super::explain::names::Names;
+use super::explain::warning;
 use super::symbols::Symbols;
 use super::{Answer, View};
+use crate::answer::Route;
 use crate::answer::story::{Story, Turn};
 use crate::base::text::printable;
 use crate::base::{Budget, Held, Limited};
-use crate::map::{ExitId, Map, Parts, PlaceId, Pos};
+use crate::map::{ExitId, Map, Parts, PlaceId, Pos, Warning};
 
 /// Output is held in its own piece, and again in each piece that takes it in, as those grow by doubling.
 const COPIES_OF_OUTPUT: usize = 4;
@@ -25,6 +28,7 @@ pub(super) struct Context<'a> {
     pub budget: &'a Budget,
     exits: OnceCell<Limited<Parts<ExitId>>>,
     places: OnceCell<Limited<Parts<PlaceId>>>,
+    warnings: OnceCell<Vec<Warning>>,
     memory: RefCell<Held>,
 }
 
@@ -38,6 +42,7 @@ impl<'a> Context<'a> {
             budget,
             exits: OnceCell::new(),
             places: OnceCell::new(),
+            warnings: OnceCell::new(),
             memory: RefCell::new(budget.hold_nothing()),
         }
     }
@@ -78,19 +83,41 @@ impl<'a> Context<'a> {
         Ok(self.map.cell_at(at).and_then(|cell| places.at(cell)))
     }
 
+    /// Those of an evacuation or else of the reading, in words. Those that bear on the time come first.
+    pub(super) fn warnings(&self) -> &[Warning] {
+        self.warnings.get_or_init(|| {
+            let mut warnings = Vec::new();
+            match (self.view.answer, &self.map.plans) {
+                (Answer::Evacuate(result), _) => warnings.clone_from(&result.audit),
+                (Answer::Show, Some(plans)) => {
+                    let names = Names::of(self.map, &[], self.budget);
+                    warnings.clone_from(&plans.warnings);
+                    for entry in &mut warnings {
+                        warning::write(&names, entry);
+                    }
+                }
+                _ => {}
+            }
+            warnings.sort_by_key(|warning| !warning.bears_on_time);
+            warnings
+        })
+    }
+
+    /// The way into the first softlock of a check.
+    pub(super) fn witness(&self) -> Option<&'a [Pos]> {
+        let Answer::Check(report) = self.view.answer else {
+            return None;
+        };
+        let mut findings = report.findings.iter();
+        findings.find_map(|finding| finding.witness.as_deref())
+    }
+
     /// The walk to show: a route, or the witness of a softlock.
     pub(super) fn story(&self) -> Limited<Story> {
-        let turns = match self.view.answer {
-            Answer::Route(route) => route.turns(),
-            Answer::Check(report) => match report
-                .findings
-                .iter()
-                .find_map(|finding| finding.witness.as_deref())
-            {
-                Some(path) => vec![Turn { person: 0, path }],
-                None => Vec::new(),
-            },
-            Answer::Show | Answer::Evacuate(_) | Answer::Study(_) => Vec::new(),
+        let turns = match (self.view.answer, self.witness()) {
+            (Answer::Route(route), _) => route.turns(),
+            (_, Some(path)) => vec![Turn { person: 0, path }],
+            _ => self.view.win.map(Route::turns).unwrap_or_default(),
         };
         Story::of(self.map, &turns, self.budget)
     }

@@ -10,8 +10,8 @@ use serde::{Serialize, Serializer};
 use super::symbols::Symbols;
 use crate::base::text::{counted, decimal, printable};
 use crate::map::{
-    Account, Direction, Element, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos, Rate,
-    Sets, TileData, TileId, Timetable,
+    Account, Cell, Direction, Element, Exit, ExitLimit, KeyId, Kind, Map, Opening, Origin, Pos,
+    Rate, Sets, TileData, TileId, Timetable,
 };
 
 #[derive(Serialize)]
@@ -19,32 +19,35 @@ pub(super) struct LegendEntry {
     pub glyph: char,
     pub meaning: String,
     pub cells: u64,
+    /// One of them.
+    #[serde(skip)]
+    pub first: Cell,
 }
 
 /// Bare wall and floor are left out.
 pub(super) fn legend(map: &Map, symbols: &Symbols) -> Vec<LegendEntry> {
-    let mut counts: IndexVec<TileId, u64> = index_vec![0; map.tiles.len()];
+    let mut counts: IndexVec<TileId, Option<(Cell, u64)>> = index_vec![None; map.tiles.len()];
     for cell in map.special_cells() {
-        counts[map.cells[cell]] += 1;
+        counts[map.cells[cell]].get_or_insert((cell, 0)).1 += 1;
     }
     // By kind, glyph and meaning, which is also the order.
-    let mut entries = BTreeMap::<(&str, char, String), u64>::new();
+    let mut entries = BTreeMap::<(&str, char, String), (Cell, u64)>::new();
     for (tile, count) in map.tiles.iter().zip(counts) {
-        if count > 0 {
-            *entries
-                .entry((tile.kind.noun(), symbols.glyph(tile), meaning(map, tile)))
-                .or_default() += count;
+        if let Some((first, count)) = count {
+            let key = (tile.kind.noun(), symbols.glyph(tile), meaning(map, tile));
+            entries.entry(key).or_insert((first, 0)).1 += count;
         }
     }
-    if map.start.is_some() {
-        entries.insert(("person", '@', "the start".to_owned()), 1);
+    if let Some(start) = map.start {
+        entries.insert(("person", '@', "the start".to_owned()), (start, 1));
     }
     entries
         .into_iter()
-        .map(|((_, glyph, meaning), cells)| LegendEntry {
+        .map(|((_, glyph, meaning), (first, cells))| LegendEntry {
             glyph,
             meaning,
             cells,
+            first,
         })
         .collect()
 }

@@ -5,7 +5,7 @@ mod csv;
 pub(crate) mod explain;
 mod json;
 mod legend;
-mod page;
+pub(crate) mod page;
 mod picture;
 mod study;
 mod symbols;
@@ -44,6 +44,8 @@ const NO_LIMITS: &str = "nothing stops work that has no limits";
 pub struct View<'a> {
     map: &'a Map,
     answer: Answer<'a>,
+    /// What to replay for a check that has no witness.
+    win: Option<&'a Route>,
     name: &'a str,
     case: Option<usize>,
     level: Option<&'a str>,
@@ -66,6 +68,7 @@ impl<'a> View<'a> {
         Self {
             map,
             answer: Answer::Show,
+            win: None,
             name: "map",
             case: None,
             level: None,
@@ -218,6 +221,23 @@ impl<'a> View<'a> {
     /// The limit that ended the drawing.
     pub fn html_within(&self, options: &Options) -> Result<String, Stopped> {
         Ok(self.render(&options.limits, page::page)?.into_string() + "\n")
+    }
+
+    /// Gives the page of a check that finds no softlock a way to replay.
+    #[cfg(feature = "cli")]
+    pub(crate) fn replaying(self, win: Option<&'a Route>) -> Self {
+        Self { win, ..self }
+    }
+
+    /// What the viewer shows, and the warnings in the order in which it numbers them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parts_within(
+        &self,
+        options: &Options,
+    ) -> Result<(page::Parts, Vec<crate::map::Warning>), Stopped> {
+        self.render(&options.limits, |context| {
+            Ok((page::parts(context)?, context.warnings().to_vec()))
+        })
     }
 
     fn render<T>(&self, limits: &Limits, draw: impl FnOnce(&Context<'_>) -> T) -> T {

@@ -1,5 +1,6 @@
 """Checks of the pages of evacuations."""
 
+import itertools
 import random
 from collections import defaultdict
 
@@ -61,9 +62,38 @@ def check_library(page, result):
 
 def check_jump(page, result):
     """The wall is the cells from 4 to 9."""
-    xs = [page.evaluate(f"placeOf(data.crowd.parties[0], {tenth / 10})[0]") for tenth in range(10 * result["time"])]
+    xs = [
+        page.evaluate(f"placeOf(data.crowd, data.crowd.parties[0], {tenth / 10})[0]")
+        for tenth in range(10 * result["time"])
+    ]
     assert xs == sorted(xs) and xs[0] < 1 and xs[-1] > 13 and not any(4 < x < 10 for x in xs)
 
 
 def check_figures_of_venue(page, result):
     check_figures(page, result, wait=1)
+
+
+def check_floor_names(page, _):
+    """They can be read on a phone, and none is written over another."""
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_function("view.width === 390")
+    names = page.locator("#titles text")
+    boxes = names.evaluate_all("all => all.map((name) => name.getBoundingClientRect().toJSON())")
+    assert len(set(names.all_text_contents())) == len(boxes) > 1 and all(box["height"] >= 12 for box in boxes)
+    for one, other in itertools.combinations(boxes, 2):
+        assert one["right"] <= other["left"] + 4 or one["bottom"] <= other["top"] + 4
+    rows = page.locator("#places button")
+    assert rows.evaluate_all("all => all.slice(0, 9).every((row) => row.scrollWidth <= row.clientWidth)")
+    page.set_viewport_size({"width": 1400, "height": 850})
+
+
+def check_warnings(page, result):
+    grave = [warning for warning in result["audit"] if warning["bears_on_time"]]
+    assert page.locator(".grave li").count() == page.locator("#scene .warning").count() == len(grave) > 0
+    page.click(".grave li")
+    badge, stage = page.locator("#scene .warning").first.bounding_box(), page.locator("#stage").bounding_box()
+    assert (
+        abs(badge["x"] - stage["x"] - stage["width"] / 2) < 80
+        and abs(badge["y"] - stage["y"] - stage["height"] / 2) < 80
+    )
+    assert "0.5 people a square metre" in page.inner_text(".assumptions tr:has-text('Occupant load')")

@@ -20,6 +20,19 @@ SOURCES = {
     "portal.toml": "[legend]\nP = { kind = 'portal', to = 'Q' }\nQ = { kind = 'floor' }\n"
     "[[floors]]\ngrid = '@..P######Q..^'",
     "shut-in.txt": "@#^",
+    "long-names.toml": "".join(
+        f"[[floors]]\nname = 'The wing of the old building, storey {floor}'\ngrid = '@.....^'\n" for floor in range(4)
+    ),
+    "too-wide.toml": f"""
+        density = 0.5
+        cell = 0.5
+        [[floors]]
+        image = '{ROOT}/examples/library/ground.png'
+        scale = 0.05
+        areas = [
+            {{ rect = [610, 240, 12, 24], kind = "exit", width = 3 }},
+            {{ rect = [40, 40, 99, 99], kind = "person" }},
+        ]""",
 }
 
 
@@ -54,21 +67,32 @@ def pages(folder):
     examples, cases = ROOT / "examples", ROOT / "tests/cases"
     return [
         ("route", examples / "vault.txt", [check_controls, check_gestures, check_theme, walks.check_keys]),
-        ("route", examples / "vault.txt", [walks.check_walker_stays_in_sight, walks.check_list_follows]),
+        (
+            "route",
+            examples / "vault.txt",
+            [walks.check_walker_stays_in_sight, walks.check_list_follows, walks.check_taken_keys_go],
+        ),
         ("check", examples / "crypt.toml", [check_controls, walks.check_softlock]),
         ("check", cases / "check/key-wasted-on-closet.toml", [walks.check_findings_on_one_cell]),
         ("route", cases / "route/team.txt", [walks.check_team]),
         ("route", cases / "mechanics/block-on-plate.toml", [walks.check_block]),
         ("route", cases / "mechanics/crumbling-bridge.toml", [walks.check_fallen_floor]),
         ("route", folder / "label.toml", [walks.check_label]),
-        ("route", folder / "world-1k.txt", [check_controls, walks.check_close_up]),
+        ("route", folder / "world-1k.txt", [check_controls, walks.check_all_walls_show, walks.check_close_up]),
+        ("route", examples / "mechanics/pit.toml", [walks.check_pit]),
         ("show", cases / "route/mixed-2.toml", [check_still]),
         ("evacuate", examples / "library/library.toml", [check_controls, crowds.check_library, crowds.check_figures]),
         ("study", examples / "library/study.toml", [reports.check_report]),
         ("evacuate", folder / "portal.toml", [crowds.check_jump]),
+        ("evacuate", folder / "long-names.toml", [crowds.check_floor_names]),
+        ("evacuate", folder / "too-wide.toml", [crowds.check_warnings]),
         ("evacuate", folder / "shut-in.txt", [check_still]),
         ("evacuate", folder / "venue-100k.toml", [check_controls, crowds.check_figures_of_venue]),
-        ("evacuate", folder / "tower-50.toml", [crowds.check_is_long, crowds.check_figures, check_menu_follows_a_pan]),
+        (
+            "evacuate",
+            folder / "tower-50.toml",
+            [crowds.check_is_long, crowds.check_figures, check_menu_follows_a_pan, crowds.check_floor_names],
+        ),
     ]
 
 

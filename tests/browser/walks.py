@@ -1,8 +1,18 @@
 """Checks of the pages of routes and levels."""
 
+import base64
+
 from controls import scrub
 
 LABEL = "</script><img src=x onerror=alert(1)>"
+COUNT_WALLS = """async (shot) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(shot), (byte) => byte.charCodeAt(0))]));
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    const column = (x) => pen.getImageData(x, 0, 1, image.height).data;
+    const isWall = (x) => column(x).filter((red, at) => at % 4 === 0 && red < 200).length > image.height / 2;
+    return Array.from({ length: image.width }, (_, x) => isWall(x)).filter((is, x, all) => is && !all[x - 1]).length;
+}"""
 
 
 def check_keys(page, result):
@@ -12,7 +22,27 @@ def check_keys(page, result):
     assert page.inner_text("#keys") == "none"
 
 
+def check_taken_keys_go(page, _):
+    assert page.locator("#scene [data-key]:visible").count() == 2
+    page.keyboard.press("Home")
+    assert page.locator("#scene [data-key]:visible").count() == 4
+
+
+def check_pit(page, _):
+    pit = page.locator(".legend li:has-text('pit (1)') svg")
+    assert pit.locator("rect").count() == 1 and pit.locator("circle").count() == 0
+    assert "into the pit" in page.inner_text("#events")
+
+
+def check_all_walls_show(page, _):
+    """Each of the 33 walls that run down the map darkens its own column of pixels, over most of its length."""
+    page.add_style_tag(content="#stage * { visibility: hidden } #scene .walls { visibility: visible; fill: #000 }")
+    shot = base64.b64encode(page.locator("#stage").screenshot()).decode()
+    assert page.evaluate(COUNT_WALLS, shot) == 33
+
+
 def check_softlock(page, _):
+    assert "spent key small on door" in page.inner_text("#events")
     assert page.is_visible("#mistake") and page.inner_text("#keys") == "none"
     page.keyboard.press("ArrowLeft")
     assert not page.is_visible("#mistake") and "small" in page.inner_text("#keys")

@@ -134,6 +134,15 @@ fn is_in(path: &str, layer: &str) -> bool {
 fn faults(module: &[&str], code: &str) -> Vec<String> {
     let name = module.join("::");
     let mut paths = paths(module, code);
+    // The workbench shows more of a reading than the public API tells.
+    if is_in(&name, "cli::workbench") {
+        paths.retain(|path| {
+            ["algo", "distance", "solve"]
+                .iter()
+                .any(|layer| is_in(path, layer))
+        });
+        return paths;
+    }
     if is_in(&name, "cli") {
         // It keeps to the public API: the names at the root, and those of four modules.
         let is_public = |path: &str| match path.split_once("::") {

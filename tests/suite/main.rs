@@ -50,4 +50,5 @@ mod third_party;
 mod timed;
 mod topology;
 mod what_if;
+mod workbench;
 mod worlds;

@@ -8,18 +8,22 @@ mod height_field;
 mod ifc;
 mod outdoors;
 mod runs;
+mod shelf;
 mod site;
 mod solid;
 mod units;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::guarded::{damaged, guarded};
 use super::source::Sources;
 use crate::base::{Error, Format, Result};
 use crate::geometry::Bounds;
+use shelf::Parsed;
 
 pub(super) use canvas::Frame;
+pub(super) use shelf::Shelf;
 pub(super) use site::{Amendments, Site, Storey};
 
 /// A file's geometry, in metres.
@@ -29,48 +33,43 @@ pub(super) struct Drawing {
 }
 
 enum Content {
-    Model(ifc::Model),
+    Model(Arc<ifc::Model>),
     Layers(dxf::Layers),
 }
 
 impl Drawing {
     pub(super) fn open(
         bytes: &[u8],
+        path: &Path,
         format: Format,
         amendments: &Amendments<'_>,
         sources: &Sources<'_>,
     ) -> Result<Self> {
-        match format {
-            Format::Ifc => {
-                let choices = ifc::Choices {
-                    scale: amendments.scale,
-                    ignore: amendments
-                        .ignore
-                        .iter()
-                        .map(|name| name.get_ref().clone())
-                        .collect(),
-                };
-                let (model, bounds) = guarded(bytes, sources, move |bytes, sources| {
-                    ifc::Model::read(bytes, &choices, sources)
-                })?;
-                Ok(Self {
-                    bounds,
-                    content: Content::Model(model),
-                })
-            }
-            Format::Dxf | Format::Dwg => {
-                let sketch = sketch(bytes, format, sources)?;
-                let layers = dxf::Layers::new(sketch, amendments)?;
-                Ok(Self {
+        let mut choices = ifc::Choices::default();
+        if format == Format::Ifc {
+            choices.scale = amendments.scale;
+            choices
+                .ignore
+                .extend(amendments.ignore.iter().map(|name| name.get_ref().clone()));
+        }
+        let parse = || parse(bytes, format, choices.clone(), sources);
+        let parsed = match sources.shelf {
+            Some(shelf) => shelf.get_or_parse(path, bytes, &choices, parse)?,
+            None => parse()?,
+        };
+        Ok(match parsed {
+            Parsed::Model(model, bounds) => Self {
+                bounds,
+                content: Content::Model(model),
+            },
+            Parsed::Sketch(sketch) => {
+                let layers = dxf::Layers::new(Arc::unwrap_or_clone(sketch), amendments)?;
+                Self {
                     bounds: layers.bounds()?,
                     content: Content::Layers(layers),
-                })
+                }
             }
-            _ => Err(
-                Error::new("a drawing is an .ifc, .ifczip, .dxf or .dwg file")
-                    .with_help("a PNG is the `image` of a floor"),
-            ),
-        }
+        })
     }
 
     /// What a rectangle in metres shows of it.
@@ -97,6 +96,27 @@ impl Drawing {
             Content::Model(model) => ifc::draw(model, site),
             Content::Layers(layers) => layers.draw(site),
         }
+    }
+}
+
+fn parse(
+    bytes: &[u8],
+    format: Format,
+    choices: ifc::Choices,
+    sources: &Sources<'_>,
+) -> Result<Parsed> {
+    match format {
+        Format::Ifc => {
+            let (model, bounds) = guarded(bytes, sources, move |bytes, sources| {
+                ifc::Model::read(bytes, &choices, sources)
+            })?;
+            Ok(Parsed::Model(Arc::new(model), bounds))
+        }
+        Format::Dxf | Format::Dwg => Ok(Parsed::Sketch(Arc::new(sketch(bytes, format, sources)?))),
+        _ => Err(
+            Error::new("a drawing is an .ifc, .ifczip, .dxf or .dwg file")
+                .with_help("a PNG is the `image` of a floor"),
+        ),
     }
 }
 

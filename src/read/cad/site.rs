@@ -170,6 +170,8 @@ pub(in crate::read) struct Site<'a> {
     pub elements: Vec<Element>,
     /// The floor and the pixels of each room, by its index among the elements.
     pub rooms: BTreeMap<usize, (u32, Figure)>,
+    /// By element, the `name` of the scenario's entry that takes it.
+    pub entries: BTreeMap<usize, String>,
     /// By element, the time before which a room must be empty.
     pub deadlines: BTreeMap<usize, f64>,
     pub assumptions: Vec<String>,
@@ -185,9 +187,39 @@ pub(super) fn rule_for<'r, R>(
     names: &[&str],
 ) -> Option<&'r Spanned<R>> {
     rules.iter().find(|rule| {
-        let pattern = WildMatch::new_case_insensitive(pattern(rule.get_ref()));
-        names.iter().any(|name| pattern.matches(name))
+        let pattern = NamePattern::new(pattern(rule.get_ref()));
+        names.iter().any(|name| pattern.fits(name))
     })
+}
+
+/// How a scenario names things of a drawing: with wildcards and in either case, or by a `GlobalId`.
+pub(super) enum NamePattern<'a> {
+    Loose(WildMatch),
+    /// Those of things that were made one after the other often differ only in the case of a letter.
+    GlobalId(&'a str),
+}
+
+impl<'a> NamePattern<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        if text.len() == 22 && text.starts_with(['0', '1', '2', '3']) && text.bytes().all(is_digit)
+        {
+            Self::GlobalId(text)
+        } else {
+            Self::Loose(WildMatch::new_case_insensitive(text))
+        }
+    }
+
+    pub(super) fn has_a_star(&self) -> bool {
+        matches!(self, Self::Loose(pattern) if pattern.pattern().contains('*'))
+    }
+
+    pub(super) fn fits(&self, name: &str) -> bool {
+        match self {
+            Self::Loose(pattern) => pattern.matches(name),
+            Self::GlobalId(id) => *id == name,
+        }
+    }
 }
 
 impl<'a> Site<'a> {
@@ -203,6 +235,7 @@ impl<'a> Site<'a> {
             storeys: Vec::new(),
             elements: Vec::new(),
             rooms: BTreeMap::new(),
+            entries: BTreeMap::new(),
             deadlines: BTreeMap::new(),
             assumptions: Vec::new(),
             notes: Vec::new(),

@@ -6,6 +6,8 @@ mod figure;
 mod gaps;
 pub(super) mod glyphs;
 pub(super) mod godot;
+#[cfg(feature = "cli")]
+pub(super) mod inventory;
 pub(super) mod ldtk;
 mod lines;
 mod link;
@@ -134,6 +136,13 @@ enum Squares {
         listed: FxHashMap<usize, TerrainId>,
         rest: Option<TerrainId>,
     },
+}
+
+impl Patch {
+    /// The index of the square under a cell, which is counted from the patch's corner.
+    fn square_at(&self, column: i64, row: i64) -> usize {
+        (row / self.scale * (self.block.size[0] / self.scale) + column / self.scale) as usize
+    }
 }
 
 impl Squares {

@@ -222,19 +222,17 @@ impl<'a> Painter<'a> {
     ) -> impl Iterator<Item = impl Iterator<Item = Square> + use<'a>> + use<'a> {
         let visible = patch.block.overlap(&self.level.rooms[patch.room].bounds());
         let [left, top] = visible.map_or([0, 0], |visible| visible.within(&patch.block).corner);
-        let squares_a_row = patch.block.size[0] / patch.scale;
         let rows = visible
             .map(|visible| self.rows(&visible))
             .into_iter()
             .flatten();
         rows.map(move |row| {
             row.filter_map(move |covered| {
-                let index = (top + covered.row) / patch.scale * squares_a_row
-                    + (left + covered.column) / patch.scale;
+                let index = patch.square_at(left + covered.column, top + covered.row);
                 Some(Square {
                     cell: covered.cell,
-                    terrain: patch.squares.get(index as usize)?,
-                    index: index as usize,
+                    terrain: patch.squares.get(index)?,
+                    index,
                 })
             })
         })

@@ -84,6 +84,10 @@ pub(super) struct Scenario {
     /// The least metres that a model's door loses to its frame and leaf, unless it states a clear width. Default 0.1.
     #[schemars(with = "Option<f64>")]
     pub door_allowance: Option<Spanned<f64>>,
+    /// What is out of use, by the names that `--close` takes: exits, gates, stairs, measured openings and rooms.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub close: Vec<Spanned<String>>,
     /// For a study: how often each case is run. Default 100 if a speed varies or a delay has a distribution, else 1.
     #[schemars(with = "Option<u32>")]
     pub runs: Option<Spanned<u32>>,

@@ -78,6 +78,7 @@ impl<'a> ScenarioReader<'a> {
         self.plans.warnings = site.warnings(self.map.cell_size);
         self.plans.elements = site.elements;
         self.plans.rooms = site.rooms;
+        self.plans.entries = site.entries;
         self.brief.room_deadlines = site.deadlines;
         self.plans.assumptions = site.assumptions;
         let mut layouts = Vec::new();
@@ -223,7 +224,7 @@ impl<'a> ScenarioReader<'a> {
         amendments: &Amendments<'_>,
     ) -> Result<Vec<Drawing>> {
         let open = |bytes: &[u8], path: &Path, format: Format| {
-            Drawing::open(bytes, format, amendments, self.sources)
+            Drawing::open(bytes, path, format, amendments, self.sources)
                 .map_err(|error| error.in_file(&path.to_string_lossy()))
         };
         let folder = match self.pictures {

@@ -20,7 +20,8 @@ use super::text::glyphs::Glyphs;
 use super::text::grid::{Drawing, drop_margins};
 use crate::base::{Error, Result};
 use crate::map::{
-    Brief, Cell, Concern, Features, FloorPlans, Map, Pos, Source, Spec, Survey, TileId, Warning,
+    Brief, Cell, Concern, Edits, Features, FloorPlans, Map, Pos, Source, Spec, Survey, TileId,
+    Warning,
 };
 use document::{Floor, Scenario};
 
@@ -192,6 +193,12 @@ fn read_as(
         }
         map.plans = Some(Arc::new(plans));
     }
+    for name in &scenario.close {
+        map.close_named(name.get_ref())
+            .map_err(|error| error.at(text, name.span().start))?;
+    }
+    // They are part of how the file is read, not a change to it.
+    map.edits = Edits::default();
     Ok(map)
 }
 
@@ -280,7 +287,7 @@ impl<'a> ScenarioReader<'a> {
                 drawings.push(drawing);
             }
         }
-        drop_margins(&mut drawings, &self.glyphs);
+        drop_margins(&mut drawings, |glyph| self.glyphs.known(glyph).is_some());
 
         let mut extent = [0, 0, layouts.len()];
         for [width, height] in layouts.iter().map(Layout::size) {

@@ -21,7 +21,7 @@ pub(in crate::read) fn read(text: &str, sources: &Sources<'_>) -> Result<Map> {
         return Err(error.at_part(text, first_row));
     }
     let mut drawing = Drawing::new(text, text, None, sources)?;
-    drop_margins(&mut [&mut drawing], &glyphs);
+    drop_margins(&mut [&mut drawing], |_| false);
     let mut map = Map::empty();
     sources.shape(&mut map, [drawing.width(), drawing.height(), 1])?;
     drawing.paint(&mut map, 0, &mut glyphs, sources.budget)?;
@@ -54,14 +54,17 @@ pub(crate) struct Drawing<'a> {
     file: &'a str,
     /// Where to point in the file if the rows are not slices of it, as after TOML escapes.
     anchor: Option<usize>,
-    rows: Vec<&'a str>,
+    pub(super) rows: Vec<&'a str>,
     /// Characters from one cell to the next: 2 if there are separators.
-    pitch: usize,
+    pub(super) pitch: usize,
 }
 
-/// Drops the indent that all the drawings share, and each one's separators. `legend` has only the glyphs that
-/// the user has defined, which separate nothing.
-pub(in crate::read) fn drop_margins(drawings: &mut [&mut Drawing<'_>], legend: &Glyphs) {
+/// Drops the indent that all the drawings share, and each one's separators. A glyph that the user has put
+/// in the legend separates nothing.
+pub(in crate::read) fn drop_margins(
+    drawings: &mut [&mut Drawing<'_>],
+    is_in_legend: impl Fn(char) -> bool,
+) {
     let Some(first) = drawings.first().map(|drawing| drawing.rows[0]) else {
         return;
     };
@@ -71,9 +74,8 @@ pub(in crate::read) fn drop_margins(drawings: &mut [&mut Drawing<'_>], legend: &
         for row in &mut drawing.rows {
             *row = &row[indent..];
         }
-        let separates = |&separator: &char| {
-            legend.known(separator).is_none() && drawing.is_separated_by(separator)
-        };
+        let separates =
+            |&separator: &char| !is_in_legend(separator) && drawing.is_separated_by(separator);
         drawing.pitch = if SEPARATORS.iter().any(separates) {
             2
         } else {
@@ -143,7 +145,7 @@ impl<'a> Drawing<'a> {
         between_cells.all(|glyph| glyph == separator)
     }
 
-    fn length(&self, row: &str) -> usize {
+    pub(super) fn length(&self, row: &str) -> usize {
         row.chars().count().div_ceil(self.pitch)
     }
 

@@ -6,5 +6,7 @@ pub(crate) mod glyphs;
 pub(crate) mod grid;
 pub(crate) mod movingai;
 pub(super) mod questions;
+#[cfg(feature = "cli")]
+pub(crate) mod repaint;
 pub(crate) mod sokoban;
 mod tokens;

@@ -3,7 +3,7 @@
 //! A list of obstacles, findings or warnings may have millions of entries. If a limit ends the writing, the
 //! list is cut there.
 
-mod assumptions;
+pub(super) mod assumptions;
 mod evacuation;
 mod finding;
 pub(super) mod ledger;

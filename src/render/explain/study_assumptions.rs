@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::assumptions::{MOST_NAMED, Row, of_the_reading};
 use crate::answer::study::{Assumption, Study};
 use crate::base::text::{capitalised, counted, decimal, listed, people};
 use crate::map::{Aid, Delay, Map, People, Place, Spread, Timetable};
-
-/// The crowds that one row names.
-const MOST_NAMED: usize = 12;
 
 pub(super) fn of(map: &Map, study: &Study) -> Vec<Assumption> {
     let mut rows = of_the_model(map, study);
@@ -29,7 +27,7 @@ pub(super) fn of(map: &Map, study: &Study) -> Vec<Assumption> {
         .collect()
 }
 
-fn of_the_model(map: &Map, study: &Study) -> Vec<(String, String)> {
+fn of_the_model(map: &Map, study: &Study) -> Vec<Row> {
     let (door, stair) = (map.flows.door, map.flows.stair);
     let runs = match study.runs {
         1 => "One of each case. A span of delays is spread evenly.".to_owned(),
@@ -66,44 +64,8 @@ fn of_the_model(map: &Map, study: &Study) -> Vec<(String, String)> {
         .into()
 }
 
-fn of_the_reading(map: &Map) -> Vec<(String, String)> {
-    let mut rows = Vec::new();
-    if !map.closed.is_empty() {
-        rows.push((
-            "Closed in every case".to_owned(),
-            capitalised(&listed(map.closed.clone(), usize::MAX)) + ".",
-        ));
-    }
-    let Some(plans) = &map.plans else {
-        return rows;
-    };
-    if let Some(density) = plans.source.density {
-        let value = format!(
-            "{} people a square metre, where a room or crowd has no figure of its own.",
-            decimal(density)
-        );
-        rows.push(("Occupant load".to_owned(), value));
-    }
-    let scales: BTreeSet<String> = plans
-        .sheets
-        .values()
-        .map(|sheet| decimal(sheet.placement.scale))
-        .collect();
-    rows.push((
-        "Plans".to_owned(),
-        format!("They are read at {} m a pixel.", listed(scales, usize::MAX)),
-    ));
-    rows.extend(
-        plans
-            .assumptions
-            .iter()
-            .map(|line| ("Reading".to_owned(), line.clone())),
-    );
-    rows
-}
-
 /// A row for all the crowds that behave alike.
-fn of_crowds(map: &Map) -> Vec<(String, String)> {
+fn of_crowds(map: &Map) -> Vec<Row> {
     let mut alike = BTreeMap::<String, (u64, BTreeSet<&str>)>::new();
     let mut behaviours = BTreeMap::new();
     for start in map.starts() {
@@ -156,7 +118,7 @@ fn behaviour(crowd: &People) -> String {
 }
 
 /// What the table of passages does not say: times, lifts and refuges.
-fn of_places(map: &Map) -> Vec<(String, String)> {
+fn of_places(map: &Map) -> Vec<Row> {
     let mut rows = BTreeMap::new();
     for cell in map.cells_where(|tile| tile.kind.place().is_some()) {
         let mut parts = Vec::new();

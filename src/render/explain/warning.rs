@@ -34,15 +34,8 @@ pub(in crate::render) fn sentence(names: &Names<'_>, warning: &Warning) -> Strin
     }
 }
 
-/// The sentences of some warnings, those that bear on the time first, and whether each does. On a drawing, one
-/// sentence stands for all of its kind.
-pub(in crate::render) fn grouped(
-    map: &Map,
-    warnings: &[Warning],
-    sentence: impl Fn(&Warning) -> String,
-) -> Vec<(bool, String)> {
-    /// About a line.
-    const MOST_NAMED: usize = 3;
+/// The indices of some warnings, with those that bear on the time first. On a drawing, all of a kind are one group.
+pub(in crate::render) fn groups(map: &Map, warnings: &[Warning]) -> Vec<Vec<usize>> {
     let kind_of = |warning: &Warning| {
         let issue = if let Concern::Drawing { issue, .. } = warning.concern {
             Some(issue)
@@ -55,37 +48,52 @@ pub(in crate::render) fn grouped(
             warning.bears_on_time,
         )
     };
-    let mut groups: Vec<Vec<&Warning>> = Vec::new();
-    for warning in warnings {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (index, warning) in warnings.iter().enumerate() {
         let known = if map.is_from_drawing() {
             groups
                 .iter_mut()
-                .find(|group| kind_of(group[0]) == kind_of(warning))
+                .find(|group| kind_of(&warnings[group[0]]) == kind_of(warning))
         } else {
             None
         };
         match known {
-            Some(group) => group.push(warning),
-            None => groups.push(vec![warning]),
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
         }
     }
-    groups.sort_by_key(|group| !group[0].bears_on_time);
-    let name = |warning: &&Warning| match &warning.concern {
+    groups.sort_by_key(|group| !warnings[group[0]].bears_on_time);
+    groups
+}
+
+/// What a warning is about.
+pub(in crate::render) fn subject(map: &Map, warning: &Warning) -> String {
+    match &warning.concern {
         Concern::Drawing { name, .. } => format!("\"{}\"", printable(name)),
         _ => describe(map, warning.at),
-    };
-    let of_group = |group: Vec<&Warning>| {
-        let mut words = sentence(group[0]);
+    }
+}
+
+/// One sentence for each of the [`groups`], and whether it bears on the time.
+pub(in crate::render) fn grouped(map: &Map, warnings: &[Warning]) -> Vec<(bool, String)> {
+    /// About a line.
+    const MOST_NAMED: usize = 3;
+    let of_group = |group: Vec<usize>| {
+        let first = &warnings[group[0]];
+        let mut words = first.message.clone();
         if group.len() > 1 {
+            let others = group[1..]
+                .iter()
+                .map(|&index| subject(map, &warnings[index]));
             words += &format!(
                 " There are {} of this kind, with {}.",
                 thousands(group.len() as u64),
-                listed(group[1..].iter().map(name), MOST_NAMED)
+                listed(others, MOST_NAMED)
             );
         }
-        (group[0].bears_on_time, words)
+        (first.bears_on_time, words)
     };
-    groups.into_iter().map(of_group).collect()
+    groups(map, warnings).into_iter().map(of_group).collect()
 }
 
 fn about_drawing(issue: DrawingIssue, name: &str, spot: Option<String>) -> String {
@@ -163,7 +171,7 @@ fn pixels(map: &Map, warning: &Warning) -> String {
 }
 
 /// Adds the spot in metres, and the sentence.
-pub(super) fn write(names: &Names<'_>, warning: &mut Warning) {
+pub(in crate::render) fn write(names: &Names<'_>, warning: &mut Warning) {
     if let (Some(rect), Some(sheet)) = (warning.rect, names.map.sheet(warning.at.floor)) {
         warning.rect_in_metres = sheet.placement.rect_in_metres(rect);
     }

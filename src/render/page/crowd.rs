@@ -4,22 +4,26 @@ use maud::{Markup, html};
 
 use super::chart::chart;
 use super::replay::{middle_of, one_in};
-use super::{chip, spot};
+use super::{chip, reading, spot};
 use crate::answer::{Evacuation, PlaceUse};
 use crate::base::Limited;
 use crate::base::text::{capitalised, printable, thousands};
 use crate::render::context::Context;
-use crate::render::explain::CAVEAT;
+use crate::render::explain::{CAVEAT, assumptions};
 use crate::render::picture::heat;
 use crate::render::picture::layout::Layout;
 use crate::render::symbols::Colour;
-use crate::render::text::evacuation::remarks;
 use crate::render::text::evacuation::tables::{self, Table};
+use crate::render::text::evacuation::{conclusions, why_trapped};
 
 pub(super) fn panel(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
     let context = layout.context;
     Ok(html! {
-        @for remark in remarks(context.map, result) {
+        @for cause in why_trapped(result) {
+            p { (printable(cause)) }
+        }
+        (reading::grave_warnings(layout)?)
+        @for remark in conclusions(context.map, result) {
             p { (printable(&remark)) }
         }
         @if !result.plan.is_empty() {
@@ -36,15 +40,20 @@ pub(super) fn panel(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup>
             h2 { "Floors" }
             (table(context, &tables::floors(context.map, result, usize::MAX))?)
         }
+        (reading::other_warnings(layout)?)
         @if !result.assumptions.is_empty() {
             h2 { "Assumptions" }
-            ul.findings {
-                @for assumption in &result.assumptions {
-                    li { (printable(assumption)) }
+            table.assumptions {
+                @for assumption in assumptions::table(context.map) {
+                    tr {
+                        th scope="row" { (printable(&assumption.subject)) }
+                        td { (printable(&assumption.value)) }
+                    }
                 }
             }
         }
-        p.small { (CAVEAT) }
+        (reading::ledger(layout)?)
+        p.small.caveat { (CAVEAT) }
     })
 }
 
@@ -121,7 +130,7 @@ fn row(layout: &Layout<'_>, place: &PlaceUse) -> Limited<Markup> {
     };
     Ok(html! {
         tr.bottleneck[place.bottleneck] {
-            td { (spot(middle_of(layout, place)?, place.at.floor, &name, &title)) }
+            td { (spot(middle_of(layout, place)?, &name, &title)) }
             td { (thousands(place.count)) }
             td { (thousands(place.busy.into())) }
             td { (thousands(place.longest_queue)) }

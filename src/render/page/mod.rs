@@ -2,9 +2,11 @@
 
 mod chart;
 mod crowd;
+mod reading;
 mod replay;
 mod ruler;
 mod scenery;
+pub(crate) mod script;
 mod walk;
 mod ways;
 
@@ -19,7 +21,6 @@ use super::symbols::Colour;
 use super::text::headline;
 use crate::base::Limited;
 use crate::base::text::printable;
-use crate::map::Map;
 use replay::Replay;
 use ruler::Ruler;
 use walk::WalkData;
@@ -27,17 +28,19 @@ use walk::WalkData;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-const SCRIPT: &str = concat!(
-    include_str!("script/common.js"),
-    include_str!("script/view.js"),
-    include_str!("script/pointer.js"),
-    include_str!("script/overlay.js"),
-    include_str!("script/walk.js"),
-    include_str!("script/crowd.js"),
-    include_str!("script/player.js"),
-);
+pub(crate) const STYLE: &str = include_str!("page.css");
 
-/// What the script is given.
+/// All that the viewer shows of one answer.
+#[derive(Serialize)]
+pub(crate) struct Parts {
+    headline: String,
+    /// These two are markup.
+    scene: String,
+    panel: String,
+    data: Data,
+}
+
+/// What the script is given. `script/data.js` has its types.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Data {
@@ -46,27 +49,28 @@ struct Data {
     least_shrink: f64,
     floor_size: [u32; 2],
     floors: Vec<Floor>,
+    gap: f64,
     /// The places that have a label.
     names: Vec<(Point, String)>,
+    last_moment: usize,
     walk: Option<WalkData>,
     crowd: Option<Replay>,
 }
 
 #[derive(Serialize)]
 struct Floor {
+    name: String,
     origin: Point,
     ruler: Option<Ruler>,
 }
 
-pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
-    if let Answer::Study(study) = context.view.answer {
-        return super::study::document(context, study);
-    }
+pub(super) fn parts(context: &Context<'_>) -> Limited<Parts> {
     let map = context.map;
     let layout = Layout::of(context, Medium::Page);
     let story = context.story()?;
     let scene = scene(&layout, &story)?;
     let floor = |floor: u32| Floor {
+        name: printable(&map.floor_heading(floor)),
         origin: layout.origin(floor),
         ruler: Ruler::of(&layout, floor),
     };
@@ -76,27 +80,41 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
         least_shrink: layout.least_shrink(),
         floor_size: [map.width(), map.height()],
         floors: (0..map.floors()).map(floor).collect(),
+        gap: layout.gap(),
         names: names(&layout)?,
+        last_moment: 0,
         walk: None,
         crowd: None,
     };
-    let mut last_moment = 0;
     let panel;
     if let Answer::Evacuate(result) = context.view.answer {
         panel = crowd::panel(&layout, result)?;
         if !result.plan.is_empty() {
-            last_moment = result.time.unwrap_or(0) as usize;
+            data.last_moment = result.time.unwrap_or(0) as usize;
             data.crowd = Some(Replay::of(&layout, result)?);
         }
     } else {
         panel = walk::panel(&layout, &story)?;
         if !story.frames.is_empty() {
-            last_moment = story.frames.len() - 1;
+            data.last_moment = story.frames.len() - 1;
             data.walk = Some(WalkData::of(&layout, &story)?);
         }
     }
+    Ok(Parts {
+        headline: printable(&headline(context.view)),
+        scene: scene.into_string(),
+        panel: panel.into_string(),
+        data,
+    })
+}
+
+pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
+    if let Answer::Study(study) = context.view.answer {
+        return super::study::document(context, study);
+    }
+    let parts = parts(context)?;
     // No tag can start inside the data, whatever the labels hold.
-    let json = serde_json::to_string(&data)
+    let json = serde_json::to_string(&parts.data)
         .expect("it is all numbers and strings")
         .replace('<', "\\u003c");
     let name = printable(context.view.name);
@@ -110,25 +128,17 @@ pub(super) fn page(context: &Context<'_>) -> Limited<Markup> {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
                 title { (name) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
                 header {
                     p { (name) }
-                    h1 { (printable(&headline(context.view))) }
+                    h1 { (parts.headline) }
                 }
-                main {
-                    div #stage {
-                        svg #scene role="img" aria-label="The map" { (scene) }
-                        svg #live aria-hidden="true" {}
-                        canvas #overlay aria-hidden="true" {}
-                        output #position {}
-                    }
-                    (controls(map, last_moment))
-                }
-                aside { (panel) }
+                main { (viewer(PreEscaped(parts.scene))) }
+                aside { (PreEscaped(parts.panel)) }
                 script #data type="application/json" { (PreEscaped(json)) }
-                script { (PreEscaped(SCRIPT)) }
+                script { (PreEscaped(script::joined())) }
             }
         }
     })
@@ -151,10 +161,10 @@ fn names(layout: &Layout<'_>) -> Limited<Vec<(Point, String)>> {
 }
 
 /// A button in the panel that shows a point of the map, with a name under it.
-fn spot(point: Point, floor: u32, name: &str, content: &Markup) -> Markup {
+fn spot(point: Point, name: &str, content: &Markup) -> Markup {
     let [x, y] = point.map(short);
     html! {
-        button data-spot=(format!("{x} {y} {floor}")) data-name=(name) title=(name) { (content) }
+        button data-spot=(format!("{x} {y}")) data-name=(name) title=(name) { (content) }
     }
 }
 
@@ -164,24 +174,28 @@ fn chip(colour: Colour, text: &str) -> Markup {
     }
 }
 
-fn controls(map: &Map, last_moment: usize) -> Markup {
-    let floors = map.floors();
+/// The map's layers and their controls, which the script fits to the data.
+pub(crate) fn viewer(scene: Markup) -> Markup {
     html! {
+        div #stage {
+            svg #scene role="img" aria-label="The map" { (scene) }
+            svg #live aria-hidden="true" {}
+            canvas #overlay aria-hidden="true" {}
+            svg #titles aria-hidden="true" {}
+            output #position {}
+        }
         nav {
-            div.time hidden[last_moment == 0] {
+            div.time hidden {
                 button #back title="Step back (←)" aria-label="Step back" { "‹" }
                 button #play title="Play or pause (space)" { "Play" }
                 button #forward title="Step forward (→)" aria-label="Step forward" { "›" }
-                input #scrub type="range" min="0" max=(last_moment) value="0" aria-label="Time";
+                input #scrub type="range" min="0" value="0" aria-label="Time";
                 output #clock {}
                 select #speed aria-label="Speed" title="Speed ([ and ])" {}
             }
             div.view {
-                select #floor aria-label="Floor" title="Floor (page up, page down)" hidden[floors == 1] {
-                    option value="-1" { "All floors" }
-                    @for floor in 0..floors {
-                        option value=(floor) { (printable(&map.floor_heading(floor))) }
-                    }
+                select #floor aria-label="Floor" title="Floor (page up, page down)" hidden {
+                    option value="-1" {}
                 }
                 button #out title="Zoom out (−)" aria-label="Zoom out" { "−" }
                 button #in title="Zoom in (+)" aria-label="Zoom in" { "+" }

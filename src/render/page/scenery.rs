@@ -1,10 +1,11 @@
-//! What the script needs to move blocks, open and shut doors, fill pits and let floors fall.
+//! What the script needs to take keys, move blocks, open and shut doors, fill pits and let floors fall.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::answer::Action;
 use crate::answer::story::{Changed, Story};
 use crate::base::Limited;
 use crate::map::Cell;
@@ -18,6 +19,8 @@ pub(super) struct Scenery {
     /// For each block of the picture, where it is from each frame on. One that is gone is nowhere.
     blocks: Vec<Vec<(usize, Option<Point>)>>,
     covers: Vec<Cover>,
+    /// The frame at which each key is taken, and where it lay.
+    taken: Vec<(usize, Point)>,
 }
 
 /// A square that is laid over a cell.
@@ -63,6 +66,16 @@ impl Scenery {
                 opacity: Vec::new(),
             });
             cover.opacity.push((change.frame, opacity));
+        }
+        for event in story
+            .events
+            .iter()
+            .filter(|event| event.action == Action::Takes)
+        {
+            let cell = layout.map.cell_at(event.at);
+            scenery
+                .taken
+                .extend(cell.map(|cell| (event.step, layout.centre(cell))));
         }
         scenery.covers = covers.into_values().collect();
         Ok(scenery)

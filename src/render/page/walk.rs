@@ -4,15 +4,14 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::scenery::Scenery;
-use super::{chip, spot};
-use crate::answer::Report;
+use super::{chip, reading, spot};
 use crate::answer::story::Story;
+use crate::answer::{Action, Event, Report};
 use crate::base::Limited;
-use crate::base::text::{decimal, printable, thousands};
+use crate::base::text::{decimal, printable};
 use crate::map::{Map, Pos};
 use crate::render::Answer;
 use crate::render::context::Context;
-use crate::render::legend::legend;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
@@ -60,7 +59,7 @@ impl WalkData {
                 .iter()
                 .map(|change| (change.frame, change.key.index(), change.by))
                 .collect(),
-            ends_badly: matches!(context.view.answer, Answer::Check(_)),
+            ends_badly: context.witness().is_some(),
             scenery: Scenery::of(layout, story)?,
         };
         let is_team = is_team(map);
@@ -112,15 +111,17 @@ pub(super) fn panel(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
             }
             ul.findings {
                 @for obstacle in &route.obstacles {
-                    (remark(layout, obstacle.at, &chip(Colour::RED, "✕"), &obstacle.message)?)
+                    li { (remark(layout, obstacle.at, &chip(Colour::RED, "✕"), &obstacle.message)?) }
                 }
             }
         }
-        @if story.frames.is_empty() {
-            (contents(context))
-        } @else {
+        (reading::grave_warnings(layout)?)
+        @if !story.frames.is_empty() {
             (events(context, story)?)
         }
+        (reading::other_warnings(layout)?)
+        (reading::ledger(layout)?)
+        (reading::contents(layout)?)
     })
 }
 
@@ -129,17 +130,12 @@ fn row_text(context: &Context<'_>, text: &str) -> Limited<String> {
     Ok(printable(text))
 }
 
-/// An item of a list. If it is about a cell, a click shows that.
+/// A sign and a sentence. If it is about a cell, a click shows that.
 fn remark(layout: &Layout<'_>, at: Option<Pos>, sign: &Markup, message: &str) -> Limited<Markup> {
     let content = html! { (sign) (row_text(layout.context, message)?) };
-    Ok(html! {
-        li {
-            @if let (Some(at), Some(cell)) = (at, at.and_then(|at| layout.map.cell_at(at))) {
-                (spot(layout.centre(cell), at.floor, &at.to_string(), &content))
-            } @else {
-                (content)
-            }
-        }
+    Ok(match at.zip(at.and_then(|at| layout.map.cell_at(at))) {
+        Some((at, cell)) => spot(layout.centre(cell), &at.to_string(), &content),
+        None => content,
     })
 }
 
@@ -152,20 +148,29 @@ fn findings(layout: &Layout<'_>, report: &Report) -> Limited<Markup> {
         ul.findings {
             @for (index, finding) in report.findings.iter().enumerate() {
                 @let sign = format!("{} {}", finding_sign(index, finding.severity), finding.rule);
-                (remark(layout, finding.at, &chip(severity_colour(finding.severity), &sign), &finding.message)?)
+                li data-finding=(index) {
+                    (remark(layout, finding.at, &chip(severity_colour(finding.severity), &sign), &finding.message)?)
+                }
             }
         }
     })
 }
 
-fn contents(context: &Context<'_>) -> Markup {
-    html! {
-        h2 { "On the map" }
-        ul.findings {
-            @for entry in legend(context.map, &context.symbols) {
-                li { (entry.meaning) " (" (thousands(entry.cells)) ")" }
-            }
+/// A list has room to say what is done to a thing, where a sentence only names it.
+fn deed(map: &Map, event: &Event) -> String {
+    let name = event_name(map, event);
+    let door = map.cell_at(event.at).and_then(|cell| map.kind(cell).door());
+    match (event.action, door) {
+        (Action::Takes, _) => format!("took {name}"),
+        (Action::Presses, _) => format!("pressed {name}"),
+        (Action::Opens, _) => format!("opened {name}"),
+        (Action::Pays, Some(door)) => {
+            format!(
+                "spent key {} on {name}",
+                map.describe_condition(&door.condition)
+            )
         }
+        _ => name,
     }
 }
 
@@ -185,7 +190,7 @@ fn events(context: &Context<'_>, story: &Story) -> Limited<Markup> {
                         @if is_team {
                             (chip(Colour::of_person(event.person), &event.person.to_string()))
                         }
-                        (row_text(context, &event_name(context.map, event))?)
+                        (row_text(context, &deed(context.map, event))?)
                     }
                 }
             }

@@ -30,7 +30,7 @@ pub(super) fn images(layout: &Layout<'_>) -> Limited<Markup> {
             .pixels
             .map(|pixels| pixels as f64 * sheet.placement.cells_a_pixel);
         images.push(html! {
-            image x=(short(x)) y=(short(y)) width=(short(width)) height=(short(height)) opacity="0.75"
+            image data-floor=(floor) x=(short(x)) y=(short(y)) width=(short(width)) height=(short(height)) opacity="0.75"
                 href=(url) {}
         });
     }

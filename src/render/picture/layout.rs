@@ -125,7 +125,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The room between floors, which also holds each one's title.
-    pub(super) fn gap(&self) -> f64 {
+    pub(in crate::render) fn gap(&self) -> f64 {
         if self.has_titles() {
             (2.0 * self.mark).ceil()
         } else {

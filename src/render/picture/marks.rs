@@ -4,7 +4,7 @@
 
 use maud::{Markup, html};
 
-use super::layout::Layout;
+use super::layout::{Layout, Medium};
 use super::shapes::{Shape, badge, label, portal};
 use super::{floor_plan, mechanics};
 use crate::base::Limited;
@@ -21,6 +21,10 @@ const ARROW: &str = "#616e7c";
 
 /// Up to the size of a team, each start gets a marker. A crowd gets dots.
 pub(super) const MOST_MARKERS: usize = 64;
+/// With markers of so many cells, a cell of the picture is about three pixels.
+const SHARP_UP_TO: f64 = 3.5;
+/// A bold letter is at most about this share of its height wide.
+const LETTER_WIDTH: f64 = 0.66;
 /// A door's badge has room for the letters of this many keys.
 const MOST_LETTERS: usize = 3;
 
@@ -30,13 +34,16 @@ pub(super) fn terrain(layout: &Layout<'_>) -> Limited<Markup> {
     let walls = layout.outline(map.grid_cells().filter(|&cell| map.kind(cell).is_solid()))?;
     // A plan shows through the cells that were read as wall.
     let opacity = if map.plans.is_some() { 0.45 } else { 1.0 };
+    // Sharp edges drop the walls that fall between two pixels. A page softens them itself, as it is zoomed out.
+    let is_far = layout.medium == Medium::Picture && layout.mark > SHARP_UP_TO;
+    let edges = if is_far { "auto" } else { "crispEdges" };
     let costly = layout.outline(map.cells_where(|tile| tile.ground().cost() > 1))?;
     Ok(html! {
         @for floor in 0..map.floors() {
             (floor_frame(layout, floor))
         }
         (floor_plan::images(layout)?)
-        path d=(walls) fill=(Colour::GREY.fill) opacity=(opacity) shape-rendering="crispEdges" {}
+        path.walls d=(walls) fill=(Colour::GREY.fill) opacity=(opacity) shape-rendering=(edges) {}
         path d=(costly) fill=(COSTLY_FLOOR) {}
         (mechanics::ground(layout)?)
         @if layout.has_scale_bar() {
@@ -54,12 +61,50 @@ fn floor_frame(layout: &Layout<'_>, floor: u32) -> Markup {
     };
     html! {
         (layout.lines(0.05 * layout.mark, frame))
-        @if layout.has_titles() {
+        // A page writes the titles itself, at one size.
+        @if layout.has_titles() && layout.medium == Medium::Picture {
+            @let font = 0.6 * layout.gap();
+            @let letters = (f64::from(map.width()) + layout.gap()) / (LETTER_WIDTH * font);
             g.title {
-                (label(title_at, 0.4 * layout.gap(), Colour::DARK.fill, &printable(&map.floor_heading(floor))))
+                (label(title_at, font, Colour::DARK.fill, &elided(&printable(&map.floor_heading(floor)), letters as usize)))
             }
         }
     }
+}
+
+/// A text with its middle left out, since the names of floors often differ only at one end.
+fn elided(text: &str, most: usize) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    if letters.len() <= most.max(3) {
+        return text.to_owned();
+    }
+    let kept = most.max(3) - 1;
+    let (head, tail) = (
+        &letters[..kept / 2],
+        &letters[letters.len() - kept.div_ceil(2)..],
+    );
+    head.iter().chain(&['…']).chain(tail).collect()
+}
+
+/// What a cell looks like, for a legend.
+pub(in crate::render) fn sample(layout: &Layout<'_>, cell: Cell) -> Limited<Markup> {
+    layout.context.charge_elements(1, "")?;
+    let (map, centre) = (layout.map, layout.centre(cell));
+    let kind = map.kind(cell);
+    Ok(html! {
+        svg viewBox=(format!("{} {} 1 1", centre[0] - 0.5, centre[1] - 0.5)) aria-hidden="true" {
+            (mechanics::sample(layout, cell))
+            @if map.start == Some(cell) || kind.people().is_some() {
+                (badge(centre, 0.86, Colour::WHITE, Shape::Disc, "@"))
+            } @else if map.tile(cell).exit.is_some() {
+                (badge(centre, 1.0, Colour::DARK, Shape::Square, "OUT"))
+            } @else if map.ground(cell).cost() > 1 {
+                (filled(layout, &[cell], COSTLY_FLOOR)?)
+            } @else {
+                (fixture(layout, &[cell], 0.86)?)
+            }
+        }
+    })
 }
 
 /// How a kind of cell is drawn.
@@ -122,8 +167,12 @@ pub(super) fn titled(layout: &Layout<'_>, cell: Cell, shape: Markup) -> Limited<
     let map = layout.map;
     let title = format!("{} at {}", meaning(map, map.tile(cell)), map.pos(cell));
     layout.context.charge_elements(1, &title)?;
+    // A page knows by this which key to take away.
+    let [x, y] = layout.centre(cell);
+    let key =
+        (layout.medium == Medium::Page && map.kind(cell).is_key()).then(|| format!("{x} {y}"));
     Ok(html! {
-        g {
+        g data-key=[key] {
             title { (title) }
             (shape)
         }

@@ -12,6 +12,7 @@ use crate::render::symbols::{Colour, hollow_arrow};
 const ICE: &str = "#d5eefb";
 const CONVEYOR: &str = "#e4e7eb";
 const HAZARD: &str = "#f9d3cf";
+const PIT: &str = "#4a3728";
 const CRUMBLE: &str = "#eadbc8";
 pub(in crate::render) const BLOCK: &str = "#a9744f";
 
@@ -21,14 +22,28 @@ pub(super) fn ground(layout: &Layout<'_>) -> Limited<Markup> {
     if !has_hazard && !map.uses(Features::MECHANICS | Features::SIDES) {
         return Ok(html! {});
     }
-    let has_rule =
-        |tile: &TileData| tile.ground().mechanic() != Mechanic::None || !tile.drops.is_empty();
     Ok(html! {
         @for cell in map.cells_where(has_rule) {
             (titled(layout, cell, ground_of(layout, cell))?)
         }
         (sides(layout)?)
     })
+}
+
+fn has_rule(tile: &TileData) -> bool {
+    tile.ground().mechanic() != Mechanic::None || !tile.drops.is_empty()
+}
+
+/// The ground of one cell, and the block on it.
+pub(super) fn sample(layout: &Layout<'_>, cell: Cell) -> Markup {
+    html! {
+        @if has_rule(layout.map.tile(cell)) {
+            (ground_of(layout, cell))
+        }
+        @if layout.map.kind(cell).is_block() {
+            (block(layout, cell))
+        }
+    }
 }
 
 fn ground_of(layout: &Layout<'_>, cell: Cell) -> Markup {
@@ -46,7 +61,9 @@ fn ground_of(layout: &Layout<'_>, cell: Cell) -> Markup {
             html! { (square(HAZARD)) (label(centre, 0.8, Colour::RED.fill, "×")) }
         }
         Mechanic::Crumble => html! { (square(CRUMBLE)) (sign('∴')) },
-        Mechanic::Pit { .. } => html! { circle cx=(x) cy=(y) r="0.44" fill=(Colour::DARK.fill) {} },
+        Mechanic::Pit { .. } => {
+            html! { (square(PIT)) (label(centre, 0.42, Colour::WHITE.fill, "pit")) }
+        }
         Mechanic::Plate(plate) => {
             let colour = plate
                 .colour
@@ -99,11 +116,16 @@ fn sides(layout: &Layout<'_>) -> Limited<Markup> {
 pub(super) fn blocks(layout: &Layout<'_>) -> Limited<Markup> {
     Ok(html! {
         @for cell in layout.map.cells_where(|tile| tile.kind.is_block()) {
-            @let [x, y] = layout.centre(cell);
-            @let fill = layout.map.kind(cell).colour().map_or(BLOCK, |colour| Colour::of_block(colour).fill);
-            (titled(layout, cell, html! {
-                rect.block x=(short(x - 0.34)) y=(short(y - 0.34)) width="0.68" height="0.68" rx="0.06" fill=(fill) {}
-            })?)
+            (titled(layout, cell, block(layout, cell))?)
         }
     })
+}
+
+fn block(layout: &Layout<'_>, cell: Cell) -> Markup {
+    let [x, y] = layout.centre(cell);
+    let colour = layout.map.kind(cell).colour();
+    let fill = colour.map_or(BLOCK, |colour| Colour::of_block(colour).fill);
+    html! {
+        rect.block x=(short(x - 0.34)) y=(short(y - 0.34)) width="0.68" height="0.68" rx="0.06" fill=(fill) {}
+    }
 }

@@ -8,16 +8,17 @@ pub(super) mod mechanics;
 pub(super) mod scene;
 mod shapes;
 mod trail;
+pub(super) mod warnings;
 
 use maud::{Markup, html};
 
 use super::Answer;
 use super::context::Context;
-use super::explain::CAVEAT;
+use super::explain::{CAVEAT, assumptions};
 use super::symbols::Colour;
 use super::text::evacuation::{self, tables};
 use super::text::route::{MOST_EVENTS, event_name};
-use super::text::{headline, lines_of, show};
+use super::text::{headline, lines_of, lines_within, show};
 use crate::answer::story::Story;
 use crate::answer::{Evacuation, Report, Route};
 use crate::base::Limited;
@@ -32,18 +33,32 @@ const MOST_MAP_HEIGHT: f64 = 900.0;
 const LARGEST_CELL: f64 = 56.0;
 const PADDING: f64 = 20.0;
 const LINE_HEIGHT: f64 = 21.0;
+/// The first column of a table in pixels, and the second in letters.
+const SUBJECT_WIDTH: f64 = 180.0;
+const VALUE_LETTERS: usize = 88;
 /// The notes take no more room than the map.
 const MOST_NOTES: usize = 24;
 
 /// A paragraph under the map.
 struct Note {
-    swatch: Option<Colour>,
+    margin: Margin,
     text: String,
+}
+
+/// What stands to the left of a note.
+enum Margin {
+    Nothing,
+    Swatch(Colour),
+    /// Notes with these are the rows of a table.
+    Subject(String),
 }
 
 impl Note {
     fn plain(text: String) -> Self {
-        Self { swatch: None, text }
+        Self {
+            margin: Margin::Nothing,
+            text,
+        }
     }
 }
 
@@ -110,16 +125,26 @@ fn caption(name: &str, headline: &[String]) -> Markup {
 fn write_notes(notes: &[Note], top: f64) -> (Markup, usize) {
     let mut lines = Vec::new();
     for note in notes {
-        let x = if note.swatch.is_some() {
-            PADDING + 20.0
-        } else {
-            PADDING
+        let (x, text) = match note.margin {
+            Margin::Nothing => (PADDING, lines_of(&note.text)),
+            Margin::Swatch(_) => (PADDING + 20.0, lines_of(&note.text)),
+            Margin::Subject(_) => (
+                PADDING + SUBJECT_WIDTH,
+                lines_within(&note.text, VALUE_LETTERS),
+            ),
         };
-        for (index, line) in lines_of(&note.text).into_iter().enumerate() {
+        for (index, line) in text.into_iter().enumerate() {
             let y = top + LINE_HEIGHT * (lines.len() as f64 + 0.7);
             lines.push(html! {
-                @if let (0, Some(colour)) = (index, note.swatch) {
-                    circle cx=(PADDING + 6.0) cy=(short(y - 5.0)) r="6" fill=(colour.fill) {}
+                @match (index, &note.margin) {
+                    (0, Margin::Swatch(colour)) => {
+                        circle cx=(PADDING + 6.0) cy=(short(y - 5.0)) r="6" fill=(colour.fill) {}
+                    }
+                    (0, Margin::Subject(subject)) => {
+                        path d=(format!("M{PADDING} {}H{}", short(y - 15.0), PAGE_WIDTH - PADDING)) stroke="#d9dee3" {}
+                        text x=(PADDING) y=(short(y)) font-size="14" font-weight="700" fill=(Colour::DARK.fill) { (subject) }
+                    }
+                    _ => {}
                 }
                 text x=(x) y=(short(y)) font-size="14" fill=(Colour::DARK.fill) {
                     (line)
@@ -161,10 +186,11 @@ fn notes(context: &Context<'_>, story: &Story) -> Limited<Vec<Note>> {
         notes.extend(sweep_notes(context, result));
         notes.extend(heat::key(context.map, result).map(Note::plain));
         if !result.assumptions.is_empty() {
-            notes.push(Note::plain(format!(
-                "Assumptions: {}",
-                result.assumptions.join(" ")
-            )));
+            notes.push(Note::plain("Assumptions:".to_owned()));
+            notes.extend(assumptions::table(context.map).into_iter().map(|row| Note {
+                margin: Margin::Subject(printable(&row.subject)),
+                text: row.value,
+            }));
         }
         notes.push(Note::plain(CAVEAT.to_owned()));
     }
@@ -175,7 +201,7 @@ fn route_notes(context: &Context<'_>, route: &Route, story: &Story) -> Vec<Note>
     let mut notes = Vec::new();
     for obstacle in &route.obstacles {
         notes.push(Note {
-            swatch: Some(Colour::RED),
+            margin: Margin::Swatch(Colour::RED),
             text: obstacle.message.clone(),
         });
     }
@@ -196,7 +222,7 @@ fn check_notes(report: &Report) -> Vec<Note> {
     for (index, finding) in report.findings.iter().enumerate() {
         let sign = finding_sign(index, finding.severity);
         notes.push(Note {
-            swatch: Some(severity_colour(finding.severity)),
+            margin: Margin::Swatch(severity_colour(finding.severity)),
             text: format!("{sign} {}: {}", finding.rule, finding.message),
         });
     }
@@ -232,7 +258,7 @@ fn evacuation_notes(context: &Context<'_>, result: &Evacuation) -> Limited<Vec<N
             thousands(place.count)
         );
         notes.push(Note {
-            swatch: Some(Colour::of_exit(exit)),
+            margin: Margin::Swatch(Colour::of_exit(exit)),
             text,
         });
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Medium};
 use super::marks::{self, MOST_MARKERS};
-use super::{floor_plan, heat, mechanics, shapes, trail};
+use super::{floor_plan, heat, mechanics, shapes, trail, warnings};
 use crate::answer::story::Story;
 use crate::answer::{Evacuation, Report, Route, Severity};
 use crate::base::Limited;
@@ -29,6 +29,9 @@ pub(in crate::render) fn scene(layout: &Layout<'_>, story: &Story) -> Limited<Ma
                 (floor_plan::thin_walls(layout)?)
                 (walk(layout, story)?)
                 (floor_plan::openings(layout, &layout.map.openings())?)
+                @for doubt in layout.map.doubts() {
+                    (ring(layout, doubt.at, ring_radius(layout), Colour::AMBER, "?", &doubt.message)?)
+                }
             }
             Answer::Route(route) => {
                 (walk(layout, story)?)
@@ -42,6 +45,7 @@ pub(in crate::render) fn scene(layout: &Layout<'_>, story: &Story) -> Limited<Ma
                 (evacuation(layout, result)?)
             }
         }
+        (warnings::badges(layout)?)
     })
 }
 
@@ -142,23 +146,21 @@ fn evacuation(layout: &Layout<'_>, result: &Evacuation) -> Limited<Markup> {
         @if layout.medium == Medium::Picture {
             (people_by_exit(layout, result)?)
         }
-        (marks::fixtures(layout, true)?)
-        (marks::dots(layout, trapped, "#000")?)
-        @for &at in result.trapped.iter().take(MOST_MARKERS) {
-            (ring(layout, Some(at), TIGHT_RING, Colour::RED, "✕", "trapped")?)
-        }
         (floor_plan::openings(layout, &result.openings)?)
         @for walk in result.floors.iter().filter_map(|floor| floor.longest_walk) {
             @let title = format!("longest walk: {} m", decimal(walk.metres));
             (ring(layout, Some(walk.from), ring_radius(layout), Colour::SLATE, "L", &title)?)
         }
-        @for warning in result.audit.iter().take(MOST_MARKERS).filter(|warning| warning.rect.is_some()) {
-            (ring(layout, Some(warning.at), ring_radius(layout), Colour::AMBER, "W", &warning.message)?)
+        // The exits come after the rings, which would hide the busiest.
+        (bottleneck(layout, result)?)
+        (marks::fixtures(layout, true)?)
+        (marks::dots(layout, trapped, "#000")?)
+        @for &at in result.trapped.iter().take(MOST_MARKERS) {
+            (ring(layout, Some(at), TIGHT_RING, Colour::RED, "✕", "trapped")?)
         }
         @for &at in &result.edits.closed {
             (ring(layout, Some(at), ring_radius(layout), Colour::DARK, "✕", "closed")?)
         }
-        (bottleneck(layout, result)?)
     })
 }
 

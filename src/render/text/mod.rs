@@ -127,10 +127,14 @@ pub(super) fn tie_units(text: &str, units: &[&str], tie: char) -> String {
 
 /// The lines of a paragraph.
 pub(super) fn lines_of(text: &str) -> Vec<String> {
+    lines_within(text, LINE_WIDTH - 1)
+}
+
+pub(super) fn lines_within(text: &str, letters: usize) -> Vec<String> {
     /// Joins a unit to its number. No user's text holds it, as it cannot be printed.
     const TIE: char = '\u{ffff}';
     let tied = tie_units(text, &["s", "m"], TIE);
-    let options = textwrap::Options::new(LINE_WIDTH - 1)
+    let options = textwrap::Options::new(letters)
         .wrap_algorithm(WrapAlgorithm::FirstFit)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation)

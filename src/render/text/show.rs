@@ -6,7 +6,6 @@ use crate::base::Limited;
 use crate::base::text::{counted, decimal, printable};
 use crate::map::Map;
 use crate::render::context::Context;
-use crate::render::explain::names::Names;
 use crate::render::explain::{ledger, warning};
 use crate::render::legend::legend;
 
@@ -92,13 +91,7 @@ pub(super) fn write(context: &Context<'_>, out: &mut String) -> Limited<()> {
 
 /// The reader's doubts about a plan.
 pub(in crate::render) fn warnings(context: &Context<'_>) -> Vec<String> {
-    let Some(plans) = &context.map.plans else {
-        return Vec::new();
-    };
-    let names = Names::of(context.map, &[], context.budget);
-    let sentences = warning::grouped(context.map, &plans.warnings, |entry| {
-        warning::sentence(&names, entry)
-    });
+    let sentences = warning::grouped(context.map, context.warnings());
     let shown = sentences.into_iter().take(LIST_LENGTH);
     shown
         .map(|(_, sentence)| format!("Warning: {sentence}"))

@@ -23,6 +23,7 @@ const BYTES_A_DWG_BYTE: usize = 64;
 const SWING: std::ops::RangeInclusive<f64> = 80.0..=100.0;
 
 /// In the file's own units.
+#[derive(Clone)]
 pub(in crate::read::cad) struct Sketch {
     /// In the order of their names.
     pub(super) layers: Vec<Layer>,

@@ -146,6 +146,8 @@ impl Way<'_> {
             &doorway.hole.corners(),
         );
         site.elements[element].width = Some(width);
+        site.entries
+            .extend(self.rule.map(|rule| (element, rule.get_ref().name.clone())));
         let storey = &mut site.storeys[floor];
         let entry = why.map(|_| storey.account.doors.len());
         if let Some(why) = why {

@@ -28,10 +28,8 @@ mod terraces;
 pub(super) use model::Model;
 pub(super) use records::Choices;
 
-use wildmatch::WildMatch;
-
 use super::outdoors::Square;
-use super::site::{Note, Site, Storey, centimetres};
+use super::site::{NamePattern, Note, Site, Storey, centimetres};
 use crate::base::Result;
 use crate::base::text::decimal;
 use crate::geometry::{Bounds, Point};
@@ -44,7 +42,7 @@ use surroundings::Surroundings;
 pub(super) fn draw(model: &Model, site: &mut Site<'_>) -> Result<()> {
     let budget = site.sources.budget;
     for entry in site.amendments.ignore {
-        let pattern = WildMatch::new_case_insensitive(entry.get_ref());
+        let pattern = NamePattern::new(entry.get_ref());
         if model.parts.iter().any(|part| part.fits(&pattern)) {
             site.used_rules.insert(entry.span().start);
         }

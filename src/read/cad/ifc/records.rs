@@ -2,7 +2,6 @@
 
 use ifc_lite_core::{DecodedEntity, EntityDecoder, IfcType, ifc_type_from_keyword};
 use rustc_hash::FxHashMap;
-use wildmatch::WildMatch;
 
 use super::bodies::Mesher;
 use super::file;
@@ -10,11 +9,13 @@ use super::model::{Matter, Model, Part, Role};
 use super::properties::Properties;
 use crate::base::{Error, Result};
 use crate::geometry::{Bounds, Point};
+use crate::read::cad::site::NamePattern;
 use crate::read::cad::solid::Solid;
 use crate::read::cad::{damaged, units};
 use crate::read::source::Sources;
 
 /// What a scenario says about how to read a model.
+#[derive(Clone, Default, PartialEq)]
 pub(in crate::read::cad) struct Choices {
     /// Metres a unit, in place of what the file says.
     pub scale: Option<f64>,
@@ -130,9 +131,9 @@ impl Model {
 
     /// The parts of what is ignored go with it.
     fn ignore(&mut self, patterns: &[String]) {
-        let patterns: Vec<WildMatch> = patterns
+        let patterns: Vec<NamePattern<'_>> = patterns
             .iter()
-            .map(|pattern| WildMatch::new_case_insensitive(pattern))
+            .map(|pattern| NamePattern::new(pattern))
             .collect();
         let is_named = |part: &Part| patterns.iter().any(|pattern| part.fits(pattern));
         let is_named: Vec<bool> = self.parts.iter().map(is_named).collect();
@@ -145,20 +146,18 @@ impl Model {
 
 impl Part {
     /// Whether a pattern of `ignore` is for it. A class stands for its subclasses too.
-    pub(super) fn fits(&self, pattern: &WildMatch) -> bool {
+    pub(super) fn fits(&self, pattern: &NamePattern<'_>) -> bool {
         let names = [&self.name, &self.long_name, &self.global_id];
         let classes =
             std::iter::successors(Some(ifc_type_from_keyword(&self.class)), IfcType::parent);
         !matches!(self.role, Role::Building | Role::Storey)
             && (names
                 .iter()
-                .any(|name| !name.is_empty() && pattern.matches(name))
-                || pattern.matches(self.short_name())
-                || pattern.matches(&self.class)
-                || (!pattern.pattern().contains('*')
-                    && classes
-                        .into_iter()
-                        .any(|class| pattern.matches(class.name()))))
+                .any(|name| !name.is_empty() && pattern.fits(name))
+                || pattern.fits(self.short_name())
+                || pattern.fits(&self.class)
+                || (!pattern.has_a_star()
+                    && classes.into_iter().any(|class| pattern.fits(class.name()))))
     }
 }
 

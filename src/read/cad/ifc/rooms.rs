@@ -291,6 +291,8 @@ impl<'a> Rooms<'a> {
             });
         let square_metres = self.square_metres(&room.own);
         let element = self.add_element(&room, site)?;
+        site.entries
+            .extend(rule.map(|rule| (element, rule.name.clone())));
         site.deadlines
             .extend(conduct.before.take().map(|before| (element, before)));
         let mut note = |issue, bears_on_time| {

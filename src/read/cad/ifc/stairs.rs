@@ -242,6 +242,8 @@ impl Marker<'_> {
             floor,
             &bounds.corners(),
         );
+        site.entries
+            .extend(rule.map(|rule| (element, rule.name.clone())));
         site.elements[element].width = Some(width);
         site.elements[element].length = Some(centimetres(flight.length));
         site.elements[element].height =

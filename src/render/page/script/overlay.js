@@ -1,8 +1,15 @@
 // The canvas over the map, with the names of places, and the spot that a click in the panel has picked.
 
-const INK = "#1f2933";
-const canvas = byId("overlay");
-const pen = canvas.getContext("2d");
+import { clamp, find, INK } from "./common.js";
+import { data } from "./data.js";
+import { isOnScreen, lookAt, stage, toScreenX, toScreenY, view } from "./view.js";
+
+/** @import { Point } from "./data.js" */
+/** @typedef {{ left: number, top: number, width: number }} Tag */
+
+const canvas = find("#overlay", HTMLCanvasElement);
+export const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+export const LABEL_FONT = "12px system-ui, sans-serif";
 /** Names are shown once a marker's cells are so many pixels wide, or a cell is. */
 const NAMES_FROM_MARK = 16;
 const NAMES_FROM_CELL = 6;
@@ -11,19 +18,29 @@ const TAG_HEIGHT = 17;
 /** A picked spot is shown with at least so many pixels a cell. */
 const CLOSE_UP = 14;
 
+/** @type {{ point: Point, name: string } | null} */
 let picked = null;
 
-function clearOverlay() {
+export function clearOverlay() {
   const width = Math.round(view.width * devicePixelRatio);
   const height = Math.round(view.height * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  else pen.clearRect(0, 0, view.width, view.height);
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, view.width, view.height);
 }
 
-const isOnScreen = (x, y) => x >= 0 && y >= 0 && x <= view.width && y <= view.height;
+/** Chromium prints what was cleared as white, over the map. A canvas that is sized anew has nothing to clear. */
+export function discardOverlay() {
+  canvas.width = 0;
+}
 
-/** Writes a name under a point, unless it would cover one of the boxes that are taken. */
+/**
+ * Writes a name under a point, unless it would cover one of the tags that are there.
+ * @param {Point} point
+ * @param {string} text
+ * @param {number} below
+ * @param {Tag[]} taken
+ */
 function drawTag([x, y], text, below, taken) {
   const screenX = toScreenX(x);
   const screenY = toScreenY(y);
@@ -31,7 +48,9 @@ function drawTag([x, y], text, below, taken) {
   const width = pen.measureText(text).width + 8;
   const left = clamp(screenX - width / 2, 0, Math.max(0, view.width - width));
   const top = screenY + below;
-  const covers = (box) => Math.abs(box.top - top) < TAG_HEIGHT && box.left < left + width && left < box.left + box.width;
+  /** @param {Tag} tag */
+  const covers = (tag) =>
+    Math.abs(tag.top - top) < TAG_HEIGHT && tag.left < left + width && left < tag.left + tag.width;
   if (taken.some(covers)) return;
   taken.push({ left, top, width });
   pen.fillStyle = "#ffffffe0";
@@ -40,8 +59,9 @@ function drawTag([x, y], text, below, taken) {
   pen.fillText(text, left + 4, top + 13);
 }
 
-function drawNames() {
-  pen.font = "12px system-ui, sans-serif";
+export function drawNames() {
+  pen.font = LABEL_FONT;
+  /** @type {Tag[]} */
   const taken = [];
   const radius = Math.max(18, view.scale);
   if (picked) {
@@ -58,19 +78,20 @@ function drawNames() {
   }
 }
 
-/** `row` has a button that says where its thing is. */
-function pick(row) {
-  const button = row.querySelector("[data-spot]");
-  const [x, y, floor] = button.dataset.spot.split(" ").map(Number);
+export function forgetPick() {
   document.querySelector(".picked")?.classList.remove("picked");
-  row.classList.add("picked");
-  picked = { point: [x, y], name: button.dataset.name };
-  if (chosenFloor() >= 0) byId("floor").value = floor;
-  lookAt(picked.point, Math.max(view.scale, CLOSE_UP));
-  stage.scrollIntoView({ block: "nearest" });
+  picked = null;
 }
 
-for (const button of document.querySelectorAll("[data-spot]")) {
-  const row = button.closest("tr, li");
-  row.onclick = () => pick(row);
+/**
+ * @param {Element} row
+ * @param {HTMLElement} button It says where the row's thing is.
+ */
+export function pick(row, { dataset: { spot = "", name = "" } }) {
+  const [x, y] = spot.split(" ").map(Number);
+  forgetPick();
+  row.classList.add("picked");
+  picked = { point: [x, y], name };
+  lookAt(picked.point, Math.max(view.scale, CLOSE_UP));
+  stage.scrollIntoView({ block: "nearest" });
 }

@@ -7,7 +7,7 @@ mod ways;
 
 pub(in crate::render) use map::main_exits;
 pub(super) use summary::headline;
-pub(in crate::render) use summary::remarks;
+pub(in crate::render) use summary::{conclusions, remarks, why_trapped};
 
 use super::{BOLD, LIST_LENGTH, list, paragraph};
 use crate::answer::Evacuation;

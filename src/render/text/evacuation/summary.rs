@@ -123,19 +123,32 @@ fn margin(result: &Evacuation, before: f64) -> String {
 
 /// The sentences that follow the headline.
 pub(in crate::render) fn remarks(map: &Map, result: &Evacuation) -> Vec<String> {
-    let sentences = warning::grouped(map, &result.audit, |warning| warning.message.clone());
+    let sentences = warning::grouped(map, &result.audit);
     let warnings = &sentences[..sentences.len().min(LIST_LENGTH)];
     let (first, last) =
         warnings.split_at(warnings.partition_point(|&(bears_on_time, _)| bears_on_time));
     let as_remark = |(_, warning): &(bool, String)| format!("Warning: {warning}");
 
-    let mut remarks: Vec<String> = result
-        .why_trapped
-        .iter()
-        .take(LIST_LENGTH)
-        .cloned()
-        .collect();
+    let mut remarks = why_trapped(result).to_vec();
     remarks.extend(first.iter().map(as_remark));
+    remarks.extend(conclusions(map, result));
+    remarks.extend(last.iter().map(as_remark));
+    if sentences.len() > warnings.len() {
+        remarks.push(format!(
+            "There are {} more warnings; --json has them all.",
+            sentences.len() - warnings.len()
+        ));
+    }
+    remarks
+}
+
+pub(in crate::render) fn why_trapped(result: &Evacuation) -> &[String] {
+    &result.why_trapped[..result.why_trapped.len().min(LIST_LENGTH)]
+}
+
+/// Those of the remarks that are about the answer itself.
+pub(in crate::render) fn conclusions(map: &Map, result: &Evacuation) -> Vec<String> {
+    let mut remarks = Vec::new();
     add_who_stays(map, result, &mut remarks);
     add_deadline(result, &mut remarks);
     if let (Some(delay @ 1..), Some(movement)) = (result.delay, result.movement) {
@@ -163,13 +176,6 @@ pub(in crate::render) fn remarks(map: &Map, result: &Evacuation) -> Vec<String> 
     }
     if result.unfinished.is_some() {
         remarks.push(format!("{} once the time was proven: the bottleneck, the floors or rows of the sweep may be missing.", cause(result.unfinished)));
-    }
-    remarks.extend(last.iter().map(as_remark));
-    if sentences.len() > warnings.len() {
-        remarks.push(format!(
-            "There are {} more warnings; --json has them all.",
-            sentences.len() - warnings.len()
-        ));
     }
     remarks
 }
