@@ -129,10 +129,22 @@ fn census_of_building(map: &Map) -> Result<Census> {
     let census = map.census();
     // A judge's room may be empty.
     if census.start_cells == 0 && map.is_from_drawing() {
-        return Err(
-            Error::of_kind(ErrorKind::DensityNeeded, "nobody is in the building")
-                .with_help("give a density, or a count for some rooms"),
-        );
+        let has_density = map
+            .plans
+            .as_ref()
+            .is_some_and(|plans| plans.source.density.is_some());
+        let (kind, help) = if has_density {
+            (
+                ErrorKind::NoStart,
+                "the density finds no floor to fill: mark a crowd with `areas`, or give a layer the kind person",
+            )
+        } else {
+            (
+                ErrorKind::DensityNeeded,
+                "give a density, or a count for some rooms",
+            )
+        };
+        return Err(Error::of_kind(kind, "nobody is in the building").with_help(help));
     }
     if !map.expects_exit {
         require_somebody(&census)?;

@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from driver import until
 from selenium.webdriver import Keys
 from walks import LABEL
 
@@ -56,6 +55,18 @@ def check_level_with_no_rules(page):
         assert file.read_text() == saved
 
 
+def check_hidden_layer_is_settled(page):
+    draft = f'<objectgroup name="Draft" visible="0">{OBJECT.format(id=9, kind="Rock", x=8)}</objectgroup></map>'
+    (page.folder / "a.tmx").write_text(level("Player", "", "Exit", "Rock").replace("</map>", draft))
+    with page.opening("a.tmx"):
+        assert '{ entity = "Rock", kind = "wall" }' in page.text("textarea")
+        page.expect("#answer", "hidden layer Draft")
+        page.press("Settle it")
+        give(page, "ignore")
+        page.expect("#headline", "Can be won in 2 steps")
+        assert "hidden" not in page.text("#answer")
+
+
 def check_project(page):
     (page.folder / "exeunt.toml").write_text('rules = "rules.toml"\nlevels = [{ files = "*.tmx" }]\n')
     rules = (
@@ -70,6 +81,7 @@ def check_project(page):
         page.expect("#answer", "unbeatable")
         page.assert_same_answer()
         page.pointer(page.cell(1, 0))
+        page.expect("#inspector", "would not be this map's alone")
         give(page, "floor")
         page.expect("#maps", "2 of 2 maps pass")
         (page.folder / "c.tmx").write_text("<map")
@@ -111,12 +123,13 @@ def check_long_work_is_stopped(page):
         page.press("Again")
         page.expect("#progress", "Searching")
         # A change cancels it too.
-        page.choose("Ask", "evacuate")
-        until(lambda: page.text("#progress") == "", "the old run goes on")
+        page.choose("Ask", "check")
+        page.expect("#headline", "Can be won")
 
 
 CHECKS = [
     check_level_with_no_rules,
+    check_hidden_layer_is_settled,
     check_project,
     check_grid_by_pointer_and_keys,
     check_text_stays_text,

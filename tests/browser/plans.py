@@ -136,6 +136,57 @@ def check_floors_line_up(page):
         assert page.text("textarea") == f"cell = 0.5\n{floors}"
 
 
+def check_crop_keeps_the_answer(page):
+    shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
+    with page.opening("library.toml"):
+        page.one("[name=Snap]").click()
+        page.press("Crop")
+        page.pointer(pixel(page, 200, 10, floor=1), pixel(page, 630, 390, floor=1))
+        page.expect("#refusal", "would be cut off")
+        draw(page, "Crop", [14, 12, 620, 380], floor=1)
+        first = scenario(page)["floors"][1]
+        assert first["offset"] == first["crop"][:2] and abs(seconds(page) - 146) <= 1
+
+
+def check_closed_mark_stays_itself(page):
+    shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
+    with page.opening("library.toml"):
+        page.pointer(pixel(page, 616, 252))
+        with page.changing():
+            page.press("Close it")
+        assert not page.all("#inspector input")
+        page.pointer(pixel(page, 310, 376))
+        with page.changing():
+            page.press("Delete")
+        # This door now has the place in the list that the closed exit had.
+        page.pointer(pixel(page, 120, 225))
+        page.expect("#inspector", "Close it")
+
+
+def check_typing_is_kept(page):
+    shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
+    with page.opening("library.toml"):
+        before = page.text("textarea")
+        page.press("The text of")
+        page.one("textarea").send_keys("# A remark")
+        page.expect("textarea", "# A remark")
+        page.visit(page.browser.current_url)
+        page.expect("textarea", "# A remark")
+        with page.changing():
+            page.press("Undo")
+        assert page.text("textarea") == before
+
+
+def check_second_drawing(page):
+    shutil.copytree(EXAMPLES / "drawings", page.folder, dirs_exist_ok=True)
+    shutil.copy(page.folder / "hall.dxf", page.folder / "up.dxf")
+    with page.opening("hall.toml", "up.dxf"):
+        page.expect("#settings", "up.dxf is not part of this building")
+        with page.changing():
+            page.press("Add a floor from up.dxf")
+        assert len(page.all("#scene image")) == 2 and not page.all("#problem")
+
+
 def check_bad_text_and_a_changed_file(page):
     shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
     file = page.folder / "library.toml"
@@ -204,7 +255,8 @@ def check_layers(page):
 
 def check_warning_is_mended(page):
     shutil.copy(EXAMPLES / "library/ground.png", page.folder)
-    areas = '[{ rect = [610, 240, 12, 24], kind = "exit", width = 3 }, { rect = [40, 40, 99, 99], kind = "person", count = 9 }]'
+    crowd = '{ rect = [40, 40, 99, 99], kind = "person", count = 9 }'
+    areas = f'[{{ rect = [610, 240, 12, 24], kind = "exit", width = 3 }}, {crowd}]'
     (page.folder / "wide.toml").write_text(
         f'cell = 0.5\n[[floors]]\nimage = "ground.png"\nscale = 0.05\nareas = {areas}\n'
     )
@@ -222,6 +274,10 @@ CHECKS = [
     check_bare_picture,
     check_marks,
     check_floors_line_up,
+    check_crop_keeps_the_answer,
+    check_closed_mark_stays_itself,
+    check_typing_is_kept,
+    check_second_drawing,
     check_bad_text_and_a_changed_file,
     check_model,
     check_layers,

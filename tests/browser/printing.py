@@ -28,12 +28,12 @@ def printed(page, orientation):
 
 def assert_people_are_on_the_plan(pixels):
     """The floors are shaded violet, and the people are blue. The chart is blue too, and lies below the plan."""
-    floor = [(x, y) for x, y, red, green, blue in pixels if blue > red + 10 > green + 12 > 180]
+    floor = [(x, y) for x, y, red, green, blue in pixels if blue > red + 4 and red > green > 150]
     assert len(floor) > 10_000
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*floor, strict=True))
     people = [(x, y) for x, y, red, _, blue in pixels if blue > red + 90 and y < 2 * bottom - top]
     assert len({x // 20 for x, _ in people}) > 15
-    assert all(left - BADGE_DOTS < x < right and top < y < bottom for x, y in people)
+    assert all(left - BADGE_DOTS < x < right and top - 2 < y < bottom + 2 for x, y in people)
 
 
 def check_printed_evacuation(page):

@@ -7,7 +7,7 @@ from controls import scrub
 LABEL = "</script><img src=x onerror=alert(1)>"
 COUNT_WALLS = """async (shot) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(shot), (byte) => byte.charCodeAt(0))]));
-    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true });
     pen.drawImage(image, 0, 0);
     const column = (x) => pen.getImageData(x, 0, 1, image.height).data;
     const isWall = (x) => column(x).filter((red, at) => at % 4 === 0 && red < 200).length > image.height / 2;

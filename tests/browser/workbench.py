@@ -1,4 +1,7 @@
-"""Uses the workbench, and prints pages, in Chromium and in Firefox: `workbench.py EXEUNT [WORD OF A CHECK OR BROWSER]...`."""
+"""Uses the workbench, and prints pages, in Chromium and in Firefox: `workbench.py EXEUNT [WORD]...`.
+
+With words, only the checks run that have them all in their name or their browser's.
+"""
 
 import sys
 import tempfile

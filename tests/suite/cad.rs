@@ -457,3 +457,51 @@ fn a_starter_is_toml_whatever_a_layer_is_named() {
         "{starter}"
     );
 }
+
+#[test]
+fn global_ids_that_differ_only_in_case_are_two_things() {
+    let model = changed(SCHOOL, "0exeuntExample00000014", "0exeuntExample0000001a");
+    let model = changed(&model, "0exeuntExample00000019", "0exeuntExample0000001A");
+    let scenario = "drawing = 'school.ifc'\ndensity = 0.4\nrooms = [{ name = '0exeuntExample0000001a', count = 1 }]";
+    let map = with_scenario(scenario, "school.ifc", model).unwrap();
+    let people_in = |id: &str| {
+        map.elements()
+            .iter()
+            .find(|room| room.global_id == id)
+            .unwrap()
+            .people
+    };
+    assert_eq!(people_in("0exeuntExample0000001a"), Some(1));
+    assert_eq!(people_in("0exeuntExample0000001A"), Some(22));
+}
+
+#[test]
+fn a_density_that_fills_no_floor_is_not_asked_for_again() {
+    let scenario =
+        "drawing = 'hall.dxf'\ndensity = 0.1\nlayers = [{ name = 'A-WALL', kind = 'wall' }]";
+    let map = with_scenario(scenario, "hall.dxf", HALL).unwrap();
+    let error = exeunt::evacuate(&map, &Options::new()).unwrap_err();
+    assert!(error.kind() == ErrorKind::NoStart && error.help().unwrap().contains("mark a crowd"));
+}
+
+#[test]
+fn an_entry_settles_the_warning_about_a_hatch() {
+    let model = std::fs::read("tests/cases/buildings/hatch-exit.ifc").unwrap();
+    let warnings_with = |doors: &str| {
+        let scenario = format!("drawing = 'm.ifc'\ndensity = 0.5\ndoors = [{doors}]");
+        let audit = verified(&with_scenario(&scenario, "m.ifc", model.clone()).unwrap()).audit;
+        let names = audit
+            .into_iter()
+            .filter_map(|warning| match warning.concern {
+                Concern::Drawing {
+                    issue: DrawingIssue::DoorIsNoExit,
+                    global_id,
+                    ..
+                } => global_id,
+                _ => None,
+            });
+        Vec::from_iter(names)
+    };
+    let hatch = warnings_with("").remove(0);
+    assert!(warnings_with(&format!("{{ name = '{hatch}', exit = false }}")).is_empty());
+}

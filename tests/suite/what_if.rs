@@ -362,3 +362,44 @@ fn nobody_steps_into_a_doorway_that_is_as_quick_to_walk_past() {
         assert!(stops.all(|stop| stop.at.y == 2), "{:?}", result.plan);
     }
 }
+
+#[test]
+fn a_scenario_closes_what_the_flag_does() {
+    let folder = tempfile::tempdir().unwrap();
+    for picture in ["ground.png", "first.png"] {
+        std::fs::copy(
+            format!("examples/library/{picture}"),
+            folder.path().join(picture),
+        )
+        .unwrap();
+    }
+    let library = Reader::new().open(LIBRARY).unwrap().map;
+    let with_closed = |name: &str| {
+        let scenario = format!(
+            "close = [{name:?}]\n{}",
+            std::fs::read_to_string(LIBRARY).unwrap()
+        );
+        Reader::new().read(scenario.as_bytes(), folder.path().join("closed.toml"))
+    };
+    let opening = library
+        .openings()
+        .into_iter()
+        .find(|opening| opening.width < 3.0)
+        .unwrap()
+        .name;
+    for name in ["main", "the east stairs", "61,24", &opening] {
+        let mut by_flag = library.clone();
+        by_flag.close_named(name).unwrap();
+        let (expected, result) = (
+            verified(&by_flag),
+            verified(&with_closed(name).unwrap().map),
+        );
+        assert_eq!(
+            (result.time, &result.closed),
+            (expected.time, &expected.closed),
+            "{name}"
+        );
+        assert_eq!(result.edits, exeunt::Edits::default());
+    }
+    assert_eq!(with_closed("mian").unwrap_err().line(), Some(1));
+}

@@ -33,6 +33,8 @@ pub struct Document {
     text: String,
     undo: Vec<String>,
     redo: Vec<String>,
+    /// Whether the last step was typing, which the next keys go on with.
+    is_being_typed: bool,
     has_changed_on_disk: bool,
     /// The files that a change may name: those that were opened, and those that the file named when it was read.
     known_files: BTreeSet<String>,
@@ -113,6 +115,7 @@ impl Document {
             text: starter,
             undo: Vec::new(),
             redo: Vec::new(),
+            is_being_typed: false,
             has_changed_on_disk: false,
         }
     }
@@ -171,11 +174,18 @@ impl Document {
                 "{name} is not among the files that were opened; give it to `exeunt open` too, or name it in the file with an editor"
             ));
         }
-        self.replace(text);
+        let is_typed = matches!(edits, [Edit::Retype { .. }]);
+        if is_typed && self.is_being_typed {
+            self.text = text;
+        } else if text != self.text {
+            self.replace(text);
+            self.is_being_typed = is_typed;
+        }
         Ok(())
     }
 
     fn replace(&mut self, text: String) {
+        self.is_being_typed = false;
         if text == self.text {
             return;
         }
@@ -187,6 +197,7 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
+        self.is_being_typed = false;
         if let Some(text) = self.undo.pop() {
             self.redo.push(std::mem::replace(&mut self.text, text));
         }
@@ -226,6 +237,7 @@ impl Document {
                 "{name} has changed on disk, and is not written over"
             ));
         }
+        self.is_being_typed = false;
         let bytes = self.bytes();
         save::write(&self.path, &bytes).map_err(|cause| format!("cannot write {name}: {cause}"))?;
         (self.on_disk, self.base) = (Some(bytes), self.text.clone());

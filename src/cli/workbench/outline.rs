@@ -2,13 +2,13 @@
 //!
 //! Points are in cells from the top left of their floor.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use crate::geometry::{Figure, Point};
 use crate::map::{Cell, Placement, TileId};
-use crate::{Element, Map};
+use crate::{Element, Map, WhyExit};
 
 #[derive(Default, Serialize)]
 pub struct Outline<'a> {
@@ -28,6 +28,8 @@ struct Part<'a> {
     element: &'a Element,
     /// The `name` of the entry of `rooms`, `doors` or `stairs` that takes it.
     entry: Option<&'a str>,
+    /// It is a hatch or a blocked door, which no entry can make an exit.
+    is_impassable: bool,
     /// For a room: a row, a first column and a length for each run of its cells.
     runs: Vec<[usize; 3]>,
 }
@@ -73,10 +75,16 @@ impl<'a> Outline<'a> {
                 *outline.layers.entry(&layer.class).or_default() += layer.count;
             }
         }
+        let doors = plans.ledger.iter().flat_map(|account| &account.doors);
+        let impassable: BTreeSet<&str> = doors
+            .filter(|door| matches!(door.why, WhyExit::Hatch | WhyExit::Blocked))
+            .filter_map(|door| door.global_id.as_deref())
+            .collect();
         for (index, element) in plans.elements.iter().enumerate() {
             let room = plans.rooms.get(&index);
             outline.parts.push(Part {
                 element,
+                is_impassable: impassable.contains(element.global_id.as_str()),
                 entry: plans.entries.get(&index).map(String::as_str),
                 runs: room.map_or(Vec::new(), |(floor, figure)| {
                     runs_of(figure, placement(*floor))

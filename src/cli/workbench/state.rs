@@ -50,6 +50,8 @@ pub struct News {
     pub maps: Vec<Listed>,
     /// The title of the map that is shown.
     pub chosen: Option<String>,
+    /// Whether a start or an exit in the rules would count for that map, and for no other.
+    pub has_own_ends: bool,
     /// The command that gives the same answer.
     pub command: String,
     /// What it is doing, if anything.

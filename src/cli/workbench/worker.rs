@@ -21,7 +21,7 @@ use crate::cli::{check, progress};
 use crate::read::Format;
 use crate::render::View;
 use crate::render::page::Parts;
-use crate::{Detail, Map, Options, Report, Warning};
+use crate::{Detail, ErrorKind, Map, Options, Report, Unclear, Warning};
 
 /// Each of the maps that are only listed gets so long, unless it has a time limit of its own.
 const TIME_FOR_A_VERDICT: Duration = Duration::from_secs(10);
@@ -45,11 +45,18 @@ struct Shown<'a> {
     outline: Outline<'a>,
     /// In the order of the panel.
     warnings: Vec<Warning>,
-    /// For each finding, the rule that would settle it.
-    mends: Vec<Option<toml::Value>>,
+    /// For each finding that is a doubt.
+    mends: Vec<Option<Mend>>,
     question: Option<Question>,
     /// It shows a plan that cannot be read yet, so that it can be marked.
     is_preview: bool,
+}
+
+#[derive(Serialize)]
+struct Mend {
+    cause: Unclear,
+    /// One that would settle it.
+    rule: Option<toml::Value>,
 }
 
 pub fn work(bench: &'static Bench, opened: &Opened) {
@@ -86,12 +93,25 @@ fn in_words(failure: &Failure) -> String {
         Failure::Unread(crate::Stopped::Interrupted) => {
             "Stopped before the map was read.".to_owned()
         }
-        Failure::Input(error) if error.kind() == crate::ErrorKind::DensityNeeded => error
-            .clone()
-            .with_help("give the people a square metre below, such as 0.1 for offices")
-            .to_string(),
         other => other.to_string(),
     }
+}
+
+/// Here a plan gets its people by a tool or a field, and not by a flag.
+fn with_help_for_plans(failure: Failure, map: &Map) -> Failure {
+    let Failure::Input(error) = &failure else {
+        return failure;
+    };
+    let help = match error.kind() {
+        ErrorKind::DensityNeeded => {
+            "give the people a square metre below, or draw them with the tool Crowd"
+        }
+        ErrorKind::NoStart if map.plans.is_some() => {
+            "draw them with the tool Crowd, or give a drawing's layer the kind person"
+        }
+        _ => return failure,
+    };
+    Failure::Input(error.clone().with_help(help))
 }
 
 fn suited_to(entry: &Entry, map: &Map, is_listed: bool) -> Question {
@@ -107,11 +127,12 @@ fn suited_to(entry: &Entry, map: &Map, is_listed: bool) -> Question {
     }
 }
 
-fn mends_of(report: &Report) -> Vec<Option<toml::Value>> {
+fn mends_of(report: &Report) -> Vec<Option<Mend>> {
     let mend = |detail: &Option<Detail>| match detail {
-        Some(Detail::NotUnderstood {
-            rule: Some(rule), ..
-        }) => rule.parse().ok(),
+        Some(Detail::NotUnderstood { cause, rule }) => Some(Mend {
+            cause: *cause,
+            rule: rule.as_ref().and_then(|rule| rule.parse().ok()),
+        }),
         _ => None,
     };
     report
@@ -166,6 +187,8 @@ impl Run<'_> {
                 state.watch(entry.path.parent().unwrap_or(Path::new("")));
             }
             state.news.chosen = Some(titles[chosen].clone());
+            state.news.has_own_ends =
+                !entry.settings.shares_rules && entry.walker.from.or(entry.walker.to).is_none();
             (state.entry, state.document) = (Some(entry.clone()), document);
         });
 
@@ -215,7 +238,7 @@ impl Run<'_> {
         self.announce("Searching");
         if let Err(failure) = self.ask(entry, &map, question, limits) {
             self.show(entry, &map, View::new(&map), |_| ())?;
-            return Err(failure);
+            return Err(with_help_for_plans(failure, &map));
         }
         if wants_report {
             self.announce("Making the study");

@@ -16,9 +16,16 @@ pub(super) enum Parsed {
     Sketch(Arc<Sketch>),
 }
 
-/// One parse of each file, with all that it depends on.
+/// A parse, with all that it depends on.
+struct Kept {
+    bytes: Vec<u8>,
+    choices: Choices,
+    parsed: Parsed,
+}
+
+/// The latest of each file.
 #[derive(Default)]
-pub(in crate::read) struct Shelf(Mutex<BTreeMap<PathBuf, (Vec<u8>, Choices, Parsed)>>);
+pub(in crate::read) struct Shelf(Mutex<BTreeMap<PathBuf, Kept>>);
 
 impl Shelf {
     pub(super) fn get_or_parse(
@@ -28,18 +35,20 @@ impl Shelf {
         choices: &Choices,
         parse: impl FnOnce() -> Result<Parsed>,
     ) -> Result<Parsed> {
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((own_bytes, own_choices, parsed)) = kept().get(path)
-            && own_bytes == bytes
-            && own_choices == choices
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kept) = all().get(path)
+            && kept.bytes == bytes
+            && kept.choices == *choices
         {
-            return Ok(parsed.clone());
+            return Ok(kept.parsed.clone());
         }
         let parsed = parse()?;
-        kept().insert(
-            path.to_owned(),
-            (bytes.to_vec(), choices.clone(), parsed.clone()),
-        );
+        let kept = Kept {
+            bytes: bytes.to_vec(),
+            choices: choices.clone(),
+            parsed: parsed.clone(),
+        };
+        all().insert(path.to_owned(), kept);
         Ok(parsed)
     }
 }

@@ -69,6 +69,18 @@ pub(in crate::read) fn on_cell(level: &Level, rules: &Rules, at: Pos) -> Vec<Thi
             selectors: vec![("every empty cell".to_owned(), json!({ "empty": true }))],
         });
     }
+    // Doubts name a cell as its editor does.
+    if let Some(room) = room {
+        let own = format!("{},{}", corner[0] - room.zero[0], corner[1] - room.zero[1]);
+        for thing in things
+            .iter_mut()
+            .filter(|_| own != format!("{},{}", at.x, at.y))
+        {
+            thing
+                .facts
+                .insert(0, ("cell in the editor".to_owned(), own.clone()));
+        }
+    }
     things
 }
 

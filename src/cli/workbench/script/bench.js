@@ -24,6 +24,7 @@
  * @property {Draft | null} document
  * @property {{ title: string, verdict: { code: number, headline: string } | null }[]} maps
  * @property {string | null} chosen
+ * @property {boolean} hasOwnEnds
  * @property {string} command
  * @property {string | null} progress
  * @property {string | null} problem
@@ -46,6 +47,7 @@
  * @property {number} [people]
  * @property {number} [square_metres]
  * @property {string | null} entry
+ * @property {boolean} is_impassable
  * @property {[number, number, number][]} runs
  */
 
@@ -72,6 +74,8 @@
  * @property {string} [global_id]
  */
 
+/** @typedef {{ cause: string, rule: Entry | null }} Mend Of a doubt. */
+
 /**
  * @typedef {object} View
  * @property {string} title
@@ -81,7 +85,7 @@
  * @property {Data} data
  * @property {Outline} outline
  * @property {Warning[]} warnings
- * @property {(Entry | null)[]} mends
+ * @property {(Mend | null)[]} mends
  * @property {string | null} question
  * @property {boolean} isPreview
  */

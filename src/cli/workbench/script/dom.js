@@ -4,7 +4,10 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>} Attributes */
 
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "onsubmit"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput"]);
+
+/** The keys that the program has not yet taken. Until it has, its text is older than the field's. */
+export const typing = { keys: 0 };
 
 /**
  * @param {string} tag
@@ -36,7 +39,7 @@ function patch(old, fresh) {
   const hasNewText = old.textContent !== fresh.textContent;
   update(old, [...fresh.childNodes]);
   if (old instanceof HTMLSelectElement) old.value = chosen;
-  if (old instanceof HTMLTextAreaElement && hasNewText) old.value = old.defaultValue;
+  if (old instanceof HTMLTextAreaElement && hasNewText && typing.keys === 0) old.value = old.defaultValue;
   if (old instanceof HTMLInputElement && old.type === "checkbox") old.checked = old.defaultChecked;
   else if (old instanceof HTMLInputElement && !isTypedIn) old.value = old.defaultValue;
 }

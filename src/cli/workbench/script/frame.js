@@ -2,7 +2,7 @@
 
 import { byId, setText } from "../../../render/page/script/common.js";
 import { bench, change, isCurrent, request, send } from "./bench.js";
-import { button, heading, make, menu, row, section, update } from "./dom.js";
+import { button, heading, make, menu, row, section, typing, update } from "./dom.js";
 
 /** @import { Draft, State } from "./bench.js" */
 /** @import { Child } from "./dom.js" */
@@ -88,12 +88,19 @@ function alerts({ document: draft, problem, reportProblem, unusedRules }) {
     scenario: "",
     grid: "",
   };
+  const needsScale = bench.view?.isPreview && problem?.includes("needs a scale");
   return [
     !bench.isConnected &&
       alertBox("gone", true, "exeunt does not answer. If it has ended, run it again and use its new address."),
     draft?.hasChangedOnDisk && conflict(draft),
     bench.refusal && alertBox("refusal", true, make("pre", {}, bench.refusal)),
-    problem && alertBox("problem", !bench.view?.isPreview, make("pre", {}, problem)),
+    problem &&
+      alertBox(
+        "problem",
+        !bench.view?.isPreview,
+        make("pre", {}, problem),
+        needsScale && make("p", {}, "The tool Scale sets it with two clicks."),
+      ),
     reportProblem && alertBox("no-report", true, make("pre", {}, reportProblem)),
     ...unusedRules.map((message, index) => alertBox(`unused-${index}`, true, `In all the project, ${message}.`)),
     draft?.isNew && alertBox("new", false, `Save makes ${draft.name}. ${newFile[draft.sort]}`),
@@ -119,21 +126,18 @@ function maps({ maps: all, chosen }) {
  */
 export function source({ name, text }) {
   /** @param {Event} event */
-  function onchange({ currentTarget }) {
+  async function oninput({ currentTarget }) {
     const typed = /** @type {HTMLTextAreaElement} */ (currentTarget).value;
-    change(() => [{ do: "retype", text: typed }]);
+    typing.keys++;
+    await change(() => [{ do: "retype", text: typed }]);
+    typing.keys--;
   }
   const field = make(
     "textarea",
-    { name: "Text", "aria-label": `The text of ${name}`, spellcheck: "false", onchange },
+    { name: "Text", "aria-label": `The text of ${name}`, spellcheck: "false", oninput },
     text,
   );
-  return section(
-    "source",
-    `The text of ${name}`,
-    field,
-    make("p", { class: "small" }, "It is read when you leave the field."),
-  );
+  return section("source", `The text of ${name}`, field);
 }
 
 /** @param {State} state */

@@ -6,7 +6,7 @@ import { button, checkbox, heading, note, numberField, row, textField } from "./
 import { append, insert, listed, remove, setAll } from "./edits.js";
 import { cornersOf, freeLabel, fromOwn, isPlan, pointBy, rectOf } from "./plan.js";
 import { deleteSelected, reshaping } from "./plan_tools.js";
-import { addMark, selected } from "./targets.js";
+import { addMark, isClosed, selected } from "./targets.js";
 
 /** @import { Part } from "./bench.js" */
 /** @import { Child } from "./dom.js" */
@@ -31,11 +31,14 @@ export function reopen(name) {
 }
 
 /** @param {Target} target */
-function closing({ id, name }) {
+function closing(target) {
+  const { name, floor, title, mark } = target;
+  // The id of a mark is only its place in a list.
+  const id = mark ? `${floor} ${title} ${mark.area.rect ?? mark.area.polygon}` : target.id;
   const own = closedBy.get(id) ?? name;
   if (own && listed(content().close).includes(own)) return button("Open it again", () => reopen(own));
-  if (name === null) return note("It is closed, and can be opened again under “Closed”.");
-  if (name === undefined) return null;
+  if (isClosed(target)) return note("It is closed, and can be opened again under “Closed”.");
+  if (!name) return null;
   return button("Close it", () => {
     closedBy.set(id, name);
     change(() => [append([], "close", content().close, name)]);
@@ -182,7 +185,10 @@ function ofPart(target, part) {
   return [
     note(about.filter(Boolean).join(" · ")),
     ...passageFields(entry, amend, part.width),
-    row(part.kind !== "stairs" && checkbox("It is an exit", isExit, (exit) => amend({ exit })), closing(target)),
+    row(
+      part.kind !== "stairs" && !part.is_impassable && checkbox("It is an exit", isExit, (exit) => amend({ exit })),
+      closing(target),
+    ),
   ];
 }
 
@@ -218,6 +224,7 @@ export function planInspector() {
   const target = selected();
   if (!target) return [];
   const title = heading(target.title[0].toUpperCase() + target.title.slice(1));
+  if (target.mark && isClosed(target)) return [title, row(closing(target))];
   if (target.mark) return [title, ...ofMark(target, target.mark)];
   if (target.part) return [title, ...ofPart(target, target.part)];
   return [title, ...(target.kind === "opening" ? ofOpening(target) : ofSpace(target))];

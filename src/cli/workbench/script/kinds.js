@@ -78,7 +78,7 @@ export const inWords = (rule) => written(Object.assign({}, ...parted(rule)));
 function ruling({ selectors, selector, fields, takers }) {
   const rules = listed(content().rules);
   const [own] = parted(selectors[selector][1]);
-  const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== false && value !== ""));
+  const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
   const same = rules.findIndex((rule) => written(parted(rule)[0]) === written(own));
   if (same >= 0 && takers.every((taker) => taker >= same)) {
     const old = Object.keys(parted(rules[same])[1]).filter((key) => key !== "optional");
@@ -102,7 +102,8 @@ export function kindForm(choice, done) {
     bench.render();
   }
   const kind = String(choice.fields.kind ?? "");
-  const fields = Object.entries(KINDS[kind] ?? {}).map(([key, usual]) => {
+  const asked = "separate" in choice.fields ? { ...KINDS[kind], separate: false } : KINDS[kind];
+  const fields = Object.entries(asked ?? {}).map(([key, usual]) => {
     const value = choice.fields[key] ?? usual;
     const onChange = (/** @type {unknown} */ own) => choose({ fields: { ...choice.fields, [key]: own ?? "" } });
     if (typeof usual === "boolean") return checkbox(key, value === true, onChange);

@@ -78,13 +78,16 @@ export function forgetCell() {
 /**
  * Offers the rule that a doubt suggests. Its kind is only a guess, so the user chooses one.
  * @param {Entry} rule
+ * @param {string} cause
  */
-export function settle(rule) {
+export function settle(rule, cause) {
   const [selector] = parted(rule);
   forgetCell();
-  // What is doubted may be taken by a wider rule, which the new one must come before unless it only excuses.
-  const takers = "visible" in selector || "fields" in selector || "shape" in selector ? [0] : [];
-  const fields = "separate" in rule ? parted(rule)[1] : {};
+  // Some rule may take what is doubted already, and the new one must then come before it.
+  const firstFloor = listed(content().rules).findIndex((own) => own.kind === "floor");
+  let takers = ["hidden-layer", "property", "collision-shape", "approximated"].includes(cause) ? [0] : [];
+  if (cause === "terrain" && firstFloor >= 0) takers = [firstFloor];
+  const fields = cause === "touching-doors" ? parted(rule)[1] : {};
   giving = { thing: null, choice: { selectors: [[written(selector), selector]], selector: 0, fields, takers } };
   bench.render();
   focusOn("inspector", "Kind");
@@ -144,7 +147,11 @@ export function levelInspector() {
   return [
     note(`Cell ${at.join(",")}`),
     ...onCell.map(described),
-    row(putting("start", "Start here"), putting("exit", "End here")),
+    bench.state?.hasOwnEnds
+      ? row(putting("start", "Start here"), putting("exit", "End here"))
+      : note(
+          "A start or an exit in these rules would not be this map's alone. Give them in exeunt.toml, or with --from and --to.",
+        ),
   ];
 }
 

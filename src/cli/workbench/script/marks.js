@@ -4,7 +4,7 @@ import { shape } from "../../../render/page/script/common.js";
 import { data } from "../../../render/page/script/data.js";
 import { isOnScreen, stage, toScreenX, toScreenY, view } from "../../../render/page/script/view.js";
 import { middleOf } from "./plan.js";
-import { isInSight, selected, selection, targets } from "./targets.js";
+import { isClosed, isInSight, selected, selection, targets } from "./targets.js";
 
 /** @import { Point } from "../../../render/page/script/data.js" */
 /** @import { Box } from "./plan.js" */
@@ -81,7 +81,7 @@ export function drawMarks() {
     const classes = [
       target.mark || target.kind === "opening" ? `area ${target.kind.replace(/\W/g, "")}` : "",
       target.part?.runs.length ? "runs" : "",
-      target.name === null ? "closed" : "",
+      isClosed(target) ? "closed" : "",
       isChosen ? "selected" : "",
     ];
     if (isChosen || target.kind !== "room") shape(layer, "path", { class: classes.join(" "), d: pathOf(target) });

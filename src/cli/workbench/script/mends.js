@@ -6,7 +6,7 @@ import { bench, change } from "./bench.js";
 import { button, focusOn, make } from "./dom.js";
 import { set } from "./edits.js";
 import { amending } from "./inspector.js";
-import { settle } from "./level.js";
+import { INSPECT, settle } from "./level.js";
 import { boxRound, cornersOf, freeLabel, fromOwn, isPlan, middleOf, onFloor } from "./plan.js";
 import { DENSITY } from "./plan_settings.js";
 import { addMark, select, targetAt, targets } from "./targets.js";
@@ -17,6 +17,13 @@ import { takeUp } from "./tools.js";
 const ABOUT_EXITS = ["door-is-indoors", "door-leads-outside", "door-off-the-ground", "door-is-no-exit"];
 const ABOUT_LAYERS = ["layer-not-used", "layer-hidden", "entities-not-read", "open-outline"];
 
+/** @type {(showSpot: () => void, text: string, act: () => unknown) => HTMLElement} */
+const mendAt = (showSpot, text, act) =>
+  button(text, () => {
+    showSpot();
+    act();
+  });
+
 /**
  * @param {Warning} warning
  * @param {() => void} showSpot
@@ -25,11 +32,7 @@ const ABOUT_LAYERS = ["layer-not-used", "layer-hidden", "entities-not-read", "op
 function mendsOf({ kind, issue = "", name = "", global_id, at, rect, rect_in_metres }, showSpot) {
   const [floor, own] = [at[2], rect_in_metres ?? rect];
   /** @type {(text: string, act: () => unknown) => HTMLElement} */
-  const mend = (text, act) =>
-    button(text, () => {
-      showSpot();
-      act();
-    });
+  const mend = (text, act) => mendAt(showSpot, text, act);
   /** @type {(text: string, area: string) => HTMLElement} */
   const marking = (text, area) =>
     mend(text, () =>
@@ -56,7 +59,8 @@ function mendsOf({ kind, issue = "", name = "", global_id, at, rect, rect_in_met
   const part = find()?.part;
   if (part && ABOUT_EXITS.includes(issue)) {
     const saying = (/** @type {boolean} */ exit) => () => change(() => amending(part, { exit }));
-    return [mend("It is an exit", saying(true)), mend("It is none", saying(false))];
+    const none = mend("It is no exit", saying(false));
+    return part.is_impassable ? [none] : [mend("It is an exit", saying(true)), none];
   }
   return find() ? [mend("Change it", () => select(find()?.id ?? ""))] : [];
 }
@@ -69,15 +73,16 @@ export function offerMends({ warnings, mends }) {
   if (!bench.state?.document || data.floors.length === 0) return;
   for (const item of findAll("[data-warning], [data-finding]", HTMLElement)) {
     if (item.querySelector(".mend")) continue;
-    const showSpot = () => /** @type {HTMLElement | null} */ (item.querySelector("[data-spot]"))?.click();
-    const [warning, rule] = [warnings[Number(item.dataset.warning)], mends[Number(item.dataset.finding)]];
+    const spot = /** @type {HTMLElement | null} */ (item.querySelector("[data-spot]"));
+    const showSpot = () => spot?.click();
+    const [warning, doubt] = [warnings[Number(item.dataset.warning)], mends[Number(item.dataset.finding)]];
     const buttons = warning ? mendsOf(warning, showSpot) : [];
+    const rule = doubt?.rule;
     if (rule) {
-      const onclick = () => {
-        showSpot();
-        settle(rule);
-      };
-      buttons.push(button("Settle it", onclick));
+      buttons.push(mendAt(showSpot, "Settle it", () => settle(rule, doubt.cause)));
+    } else if (doubt && spot) {
+      const [x, y] = String(spot.dataset.spot).split(" ").map(Number);
+      buttons.push(mendAt(showSpot, "Show what is there", () => INSPECT.tap?.([x, y])));
     }
     if (buttons.length) item.append(make("div", { class: "row mend" }, ...buttons));
   }

@@ -74,16 +74,44 @@ function floorFrom(file) {
   return { drawing, crop: crop && (drawing ? crop : [crop[0] + crop[2], crop[1], crop[2], crop[3]]) };
 }
 
+/** Whether a file can be one more floor. A model has its own. */
+const takesFloors = () => !bench.view?.outline.parts.length;
+
+/**
+ * A second drawing makes the scenario's own that of the floors so far.
+ * @param {string} file
+ */
+const addingFloor = (file) =>
+  button(`Add a floor from ${file}`, () =>
+    change(() => {
+      const [{ drawing }, entries] = [content(), floorEntries()];
+      if (drawing === undefined || drawing === file) return [append([], "floors", entries, floorFrom(file))];
+      const old = entries.length
+        ? entries.map((_, index) => set(["floors", index], "drawing", drawing))
+        : [insert([], "floors", 0, { drawing })];
+      return [set([], "drawing", undefined), ...old, insert([], "floors", old.length, { drawing: file })];
+    }),
+  );
+
+/** Files that were opened, and that the scenario does not name. */
+function unusedFiles() {
+  const used = [content().drawing, ...floorEntries().flatMap((entry) => [entry.image, entry.drawing])];
+  const files = bench.state?.document?.content ? bench.state.document.knownFiles : [];
+  return files
+    .filter((file) => !used.includes(file))
+    .map((file) =>
+      make("div", { class: "alert" }, `${file} is not part of this building.`, takesFloors() && row(addingFloor(file))),
+    );
+}
+
 function floors() {
   if (!hasAnEntryEach()) return null;
   const files = bench.state?.document?.knownFiles ?? [];
-  const adding = (/** @type {string} */ file) => () =>
-    change(() => [append([], "floors", floorEntries(), floorFrom(file))]);
   return section(
     "floors",
     "Floors",
     ...floorEntries().map((entry, index) => make("div", {}, ...floorRows(entry, index))),
-    row(...files.map((file) => button(`Add a floor from ${file}`, adding(file)))),
+    row(...files.map(addingFloor)),
   );
 }
 
@@ -164,4 +192,11 @@ function closed() {
 }
 
 /** @returns {Child[]} */
-export const planSettings = () => [...figures(), floors(), layers(), everything(), closed()];
+export const planSettings = () => [
+  make("div", {}, ...unusedFiles()),
+  ...figures(),
+  floors(),
+  layers(),
+  everything(),
+  closed(),
+];

@@ -23,11 +23,12 @@ import {
   rounded,
   toOwn,
 } from "./plan.js";
-import { addMark, SLACK, select, selectAt, selected, targets } from "./targets.js";
+import { addMark, isClosed, SLACK, select, selectAt, selected, targets } from "./targets.js";
 import { rectangle, takeUp, trace } from "./tools.js";
 
 /** @import { Point } from "../../../render/page/script/data.js" */
 /** @import { Drag } from "../../../render/page/script/pointer.js" */
+/** @import { Rect } from "./bench.js" */
 /** @import { Edit } from "./edits.js" */
 /** @import { Target } from "./targets.js" */
 /** @import { Tool } from "./tools.js" */
@@ -88,7 +89,7 @@ const moved = (corners, by) => corners.map((corner) => pointBy((axis) => corner[
  */
 function grabMark(from) {
   const target = selected();
-  if (!target?.mark || !holds(target.box, from, SLACK / view.scale)) return null;
+  if (!target?.mark || isClosed(target) || !holds(target.box, from, SLACK / view.scale)) return null;
   const { floor, corners, mark } = target;
   const handle = corners.findIndex(([x, y]) => Math.hypot(x - from[0], y - from[1]) * view.scale < SLACK + 1);
   /** @param {Point} to */
@@ -110,8 +111,9 @@ function grabMark(from) {
 }
 
 export function deleteSelected() {
-  const mark = selected()?.mark;
-  if (!mark) return;
+  const target = selected();
+  const mark = target?.mark;
+  if (!mark || isClosed(target)) return;
   select("");
   change(() => [remove(["floors", mark.entry, mark.key], mark.index)]);
 }
@@ -128,7 +130,8 @@ const SELECT = {
     select("");
   },
   nudge(step) {
-    if (!selected()?.mark) return false;
+    const chosen = selected();
+    if (!chosen?.mark || isClosed(chosen)) return false;
     change(() => {
       const target = selected();
       const cells = (isDrawing() ? NUDGE_METRES : 1) / (data.floors[target?.floor ?? 0].ruler?.aCell[0] ?? 1);
@@ -245,20 +248,35 @@ const LINE_UP = {
   },
 };
 
+/**
+ * On a picture, marks count from the corner of the crop. The floor stays where it is over the others, unless it shares
+ * its sheet with one: then the corners of the crops lie over each other.
+ * @type {(floor: number, rect: Rect) => Edit[]}
+ */
+function croppingPicture(floor, [x, y, width, height]) {
+  const own = floorEntries()[floor];
+  const [zero, corner, far] = [fromOwn(floor, [0, 0]), fromOwn(floor, [x, y]), fromOwn(floor, [x + width, y + height])];
+  const marks = targets().filter((target) => target.mark && target.floor === floor);
+  const cut = marks.find((target) => !target.corners.every((point) => holds([corner, far], point, 1e-6)));
+  if (cut) throw new Error(`The ${cut.title} would be cut off. Move or delete it first.`);
+  const by = pointBy((axis) => corner[axis] - zero[axis]);
+  const sharesSheet = floorEntries().some(
+    (other) => other !== own && other.image === own.image && other.page === own.page,
+  );
+  const [left, top] = own.crop ?? [0, 0];
+  return [
+    set(["floors", floor], "crop", [left + x, top + y, width, height]),
+    ...marks.flatMap((target) => reshaping(target, moved(target.corners, [-by[0], -by[1]]))),
+    ...(sharesSheet ? [] : shifting(floor, by)),
+  ];
+}
+
 const CROP = spanning("Crop", "Drag round the part of the sheet that is this floor.", (floor, corners) => {
   takeUp("");
   change(() => {
-    const [x, y, width, height] = rectOf(floor, corners);
-    const entry = entryOf(floor);
-    if (entry < 0) return [append([], "floors", floorEntries(), { crop: [x, y, width, height] })];
-    if (isDrawing()) return [set(["floors", entry], "crop", [x, y, width, height])];
-    // On a picture, marks count from the corner of the crop.
-    const [left, top] = floorEntries()[entry].crop ?? [0, 0];
-    const [zero, corner] = [fromOwn(floor, [0, 0]), fromOwn(floor, [x, y])];
-    const marks = targets().filter((target) => target.mark && target.floor === floor);
-    const by = pointBy((axis) => zero[axis] - corner[axis]);
-    const edits = marks.flatMap((target) => reshaping(target, moved(target.corners, by)));
-    return [set(["floors", entry], "crop", [left + x, top + y, width, height]), ...edits];
+    const [crop, entry] = [rectOf(floor, corners), entryOf(floor)];
+    if (!isDrawing()) return croppingPicture(floor, crop);
+    return [entry < 0 ? append([], "floors", floorEntries(), { crop }) : set(["floors", entry], "crop", crop)];
   });
 });
 
@@ -271,13 +289,14 @@ const DRAWING = [
 ];
 
 export function planTools() {
-  const isModel = Boolean(bench.view?.outline.parts.length);
+  // A model has its own storeys, and to crop one of several drawings would move it against the others.
+  const canCrop = !bench.view?.outline.parts.length && !floorEntries().some((entry) => entry.drawing);
   const canLineUp = data.floors.length > 1 && hasAnEntryEach();
   return [
     SELECT,
     ...DRAWING,
     ...(isDrawing() ? [] : [SCALE]),
     ...(canLineUp ? [LINE_UP] : []),
-    ...(isModel ? [] : [CROP]),
+    ...(canCrop ? [CROP] : []),
   ];
 }

@@ -46,6 +46,12 @@ const WIDEST_DOORWAY = 3.75;
 /** @param {Target} target */
 export const isInSight = ({ kind, width = 0 }) => kind !== "opening" || width <= WIDEST_DOORWAY;
 
+/**
+ * The scenario names what is closed, so a mark that is closed is not changed until it is open again.
+ * @param {Target} target
+ */
+export const isClosed = ({ name }) => name === null;
+
 export const selection = {
   id: "",
   /** @type {Target | null} Bare floor that was clicked, as far as its walls. */

@@ -117,7 +117,7 @@ impl Judge<'_> {
             let stated = way
                 .rule
                 .and_then(|rule| rule.get_ref().exit)
-                .filter(|_| way.usage != Use::Shut);
+                .filter(|&is_exit| !is_exit || way.usage != Use::Shut);
             if stated == Some(true) || (stated == Some(false) && way.why.is_some()) {
                 way.why = Some(WhyExit::Scenario);
             }
