@@ -144,6 +144,14 @@ fn stored_results_still_verify() {
             "editor-check",
         ),
         ("tests/cases/mechanics/ledge.toml", "return"),
+        ("tests/cases/check/sound.toml", "late"),
+        ("tests/cases/mechanics/fewest-moves.toml", "count"),
+        ("tests/stored/files/many-locks.toml", "more-softlocks"),
+        ("tests/stored/files/closed.toml", "closed"),
+        (
+            "tests/stored/files/glyphs.txt --rules tests/stored/files/glyphs.rules.toml",
+            "glyphs",
+        ),
     ];
     for (map, result) in stored {
         let ran = run(
@@ -152,6 +160,17 @@ fn stored_results_still_verify() {
         );
         assert_eq!(ran.code, 0, "{result}: {}{}", ran.out, ran.err);
     }
+}
+
+/// It moves to the test below in the release that reads the school another way.
+#[cfg(feature = "cad")]
+#[test]
+fn a_stored_result_for_a_model_with_its_ledger_still_verifies() {
+    let ran = run(
+        "verify examples/drawings/school.toml tests/stored/version-1/ledger.json",
+        "",
+    );
+    assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
 }
 
 #[test]
