@@ -3,7 +3,7 @@
 import functools
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
@@ -54,6 +54,10 @@ class Answer(Shown):
 
     def _shown(self) -> _native.Answer:
         return self._native
+
+    def __reduce__(self) -> tuple[type[Self], tuple[_native.Answer]]:
+        # The fields that have been decoded are left out, as they come from the same.
+        return type(self), (self._native,)
 
     @functools.cached_property
     def _fields(self) -> dict[str, Any]:

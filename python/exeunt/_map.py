@@ -78,7 +78,7 @@ class Map(Shown):
             if value not in legend:
                 raise Error(f"the array has the value {value!r}, and the legend does not")
             tiles.append(tile_as_json(legend[value]))
-        packed = indices.astype(np.uint32).tobytes()
+        packed = indices.astype("<u4").tobytes()
         return cls(_native.Map.from_cells((width, height, floors), packed, tiles, moves, cell, speed))
 
     @property

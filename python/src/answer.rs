@@ -7,10 +7,13 @@ use exeunt::{Evacuation, Options, Report, Route, Status, Study};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::job::Limits;
 use crate::map::Map;
 
+#[derive(Serialize, Deserialize)]
 pub enum Content {
     Show,
     Route(Box<Route>),
@@ -19,6 +22,9 @@ pub enum Content {
     Evacuate(Box<Evacuation>),
     Study(Box<Study>),
 }
+
+/// The map, the content as JSON, and a router's ends.
+type Pickled = (Map, String, Option<[[u32; 3]; 2]>);
 
 #[pyclass(frozen, module = "exeunt._native")]
 pub struct Answer {
@@ -57,7 +63,7 @@ impl Answer {
     }
 
     fn view(&self) -> View<'_> {
-        let view = View::new(self.map()).name(&self.map.name);
+        let view = View::new(self.map()).name(self.map.name());
         match &self.content {
             Content::Show => view,
             Content::Route(route) => view.route(route),
@@ -79,6 +85,25 @@ impl Answer {
 
 #[pymethods]
 impl Answer {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
+        let content = serde_json::to_string(&self.content)
+            .map_err(|cause| Error::new_err(cause.to_string()))?;
+        Ok((
+            py.get_type::<Self>().getattr("_unpickled")?,
+            (self.map.clone(), content, self.ends),
+        ))
+    }
+
+    #[staticmethod]
+    fn _unpickled(map: &Map, content: &str, ends: Option<[[u32; 3]; 2]>) -> PyResult<Self> {
+        let content =
+            serde_json::from_str(content).map_err(|cause| Error::new_err(cause.to_string()))?;
+        Ok(Self {
+            ends,
+            ..Self::new(map, content)
+        })
+    }
+
     #[getter]
     fn status(&self) -> Option<String> {
         let status: Status = match &self.content {

@@ -2,8 +2,10 @@
 
 mod answer;
 mod error;
+mod files;
 mod job;
 mod map;
+mod origin;
 mod question;
 mod router;
 

@@ -1,125 +1,90 @@
 //! A map. Each change gives a new one, so an answer keeps the map that it is about.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use exeunt::read::{Format, Loaded, Reader};
-use exeunt::{Options, Tile};
+use exeunt::Options;
+use exeunt::read::Reader;
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Content};
 use crate::error::{Error, parse, raise};
 use crate::job::Limits;
+use crate::origin::{Origin, Reading, Recipe, tile_from};
 
 #[pyclass(frozen, module = "exeunt._native")]
 #[derive(Clone)]
 pub struct Map {
     pub inner: Arc<exeunt::Map>,
-    #[pyo3(get)]
-    pub name: String,
-    #[pyo3(get)]
-    notes: Vec<String>,
+    origin: Arc<Origin>,
+    /// All since then, each as JSON.
+    changes: Arc<str>,
 }
 
-/// The keywords `format`, `rules`, `level`, `case` and `density`.
-#[derive(FromPyObject)]
-struct Reading(
-    Option<String>,
-    Option<PathBuf>,
-    Option<String>,
-    Option<usize>,
-    Option<f64>,
-);
-
-impl Reading {
-    fn reader(self, path: &Path) -> PyResult<Reader> {
-        let Self(format, rules, level, case, density) = self;
-        let mut reader = Reader::new().checksums();
-        if let Some(name) = format {
-            reader = reader.format(name.parse::<Format>().map_err(raise)?);
-        }
-        if let Some(rules) = rules {
-            reader = reader.rules(rules);
-        }
-        if let Some(level) = level {
-            reader = reader.level(&level);
-        }
-        if let Some(case) = case {
-            reader = reader.case(case);
-        }
-        if let Some(density) = density {
-            reader = reader.density(density);
-        }
-        // An answer from guesses could pass a broken level.
-        if reader.lacks_rules(path) {
-            return Err(Error::new_err(format!(
-                "{} needs rules that say what its layers and entities mean; save what exeunt.starter(path) returns, correct it, and give it as rules=FILE",
-                path.display()
-            )));
-        }
-        Ok(reader)
-    }
+#[derive(Serialize, Deserialize)]
+enum Change {
+    /// The tile is JSON.
+    Tile([u32; 3], String),
+    Start([u32; 3]),
+    Exit([u32; 3]),
+    Count(String),
+    Without([u32; 3]),
+    WithoutLabel(String),
 }
 
 impl Map {
+    fn new(origin: Arc<Origin>) -> Self {
+        Self {
+            inner: Arc::clone(&origin.map),
+            origin,
+            changes: "".into(),
+        }
+    }
+
     pub fn cells(&self) -> usize {
         let (width, height, floors) = self.size();
         width as usize * height as usize * floors as usize
     }
 
-    fn loaded(loaded: exeunt::Result<Loaded>, reader: &Reader, path: &Path) -> PyResult<Self> {
-        let Loaded { map, mut notes, .. } = loaded.map_err(raise)?;
-        notes.extend(reader.unused_rules());
-        Ok(Self {
-            inner: Arc::new(map),
-            name: path.display().to_string(),
-            notes,
-        })
+    fn apply(&mut self, change: &Change) -> PyResult<()> {
+        let map = Arc::make_mut(&mut self.inner);
+        let applied = match change {
+            Change::Tile(at, tile) => map.set(*at, tile_from(tile)?),
+            Change::Start(at) => map.set_start(*at),
+            Change::Exit(at) => map.set_exit(*at),
+            Change::Count(count) => {
+                map.set_count(parse("count", count.as_str().into())?);
+                Ok(())
+            }
+            Change::Without(at) => map.close(*at),
+            Change::WithoutLabel(label) => map.close_labelled(label),
+        };
+        applied.map_err(|error| raise(error.in_file(self.name())))
     }
 
-    fn changed(
-        &self,
-        change: impl FnOnce(&mut exeunt::Map) -> exeunt::Result<()>,
-    ) -> PyResult<Self> {
+    fn changed(&self, change: Change) -> PyResult<Self> {
         let mut map = self.clone();
-        change(Arc::make_mut(&mut map.inner)).map_err(|error| raise(error.in_file(&self.name)))?;
+        map.apply(&change)?;
+        let json = serde_json::to_string(&change).expect("it is all numbers and strings");
+        map.changes = [&self.changes, json.as_str()].concat().into();
         Ok(map)
     }
-}
-
-fn tile_from(json: &str) -> PyResult<Tile> {
-    let fields = serde_json::from_str(json).map_err(|cause| Error::new_err(cause.to_string()))?;
-    parse(json, fields)
 }
 
 #[pymethods]
 impl Map {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf, reading: Reading, limits: Limits) -> PyResult<Self> {
-        let reader = reading.reader(&path)?;
-        // A small file with no pictures is read at once, and that is not known beforehand.
-        let cells = matches!(Format::of(&path), Format::Grid | Format::Scenario)
-            .then(|| std::fs::metadata(&path).ok());
-        let cells = cells
-            .flatten()
-            .filter(|file| file.is_file())
-            .map(|file| file.len() as usize);
-        let loaded = limits.run(py, Options::new(), cells, |options| {
-            reader.clone().limits(options).open(&path)
-        })?;
-        Self::loaded(loaded, &reader, &path)
+        Origin::read(py, path, None, reading, limits).map(Self::new)
     }
 
     #[staticmethod]
     fn from_text(py: Python<'_>, text: &str, reading: Reading) -> PyResult<Self> {
-        let path = Path::new("map");
-        let reader = reading.reader(path)?;
-        let read = |options: &Options| reader.clone().limits(options).read(text.as_bytes(), path);
-        let loaded = Limits::default().run(py, Options::new(), Some(text.len()), read)?;
-        Self::loaded(loaded, &reader, path)
+        Origin::read(py, "map".into(), Some(text), reading, Limits::default()).map(Self::new)
     }
 
-    /// `cells` has, in reading order, each one's index in `tiles` as four bytes. A tile is JSON.
+    /// The arguments are those of [`Recipe::Cells`].
     #[staticmethod]
     fn from_cells(
         py: Python<'_>,
@@ -130,29 +95,37 @@ impl Map {
         cell: f64,
         speed: f64,
     ) -> PyResult<Self> {
-        let tiles: Vec<Tile> = tiles
-            .iter()
-            .map(|json| tile_from(json))
-            .collect::<PyResult<_>>()?;
-        let [width, height, floors] = size;
-        let mut builder = exeunt::Map::builder(width, height, floors);
-        builder.moves(moves).cell(cell).speed(speed);
-        let plain_floor = tiles.iter().position(|tile| *tile == Tile::floor());
-        for (row, cells) in (0..).zip(cells.as_chunks::<4>().0.chunks(width.max(1) as usize)) {
-            py.check_signals()?;
-            for (x, &bytes) in (0..).zip(cells) {
-                let index = u32::from_ne_bytes(bytes) as usize;
-                if Some(index) != plain_floor {
-                    builder.set([x, row % height, row / height], tiles[index].clone());
-                }
-            }
+        Origin::made_by(
+            py,
+            Recipe::Cells(size, cells.to_vec(), tiles, moves, cell, speed),
+        )
+        .map(Self::new)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Recipe, String))> {
+        self.origin.remember();
+        let state = (self.origin.recipe.clone(), self.changes.to_string());
+        Ok((py.get_type::<Self>().getattr("_unpickled")?, state))
+    }
+
+    #[staticmethod]
+    fn _unpickled(py: Python<'_>, recipe: Recipe, changes: &str) -> PyResult<Self> {
+        let mut map = Self::new(Origin::unpickled(py, recipe)?);
+        for change in serde_json::Deserializer::from_str(changes).into_iter() {
+            map.apply(&change.map_err(|cause| Error::new_err(cause.to_string()))?)?;
         }
-        let map = builder.build().map_err(raise)?;
-        Ok(Self {
-            inner: Arc::new(map),
-            name: "map".to_owned(),
-            notes: Vec::new(),
-        })
+        map.changes = changes.into();
+        Ok(map)
+    }
+
+    #[getter]
+    pub fn name(&self) -> &str {
+        &self.origin.name
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        self.origin.notes.clone()
     }
 
     #[getter]
@@ -160,33 +133,28 @@ impl Map {
         (self.inner.width(), self.inner.height(), self.inner.floors())
     }
 
-    fn with_tile(&self, at: [u32; 3], tile: &str) -> PyResult<Self> {
-        let tile = tile_from(tile)?;
-        self.changed(|map| map.set(at, tile))
+    fn with_tile(&self, at: [u32; 3], tile: String) -> PyResult<Self> {
+        self.changed(Change::Tile(at, tile))
     }
 
     fn with_start(&self, at: [u32; 3]) -> PyResult<Self> {
-        self.changed(|map| map.set_start(at))
+        self.changed(Change::Start(at))
     }
 
     fn with_exit(&self, at: [u32; 3]) -> PyResult<Self> {
-        self.changed(|map| map.set_exit(at))
+        self.changed(Change::Exit(at))
     }
 
-    fn with_count(&self, count: &str) -> PyResult<Self> {
-        let count = parse("count", count.into())?;
-        self.changed(|map| {
-            map.set_count(count);
-            Ok(())
-        })
+    fn with_count(&self, count: String) -> PyResult<Self> {
+        self.changed(Change::Count(count))
     }
 
     fn without(&self, at: [u32; 3]) -> PyResult<Self> {
-        self.changed(|map| map.close(at))
+        self.changed(Change::Without(at))
     }
 
-    fn without_label(&self, label: &str) -> PyResult<Self> {
-        self.changed(|map| map.close_labelled(label))
+    fn without_label(&self, label: String) -> PyResult<Self> {
+        self.changed(Change::WithoutLabel(label))
     }
 
     fn show(&self) -> Answer {

@@ -34,7 +34,7 @@ fn ask<T: Send>(
     })?;
     answer
         .map(Box::new)
-        .map_err(|error| raise(error.in_file(&map.name)))
+        .map_err(|error| raise(error.in_file(map.name())))
 }
 
 #[pyfunction]

@@ -40,7 +40,7 @@ impl Router {
         let route = limits.run(py, options(None, before)?, Some(0), |options| {
             self.inner.route(start, exit, options)
         })?;
-        let route = route.map_err(|error| raise(error.in_file(&self.map.name)))?;
+        let route = route.map_err(|error| raise(error.in_file(self.map.name())))?;
         Ok(Answer::new(&self.map, Content::Route(Box::new(route))).between([start, exit]))
     }
 }

@@ -5,11 +5,14 @@ import doctest
 import json
 import keyword
 import multiprocessing
+import operator
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -224,3 +227,33 @@ def test_a_router_answers_as_route_does():
     assert router.route((0, 0), (7, 0)).status == "impossible"
     with pytest.raises(exeunt.Error, match="wall"):
         router.route((0, 0), (3, 0))
+
+
+def shown(thing):
+    return thing.json(), str(thing), thing.svg(), thing.html()
+
+
+def test_maps_and_answers_come_whole_through_a_new_process(tmp_path):
+    examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    library = exeunt.Map.open(examples / "library/library.toml")
+    drawn = exeunt.Map.from_array([[1, 0, 0, 2], [0, 0, 0, 0]], {0: "floor", 1: "person", 2: "exit"})
+    drawn.set((1, 0), "wall")
+    things = [
+        library,
+        drawn,
+        exeunt.route(exeunt.Map.from_text("a.@A^"), count="moves"),
+        exeunt.Router(drawn).route((0, 1), (2, 0)),
+        exeunt.check(examples / "crypt.tmx", rules=examples / "rules/crypt.toml"),
+        exeunt.evacuate(library, close=["main"], before=200),
+        exeunt.evacuate(library, sweep=True, before=240),
+        exeunt.evacuate(examples / "drawings/school.toml"),
+        exeunt.study(examples / "library/study.toml", runs=2),
+    ]
+    # The pickles must hold the files.
+    shutil.rmtree(examples)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        for kind in (str, operator.methodcaller("json"), operator.methodcaller("html")):
+            assert list(pool.map(kind, things)) == [kind(thing) for thing in things]
+        study = pool.submit(exeunt.study, library, before=300, close=["main"]).result()
+    assert shown(study) == shown(exeunt.study(library, before=300, close=["main"]))
+    assert study.passes is False and study.cases[0].least_time == 322
