@@ -14,6 +14,13 @@ use super::{Limited, Limits, Listener, Options, Progress, Stopped};
 /// Code, stacks, the allocator's slack and whatever is too small to count.
 const UNCOUNTED_BYTES: usize = 8 << 20;
 
+/// The program's own code can take twice `UNCOUNTED_BYTES`, by how the system pages it in. That is allowed for as far
+/// as a limit has room, so that a small one still reads a small map.
+fn free_bytes(limits: &Limits, bytes_in_use: usize) -> usize {
+    let allowance = (limits.memory / 3).clamp(UNCOUNTED_BYTES, 2 * UNCOUNTED_BYTES);
+    limits.memory.saturating_sub(allowance + bytes_in_use)
+}
+
 /// The part of the uncounted memory that reading and drawing may always use, so that a small map gets a
 /// whole report under any limit.
 const SMALL_MAP_BYTES: usize = 1 << 20;
@@ -72,7 +79,7 @@ impl Account {
     }
 
     fn for_io(limits: &Limits, bytes_in_use: usize) -> Self {
-        let free_bytes = limits.memory.saturating_sub(UNCOUNTED_BYTES + bytes_in_use);
+        let free_bytes = free_bytes(limits, bytes_in_use);
         Self::new(limits, free_bytes.max(SMALL_MAP_BYTES))
     }
 
@@ -91,7 +98,7 @@ impl Budget {
     /// The budget of a search, whose map takes `bytes_in_use`.
     pub(crate) fn for_search(options: &Options, bytes_in_use: usize) -> Self {
         let limits = &options.limits;
-        let free_bytes = limits.memory.saturating_sub(UNCOUNTED_BYTES + bytes_in_use);
+        let free_bytes = free_bytes(limits, bytes_in_use);
         let budget = Self(Arc::new(Account {
             listener: AssertUnwindSafe(options.listener.clone()),
             ..Account::new(limits, free_bytes)

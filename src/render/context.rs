@@ -83,12 +83,13 @@ impl<'a> Context<'a> {
         Ok(self.map.cell_at(at).and_then(|cell| places.at(cell)))
     }
 
-    /// Those of an evacuation or else of the reading, in words. Those that bear on the time come first.
+    /// Those of an evacuation, a study or else of the reading, in words. Those that bear on the time come first.
     pub(super) fn warnings(&self) -> &[Warning] {
         self.warnings.get_or_init(|| {
             let mut warnings = Vec::new();
             match (self.view.answer, &self.map.plans) {
                 (Answer::Evacuate(result), _) => warnings.clone_from(&result.audit),
+                (Answer::Study(study), _) => warnings.clone_from(&study.audit),
                 (Answer::Show, Some(plans)) => {
                     let names = Names::of(self.map, &[], self.budget);
                     warnings.clone_from(&plans.warnings);

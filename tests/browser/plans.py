@@ -241,6 +241,14 @@ def check_model(page):
         page.assert_same_answer()
 
 
+def check_scenario_of_a_study(page):
+    shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
+    with page.opening("study.toml"):
+        page.expect("#headline", "The study passes")
+        assert "fire in the café" in page.text("#answer") and page.one("#report").is_displayed()
+        page.assert_same_answer()
+
+
 def check_layers(page):
     shutil.copy(EXAMPLES / "drawings/hall.dxf", page.folder)
     with page.opening("hall.dxf"):
@@ -280,6 +288,7 @@ CHECKS = [
     check_second_drawing,
     check_bad_text_and_a_changed_file,
     check_model,
+    check_scenario_of_a_study,
     check_layers,
     check_warning_is_mended,
 ]

@@ -274,6 +274,7 @@ impl Opened {
             Question::Route => "route",
             Question::Check => "check",
             Question::Evacuate => "evacuate",
+            Question::Study => "study",
         };
         let mut words = vec![name.to_owned(), entry.path.display().to_string()];
         let mut add = |flag: &str, value: Option<String>| {
@@ -301,7 +302,7 @@ impl Opened {
                 .or(entry.before)
                 .map(|before| before.to_string()),
         );
-        if question != Question::Evacuate {
+        if matches!(question, Question::Route | Question::Check) {
             for (flag, value) in entry.walker.as_flags() {
                 add(flag, value);
             }

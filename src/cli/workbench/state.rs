@@ -27,6 +27,7 @@ pub enum Question {
     Route,
     Check,
     Evacuate,
+    Study,
 }
 
 /// A map of a project.

@@ -210,7 +210,7 @@ impl Run<'_> {
 
     fn answer(&self, entry: &Entry, is_listed: bool) -> Result<(), Failure> {
         let title = entry.title(None);
-        let (is_first_view, question, wants_report) = {
+        let (is_first_view, chosen, wants_report) = {
             let state = self.bench.lock();
             (
                 state.viewed.as_ref() != Some(&title),
@@ -230,13 +230,18 @@ impl Run<'_> {
                 return Err(failure);
             }
         };
-        let question = question.unwrap_or_else(|| suited_to(entry, &map, is_listed));
-        self.tell(|state| state.news.command = self.opened.command(entry, question));
+        let question = chosen.unwrap_or_else(|| suited_to(entry, &map, is_listed));
         if is_first_view {
             self.show(entry, &map, View::new(&map), |_| ())?;
         }
-        self.announce("Searching");
-        if let Err(failure) = self.ask(entry, &map, question, limits) {
+        let mut asked = self.ask(entry, &map, question, limits);
+        // Speeds by room, lifts and the like are for a study alone.
+        if (chosen, question) == (None, Question::Evacuate)
+            && matches!(&asked, Err(Failure::Input(error)) if error.kind() == ErrorKind::Unsupported)
+        {
+            asked = self.ask(entry, &map, Question::Study, limits);
+        }
+        if let Err(failure) = asked {
             self.show(entry, &map, View::new(&map), |_| ())?;
             return Err(with_help_for_plans(failure, &map));
         }
@@ -267,6 +272,10 @@ impl Run<'_> {
         question: Question,
         limits: Limits,
     ) -> Result<(), Failure> {
+        self.tell(|state| {
+            state.news.command = self.opened.command(entry, question);
+            state.news.progress = Some("Searching".to_owned());
+        });
         let (bench, number) = (self.bench, self.number);
         let last_told = Mutex::new(Instant::now());
         let options = self.options(entry, limits).on_progress(move |progress| {
@@ -291,6 +300,12 @@ impl Run<'_> {
                 entry,
                 map,
                 view.evacuation(&crate::evacuate(map, &options)?),
+                answered,
+            ),
+            Question::Study => self.show(
+                entry,
+                map,
+                view.study(&crate::study(map, &options)?),
                 answered,
             ),
             Question::Check => {

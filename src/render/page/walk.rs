@@ -1,4 +1,4 @@
-//! The page's panel and data for a map, a route or a check.
+//! The page's panel and data for a map, a route, a check or a study.
 
 use maud::{Markup, html};
 use serde::Serialize;
@@ -10,13 +10,13 @@ use crate::answer::{Action, Event, Report};
 use crate::base::Limited;
 use crate::base::text::{decimal, printable};
 use crate::map::{Map, Pos};
-use crate::render::Answer;
 use crate::render::context::Context;
 use crate::render::picture::layout::{Layout, Point, short};
 use crate::render::picture::scene::{finding_sign, severity_colour};
 use crate::render::symbols::Colour;
 use crate::render::text::route::event_name;
 use crate::render::text::{counts_steps, step_noun};
+use crate::render::{Answer, study};
 
 /// A walk has many frames, so these are lists in the JSON and not objects.
 #[derive(Serialize)]
@@ -101,7 +101,14 @@ impl WalkData {
 
 pub(super) fn panel(layout: &Layout<'_>, story: &Story) -> Limited<Markup> {
     let context = layout.context;
+    let mut summary = String::new();
+    if let Answer::Study(result) = context.view.answer {
+        study::write(result, &mut summary)?;
+    }
     Ok(html! {
+        @if !summary.is_empty() {
+            pre.summary { (summary.trim_start_matches('\n')) }
+        }
         @if let Answer::Check(report) = context.view.answer {
             (findings(layout, report)?)
         }

@@ -47,11 +47,11 @@ function bar({ document: draft, progress, report }) {
       waited > QUIET_MILLISECONDS && `${progress}… ${Math.floor(waited / 1000)} s`,
     ),
     button("Stop", () => send({ do: "stop" }), { id: "stop", hidden: waited <= QUIET_MILLISECONDS }),
-    menu("Ask", ["route", "check", "evacuate"], question, (own) => send({ do: "ask", question: own })),
+    menu("Ask", ["route", "check", "evacuate", "study"], question, (own) => send({ do: "ask", question: own })),
     button("Again", () => send({ do: "again" }), { id: "again", title: "Read and answer it again" }),
     button("Study report", askForReport, {
       id: "report",
-      hidden: question !== "evacuate",
+      hidden: question !== "evacuate" && question !== "study",
       title: "Save the report of `exeunt study`",
     }),
     draft && button("Undo", () => send({ do: "undo" }), { id: "undo", disabled: !draft.canUndo, title: "Ctrl+Z" }),
