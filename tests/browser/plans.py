@@ -123,6 +123,21 @@ def check_marks(page):
     ]
 
 
+def check_walls_and_erasures(page):
+    shutil.copytree(EXAMPLES / "library", page.folder, dirs_exist_ok=True)
+    with page.opening("library.toml"):
+        # A wall before the café's only door shuts its 45 people in, and a hole in its other wall lets them out.
+        draw(page, "Wall", [460, 200, 90, 18])
+        draw(page, "Wall", [460, 210, 16, 24])
+        draw(page, "Wall", [534, 210, 16, 24])
+        page.expect("#headline", "45")
+        draw(page, "Erase", [394, 120, 24, 50])
+        page.expect("#headline", "All 369 people")
+        assert len(scenario(page)["floors"][0]["erase"]) == 7
+        page.save()
+        page.assert_same_answer()
+
+
 def check_floors_line_up(page):
     for name in ("ground.png", "first.png"):
         shutil.copy(EXAMPLES / "library" / name, page.folder)
@@ -281,6 +296,7 @@ def check_warning_is_mended(page):
 CHECKS = [
     check_bare_picture,
     check_marks,
+    check_walls_and_erasures,
     check_floors_line_up,
     check_crop_keeps_the_answer,
     check_closed_mark_stays_itself,
