@@ -113,22 +113,28 @@ fn named_maps(settings: &Settings, args: &CheckArgs) -> Result<Vec<Entry>, Failu
 
 /// Prints one starter for all the levels that have no rules, and then fails.
 fn print_starter_if_needed(entries: &[Entry]) -> Result<(), Failure> {
-    let lacking = entries
-        .iter()
-        .filter(|entry| entry.settings.lacks_rules(&entry.path));
-    let Some(first) = lacking.clone().next() else {
+    let lacking = lacking_rules(entries);
+    let Some(first) = lacking.first() else {
         return Ok(());
     };
-    let mut paths: Vec<PathBuf> = lacking.map(|entry| entry.path.clone()).collect();
-    paths.dedup();
-    output::print(&starter(&paths, &first.settings)?)?;
+    output::print(&starter(&lacking, &first.settings)?)?;
     Err(needs_rules(&name_of(&first.path)))
 }
 
+/// An entry for each level that needs rules and has none.
+pub fn lacking_rules(entries: &[Entry]) -> Vec<&Entry> {
+    let mut lacking: Vec<&Entry> = entries
+        .iter()
+        .filter(|entry| entry.settings.lacks_rules(&entry.path))
+        .collect();
+    lacking.dedup_by_key(|entry| &entry.path);
+    lacking
+}
+
 /// Rules to start from, for all these levels.
-pub fn starter(paths: &[PathBuf], settings: &Settings) -> Result<String, Failure> {
+pub fn starter(levels: &[&Entry], settings: &Settings) -> Result<String, Failure> {
     let mut files = Vec::new();
-    for path in paths {
+    for Entry { path, .. } in levels {
         files.push((bytes_of(path, settings, settings.limits)?, name_of(path)));
     }
     let files: Vec<(&[u8], &Path)> = files

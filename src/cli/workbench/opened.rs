@@ -153,16 +153,11 @@ impl Opened {
         }
         let mut entries = selection::listed(settings, &self.args)?;
         let lacks_rules = |entry: &Entry| entry.settings.lacks_rules(&entry.path);
-        let mut lacking: Vec<PathBuf> = entries
-            .iter()
-            .filter(|entry| lacks_rules(entry))
-            .map(|entry| entry.path.clone())
-            .collect();
-        lacking.dedup();
+        let lacking = selection::lacking_rules(&entries);
         if let Some(first) = lacking.first() {
             let rules = match &self.args.project {
                 Some(project) => project.with_file_name("rules.toml"),
-                None => first.with_extension("rules.toml"),
+                None => first.path.with_extension("rules.toml"),
             };
             self.start(&rules, Sort::Rules, bench, || {
                 selection::starter(&lacking, settings)

@@ -1,9 +1,9 @@
 // Draws on a plain grid, or on the grids of a scenario.
 
 import { data } from "../../../render/page/script/data.js";
+import { cellAt } from "../../../render/page/script/view.js";
 import { bench, change, content } from "./bench.js";
 import { menu } from "./dom.js";
-import { cellAt } from "./level.js";
 import { rectangle, trace } from "./tools.js";
 
 /** @import { Point } from "../../../render/page/script/data.js" */

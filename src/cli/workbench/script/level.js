@@ -1,7 +1,6 @@
 // An editor's level: what its file says of a cell or a layer, which rule takes that, and the rules themselves.
 
-import { data } from "../../../render/page/script/data.js";
-import { floorAt } from "../../../render/page/script/view.js";
+import { cellAt } from "../../../render/page/script/view.js";
 import { bench, change, content, request } from "./bench.js";
 import { button, facts, focusOn, heading, make, note, row, section } from "./dom.js";
 import { listed, raise, remove, set, written } from "./edits.js";
@@ -29,15 +28,6 @@ let ofLevel = [];
 let giving = null;
 /** The cell, the rules and the view that the things were asked for with. */
 let askedFor = "";
-
-/**
- * The column, the row and the floor of a point.
- * @param {Point} point
- */
-export function cellAt(point) {
-  const floor = floorAt(point);
-  return floor < 0 ? null : [...point.map((value, axis) => Math.floor(value - data.floors[floor].origin[axis])), floor];
-}
 
 /** Asks again after any change, since a rule may now take something else. */
 async function refreshThings() {

@@ -7,7 +7,7 @@ import { button, focusOn, make } from "./dom.js";
 import { set } from "./edits.js";
 import { amending } from "./inspector.js";
 import { INSPECT, settle } from "./level.js";
-import { boxRound, cornersOf, freeLabel, fromOwn, isPlan, middleOf, onFloor } from "./plan.js";
+import { boxRound, cornersOf, fromOwn, isPlan, middleOf, newArea, onFloor } from "./plan.js";
 import { DENSITY } from "./plan_settings.js";
 import { addMark, select, targetAt, targets } from "./targets.js";
 import { takeUp } from "./tools.js";
@@ -34,10 +34,7 @@ function mendsOf({ kind, issue = "", name = "", global_id, at, rect, rect_in_met
   /** @type {(text: string, act: () => unknown) => HTMLElement} */
   const mend = (text, act) => mendAt(showSpot, text, act);
   /** @type {(text: string, area: string) => HTMLElement} */
-  const marking = (text, area) =>
-    mend(text, () =>
-      addMark(floor, () => ({ rect: own, kind: area, label: area === "wall" ? undefined : freeLabel(area) })),
-    );
+  const marking = (text, area) => mend(text, () => addMark(floor, () => newArea(area, own)));
 
   if (issue === "units-assumed") return [mend(`It is in ${name}`, () => change(() => [set([], "units", name)]))];
   if (ABOUT_LAYERS.includes(issue)) return [mend("Give the layer its kind", () => focusOn("layers", name))];

@@ -81,6 +81,9 @@ export const cornersOf = ([x, y, width, height]) => [
   [x, y + height],
 ];
 
+/** @type {(opposite: Point[]) => Point[]} */
+export const cornersBetween = ([[x, y], [toX, toY]]) => cornersOf([x, y, toX - x, toY - y]);
+
 /**
  * The index of a floor's entry, or -1 if it has none. A model's storeys go by their names.
  * @param {number} floor
@@ -119,3 +122,9 @@ export function freeLabel(kind) {
   while (taken.has(`${word} ${number}`)) number++;
   return `${word} ${number}`;
 }
+
+/**
+ * A new area. All but a wall get a label.
+ * @type {(kind: string, rect: Rect | undefined) => Area}
+ */
+export const newArea = (kind, rect) => ({ rect, kind, label: kind === "wall" ? undefined : freeLabel(kind) });

@@ -8,15 +8,15 @@ import { append, insert, remove, set } from "./edits.js";
 import { polygon } from "./marks.js";
 import { snapped } from "./pixels.js";
 import {
-  cornersOf,
+  cornersBetween,
   entryOf,
   floorEntries,
-  freeLabel,
   fromOwn,
   hasAnEntryEach,
   holds,
   isDrawing,
   isPlan,
+  newArea,
   onFloor,
   pointBy,
   rectOf,
@@ -95,10 +95,7 @@ function grabMark(from) {
   /** @param {Point} to */
   function cornersFor(to) {
     if (handle >= 0 && !mark.area.rect) return corners.with(handle, snapped(floor, to));
-    if (handle >= 0) {
-      const [[x, y], [toX, toY]] = [corners[(handle + 2) % 4], snapped(floor, to)];
-      return cornersOf([x, y, toX - x, toY - y]);
-    }
+    if (handle >= 0) return cornersBetween([corners[(handle + 2) % 4], snapped(floor, to)]);
     const [first] = moved([corners[0]], [to[0] - from[0], to[1] - from[1]]);
     const landing = snapped(floor, first);
     return moved(corners, [landing[0] - corners[0][0], landing[1] - corners[0][1]]);
@@ -159,9 +156,7 @@ const spanning = (name, hint, act) => ({
 const drawing = (name, kind, hint) =>
   spanning(name, hint, async (floor, corners) => {
     const rect = rectOf(floor, corners);
-    await addMark(floor, () =>
-      kind === "erase" ? rect : { rect, kind, label: kind === "wall" ? undefined : freeLabel(kind) },
-    );
+    await addMark(floor, () => (kind === "erase" ? rect : newArea(kind, rect)));
     if (kind === "person" && content().density === undefined) focusOn("inspector", "People");
   });
 

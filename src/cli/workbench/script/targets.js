@@ -8,6 +8,7 @@ import { roomRound } from "./pixels.js";
 import {
   adding,
   boxRound,
+  cornersBetween,
   cornersOf,
   entryOf,
   floorEntries,
@@ -114,8 +115,7 @@ function targetsOfPart(part, index) {
   /** @type {(floor: number, points: Point[], closesBy?: string | null) => Target} */
   const target = (floor, points, closesBy) => {
     const box = boxRound(points);
-    const [[left, top], [right, bottom]] = box;
-    const corners = cornersOf([left, top, right - left, bottom - top]);
+    const corners = cornersBetween(box);
     return { id, kind, title: `${kind} ${name}`, floor, corners, box, part, width, name: closesBy };
   };
   if (runs.length > 0) {
@@ -205,7 +205,7 @@ export function selectAt(point) {
     point,
     erased.map((own) => own.box),
   );
-  const corners = box ? cornersOf([...box[0], box[1][0] - box[0][0], box[1][1] - box[0][1]]) : [];
+  const corners = box ? cornersBetween(box) : [];
   Object.assign(selection, {
     id: "",
     space: box && { id: "space", kind: "space", title: "this room", floor, corners, box },

@@ -2,7 +2,7 @@
 
 import { byId, clamp, setText } from "./common.js";
 import { data } from "./data.js";
-import { floorAt, pan, pointOf, stage, zoom } from "./view.js";
+import { cellAt, pan, pointOf, stage, zoom } from "./view.js";
 
 /** @import { Point } from "./data.js" */
 /** @typedef {{ move(point: Point): void, drop(point: Point): void, cancel(): void }} Drag */
@@ -46,10 +46,10 @@ function grip() {
  * @param {Point} point
  */
 function positionOf(point) {
-  const floor = floorAt(point);
-  if (floor < 0) return "";
-  const { origin, ruler } = data.floors[floor];
-  const [column, row] = point.map((value, axis) => Math.floor(value - origin[axis]));
+  const at = cellAt(point);
+  if (!at) return "";
+  const [column, row, floor] = at;
+  const { ruler } = data.floors[floor];
   const cell = data.floors.length > 1 ? `cell ${column},${row},${floor}` : `cell ${column},${row}`;
   if (!ruler) return cell;
   const own = point.map((value, axis) => ruler.atZero[axis] + value * ruler.aCell[axis]);

@@ -62,6 +62,15 @@ export function floorAt([x, y]) {
   );
 }
 
+/**
+ * The column, the row and the floor of a point.
+ * @param {Point} point
+ */
+export function cellAt(point) {
+  const floor = floorAt(point);
+  return floor < 0 ? null : [...point.map((value, axis) => Math.floor(value - data.floors[floor].origin[axis])), floor];
+}
+
 function showView() {
   const width = view.width / view.scale;
   const height = view.height / view.scale;
